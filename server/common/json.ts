@@ -1,0 +1,22 @@
+export type Json = string | number | boolean | null | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** JSON with sorted keys, so that equal values give equal text. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(value, (_key, inner: unknown) =>
+    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner,
+  );
+}
+
+export function pick<Value>(source: Record<string, Value>, keys: Iterable<string>): Record<string, Value> {
+  const picked: Record<string, Value> = {};
+  for (const key of keys) if (Object.hasOwn(source, key)) picked[key] = source[key] as Value;
+  return picked;
+}

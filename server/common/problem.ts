@@ -1,0 +1,56 @@
+import type { JsonObject } from './json.ts';
+
+export interface ProblemData {
+  /** Names the cause and the next step. Never holds a secret. */
+  error: string;
+  /** Stable snake_case name; the screens translate by it, filling in values from `extra`. */
+  code: string;
+  extra?: JsonObject;
+}
+
+/** A failure that a person or an agent can act on. Anything else that is thrown is a bug or a local fault. */
+export class Problem extends Error {
+  readonly code: string;
+  readonly extra: JsonObject | undefined;
+
+  constructor(code: string, message: string, extra?: JsonObject) {
+    super(message);
+    this.code = code;
+    this.extra = extra;
+  }
+
+  toJSON(): ProblemData {
+    return { error: this.message, code: this.code, extra: this.extra };
+  }
+}
+
+/** The whole site cannot be used for now: down, overloaded or refusing our login. Decisions wait for it. */
+export class SiteUnavailable extends Problem {}
+
+const STORE_FAULTS: [RegExp, string, string][] = [
+  [/^(SQLITE_FULL|ENOSPC)/, 'disk_full', 'The disk is full. Free some space, then try again.'],
+  [
+    /^(SQLITE_READONLY|SQLITE_CANTOPEN|EROFS)/,
+    'store_read_only',
+    "Paneldesk cannot write to its data folder. Check the folder's permissions, then try again.",
+  ],
+  [
+    /^SQLITE_(CORRUPT|NOTADB)/,
+    'store_damaged',
+    "Paneldesk's database is damaged, and was left as it is. Restore paneldesk.db from a backup of the data folder.",
+  ],
+  [
+    /^SQLITE_IOERR/,
+    'disk_error',
+    'The disk refused a write to the data folder. Check that it is connected and has free space, then try again.',
+  ],
+];
+
+export function toProblem(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  const systemCode = error instanceof Error && 'code' in error ? String(error.code) : '';
+  const fault = STORE_FAULTS.find(([pattern]) => pattern.test(systemCode));
+  if (fault) return new Problem(fault[1], fault[2]);
+  const detail = error instanceof Error ? error.message : String(error);
+  return new Problem('internal', `Paneldesk failed unexpectedly (${detail}). Run "paneldesk doctor" if it repeats.`);
+}

@@ -1,0 +1,64 @@
+import type { Outcome } from './operation.ts';
+import type { RecordId } from './panel.ts';
+
+export type MediaCaption = {
+  title?: string;
+  description?: string;
+  alt?: string;
+  tags?: string[];
+  copyright?: string;
+};
+
+/** A prepared file on this machine. */
+export type StagedFile = {
+  name: string;
+  mimeType: string;
+  bytes: number;
+  sha256: string;
+  /** Set for a file that is sent from where it lies; otherwise it is in the file store under its hash. */
+  source?: string;
+};
+
+export type MediaItem = MediaCaption & {
+  id: RecordId;
+  name: string;
+  mimeType?: string;
+  bytes?: number;
+  width?: number;
+  height?: number;
+  url?: string;
+  thumbnailUrl?: string;
+  modifiedAt?: string;
+};
+
+export type MediaAbilities = {
+  /** The parts of a caption that the site can keep. */
+  captionParts: (keyof MediaCaption)[];
+  /** Where the site tells. */
+  maxUploadBytes?: number;
+};
+
+export type FileUse = { panel: string; id: RecordId; title: string; field: string };
+
+export interface MediaStore {
+  search(query: { text?: string; extension?: string; limit: number }): Promise<MediaItem[]>;
+  /** Leaves out the files that are gone. */
+  read(ids: RecordId[]): Promise<MediaItem[]>;
+  /**
+   * Walks the library a page at a time, most recently changed first where the site can order it so.
+   * `total` is the library's size where known; `partial` says that the connection cannot show all of it.
+   */
+  list(cursor?: string): Promise<{ items: MediaItem[]; next?: string; total?: number; partial: boolean }>;
+  /** For each file, the item with the same content, whoever uploaded it. */
+  findByContent(files: StagedFile[]): Promise<(MediaItem | undefined)[]>;
+  /** Only ever fetches from the site's own host, or without credentials from where the site says that its files are. */
+  download(item: MediaItem, size: 'original' | 'thumbnail'): Promise<AsyncIterable<Uint8Array>>;
+  findUses(id: RecordId): Promise<{ uses: FileUse[]; complete: boolean }>;
+  /** `data` of a `done` outcome is the new {@link MediaItem}. Two files with one name must both arrive intact. */
+  upload(
+    file: StagedFile & { path: string },
+    caption: MediaCaption,
+    onProgress?: (sentBytes: number) => void,
+  ): Promise<Outcome>;
+  remove(id: RecordId): Promise<Outcome>;
+}

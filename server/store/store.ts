@@ -1,0 +1,68 @@
+import Database from 'better-sqlite3';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { toProblem } from '../common/problem.ts';
+import { migrate } from './migrate.ts';
+
+/** The SQLite database of one data folder. Statements are prepared once, by their text. */
+export class Store {
+  readonly database: Database.Database;
+  readonly #statements = new Map<string, Database.Statement>();
+  readonly #inTransaction: (work: () => unknown) => unknown;
+
+  constructor(home: string) {
+    let database: Database.Database | undefined;
+    try {
+      mkdirSync(home, { recursive: true, mode: 0o700 });
+      database = new Database(join(home, 'paneldesk.db'));
+      migrate(database, home);
+      database.pragma('journal_mode = WAL');
+      database.pragma('synchronous = NORMAL');
+      database.pragma('foreign_keys = ON');
+    } catch (error) {
+      database?.close();
+      throw toProblem(error);
+    }
+    this.database = database;
+    this.#inTransaction = database.transaction((work: () => unknown) => work());
+  }
+
+  get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
+    return this.#prepared(sql).get(...parameters) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...parameters: unknown[]): Row[] {
+    return this.#prepared(sql).all(...parameters) as Row[];
+  }
+
+  run(sql: string, ...parameters: unknown[]): { id: number; changes: number } {
+    const { lastInsertRowid, changes } = this.#prepared(sql).run(...parameters);
+    return { id: Number(lastInsertRowid), changes };
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    return this.#inTransaction(work) as Result;
+  }
+
+  /** A transaction that also survives a power cut: for queued writes, decisions and the intent to send. */
+  durably<Result>(work: () => Result): Result {
+    if (this.database.inTransaction) return this.transaction(work);
+    this.database.pragma('synchronous = FULL');
+    try {
+      return this.transaction(work);
+    } finally {
+      this.database.pragma('synchronous = NORMAL');
+    }
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  #prepared(sql: string): Database.Statement {
+    return (
+      this.#statements.get(sql) ??
+      (this.#statements.set(sql, this.database.prepare(sql)).get(sql) as Database.Statement)
+    );
+  }
+}

@@ -1,0 +1,111 @@
+import type { Json } from '../common/json.ts';
+import type { ProblemData } from '../common/problem.ts';
+import type { Caution, Operation } from '../sites/operation.ts';
+import type { Field, Fields, RecordId } from '../sites/panel.ts';
+
+/** In the order in which they decide the status of a write with several changes. */
+export const STATUSES = [
+  'pending',
+  'sending',
+  'approved',
+  'uncertain',
+  'stale',
+  'failed',
+  'queued_on_site',
+  'applied',
+  'rejected',
+] as const;
+
+export type Status = (typeof STATUSES)[number];
+
+/** How a decision reached us. `auto` is an agent that needs no approval. */
+export type Door = 'app' | 'cli' | 'api' | 'auto';
+
+/** Replaces the text from `start` up to `end`. */
+export type TextSpan = { start: number; end: number; text: string };
+
+/** A field as the reviewer sees it, with `names` for the ids and option keys in its values. */
+export type ShownField = Pick<Field, 'label' | 'type' | 'multiple'> & { names?: Record<string, string> };
+
+/**
+ * One change to one record or file. Dry run, queue, diff, check, apply, verify and undo all work from this value,
+ * and it holds everything that a reviewer needs with the site out of reach.
+ */
+export interface PlannedChange {
+  operation: Operation;
+  title: string;
+  panelTitle?: string;
+  link?: string;
+  /** Exact values of the fields that it writes; of the whole form when `wholeForm`. They must still hold at sending. */
+  before: Fields;
+  /** The same for fields that can only be read as the table shows them. Never written back. */
+  lossyBefore: Fields;
+  /** What those fields should hold afterwards. */
+  after: Fields;
+  /** For fields that are edited in part: spans of `before`, of which only the paragraphs must still hold. */
+  spans?: Record<string, TextSpan[]>;
+  wholeForm?: boolean;
+  shown: Record<string, ShownField>;
+  cautions: Caution[];
+  /** The negative id by which later changes name what this one makes. */
+  placeholder?: number;
+  /** Planned with the site out of reach and no copy of the record: it cannot be approved until that has been read. */
+  unread?: boolean;
+}
+
+export type Discrepancy = {
+  field: string;
+  /** `changed` and `cleared` also cover fields that the write did not name. */
+  kind: 'ignored' | 'altered' | 'cleared' | 'changed';
+  asked?: Json;
+  stored: Json;
+};
+
+export interface ChangeResult {
+  /** The final id of the record or file. */
+  id?: RecordId;
+  mode?: string;
+  /** Exact values just before sending, and afterwards, of every field that was written or that changed. */
+  before?: Fields;
+  after?: Fields;
+  trashed?: boolean;
+  discrepancies?: Discrepancy[];
+  /** Written fields that could not be read back. */
+  unverified?: string[];
+  data?: Json;
+  /** For `stale`: what the conflicting fields hold now. */
+  present?: Fields;
+  /** Why it is stale, failed or uncertain. */
+  problem?: ProblemData;
+}
+
+export interface Change {
+  id: number;
+  writeId: number;
+  /** From 1. The command line names a part of a write as `<writeId>.<position>`. */
+  position: number;
+  status: Status;
+  plan: PlannedChange;
+  /** Of the plan. An approval that carries it holds only for that before and after. */
+  fingerprint: string;
+  result: ChangeResult;
+  corrected: boolean;
+  decision?: { at: number; door: Door; reason?: string };
+  /** The change that this one takes back. */
+  undoes?: number;
+}
+
+/** One tool call, undo or import. Its id is the agent's `approval_id`. */
+export interface Write {
+  id: number;
+  siteId: number;
+  agentId: number | null;
+  runId: number | null;
+  tool: string;
+  title: string;
+  reason: string | null;
+  status: Status;
+  size: number;
+  createdAt: number;
+  updatedAt: number;
+}

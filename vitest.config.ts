@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    // Real servers start inside hooks, often on a busy machine.
+    testTimeout: 120_000,
+    hookTimeout: 240_000,
+    expect: { requireAssertions: true, poll: { timeout: 30_000 } },
+  },
+});
