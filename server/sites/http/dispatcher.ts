@@ -1,0 +1,48 @@
+import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import type { Dispatcher, buildConnector } from 'undici';
+
+export type OpenStream = (host: string, port: number) => Promise<Duplex>;
+
+/** Passed as a request's `opaque`. Until `started`, not a byte of the request has left this machine. */
+export type Progress = { started: boolean };
+
+const CONNECT_TIMEOUT_MS = 10_000;
+/**
+ * Under the five seconds after which Apache drops an idle connection. A write sent into a connection that the other
+ * side has dropped cannot be told from one that ran, so connections are given up first.
+ */
+const IDLE_MS = 4000;
+
+const noteStart: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) => {
+  const start = handler.onRequestStart?.bind(handler);
+  handler.onRequestStart = (controller, context) => {
+    start?.(controller, context);
+    if (!controller.aborted) (options as Dispatcher.RequestOptions<Progress>).opaque!.started = true;
+  };
+  return dispatch(options, handler);
+};
+
+function connectThrough(openStream: OpenStream, secure: buildConnector.connector): buildConnector.connector {
+  return (options, callback) => {
+    const isSecure = options.protocol === 'https:';
+    openStream(options.hostname, Number(options.port) || (isSecure ? 443 : 80)).then(
+      (stream) => {
+        if (isSecure) secure({ ...options, httpSocket: stream as Socket }, callback);
+        else callback(null, stream as Socket);
+      },
+      (error: Error) => callback(error, null),
+    );
+  };
+}
+
+export async function createDispatcher(openStream?: OpenStream): Promise<Dispatcher> {
+  const { Agent, buildConnector, interceptors } = await import('undici');
+  const direct = buildConnector({ timeout: CONNECT_TIMEOUT_MS, allowH2: false });
+  return new Agent({
+    connect: openStream ? connectThrough(openStream, direct) : direct,
+    allowH2: false,
+    keepAliveTimeout: IDLE_MS,
+    keepAliveMaxTimeout: IDLE_MS,
+  }).compose(noteStart, interceptors.decompress({ skipErrorResponses: false }));
+}

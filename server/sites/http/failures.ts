@@ -1,0 +1,70 @@
+import { type Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
+import type { Outcome } from '../operation.ts';
+
+const neverRun = new WeakSet<Problem>();
+
+/** Marks a failure after which the CMS has certainly changed nothing. */
+export function notRun<Failure extends Problem>(problem: Failure): Failure {
+  neverRun.add(problem);
+  return problem;
+}
+
+export function wasNotRun(error: unknown): boolean {
+  return neverRun.has(error as Problem);
+}
+
+/**
+ * The outcome of a write that threw. Anything not marked by {@link notRun} is `unknown`. A marked failure of this one
+ * request (too large, stopped by a firewall rule) is `refused`, since sending it later would fail the same way.
+ */
+export function failedWrite(error: unknown): Outcome & { problem: Problem } {
+  const problem = toProblem(error);
+  if (!wasNotRun(problem)) return { state: 'unknown', problem };
+  return { state: problem instanceof SiteUnavailable ? 'not_sent' : 'refused', problem };
+}
+
+const NETWORK_FAULTS: [RegExp, string, (host: string) => string][] = [
+  [
+    /^(ENOTFOUND|EAI_)/,
+    'site_not_found',
+    (host) => `The address ${host} could not be found. Check its spelling and your internet connection.`,
+  ],
+  [
+    /^ECONNREFUSED/,
+    'site_refused',
+    (host) => `${host} refused the connection. The site may be down: check the address, or try again later.`,
+  ],
+  [
+    /^E(NET|HOST)(UNREACH|DOWN)/,
+    'site_unreachable',
+    (host) => `${host} cannot be reached from this computer. Check your internet connection or VPN.`,
+  ],
+  [
+    /TIMEOUT|TIMEDOUT/,
+    'site_timeout',
+    (host) => `${host} did not answer in time. The site may be overloaded: try again in a few minutes.`,
+  ],
+  [
+    /CERT|UNABLE_TO_VERIFY|UNABLE_TO_GET_ISSUER/,
+    'site_certificate',
+    (host) =>
+      `The security certificate of ${host} is expired, made for another address or not trusted. Check this computer's date, then ask the site's host to renew it.`,
+  ],
+  [
+    /^(ERR_SSL|ERR_TLS|EPROTO)/,
+    'site_tls',
+    (host) => `A secure connection to ${host} could not be made. Ask the site's host whether it supports https.`,
+  ],
+];
+
+/** Only the error's code is quoted: its text could hold the request's address, and with it a key. */
+export function networkFailure(error: unknown, host: string): SiteUnavailable {
+  const reason = error instanceof Error && 'code' in error ? String(error.code) : 'closed';
+  const fault = NETWORK_FAULTS.find(([pattern]) => pattern.test(reason));
+  if (fault) return new SiteUnavailable(fault[1], fault[2](host), { host, reason });
+  return new SiteUnavailable(
+    'site_reset',
+    `The connection to ${host} broke before the whole answer arrived. Check your internet connection, then try again.`,
+    { host, reason },
+  );
+}

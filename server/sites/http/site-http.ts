@@ -1,0 +1,247 @@
+import { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import PQueue from 'p-queue';
+import type { Dispatcher } from 'undici';
+import { Problem, SiteUnavailable } from '../../common/problem.ts';
+import { type OpenStream, type Progress, createDispatcher } from './dispatcher.ts';
+import { networkFailure, notRun } from './failures.ts';
+import { isMove, redirectProblem, redirectTarget } from './redirects.ts';
+import { type Reply, retryAfterMs, unexpectedReply } from './reply.ts';
+
+export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
+/** Requests at once. Uploads have lanes of their own, so that an import holds up no agent. */
+export const LANES = { read: 6, write: 4, upload: 4 };
+const TIMEOUT_MS = { read: 25_000, write: 45_000, upload: 180_000 };
+const MAX_ATTEMPTS = 4;
+const MAX_REDIRECTS = 5;
+const FIRST_BACK_OFF_MS = 250;
+const MAX_PAUSE_MS = 20_000;
+const THIS_MACHINE = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+export interface SiteHttpOptions {
+  url: string;
+  allowPlainHttp?: boolean;
+  /** Taken out of whatever a message quotes from the site. */
+  secrets?: string[];
+  /** Opens the TCP stream, as an SSH host does. */
+  openStream?: OpenStream;
+  /** Replaces the default time limits. */
+  timeoutMs?: number;
+}
+
+export interface StreamedBody {
+  /** Called again if the site asks us to come back later. */
+  open(): AsyncIterable<Uint8Array>;
+  bytes: number;
+  onProgress?: (sentBytes: number) => void;
+}
+
+export interface SiteRequest {
+  /** At the site's own origin. */
+  url: string | URL;
+  /** A read may be sent again, whatever its method. A write is only after a reply that says it was not run. */
+  effect: 'read' | 'write';
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string | StreamedBody;
+  /** Hands a redirect back as the reply, unless it only leads to the same page at another origin. */
+  redirects?: 'manual';
+  /** Carries no credentials, so plain HTTP will do. */
+  anonymous?: boolean;
+  /** For everything: waiting for a lane, retries and the reply. For a streamed body, counted from its last progress. */
+  timeoutMs?: number;
+}
+
+type Deadline = { signal: AbortSignal; extend(): void; remainingMs(): number };
+
+/** The HTTP client of one site. Failures are worded `Problem`s; `failedWrite` turns one into a write's outcome. */
+export class SiteHttp {
+  readonly #options: SiteHttpOptions;
+  readonly #site: URL;
+  readonly #lanes = {
+    read: new PQueue({ concurrency: LANES.read }),
+    write: new PQueue({ concurrency: LANES.write }),
+    upload: new PQueue({ concurrency: LANES.upload }),
+  };
+  #dispatcher: Promise<Dispatcher> | undefined;
+  #pausedUntil = 0;
+
+  constructor(options: SiteHttpOptions) {
+    this.#options = options;
+    this.#site = new URL(options.url);
+  }
+
+  /** Answers a reply of any status but 429, 502 to 504 and redirects, which are thrown. */
+  async request(request: SiteRequest): Promise<Reply> {
+    const url = new URL(request.url, this.#site);
+    if (url.origin !== this.#site.origin) throw new Error(`A request for ${this.#site.host} named ${url.host}`);
+    if (!request.anonymous) this.#refusePlainHttp();
+    const lane = typeof request.body === 'object' ? 'upload' : request.effect;
+    const limit = request.timeoutMs ?? this.#options.timeoutMs ?? TIMEOUT_MS[lane];
+    const controller = new AbortController();
+    const timer = setTimeout(() => controller.abort(Object.assign(new Error(), { code: 'ETIMEDOUT' })), limit);
+    let endsAt = performance.now() + limit;
+    const deadline: Deadline = {
+      signal: controller.signal,
+      remainingMs: () => endsAt - performance.now(),
+      extend: () => {
+        timer.refresh();
+        endsAt = performance.now() + limit;
+      },
+    };
+    const progress = { started: false };
+    try {
+      const send = (): Promise<Reply> => this.#persist(request, url, deadline, progress);
+      return await this.#lanes[lane].add(send, { signal: controller.signal });
+    } catch (error) {
+      const problem = error instanceof Problem ? error : networkFailure(error, url.host);
+      throw progress.started ? problem : notRun(problem);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** Streams a public file from wherever the site says that it is. `headers` go to the site's own origin only. */
+  async download(address: string | URL, headers?: Record<string, string>): Promise<AsyncIterable<Uint8Array>> {
+    let url = new URL(address, this.#site);
+    if (headers) this.#refusePlainHttp();
+    const idle = this.#options.timeoutMs ?? TIMEOUT_MS.read;
+    for (let hops = 0; ; hops++) {
+      const { host, origin } = url;
+      const sent = { headers: origin === this.#site.origin ? headers : {}, headersTimeout: idle, bodyTimeout: idle };
+      const { status, body, ...head } = await this.#lanes.read
+        .add(() => this.#open(url, { ...sent, method: 'GET', opaque: { started: false } }))
+        .catch((error: unknown) => Promise.reject(error instanceof Problem ? error : networkFailure(error, host)));
+      if (status === 200) return withWordedFailure(body, host);
+      await body.dump();
+      const target = redirectTarget({ ...head, status, url });
+      if (!target || hops === MAX_REDIRECTS) {
+        const message = `${host} did not hand over the file (status ${status}). Check that it opens in a browser.`;
+        const Failure = status === 429 || status > 501 ? SiteUnavailable : Problem;
+        throw new Failure('download_failed', message, { host, status });
+      }
+      url = target;
+    }
+  }
+
+  async close(): Promise<void> {
+    const dispatcher = this.#dispatcher;
+    this.#dispatcher = undefined;
+    await (await dispatcher)?.destroy();
+  }
+
+  readonly redact = (text: string): string =>
+    (this.#options.secrets ?? [])
+      .filter(Boolean)
+      .flatMap((secret) => [secret, encodeURIComponent(secret)])
+      .reduce((clean, secret) => clean.replaceAll(secret, '[secret]'), text);
+
+  #refusePlainHttp(): void {
+    const { protocol, hostname, host } = this.#site;
+    if (protocol === 'https:' || this.#options.allowPlainHttp || THIS_MACHINE.test(hostname)) return;
+    const message = `The address of ${host} starts with http://, so the password would travel unencrypted. Connect the site with https:// instead.`;
+    throw notRun(new SiteUnavailable('plain_http', message, { host }));
+  }
+
+  async #persist(request: SiteRequest, first: URL, deadline: Deadline, progress: Progress): Promise<Reply> {
+    const isRead = request.effect === 'read';
+    let url = first;
+    for (let attempt = 1, hops = 0; ;) {
+      const pause = this.#pausedUntil - performance.now();
+      if (pause > 0) await sleep(pause, undefined, { signal: deadline.signal });
+      let reply: Reply;
+      try {
+        reply = await this.#exchange(request, url, deadline, progress);
+      } catch (error) {
+        const wasCut = progress.started && !(error instanceof Problem) && !deadline.signal.aborted;
+        if (isRead && wasCut && ++attempt < MAX_ATTEMPTS) continue;
+        throw error;
+      }
+
+      const target = redirectTarget(reply);
+      if (target) {
+        if (request.redirects === 'manual' && !isMove(url, target)) return reply;
+        const mayFollow = isRead && request.body === undefined && target.origin === url.origin;
+        if (!mayFollow || hops++ === MAX_REDIRECTS) throw redirectProblem(reply, target, this.#site);
+        url = target;
+        continue;
+      }
+      if (![429, 502, 503, 504].includes(reply.status)) return reply;
+
+      const asked = retryAfterMs(reply);
+      // A bare 503 may come from a proxy that gave up on PHP halfway.
+      const turnedAway = reply.status === 429 || (reply.status === 503 && asked !== undefined);
+      const wait = asked ?? FIRST_BACK_OFF_MS * 2 ** (attempt - 1);
+      const hasTime = wait <= MAX_PAUSE_MS && wait < deadline.remainingMs();
+      if (turnedAway && hasTime) this.#pausedUntil = Math.max(this.#pausedUntil, performance.now() + wait);
+      if (!hasTime || ++attempt > (turnedAway ? MAX_ATTEMPTS : isRead ? 2 : 1)) throw unexpectedReply(reply);
+      if (turnedAway) progress.started = false;
+      else await sleep(wait, undefined, { signal: deadline.signal });
+    }
+  }
+
+  async #exchange(request: SiteRequest, url: URL, deadline: Deadline, progress: Progress): Promise<Reply> {
+    const { body: sent, effect } = request;
+    const isStreamed = typeof sent === 'object';
+    const { status, headers, body } = await this.#open(url, {
+      method: request.method ?? (sent === undefined ? 'GET' : 'POST'),
+      headers: {
+        'accept-encoding': 'gzip, br',
+        ...(isStreamed && { 'content-length': String(sent.bytes) }),
+        ...request.headers,
+      },
+      body: isStreamed ? Readable.from(withProgress(sent, deadline), { objectMode: false }) : sent,
+      idempotent: effect === 'read',
+      signal: deadline.signal,
+      opaque: progress,
+    });
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    for await (const chunk of body as AsyncIterable<Buffer>) {
+      bytes += chunk.length;
+      if (bytes > MAX_REPLY_BYTES) throw replyTooLarge(url.host);
+      chunks.push(chunk);
+    }
+    const text = new TextDecoder().decode(Buffer.concat(chunks));
+    return { status, headers, text, url, effect, redact: this.redact };
+  }
+
+  async #open(
+    url: URL,
+    options: Omit<Dispatcher.RequestOptions<Progress>, 'path' | 'headers'> & { headers?: Record<string, string> },
+  ): Promise<Pick<Reply, 'status' | 'headers'> & Pick<Dispatcher.ResponseData, 'body'>> {
+    const dispatcher = await (this.#dispatcher ??= createDispatcher(this.#options.openStream));
+    const { statusCode, headers, body } = await dispatcher.request({
+      ...options,
+      origin: url.origin,
+      path: url.pathname + url.search,
+      headers: { 'user-agent': 'Paneldesk', ...options.headers },
+    });
+    const joined = Object.entries(headers).map(([name, value]) => [name, [value].flat().join(', ')] as const);
+    return { status: statusCode, headers: Object.fromEntries(joined), body };
+  }
+}
+
+function replyTooLarge(host: string): Problem {
+  const megabytes = MAX_REPLY_BYTES / 1024 / 1024;
+  const message = `The answer from ${host} is larger than ${megabytes} MB. Ask for fewer records at a time.`;
+  return new Problem('reply_too_large', message, { host, megabytes });
+}
+
+async function* withProgress(body: StreamedBody, deadline: Deadline): AsyncIterable<Uint8Array> {
+  let sentBytes = 0;
+  for await (const chunk of body.open()) {
+    yield chunk;
+    deadline.extend();
+    sentBytes += chunk.length;
+    body.onProgress?.(sentBytes);
+  }
+}
+
+async function* withWordedFailure(body: AsyncIterable<Uint8Array>, host: string): AsyncIterable<Uint8Array> {
+  try {
+    yield* body;
+  } catch (error) {
+    throw networkFailure(error, host);
+  }
+}
