@@ -1,0 +1,195 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Account, type SqlServer, cachedFolder, lacksMariaDb, run, startMariaDb } from './mariadb.ts';
+import { findProgram, lacks } from './programs.ts';
+import { freePort, scratchFolder } from './scratch.ts';
+
+const SOURCE = process.env.WORDPRESS_FOLDER ?? '/usr/share/wordpress';
+const PHP_FILES = join(import.meta.dirname, 'wordpress');
+const START_LIMIT_MS = 60_000;
+const php = findProgram('php');
+
+export const lacksWordPress = lacksMariaDb || lacks('WordPress', php && existsSync(join(SOURCE, 'wp-load.php')));
+
+export type Role = 'admin' | 'editor' | 'author';
+export type WordPress = Awaited<ReturnType<typeof startWordPress>>;
+
+export interface WordPressOptions {
+  permalinks?: 'pretty' | 'plain';
+  /** A sub-folder, such as 'blog'. */
+  folder?: string;
+  /** PHP's own notation. */
+  uploadMax?: string;
+  postMax?: string;
+  workers?: number;
+  /** A server to share; otherwise the site has its own. */
+  mariadb?: SqlServer;
+}
+
+let sitesMade = 0;
+
+const THEME = {
+  'style.css': '/* Theme Name: Plain */',
+  'templates/index.html':
+    '<!-- wp:post-title /--><!-- wp:post-content /--><!-- wp:template-part {"slug":"footer"} /-->',
+  'parts/footer.html': '<!-- wp:paragraph --><p>A footer from the theme</p><!-- /wp:paragraph -->',
+};
+
+function siteEnvironment(content: string, database: Account, path: string) {
+  for (const [name, text] of Object.entries(THEME)) {
+    const file = join(content, 'themes/plain', name);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+  }
+  cpSync(join(PHP_FILES, 'test-site.php'), join(content, 'mu-plugins/test-site.php'));
+  return { ...process.env, TEST_SITE: JSON.stringify({ database, content, path }) };
+}
+
+/** WordPress's code, and the tables of a fresh installation. */
+function installedTemplate(mariadb: SqlServer) {
+  const hash = createHash('sha256').update(readFileSync(join(SOURCE, 'wp-includes/version.php')));
+  for (const name of readdirSync(PHP_FILES)) hash.update(readFileSync(join(PHP_FILES, name)));
+  return cachedFolder(`wordpress-${hash.digest('hex').slice(0, 12)}`, async (folder) => {
+    const code = join(folder, 'code');
+    // Debian links libraries out of the tree, and its wp-config.php reads system-wide settings.
+    await run('cp', ['-rL', SOURCE, code]);
+    cpSync(join(PHP_FILES, 'wp-config.php'), join(code, 'wp-config.php'));
+    const content = join(folder, 'content');
+    const env = siteEnvironment(content, await mariadb.createDatabase(`template_${++sitesMade}`), '');
+    await run(php!, [join(PHP_FILES, 'install.php'), code, join(folder, 'installed.json')], { env });
+    rmSync(content, { recursive: true });
+  });
+}
+
+/**
+ * Real WordPress on loopback, in the time zone Asia/Jerusalem. Beside the core it has the post type `books` (meta
+ * `isbn`, `page_count`, `in_print`; taxonomy `genres`), the post meta `subtitle`, the sidebar `footer` and the
+ * template part `plain//footer`.
+ */
+export async function startWordPress(options: WordPressOptions = {}) {
+  const mariadb = options.mariadb ?? (await startMariaDb());
+  const template = await installedTemplate(mariadb);
+  const code = join(template, 'code');
+  const { users, dump } = JSON.parse(readFileSync(join(template, 'installed.json'), 'utf8')) as {
+    users: Record<Role, { id: number; user: string; password: string }>;
+    dump: string;
+  };
+  const database = await mariadb.createDatabase(`wordpress_${++sitesMade}`);
+  await mariadb.query(`SET SESSION sql_mode = ''; ${dump} SET SESSION sql_mode = DEFAULT`);
+  await mariadb.query(
+    `UPDATE wp_options SET option_value = ? WHERE option_name = 'permalink_structure';
+     DELETE FROM wp_options WHERE option_name = 'rewrite_rules'`,
+    [options.permalinks === 'plain' ? '' : '/%postname%/'],
+  );
+
+  const scratch = scratchFolder('wordpress');
+  const path = options.folder ? `/${options.folder}` : '';
+  const root = join(scratch.path, 'www');
+  const content = join(root, path, 'wp-content');
+  const env = siteEnvironment(content, database, path);
+  for (const name of readdirSync(code)) {
+    if (name !== 'wp-content') symlinkSync(join(code, name), join(root, path, name));
+  }
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}${path}`;
+  const settings = {
+    'opcache.enable_cli': 1,
+    'opcache.file_update_protection': 0,
+    upload_max_filesize: options.uploadMax ?? '32M',
+    post_max_size: options.postMax ?? '40M',
+    upload_tmp_dir: scratch.path,
+    sys_temp_dir: scratch.path,
+  };
+
+  let server: ChildProcess | undefined;
+  const isRunning = () => server?.exitCode === null && !server.signalCode;
+  // The workers are in the process group that the server leads.
+  const kill = () => isRunning() && process.kill(-server!.pid!, 'SIGKILL');
+  process.once('exit', kill);
+
+  /** The REST API as a colleague uses it. `route` is like '/wp/v2/posts/1?context=edit'. */
+  async function request(method: string, route: string, body?: unknown, role: Role = 'admin', headers = {}) {
+    const reply = await fetch(`${url}/index.php?rest_route=${route.replace('?', '&')}`, {
+      method,
+      headers: {
+        authorization: `Basic ${btoa(`${role}:${users[role].password}`)}`,
+        'content-type': 'application/json',
+        ...headers,
+      },
+      body: body instanceof Uint8Array ? new Uint8Array(body) : JSON.stringify(body),
+    });
+    const text = await reply.text();
+    if (!reply.ok) throw new Error(`${method} ${route} answered ${reply.status}: ${text.slice(0, 500)}`);
+    return JSON.parse(text);
+  }
+
+  async function start() {
+    const flags = Object.entries(settings).flatMap(([name, value]) => ['-d', `${name}=${value}`]);
+    server = spawn(php!, [...flags, '-S', `127.0.0.1:${port}`, '-t', root], {
+      env: { ...env, PHP_CLI_SERVER_WORKERS: String(options.workers ?? 4) },
+      stdio: 'ignore',
+      detached: true,
+    });
+    for (const giveUpAt = Date.now() + START_LIMIT_MS; ; await sleep(50)) {
+      try {
+        return void (await request('GET', '/wp/v2/users/me'));
+      } catch (error) {
+        if (Date.now() > giveUpAt || !isRunning()) throw error;
+      }
+    }
+  }
+
+  async function stop() {
+    if (kill()) await once(server!, 'exit');
+  }
+
+  await start();
+  return {
+    url,
+    users,
+    mariadb,
+    /** Fits a site file's `database`. */
+    database,
+    uploadsFolder: join(content, 'uploads'),
+    /** `more` may hold another `name`, a proxy's `url`, or `database`. */
+    siteFile: (role: Role = 'admin', more: object = {}) => ({
+      name: 'blog',
+      kind: 'wordpress' as const,
+      url,
+      user: role as string,
+      password: users[role].password,
+      ...more,
+    }),
+    /** Answers the JSON, and throws on an error status. */
+    rest: (method: string, route: string, body?: unknown, role?: Role) => request(method, route, body, role),
+    upload: (name: string, bytes: Uint8Array, role?: Role) =>
+      request('POST', '/wp/v2/media', bytes, role, {
+        'content-type': 'application/octet-stream',
+        'content-disposition': `attachment; filename="${Buffer.from(name).toString('latin1')}"`,
+      }),
+    /** One statement, on this site's database. */
+    async sql(statement: string, values: unknown[] = []): Promise<any> {
+      return (await mariadb.query(`USE ${database.name}; ${statement}`, values))[1];
+    },
+    /** Runs PHP code on every request, as a plugin would, until the returned function is called. */
+    addPlugin(source: string) {
+      const file = join(content, 'mu-plugins', `${createHash('sha256').update(source).digest('hex')}.php`);
+      writeFileSync(file, `<?php ${source}`);
+      return () => rmSync(file);
+    },
+    /** Keeps the data; `start` brings the site back on the same port. */
+    stop,
+    start,
+    /** Stops the site for good and removes its files. */
+    async close() {
+      await stop();
+      process.off('exit', kill);
+      if (!options.mariadb) await mariadb.close();
+      scratch.remove();
+    },
+  };
+}
