@@ -1,0 +1,56 @@
+import { globSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build, type BuildOptions, type Plugin } from 'rolldown';
+import { build as buildScreens } from 'vite';
+import { root, step, toolScript } from './run.ts';
+
+const dist = join(root, 'dist');
+
+/** These load binaries or other files from their own folders. Everything else is bundled, so that start-up reads few files. */
+const EXTERNAL = ['electron', 'better-sqlite3', 'sharp', '@napi-rs/keyring', 'ssh2', 'heic-decode'];
+
+const workers = globSync('server/**/*.worker.ts', { cwd: root });
+
+const builtWorkerNames: Plugin = {
+  name: 'built-worker-names',
+  transform: {
+    filter: { code: '.worker.ts' },
+    handler: (code) => code.replaceAll(/new URL\('\.\/([\w-]+)\.worker\.ts'/g, "new URL('./$1.worker.js'"),
+  },
+};
+
+const shared = { cwd: root, platform: 'node', external: EXTERNAL, logLevel: 'warn' } satisfies BuildOptions;
+
+rmSync(dist, { recursive: true, force: true });
+
+await build([
+  {
+    ...shared,
+    input: {
+      cli: 'server/cli/main.ts',
+      index: 'server/index.ts',
+      main: 'main/main.ts',
+      ...Object.fromEntries(workers.map((file) => [basename(file, '.ts'), file])),
+    },
+    plugins: [builtWorkerNames],
+    // Flat, because server/common/layout.ts and the workers' addresses count on it.
+    output: { dir: dist, format: 'esm', chunkFileNames: '[name]-[hash].js', comments: { jsdoc: false } },
+  },
+  { ...shared, input: 'main/preload.ts', output: { file: join(dist, 'preload.cjs'), format: 'cjs' } },
+  {
+    ...shared,
+    input: 'server/clients/bridge.ts',
+    transform: { target: 'node20' },
+    output: { file: join(dist, 'bridge.mjs'), format: 'esm', codeSplitting: false },
+  },
+]);
+
+await buildScreens({ configFile: join(root, 'vite.config.ts'), logLevel: 'warn' });
+
+// The in-process API names only its own types, so its one file of declarations stands alone.
+await step(process.execPath, [
+  toolScript('typescript', 'tsc'),
+  ...'server/index.ts --ignoreConfig --noCheck --noResolve --declaration --emitDeclarationOnly --outDir dist'.split(
+    ' ',
+  ),
+]);
