@@ -5,8 +5,18 @@ import type { Fields, Panel, PanelAddress, RecordId, SiteRecord } from './panel.
 
 export type RecordOperation =
   | { kind: 'insert'; address: PanelAddress; fields: Fields }
-  /** `via: 'column'` asks for the table's in-place editing rather than the form. */
-  | { kind: 'update'; address: PanelAddress; id: RecordId; fields: Fields; via: 'form' | 'column' }
+  /**
+   * `via: 'column'` asks for the table's in-place editing rather than the form.
+   * Without `allowShrink` the old text could not be measured here, so the site's own size guard must stay on.
+   */
+  | {
+      kind: 'update';
+      address: PanelAddress;
+      id: RecordId;
+      fields: Fields;
+      via: 'form' | 'column';
+      allowShrink?: boolean;
+    }
   | { kind: 'action'; address: PanelAddress; id: RecordId; action: string }
   | { kind: 'delete'; address: PanelAddress; id: RecordId };
 

@@ -86,7 +86,7 @@ export interface Site {
   reviewCautions?(panel: Panel, records: SiteRecord[]): Promise<Caution[][]>;
   /**
    * One outcome for each request, which are on different records. An update keeps every field that it does not name.
-   * The size guard has been passed already. The write should be the first round trip: the check was just made.
+   * The write should be the first round trip: the check was just made.
    */
   send(requests: RecordRequest[]): Promise<Outcome[]>;
 

@@ -40,6 +40,8 @@ interface Declaration<Input> {
   needsSql?: boolean;
   /** Answers from the cache, so that the tool list does too. */
   available?(connection: Connection): boolean;
+  /** Left out of the list, but still answered, with the reason why it cannot work here. */
+  hidden?(connection: Connection): boolean;
 }
 
 export interface ReadTool<Input = unknown> extends Declaration<Input> {
@@ -54,7 +56,7 @@ export interface WriteTool<Input = unknown> extends Declaration<Input> {
   /** Adds changes to the planner, and may run more than once. What it returns joins every answer. */
   plan(input: Input, planner: Planner, call: ToolCall): Promise<JsonObject | void>;
   /** The tool's own data once it has run. The road adds whatever went wrong or was not stored as asked. */
-  answer(changes: Change[], input: Input): JsonObject;
+  answer(changes: Change[], input: Input, planned: JsonObject): JsonObject;
 }
 
 export type Tool<Input = unknown> = ReadTool<Input> | WriteTool<Input>;

@@ -1,5 +1,6 @@
 import type { Json } from '../common/json.ts';
 import type { ProblemData } from '../common/problem.ts';
+import type { FileUse, MediaCaption, StagedFile } from '../sites/media-store.ts';
 import type { Caution, Operation } from '../sites/operation.ts';
 import type { Field, Fields, RecordId } from '../sites/panel.ts';
 
@@ -17,6 +18,9 @@ export const STATUSES = [
 ] as const;
 
 export type Status = (typeof STATUSES)[number];
+
+/** Its outcome is still to come, so later changes are planned on top of it and wait for it. */
+export const UNSETTLED: readonly Status[] = ['pending', 'approved', 'sending', 'uncertain', 'queued_on_site'];
 
 /** How a decision reached us. `auto` is an agent that needs no approval. */
 export type Door = 'app' | 'cli' | 'api' | 'auto';
@@ -51,6 +55,9 @@ export interface PlannedChange {
   placeholder?: number;
   /** Planned with the site out of reach and no copy of the record: it cannot be approved until that has been read. */
   unread?: boolean;
+  /** For a file's removal: where it was known to be in use, and the copy from which undo uploads it again. */
+  uses?: FileUse[];
+  copy?: { file: StagedFile; caption: MediaCaption };
 }
 
 export type Discrepancy = {
@@ -68,6 +75,11 @@ export interface ChangeResult {
   /** Exact values just before sending, and afterwards, of every field that was written or that changed. */
   before?: Fields;
   after?: Fields;
+  /** The spans as they were applied to that `before`. */
+  spans?: Record<string, TextSpan[]>;
+  /** The table's cells afterwards, for fields with no exact reading. */
+  lossyAfter?: Fields;
+  link?: string;
   trashed?: boolean;
   discrepancies?: Discrepancy[];
   /** Written fields that could not be read back. */
@@ -82,6 +94,8 @@ export interface ChangeResult {
 export interface Change {
   id: number;
   writeId: number;
+  siteId: number;
+  recordKey: string;
   /** From 1. The command line names a part of a write as `<writeId>.<position>`. */
   position: number;
   status: Status;

@@ -18,18 +18,20 @@ CREATE UNIQUE INDEX agents_by_name ON agents (name) WHERE revoked_at IS NULL;
 CREATE TABLE runs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   agent_id INTEGER NOT NULL REFERENCES agents ON DELETE CASCADE,
-  name TEXT,
+  name TEXT NOT NULL,
   started_at INTEGER NOT NULL,
   last_call_at INTEGER NOT NULL
 );
 CREATE INDEX runs_by_agent ON runs (agent_id, name, id);
 
 CREATE TABLE readings (
-  run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+  agent_id INTEGER NOT NULL REFERENCES agents ON DELETE CASCADE,
+  run_name TEXT NOT NULL,
   record_key TEXT NOT NULL,
+  read_at INTEGER NOT NULL,
   cells TEXT NOT NULL,
   exact TEXT NOT NULL,
-  PRIMARY KEY (run_id, record_key)
+  PRIMARY KEY (agent_id, run_name, record_key)
 );
 
 CREATE TABLE memories (

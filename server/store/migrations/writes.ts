@@ -38,6 +38,7 @@ CREATE TABLE changes (
   placeholder INTEGER,
   file_hash TEXT,
   unread INTEGER NOT NULL,
+  open INTEGER NOT NULL DEFAULT 1,
   fingerprint TEXT NOT NULL,
   corrected INTEGER NOT NULL DEFAULT 0,
   decided_at INTEGER,
@@ -48,8 +49,9 @@ CREATE TABLE changes (
   UNIQUE (write_id, position)
 );
 CREATE INDEX changes_by_write ON changes (write_id, status);
-CREATE INDEX changes_by_status ON changes (status, site_id);
-CREATE INDEX changes_by_record ON changes (agent_id, record_key);
+CREATE INDEX changes_by_status ON changes (status, site_id, decided_at);
+CREATE INDEX changes_open ON changes (write_id) WHERE open;
+CREATE INDEX changes_by_record ON changes (record_key, agent_id, open);
 CREATE INDEX changes_unread ON changes (site_id) WHERE unread;
 CREATE UNIQUE INDEX changes_by_placeholder ON changes (placeholder) WHERE placeholder IS NOT NULL;
 CREATE INDEX changes_by_undone ON changes (undoes) WHERE undoes IS NOT NULL;

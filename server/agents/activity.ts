@@ -1,0 +1,109 @@
+import type { Events } from '../common/events.ts';
+import type { Store } from '../store/store.ts';
+
+export const CALL_OUTCOMES = ['ok', 'queued', 'dry_run', 'error', 'refused'] as const;
+
+export type CallOutcome = (typeof CALL_OUTCOMES)[number];
+
+export interface LoggedCall {
+  id: number;
+  at: number;
+  agent: string;
+  site: string;
+  tool: string;
+  outcome: CallOutcome;
+  error: string | null;
+  milliseconds: number;
+  address: string;
+  arguments: string;
+}
+
+export interface ActivityFilter {
+  agentId?: number;
+  tool?: string;
+  outcome?: CallOutcome;
+  /** Found anywhere in the arguments. */
+  text?: string;
+}
+
+type NewCall = Pick<LoggedCall, 'tool' | 'outcome' | 'milliseconds' | 'address'> & {
+  agentId: number;
+  input: unknown;
+  error?: string;
+};
+
+const LOGGED_CHARACTERS = 2000;
+const SECRET_NAME = /pass(word|wd|phrase)|secret|token|api_?key|authorization/i;
+const TOKEN_OR_URL_SECRET =
+  /\b[\da-f]{64}\b|(?<=[?&](?:key|token|password|signature|sig)=)[^&\s"\\]+|(?<=:\/\/)[^/\s"@]+(?=@)/gi;
+/** A text search looks this many calls back for each page, so that it cannot hold up the server. */
+const SEARCH_WINDOW = 50_000;
+
+function withoutSecrets(text: string): string {
+  // A secret that straddles the cut must be whole when it is looked for.
+  return text
+    .slice(0, LOGGED_CHARACTERS + 200)
+    .replace(TOKEN_OR_URL_SECRET, '[hidden]')
+    .slice(0, LOGGED_CHARACTERS);
+}
+
+function describeInput(input: unknown): string {
+  const text = JSON.stringify(input ?? {}, function (this: { field?: unknown }, key, value: unknown) {
+    const name = key === 'value' && typeof this.field === 'string' ? this.field : key;
+    if (SECRET_NAME.test(name)) return '[hidden]';
+    return typeof value === 'string' ? value.slice(0, 2 * LOGGED_CHARACTERS) : value;
+  });
+  return withoutSecrets(text);
+}
+
+/** The log of tool calls. */
+export class Activity {
+  readonly #store: Store;
+  readonly #events: Events;
+
+  constructor(store: Store, events: Events) {
+    this.#store = store;
+    this.#events = events;
+  }
+
+  record(call: NewCall): void {
+    this.#store.run(
+      'INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)',
+      Date.now(),
+      call.agentId,
+      call.tool.slice(0, 200),
+      call.outcome,
+      call.error === undefined ? null : withoutSecrets(call.error),
+      Math.round(call.milliseconds * 100) / 100,
+      call.address,
+      describeInput(call.input),
+    );
+    this.#events.changed('activity');
+  }
+
+  /** Newest first. Go on from `next` until it is absent; a page of a search may be short or empty. */
+  list(filter: ActivityFilter, limit: number, cursor?: number): { calls: LoggedCall[]; next?: number } {
+    const range = this.#store.get<{ first: number; last: number }>(
+      'SELECT coalesce((SELECT min(id) FROM calls), 0) AS first, coalesce((SELECT max(id) FROM calls), 0) AS last',
+    ) ?? { first: 0, last: 0 };
+    const before = cursor ?? range.last + 1;
+    const from = filter.text ? before - SEARCH_WINDOW : 0;
+    const conditions = Object.entries({
+      'agent_id = ?': filter.agentId,
+      'tool = ?': filter.tool,
+      'outcome = ?': filter.outcome,
+      'instr(lower(arguments), lower(?))': filter.text || undefined,
+      'c.id < ?': before,
+      'c.id >= ?': from,
+    }).filter(([, value]) => value !== undefined);
+    const calls = this.#store.all<LoggedCall>(
+      `SELECT c.id, at, a.name AS agent, s.name AS site, tool, outcome, error, milliseconds, address, arguments
+       FROM calls c CROSS JOIN agents a ON a.id = agent_id CROSS JOIN sites s ON s.id = a.site_id
+       WHERE ${conditions.map(([sql]) => sql).join(' AND ')} ORDER BY c.id DESC LIMIT ?`,
+      ...conditions.map(([, value]) => value),
+      limit,
+    );
+    if (calls.length === limit) return { calls, next: calls.at(-1)?.id };
+    return { calls, next: from > range.first ? from : undefined };
+  }
+}

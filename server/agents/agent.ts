@@ -1,0 +1,41 @@
+export const MODES = ['approve_writes', 'auto', 'read_only'] as const;
+
+export type Mode = (typeof MODES)[number];
+
+export interface Agent {
+  id: number;
+  siteId: number;
+  name: string;
+  mode: Mode;
+  /** Null allows every tool; an empty list allows none. */
+  allowedTools: string[] | null;
+  /** May use `db_query` and `db_schema`. */
+  sql: boolean;
+  /** The AI client that it was made for, if any. */
+  client: string | null;
+  expiresAt: number | null;
+  revokedAt: number | null;
+  lastUsedAt: number | null;
+  createdAt: number;
+}
+
+/** One agent's stretch of calls. `name` is empty unless the client named it. */
+export interface Run {
+  id: number;
+  agentId: number;
+  name: string;
+}
+
+export interface Caller {
+  agent: Agent;
+  run: Run;
+}
+
+/** `cms:list_rows` names `list_rows`. */
+export function toolNamedBy(entry: string): string {
+  return entry.slice(entry.indexOf(':') + 1);
+}
+
+export function allowsTool(agent: Agent, tool: string): boolean {
+  return agent.allowedTools?.some((entry) => entry === tool || toolNamedBy(entry) === tool) ?? true;
+}

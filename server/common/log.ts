@@ -1,0 +1,23 @@
+import { appendFileSync, renameSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+
+const MAX_LOG_BYTES = 2_000_000;
+
+/** Keeps unexpected failures for the doctor's report. Only the stack is written: other properties may hold secrets. */
+export class FaultLog {
+  readonly path: string;
+
+  constructor(home: string) {
+    this.path = join(home, 'faults.log');
+  }
+
+  fault(doing: string, error: unknown): void {
+    const detail = error instanceof Error ? error.stack : String(error);
+    try {
+      appendFileSync(this.path, `${new Date().toISOString()} ${doing}: ${detail}\n`, { mode: 0o600 });
+      if (statSync(this.path).size > MAX_LOG_BYTES) renameSync(this.path, `${this.path}.old`);
+    } catch {
+      // A full disk is reported by whatever else needed it.
+    }
+  }
+}

@@ -1,0 +1,27 @@
+import type { z } from 'zod';
+import { Problem } from './problem.ts';
+import { nearest } from './suggest.ts';
+
+const MAX_REPORTED = 8;
+
+/** `known` are the names that the input takes, from which a misspelt one is guessed. */
+export function invalidInput(error: z.ZodError, what: string, known: readonly string[] = []): Problem {
+  const faults = error.issues.slice(0, MAX_REPORTED).map((issue) => {
+    const place = issue.path.join('.');
+    if (issue.code !== 'unrecognized_keys') {
+      const text = issue.message.endsWith('received undefined') ? 'is required' : issue.message;
+      return place ? `${place}: ${text}` : text;
+    }
+    return issue.keys
+      .slice(0, MAX_REPORTED)
+      .map((key) => {
+        const guess = place ? undefined : nearest(key, known);
+        return `${[...issue.path, key.slice(0, 100)].join('.')}: is not known${guess ? ` (did you mean "${guess}"?)` : ''}`;
+      })
+      .join('; ');
+  });
+  return new Problem('invalid_input', `${what} is not valid. ${faults.join('; ')}. Correct it and try again.`, {
+    faults,
+    takes: known.length > 0 ? [...known] : undefined,
+  });
+}
