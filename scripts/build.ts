@@ -1,10 +1,10 @@
 import { globSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'rolldown';
 import { build as buildScreens } from 'vite';
 import { root, step, toolScript } from './run.ts';
 
-const dist = join(root, 'dist');
+const dist = resolve(root, process.argv[2] ?? 'dist');
 
 /** These load binaries or other files from their own folders. Everything else is bundled, so that start-up reads few files. */
 const EXTERNAL = ['electron', 'better-sqlite3', 'sharp', '@napi-rs/keyring', 'ssh2', 'heic-decode'];
@@ -45,12 +45,15 @@ await build([
   },
 ]);
 
-await buildScreens({ configFile: join(root, 'vite.config.ts'), logLevel: 'warn' });
+await buildScreens({
+  configFile: join(root, 'vite.config.ts'),
+  logLevel: 'warn',
+  build: { outDir: join(dist, 'renderer') },
+});
 
 // The in-process API names only its own types, so its one file of declarations stands alone.
 await step(process.execPath, [
   toolScript('typescript', 'tsc'),
-  ...'server/index.ts --ignoreConfig --noCheck --noResolve --declaration --emitDeclarationOnly --outDir dist'.split(
-    ' ',
-  ),
+  ...'server/index.ts --ignoreConfig --noCheck --noResolve --declaration --emitDeclarationOnly --outDir'.split(' '),
+  dist,
 ]);

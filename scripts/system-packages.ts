@@ -9,6 +9,7 @@ const DEBIAN_PACKAGES = [
   'php',
   'micro-httpd',
   'php-cgi',
+  'php-cli',
   'php-mysql',
   'php-gd',
   'php-xml',

@@ -1,0 +1,46 @@
+import { Problem, type ProblemData } from '../common/problem.ts';
+import { readLaunch, type Launch } from '../host/owner.ts';
+
+const { existsSync } = process.getBuiltinModule('node:fs');
+
+/** The program that started this bridge, or else the one that last owned the folder. */
+function findLaunch(home: string): Launch | undefined {
+  const last = readLaunch(home);
+  const [command, ...args] = JSON.parse(process.env.PANELDESK_LAUNCH ?? '[]') as string[];
+  const named = command ? { command, args, env: last?.env } : undefined;
+  return [named, last].find((launch) => launch && existsSync(launch.command));
+}
+
+/** Starts a server with no window, which outlives this bridge. Returns once it is ready or has found another. */
+export function startInBackground(home: string): Promise<void> {
+  const cannotStart = new Problem(
+    'not_running',
+    'Paneldesk is not running and could not be started. Open the Paneldesk app, then try again.',
+  );
+  const launch = findLaunch(home);
+  if (!launch) return Promise.reject(cannotStart);
+  const { PANELDESK_TOKEN: _token, ...inherited } = process.env;
+  const server = process
+    .getBuiltinModule('node:child_process')
+    .spawn(launch.command, [...launch.args, 'serve', '--background', '--json'], {
+      cwd: process.getBuiltinModule('node:os').tmpdir(),
+      env: { ...launch.env, ...inherited, PANELDESK_HOME: home, ELECTRON_RUN_AS_NODE: '1' },
+      stdio: ['ignore', 'pipe', 'ignore'],
+      detached: true,
+      windowsHide: true,
+    });
+  server.unref();
+  return new Promise<void>((resolve, reject) => {
+    let said = '';
+    server.on('error', () => reject(cannotStart));
+    server.stdout.on('close', () => reject(cannotStart));
+    server.stdout.setEncoding('utf8').on('data', (text: string) => {
+      said += text;
+      const line = /^\{.*\}$/m.exec(said)?.[0];
+      if (!line) return;
+      const { code, error } = JSON.parse(line) as Partial<ProblemData>;
+      if (code && error) reject(new Problem(code, error));
+      else resolve();
+    });
+  }).finally(() => server.stdout.destroy());
+}

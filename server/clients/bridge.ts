@@ -1,0 +1,91 @@
+// The stdio bridge: a program of its own, which carries each line to the server's MCP endpoint and each reply back.
+// An AI client waits for it at every start, so it loads next to nothing and also runs on a client's own older Node.
+import type { IncomingMessage } from 'node:http';
+import { Problem, toProblem } from '../common/problem.ts';
+import { dataFolder } from '../host/home.ts';
+import { connectionLost, OwnerLink, readBody } from '../host/link.ts';
+import { startInBackground } from './bridge-launch.ts';
+import { lineSplitter, protocolHeaders, type Message } from './bridge-messages.ts';
+
+const NEWLINE = Buffer.from('\n');
+const PARSE_ERROR = -32_700;
+const INVALID_REQUEST = -32_600;
+const SERVER_ERROR = -32_000;
+
+const token = process.env.PANELDESK_TOKEN?.trim() ?? '';
+if (!/^[!-~]+$/.test(token)) {
+  console.error(
+    'PANELDESK_TOKEN must hold an agent\'s token. Connect this client in the Paneldesk app, or get one from "paneldesk agent add".',
+  );
+  process.exit(1);
+}
+
+const home = dataFolder();
+const link = new OwnerLink(home, () => startInBackground(home));
+const streams = new Set<IncomingMessage>();
+const commonHeaders = {
+  authorization: `Bearer ${token}`,
+  'content-type': 'application/json',
+  accept: 'application/json, text/event-stream',
+};
+let negotiatedVersion: string | undefined;
+
+function fail(id: Message['id'], error: object): void {
+  process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, error })}\n`);
+}
+
+/** A subscription, which stays open until the client leaves. */
+function relayEvents(reply: IncomingMessage): Promise<void> {
+  streams.add(reply);
+  const relay = lineSplitter((line) => line?.startsWith('data: {') && process.stdout.write(`${line.slice(6)}\n`));
+  return new Promise<void>((resolve, reject) => {
+    reply.setEncoding('utf8').on('data', relay);
+    reply.on('error', () => reject(connectionLost())).on('close', resolve);
+  }).finally(() => streams.delete(reply));
+}
+
+async function carry(line: string, message: Message, awaitsReply: boolean): Promise<void> {
+  const headers = { ...commonHeaders, ...protocolHeaders(message, negotiatedVersion) };
+  const reply = await link.send({ method: 'POST', path: '/system/mcp', headers: () => headers, body: line });
+  const type = reply.headers['content-type'] ?? '';
+  if (type.startsWith('text/event-stream')) return relayEvents(reply);
+  const body = await readBody(reply);
+  if (!awaitsReply) return;
+  if (!type.startsWith('application/json'))
+    throw new Problem('internal', `Paneldesk answered with HTTP status ${reply.statusCode} and no message.`);
+  // A refusal made before the body was read has no id, and the client would wait for ever.
+  if (reply.statusCode !== 200) return fail(message.id, (JSON.parse(body.toString()) as { error: object }).error);
+  if (message.method === 'initialize')
+    negotiatedVersion = (JSON.parse(body.toString()) as { result?: { protocolVersion?: string } }).result
+      ?.protocolVersion;
+  process.stdout.write(Buffer.concat([body, NEWLINE]));
+}
+
+function receive(line: string | null): void {
+  if (line === null) return fail(null, { code: INVALID_REQUEST, message: 'The message is too large to send.' });
+  const text = line.trim();
+  if (!text) return;
+  let message: Message;
+  try {
+    message = JSON.parse(text) as Message;
+  } catch {
+    return fail(null, { code: PARSE_ERROR, message: 'Each line must hold one JSON-RPC message.' });
+  }
+  if (typeof message !== 'object' || message === null || Array.isArray(message))
+    return fail(null, { code: INVALID_REQUEST, message: 'Send one JSON-RPC object a line, with no batches.' });
+  const awaitsReply = message.id !== undefined && !('result' in message || 'error' in message);
+  carry(text, message, awaitsReply).catch((error: unknown) => {
+    const { message: reason, code } = toProblem(error);
+    if (awaitsReply) fail(message.id, { code: SERVER_ERROR, message: reason, data: { code } });
+    else console.error(reason);
+  });
+}
+
+const split = lineSplitter(receive);
+process.stdout.on('error', () => process.exit(0));
+process.stdin.setEncoding('utf8').on('data', split);
+// Calls under way still get their replies; then nothing is left to keep the process alive.
+process.stdin.on('end', () => {
+  split('\n');
+  for (const stream of streams) stream.destroy();
+});

@@ -1,0 +1,28 @@
+import envPaths from 'env-paths';
+
+// Part of the bridge. Importing a built-in module as an ES module also loads everything that it only offers lazily.
+const { existsSync, mkdirSync, writeFileSync } = process.getBuiltinModule('node:fs');
+const { join, resolve } = process.getBuiltinModule('node:path');
+
+const DEMO_MARK = 'made-for-demo';
+
+export function isDemoFolder(home: string): boolean {
+  return existsSync(join(home, DEMO_MARK));
+}
+
+/**
+ * The data folder. The demo gets a folder inside it, so that it never mixes with real data, except where
+ * PANELDESK_HOME names a folder with no real data: then the demo and every other command share that one.
+ */
+export function dataFolder(demo = false): string {
+  const named = process.env.PANELDESK_HOME;
+  const home = named ? resolve(named) : envPaths('paneldesk', { suffix: '' }).data;
+  if (!demo) return home;
+  const holdsRealData = existsSync(join(home, 'paneldesk.db')) && !isDemoFolder(home);
+  return named && !holdsRealData ? home : join(home, 'demo');
+}
+
+export function prepareFolder(home: string, demo: boolean): void {
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  if (demo) writeFileSync(join(home, DEMO_MARK), '');
+}

@@ -1,0 +1,112 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { cliFile } from '../common/layout.ts';
+import { Problem, toProblem } from '../common/problem.ts';
+import { openCore, type Core } from '../core.ts';
+import { listen } from '../http.ts';
+import { resumeDemoSite, stopDemoSite } from './demo-site.ts';
+import { Gate } from './gate.ts';
+import { isDemoFolder } from './home.ts';
+import { LAUNCH_FILE, OWNER_FILE, type Launch, type Owner, type Role } from './owner.ts';
+
+/** Clients that connect by address keep it in their settings, so it must not change. The demo takes the next one. */
+const DEFAULT_PORT = 47_615;
+const BACKGROUND_IDLE_MS = 30 * 60_000;
+const IDLE_CHECK_MS = 5000;
+/** AI clients start the bridge with a bare environment, which would cut the server off from the keychain and SSH agent. */
+const KEPT_VARIABLES = ['DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR', 'SSH_AUTH_SOCK', 'NODE_EXTRA_CA_CERTS'];
+
+export interface OwnOptions {
+  role: Role;
+  /** 0 picks a free port. Left out, it is the usual port, or a free one if that is taken. */
+  port?: number;
+  launch?: Launch;
+}
+
+export interface Ownership {
+  owner: Owner;
+  core: Core;
+  busyPort?: number;
+  closed: Promise<void>;
+  close(): Promise<void>;
+}
+
+const randomKey = (): string => randomBytes(32).toString('base64url');
+
+function writePrivately(home: string, file: string, content: object): void {
+  writeFileAtomic.sync(join(home, file), JSON.stringify(content), { mode: 0o600, fsync: false });
+}
+
+function portProblem(error: unknown, port: number): Problem | undefined {
+  const code = error instanceof Error && 'code' in error ? error.code : undefined;
+  if (code !== 'EADDRINUSE' && code !== 'EACCES' && code !== 'port_busy') return undefined;
+  const cause = code === 'EACCES' ? 'is reserved by the system' : 'is in use by another program';
+  return new Problem('port_busy', `Port ${port} ${cause}. Choose another with --port, or a free one with --port 0.`, {
+    port,
+  });
+}
+
+/** Runs the server on a folder whose lock is held. Closing it, or failing to start, releases the lock. */
+export async function own(home: string, lock: { release(): void }, options: OwnOptions): Promise<Ownership> {
+  const steps: (() => unknown)[] = [() => lock.release(), () => rmSync(join(home, OWNER_FILE), { force: true })];
+  const { promise: closed, resolve: finish } = Promise.withResolvers<void>();
+  let closing: Promise<void> | undefined;
+  const close = (): Promise<void> => (closing ??= unwind(steps).finally(finish));
+  try {
+    const core = await openCore({ home });
+    steps.push(
+      () => stopDemoSite(core),
+      () => core.close(),
+    );
+    await resumeDemoSite(core);
+
+    const keys = { secret: randomKey(), knock: randomKey(), answer: randomKey() };
+    const closeUnasked = (): void => void close().catch((error: unknown) => console.error(toProblem(error).message));
+    const gate = new Gate(keys, closeUnasked);
+    const listenOn = (port: number): ReturnType<typeof listen> =>
+      listen(core, { port, secret: keys.secret, first: gate.handler });
+    const wanted = options.port ?? (options.role === 'command' ? 0 : DEFAULT_PORT + Number(isDemoFolder(home)));
+    let busyPort: number | undefined;
+    const listening = await listenOn(wanted).catch((error: unknown) => {
+      const problem = portProblem(error, wanted);
+      if (!problem || options.port !== undefined) throw problem ?? error;
+      busyPort = wanted;
+      return listenOn(0);
+    });
+    steps.push(
+      () => listening.close(),
+      () => gate.drain(),
+    );
+
+    const owner: Owner = { role: options.role, pid: process.pid, port: listening.port, ...keys };
+    const launch = options.launch ?? { command: process.execPath, args: [cliFile] };
+    const kept = Object.fromEntries(KEPT_VARIABLES.map((name) => [name, process.env[name]]));
+    writePrivately(home, LAUNCH_FILE, { ...launch, env: { ...kept, ...launch.env } });
+    writePrivately(home, OWNER_FILE, owner);
+
+    if (options.role === 'background') {
+      const watch = setInterval(() => {
+        const idle = performance.now() - gate.lastRequestAt > BACKGROUND_IDLE_MS && !hasWorkLeft(core);
+        if (idle || !existsSync(home)) closeUnasked();
+      }, IDLE_CHECK_MS);
+      steps.push(() => clearInterval(watch));
+    }
+    return { owner, core, busyPort, closed, close };
+  } catch (error) {
+    await close();
+    throw toProblem(error);
+  }
+}
+
+/** Undoes the steps, last first. One that fails does not keep the lock from being released. */
+async function unwind(steps: (() => unknown)[]): Promise<void> {
+  const step = steps.pop();
+  if (!step) return;
+  try {
+    await step();
+  } finally {
+    await unwind(steps);
+  }
+}

@@ -1,0 +1,65 @@
+import * as fc from 'fast-check';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { MAX_SITE_FILE_BYTES, parseSiteFile, readSiteFile } from '../../server/cli/site-file-reader.ts';
+import { Problem } from '../../server/common/problem.ts';
+import { scratchFolder } from '../support/scratch.ts';
+
+const folder = scratchFolder('site-file');
+afterAll(folder.remove);
+
+function saved(content: string | Buffer) {
+  const path = join(folder.path, 'site.json');
+  writeFileSync(path, content);
+  return readSiteFile(path);
+}
+
+describe('a site file', () => {
+  test('may have a byte-order mark, Windows line ends, comments and trailing commas', async () => {
+    const text = '\uFEFF// Our blog\r\n{\r\n  "name": "בלוג", /* main */\r\n  "url": "https://a.example//b",\r\n}\r\n';
+    expect(await saved(text)).toEqual({ name: 'בלוג', url: 'https://a.example//b' });
+  });
+
+  test.each([
+    ['curly quotes', '{\n“password”: “hunter2”}', /line 2, column 1.*straight double quotes/],
+    ['a missing comma', '{"password": "hunter2"\n"name": "a"}', /line 2, column 1 \(comma expected\)/],
+    ['a Windows path', String.raw`{"password": "hunter2", "keyFile": "C:\Users\dana"}`, /backslash twice/],
+    [
+      'a Windows path of valid escapes',
+      String.raw`{"database": {"ssh": {"keyFile": "C:\temp\new"}}}`,
+      /backslash twice/,
+    ],
+    ['a key given twice', '{"password": "hunter2",\n"password": "b"}', /Line 2.*"password" a second time/],
+    ['two sites', '[{"name": "a"}, {"name": "b"}]', /one site/],
+    ['nothing', '', /value expected/],
+    ['UTF-16', Buffer.from('\uFEFF{"name": "a"}', 'utf16le'), /Save it again with the encoding UTF-8/],
+    ['deep nesting', '['.repeat(50_000), /levels deep/],
+    ['too many bytes', ' '.repeat(MAX_SITE_FILE_BYTES + 1), /larger than any site file/],
+  ])('with %s is refused with the cause, and without its password', async (_what, content, cause) => {
+    const problem = await saved(content).catch((error) => error);
+    expect(problem.message).toMatch(cause);
+    expect(problem.message).not.toContain('hunter2');
+  });
+
+  test('names its key and certificate from its own folder', async () => {
+    expect(await saved('{"database": {"ssh": {"keyFile": "id"}, "tls": {"caFile": "~/ca.pem"}}}')).toEqual({
+      database: { ssh: { keyFile: join(folder.path, 'id') }, tls: { caFile: '~/ca.pem' } },
+    });
+  });
+
+  test('reads as JSON does, and when cut short is refused', () => {
+    const site = fc.dictionary(
+      fc.stringMatching(/^[a-z]{1,8}$/),
+      fc.oneof(fc.string({ unit: 'binary' }), fc.integer(), fc.boolean()),
+    );
+    fc.assert(
+      fc.property(site, fc.nat(), (value, cut) => {
+        const bytes = Buffer.from(JSON.stringify(value, null, 1));
+        expect(parseSiteFile(bytes)).toEqual(JSON.parse(bytes.toString()));
+        expect(() => parseSiteFile(bytes.subarray(0, cut % bytes.length))).toThrow(Problem);
+      }),
+      { seed: 1 },
+    );
+  });
+});
