@@ -1,0 +1,18 @@
+const STORAGE_KEY = 'paneldesk-secret';
+
+/** Out of the address, where it could be copied or bookmarked, into storage that only this tab and port can read. */
+function takeFromAddress(): boolean {
+  const handed = new URLSearchParams(location.hash.slice(1)).get('secret');
+  if (!handed) return false;
+  sessionStorage.setItem(STORAGE_KEY, handed);
+  history.replaceState(null, '', '#/');
+  return true;
+}
+
+takeFromAddress();
+// Pasting a fresh address into an open tab changes only the hash, which loads nothing.
+addEventListener('hashchange', () => {
+  if (takeFromAddress()) location.reload();
+});
+
+export const secret = sessionStorage.getItem(STORAGE_KEY);

@@ -1,0 +1,54 @@
+import { type Language, useLanguage } from './language.ts';
+
+export interface Formats {
+  number: (value: number) => string;
+  bytes: (value: number) => string;
+  list: (items: string[]) => string;
+  date: (at: number) => string;
+  dateTime: (at: number) => string;
+  /** "5 minutes ago", "in 2 days"; a date when more than a week away. */
+  relative: (at: number, now?: number) => string;
+}
+
+const DAY_MS = 86_400_000;
+const TIME_UNITS = [
+  ['day', DAY_MS],
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+] as const;
+const SIZE_UNITS = ['byte', 'kilobyte', 'megabyte', 'gigabyte'];
+
+function createFormats(language: Language): Formats {
+  // The system's region decides the order of day and month, where it speaks this language.
+  const locale = navigator.languages.find((tag) => tag.startsWith(language)) ?? language;
+  const numbers = new Intl.NumberFormat(locale);
+  const lists = new Intl.ListFormat(locale);
+  const dates = new Intl.DateTimeFormat(locale, { dateStyle: 'medium' });
+  const dateTimes = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short' });
+  const distances = new Intl.RelativeTimeFormat(locale, { numeric: 'auto' });
+  return {
+    number: (value) => numbers.format(value),
+    list: (items) => lists.format(items),
+    date: (at) => dates.format(at),
+    dateTime: (at) => dateTimes.format(at),
+    bytes(value) {
+      const power = Math.min(Math.floor(Math.log10(Math.max(value, 1)) / 3), SIZE_UNITS.length - 1);
+      const options = { style: 'unit', unit: SIZE_UNITS[power], maximumFractionDigits: 1 } as const;
+      return (value / 1000 ** power).toLocaleString(locale, options);
+    },
+    relative(at, now = Date.now()) {
+      const distance = at - now;
+      if (Math.abs(distance) > 7 * DAY_MS) return dates.format(at);
+      const [unit, size] = TIME_UNITS.find(([, length]) => Math.abs(distance) >= length) ?? ['second', Infinity];
+      // The Hebrew locale repeats "an hour" and "two hours" as a digit in brackets.
+      return distances.format(Math.trunc(distance / size), unit).replace(/ \(\d\)$/, '');
+    },
+  };
+}
+
+const created: Partial<Record<Language, Formats>> = {};
+
+export function useFormats(): Formats {
+  const language = useLanguage();
+  return (created[language] ??= createFormats(language));
+}

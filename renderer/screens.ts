@@ -1,0 +1,20 @@
+import type { Icon } from '@tabler/icons-react';
+import IconChecklist from '@tabler/icons-react/icons/IconChecklist';
+import IconHistory from '@tabler/icons-react/icons/IconHistory';
+import { type ComponentType, lazy } from 'react';
+import type { useShellStrings } from './shell/strings.ts';
+
+export interface Screen {
+  /** The key of its label, and its address: it answers `#/<name>` and everything below that. */
+  name: Parameters<ReturnType<typeof useShellStrings>>[0];
+  /** Its part of the navigation. `hidden` has no entry there. */
+  group: 'review' | 'media' | 'manage' | 'hidden';
+  icon: Icon;
+  view: ComponentType;
+}
+
+/** In the order of the navigation. */
+export const SCREENS: Screen[] = [
+  { name: 'approvals', group: 'review', icon: IconChecklist, view: lazy(() => import('./approvals/screen.tsx')) },
+  { name: 'history', group: 'review', icon: IconHistory, view: lazy(() => import('./history/screen.tsx')) },
+];

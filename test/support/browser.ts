@@ -1,0 +1,121 @@
+import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import axe from 'axe-core';
+import { chromium, type Page } from 'playwright-core';
+import { packageRoot } from '../../server/common/layout.ts';
+import { cachedFolder } from './mariadb.ts';
+import { findProgram, lacks } from './programs.ts';
+
+const executablePath = ['chromium', 'chromium-browser', 'google-chrome'].map(findProgram).find(Boolean);
+
+export const lacksChromium = lacks('Chromium', executablePath);
+
+/** The screens as they are in the source now. A folder for each state of the source lets test files run side by side. */
+export function buildRenderer() {
+  const sources = readdirSync(join(packageRoot, 'renderer'), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  const hash = createHash('sha256');
+  for (const file of [...sources, join(packageRoot, 'vite.config.ts'), join(packageRoot, 'package-lock.json')]) {
+    hash.update(file).update(readFileSync(file));
+  }
+  const vite = join(packageRoot, 'node_modules/vite/bin/vite.js');
+  return cachedFolder(`renderer-${hash.digest('hex').slice(0, 16)}`, (folder) =>
+    promisify(execFile)(process.execPath, [vite, 'build', '--outDir', folder, '--logLevel', 'error'], {
+      cwd: packageRoot,
+      env: { ...process.env, NODE_ENV: 'production' },
+    }),
+  );
+}
+
+export interface PageOptions {
+  /** The address within the app, such as `/history`. */
+  route?: string;
+  language?: 'en' | 'he';
+  theme?: 'light' | 'dark';
+  width?: number;
+  height?: number;
+}
+
+export async function startBrowser() {
+  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  let faults: string[] = [];
+
+  return {
+    /** `ui` is the address that the server hands out, with its secret. */
+    async open(ui: string, { route, language = 'en', theme = 'light', width = 1400, height = 900 }: PageOptions = {}) {
+      const context = await browser.newContext({
+        locale: language === 'he' ? 'he-IL' : 'en-GB',
+        colorScheme: theme,
+        reducedMotion: 'reduce',
+        viewport: { width, height },
+      });
+      await context.route(
+        (url) => url.hostname !== '127.0.0.1',
+        (request) => {
+          faults.push(`Request beyond this machine: ${request.request().url()}`);
+          return request.abort();
+        },
+      );
+      const page = await context.newPage();
+      page.on('pageerror', (error) => faults.push(`Uncaught: ${error.stack}`));
+      page.on('console', (message) => {
+        // Chromium also logs every API call that is answered with a problem, which the screens handle.
+        const isApiReply =
+          message.text().startsWith('Failed to load resource') && message.location().url.includes('/api/');
+        if (message.type() === 'error' && !isApiReply) faults.push(`Console: ${message.text()}`);
+      });
+      await page.goto(ui);
+      await page.getByRole('main').waitFor();
+      if (route) await goTo(page, route);
+      return page;
+    },
+
+    /** For `afterEach`: closes the test's pages, and fails it if one logged an error or reached out. */
+    async finishTest() {
+      await Promise.all(browser.contexts().map((context) => context.close()));
+      const found = faults;
+      faults = [];
+      if (found.length > 0) throw new Error(found.join('\n'));
+    },
+
+    close: () => browser.close(),
+  };
+}
+
+export type TestBrowser = Awaited<ReturnType<typeof startBrowser>>;
+
+export async function goTo(page: Page, route: string) {
+  await page.evaluate((hash) => void (location.hash = hash), route);
+}
+
+function settle(page: Page) {
+  return page.evaluate(async () => {
+    await document.fonts.ready;
+    const ending = document.getAnimations().filter((each) => each.effect?.getTiming().iterations !== Infinity);
+    await Promise.allSettled(ending.map((each) => each.finished));
+  });
+}
+
+/** The serious and critical findings of axe, as lines of text. */
+export async function accessibilityFaults(page: Page) {
+  await settle(page);
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ resultTypes: ["violations"] })');
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`));
+}
+
+/** Saves `<name>.png` in the folder that PANELDESK_SCREENSHOTS names. Without it, does nothing. */
+export async function screenshot(page: Page, name: string) {
+  const folder = process.env.PANELDESK_SCREENSHOTS;
+  if (!folder) return;
+  const path = join(folder, `${name}.png`);
+  mkdirSync(dirname(path), { recursive: true });
+  await settle(page);
+  await page.screenshot({ path });
+}
