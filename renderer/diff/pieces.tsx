@@ -1,0 +1,91 @@
+import IconCode from '@tabler/icons-react/icons/IconCode';
+import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
+import { Fragment, type ReactNode } from 'react';
+import type { Piece } from './compare-lines.ts';
+import classes from './diff.module.css';
+import { INVISIBLE, nameOfInvisible } from './invisible.ts';
+import { type Run, textOf } from './lines.ts';
+import { useDiffStrings } from './strings.ts';
+
+const LONGEST_STAND_IN = 160;
+
+/** By most of the letters: the first one misleads when a Hebrew line opens with a tag or a brand name. */
+export function directionOf(runs: Run[]): 'rtl' | 'ltr' {
+  const words = textOf(runs.filter(({ look }) => !look.markup && !look.standsFor));
+  const rightToLeft = words.match(/[\p{Script=Hebrew}\p{Script=Arabic}]/gu)?.length ?? 0;
+  return rightToLeft * 2 > (words.match(/[a-z]/gi)?.length ?? 0) ? 'rtl' : 'ltr';
+}
+
+/** Text with its invisible characters replaced by their names, so that they are seen and have no effect. */
+export function Revealed({ text }: { text: string }): ReactNode {
+  const t = useDiffStrings();
+  return text.split(INVISIBLE).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <bdi key={index} className={classes.invisible} title={t('invisibleMark')}>
+        {nameOfInvisible(part)}
+      </bdi>
+    ),
+  );
+}
+
+function Styled({ text, look }: Run): ReactNode {
+  const t = useDiffStrings();
+  if (look.standsFor) {
+    const Symbol = look.standsFor === 'image' ? IconPhoto : IconCode;
+    return (
+      <bdi className={classes.standIn}>
+        <Symbol size={14} aria-hidden />{' '}
+        <Revealed text={text.length > LONGEST_STAND_IN ? `${text.slice(0, LONGEST_STAND_IN)}…` : text} />
+      </bdi>
+    );
+  }
+  return (
+    <span
+      className={classes.run}
+      title={look.link}
+      data-bold={look.bold}
+      data-italic={look.italic}
+      data-struck={look.struck}
+      data-link={look.link === undefined ? undefined : true}
+      data-hidden-note={look.hidden ? t('hiddenText') : undefined}
+    >
+      <Revealed text={text} />
+    </span>
+  );
+}
+
+function Marked({ piece }: { piece: Piece }): ReactNode {
+  if (piece.fate === 'same') return <Styled {...piece} />;
+  const Mark = piece.fate === 'added' ? 'ins' : 'del';
+  // A changed line end or hard space would be a mark on nothing.
+  const text = piece.text.trim()
+    ? piece.text
+    : piece.text.replaceAll('\r', '␍').replaceAll('\n', '↵').replaceAll('\u00A0', '⍽');
+  return (
+    <Mark className={classes[piece.fate]}>
+      <Styled text={text} look={piece.look} />
+    </Mark>
+  );
+}
+
+export function Pieces({ pieces }: { pieces: Piece[] }): ReactNode {
+  // A tag reads left to right as a whole, also in a Hebrew line and when only part of it changed.
+  const stretches: Piece[][] = [];
+  for (const piece of pieces) {
+    const last = stretches.at(-1);
+    if (last && last[0]!.look.markup === piece.look.markup) last.push(piece);
+    else stretches.push([piece]);
+  }
+  return stretches.map((stretch, index) => {
+    const drawn = stretch.map((piece, position) => <Marked key={position} piece={piece} />);
+    return stretch[0]!.look.markup ? (
+      <bdi key={index} dir="ltr" className={classes.markup}>
+        {drawn}
+      </bdi>
+    ) : (
+      <Fragment key={index}>{drawn}</Fragment>
+    );
+  });
+}

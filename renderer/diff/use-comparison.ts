@@ -1,0 +1,28 @@
+import { useEffect, useMemo, useState } from 'react';
+import { compare, type Comparison, type Texts } from './compare.ts';
+
+/** Up to this many characters a comparison fits in a frame. Longer ones leave the page's thread. */
+const LONGEST_IN_PAGE = 12_000;
+
+export function useComparison({ before, after, isHtml }: Texts): Comparison | undefined {
+  const texts = useMemo(() => ({ before, after, isHtml }), [before, after, isHtml]);
+  const isShort = before.length + after.length <= LONGEST_IN_PAGE;
+  const atOnce = useMemo(() => (isShort ? compare(texts) : undefined), [texts, isShort]);
+  const [answer, setAnswer] = useState<{ texts: Texts; comparison?: Comparison; failure?: Error }>();
+
+  useEffect(() => {
+    if (isShort) return;
+    const worker = new Worker(new URL('./compare.worker.ts', import.meta.url), { type: 'module' });
+    worker.addEventListener('message', ({ data }: MessageEvent<Comparison>) => {
+      setAnswer({ texts, comparison: data });
+      worker.terminate();
+    });
+    worker.addEventListener('error', ({ message }) => setAnswer({ texts, failure: new Error(message) }));
+    worker.postMessage(texts);
+    return () => worker.terminate();
+  }, [texts, isShort]);
+
+  if (answer?.texts !== texts) return atOnce;
+  if (answer.failure) throw answer.failure;
+  return answer.comparison;
+}
