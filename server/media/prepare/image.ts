@@ -1,0 +1,87 @@
+import { Problem } from '../../common/problem.ts';
+import { gifWithoutLocation } from '../location/gif.ts';
+import { jpegWithoutLocation } from '../location/jpeg.ts';
+import { pngWithoutLocation } from '../location/png.ts';
+import { endsInsideBox } from '../location/video.ts';
+import { webpWithoutLocation } from '../location/webp.ts';
+import { captionAsXmp, readEmbedded } from './embedded-caption.ts';
+import { cutShort } from './faults.ts';
+import { describe, hasOtherColors, heicAsPng, pixelsOf } from './pixels.ts';
+import type { Adjustment, Prepared, PrepareJob } from './prepared.ts';
+
+/** The longest side of a picture at web size; the later ones are tried while it is still over the site's limit. */
+const WEB_SIDES = [2560, 1920, 1280];
+
+/** The formats that every site and browser takes. Each cleaner may write on the buffer that it is given. */
+const WEB_FORMATS = {
+  jpeg: jpegWithoutLocation,
+  png: pngWithoutLocation,
+  webp: webpWithoutLocation,
+  gif: gifWithoutLocation,
+};
+
+export type WebFormat = keyof typeof WEB_FORMATS;
+
+export type PreparedImage = Pick<Prepared, 'adjustments' | 'caption' | 'takenAt' | 'width' | 'height'> & {
+  bytes: Buffer;
+  format: WebFormat;
+  recoded: boolean;
+};
+
+function isWebFormat(format: string): format is WebFormat {
+  return format in WEB_FORMATS;
+}
+
+/** The same input and choices always give the same bytes, which is what lets duplicates be found by content. */
+export async function prepareImage(input: Buffer, job: PrepareJob, extension: string): Promise<PreparedImage> {
+  // Walking the file's parts comes first: it tells a file that was cut short from one that is damaged.
+  const own = { jpg: 'jpeg', apng: 'png' }[extension] ?? extension;
+  const cleaned = isWebFormat(own) ? WEB_FORMATS[own](Buffer.from(input)) : [];
+  if (['heic', 'avif'].includes(own) && endsInsideBox(input)) throw cutShort();
+  const metadata = await describe(input);
+  const { caption, takenAt, hasCoordinates } = await readEmbedded(input);
+  const pages = metadata.pages ?? 1;
+  if (metadata.format === 'tiff' && pages > 1) {
+    throw new Problem(
+      'several_pages',
+      `The TIFF has ${pages} pages, and a site would show only one. Save it as a PDF, or each page as a picture.`,
+      { pages },
+    );
+  }
+  const isHeic = metadata.compression === 'hevc';
+  const format = isWebFormat(metadata.format) ? metadata.format : metadata.hasAlpha ? 'png' : 'jpeg';
+  const moves = extension === 'apng' || (pages > 1 && format === metadata.format);
+  const adjustments: Adjustment[] = [];
+  if (format !== metadata.format) adjustments.push('converted');
+  if (!moves && !isHeic && (metadata.orientation ?? 1) > 1) adjustments.push('rotated');
+  if (!moves && hasOtherColors(metadata)) adjustments.push('recolored');
+
+  const source = isHeic ? await heicAsPng(input, metadata) : input;
+  let size = metadata.autoOrient;
+  let recoded = false;
+
+  async function recode(side?: number): Promise<Buffer> {
+    const pixels = isHeic ? pixelsOf(source) : pixelsOf(source).autoOrient();
+    if (side) pixels.resize(side, side, { fit: 'inside', withoutEnlargement: true });
+    if (metadata.format === 'tiff') pixels.withXmp(captionAsXmp(caption));
+    const { data, info } = await pixels
+      .withMetadata({ orientation: 1 })
+      .withIccProfile('srgb')
+      .toFormat(format, format === 'jpeg' || format === 'webp' ? { quality: side ? 82 : 90 } : {})
+      .toBuffer({ resolveWithObject: true });
+    [size, recoded] = [{ width: info.width, height: info.height }, true];
+    return job.keepLocation ? data : Buffer.concat(WEB_FORMATS[format](data));
+  }
+
+  const sides = moves || job.webSize === 'off' ? [] : [...WEB_SIDES];
+  const longest = Math.max(size.width, size.height);
+  let bytes: Buffer;
+  if (job.webSize === 'all' && longest > (sides[0] ?? Infinity)) bytes = await recode(sides.shift());
+  else if (adjustments.length > 0) bytes = await recode();
+  else bytes = job.keepLocation ? input : Buffer.concat(cleaned);
+  while (bytes.length > (job.maxUploadBytes ?? Infinity) && sides.length > 0) bytes = await recode(sides.shift());
+
+  if (Math.max(size.width, size.height) < longest) adjustments.push('resized');
+  if (hasCoordinates && !job.keepLocation) adjustments.push('location_removed');
+  return { bytes, format, recoded, adjustments, caption, takenAt, ...size };
+}

@@ -1,0 +1,104 @@
+import { fileTypeFromFile } from 'file-type';
+import { createHash } from 'node:crypto';
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { open, readFile, stat, writeFile } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import writeFileAtomic from 'write-file-atomic';
+import { Problem } from '../../common/problem.ts';
+import type { StagedFile } from '../../sites/media-store.ts';
+import { thumbnailPath } from '../library/thumbnails.ts';
+import { type Patch, videoLocationPatches } from '../location/video.ts';
+import { cutShort, damaged, tooLarge } from './faults.ts';
+import { prepareImage } from './image.ts';
+import { extensionOf, hasMediaExtension, uploadName } from './names.ts';
+import { decodingProblem, thumbnailOf } from './pixels.ts';
+import { MAX_FILE_BYTES, MAX_IMAGE_BYTES, type Prepared, type PrepareJob } from './prepared.ts';
+
+type FileType = { ext: string; mime: string };
+
+const PICTURES = new Set(['jpg', 'png', 'apng', 'webp', 'gif', 'tif', 'heic', 'avif']);
+const BOXED_FILMS = new Set(['mp4', 'mov', 'm4v', 'm4a', 'm4b', '3gp', '3g2', 'f4v']);
+/** Cameras' raw files begin as a TIFF does, but what a TIFF reader finds in them is only a small preview. */
+const RAW_NAME = /\.(nef|nrw|arw|sr2|dng|pef|srw|cr2|3fr|erf|iiq)$/i;
+const PDF_TAIL_BYTES = 65_536;
+
+function sha256Of(bytes: Buffer): string {
+  return createHash('sha256').update(bytes).digest('hex');
+}
+
+async function* patched(path: string, patches: Patch[]): AsyncGenerator<Buffer> {
+  let start = 0;
+  for (const { offset, bytes } of patches) {
+    if (offset > start) yield* createReadStream(path, { start, end: offset - 1 });
+    yield bytes;
+    start = offset + bytes.length;
+  }
+  yield* createReadStream(path, { start });
+}
+
+async function hashOf(chunks: AsyncIterable<Buffer>): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of chunks) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+async function preparePicture(job: PrepareJob, type: FileType, size: number): Promise<Prepared> {
+  if (size > MAX_IMAGE_BYTES) throw tooLarge(MAX_IMAGE_BYTES);
+  const input = await readFile(job.path);
+  const fail = (error: unknown): never => {
+    throw decodingProblem(error);
+  };
+  const { bytes, format, recoded, ...facts } = await prepareImage(input, job, type.ext).catch(fail);
+  const original = { name: uploadName(job.name, type.ext), mimeType: type.mime, bytes: size, sha256: sha256Of(input) };
+  const unchanged = bytes.equals(input);
+  const file: StagedFile = {
+    name: uploadName(job.name, format === 'jpeg' ? 'jpg' : format),
+    mimeType: `image/${format}`,
+    bytes: bytes.length,
+    sha256: unchanged ? original.sha256 : sha256Of(bytes),
+  };
+  const thumbnail = thumbnailPath(job.thumbnailFolder, file.sha256);
+  if (!existsSync(thumbnail)) await writeFileAtomic(thumbnail, await thumbnailOf(bytes).catch(fail), { fsync: false });
+  const written = !unchanged && (recoded || !job.onlyIfCostly);
+  if (written) await writeFile(job.output, bytes);
+  return { file, original, written, ...facts };
+}
+
+async function findPatches(job: PrepareJob, type: FileType, size: number): Promise<Patch[]> {
+  await using file = await open(job.path);
+  if (type.ext === 'pdf') {
+    const { buffer } = await file.read(Buffer.alloc(PDF_TAIL_BYTES), { position: Math.max(0, size - PDF_TAIL_BYTES) });
+    if (!buffer.includes('%%EOF')) throw cutShort();
+  }
+  return BOXED_FILMS.has(type.ext) && !job.keepLocation ? await videoLocationPatches(file, size) : [];
+}
+
+async function passThrough(job: PrepareJob, type: FileType, size: number): Promise<Prepared> {
+  const patches = await findPatches(job, type, size);
+  const name = uploadName(job.name, type.ext);
+  const original = { name, mimeType: type.mime, bytes: size, sha256: await hashOf(createReadStream(job.path)) };
+  if (patches.length === 0) return { file: original, original, written: false, adjustments: [], caption: {} };
+  const file = { ...original, sha256: await hashOf(patched(job.path, patches)) };
+  const written = !job.onlyIfCostly;
+  if (written) await pipeline(patched(job.path, patches), createWriteStream(job.output));
+  return { file, original, written, adjustments: ['location_removed'], caption: {} };
+}
+
+/** Goes by what the file holds, never by its extension. The original is only read. */
+export async function prepareFile(job: PrepareJob): Promise<Prepared> {
+  const { size } = await stat(job.path);
+  if (size === 0) throw new Problem('file_empty', 'The file is empty. Copy it again from where it came.');
+  if (size > MAX_FILE_BYTES) throw tooLarge(MAX_FILE_BYTES);
+  const type = await fileTypeFromFile(job.path);
+  if (!type && hasMediaExtension(job.name)) throw damaged('it does not hold what its name says');
+  const isPicture = type && PICTURES.has(type.ext) && !(type.ext === 'tif' && RAW_NAME.test(job.name));
+  if (!type || !(isPicture || /^(audio\/|video\/|application\/(pdf|ogg)$|image\/bmp$)/.test(type.mime))) {
+    throw new Problem(
+      'unsupported_type',
+      'Only pictures (JPEG, PNG, WebP, GIF, HEIC, AVIF, TIFF, BMP), PDF, audio and video are imported. Save it as one of those.',
+    );
+  }
+  const prepared = await (isPicture ? preparePicture : passThrough)(job, type, size);
+  if (extensionOf(job.name) !== type.ext && type.ext !== 'apng') prepared.adjustments.push('renamed');
+  return prepared;
+}

@@ -1,0 +1,36 @@
+import type { MediaCaption, StagedFile } from '../../sites/media-store.ts';
+
+export const MAX_IMAGE_BYTES = 256 * 2 ** 20;
+export const MAX_FILE_BYTES = 8 * 2 ** 30;
+
+/** `oversized` shrinks only the pictures that the site would otherwise refuse. */
+export type WebSize = 'off' | 'oversized' | 'all';
+
+export type Adjustment = 'converted' | 'rotated' | 'recolored' | 'resized' | 'location_removed' | 'renamed';
+
+export type PrepareJob = {
+  path: string;
+  /** The name that the user knows it by. */
+  name: string;
+  webSize: WebSize;
+  keepLocation: boolean;
+  maxUploadBytes?: number;
+  /** Where the prepared bytes go if they differ from the original's. */
+  output: string;
+  /** Writes them only if making them again would be slow. */
+  onlyIfCostly?: boolean;
+  thumbnailFolder: string;
+};
+
+export type Prepared = {
+  file: StagedFile;
+  original: StagedFile;
+  /** Whether `output` was written. */
+  written: boolean;
+  adjustments: Adjustment[];
+  caption: MediaCaption;
+  /** As the camera's clock had it: 2026-05-01T14:03:00. */
+  takenAt?: string;
+  width?: number;
+  height?: number;
+};

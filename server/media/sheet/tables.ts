@@ -1,0 +1,88 @@
+import { parse } from 'csv-parse/sync';
+import { unzipSync } from 'fflate';
+import { fileTypeFromBuffer } from 'file-type';
+import { readFile, stat } from 'node:fs/promises';
+import readWorkbook from 'read-excel-file/node';
+import { Problem } from '../../common/problem.ts';
+import { megabytes } from '../prepare/faults.ts';
+import { decodeText } from '../text.ts';
+
+export const MAX_SHEET_BYTES = 30 * 2 ** 20;
+const MAX_UNPACKED_BYTES = 200 * 2 ** 20;
+const DELIMITERS = [',', ';', '\t', '|'];
+
+/** One way to read a file: a tab of a workbook, or text split at one delimiter. `cut` is why it stops early. */
+export type Table = { rows: string[][]; delimited: boolean; cut?: Problem };
+
+function tooLarge(): Problem {
+  const limit = megabytes(MAX_SHEET_BYTES);
+  return new Problem('sheet_too_large', `The sheet is too large (the limit is ${limit}). Save only the captions.`, {
+    limit,
+  });
+}
+
+function unreadable(): Problem {
+  return new Problem(
+    'sheet_unreadable',
+    'The sheet is damaged, protected by a password, or in a format that is not read here (such as .xls, .ods or .numbers). Save it as .xlsx or CSV.',
+  );
+}
+
+function cellText(cell: unknown): string {
+  if (cell instanceof Date)
+    return cell
+      .toISOString()
+      .replace(/T00:00:00.000Z$|\.000Z$/, '')
+      .replace('T', ' ');
+  return typeof cell === 'string' ? cell : (JSON.stringify(cell ?? undefined) ?? '');
+}
+
+async function workbookTables(bytes: Buffer): Promise<Table[]> {
+  let unpacked = 0;
+  try {
+    unzipSync(bytes, {
+      filter({ originalSize }) {
+        if ((unpacked += originalSize) > MAX_UNPACKED_BYTES) throw tooLarge();
+        return false;
+      },
+    });
+    return (await readWorkbook(bytes)).map(({ data }) => ({
+      rows: data.map((row) => row.map(cellText)),
+      delimited: false,
+    }));
+  } catch (error) {
+    throw error instanceof Problem ? error : unreadable();
+  }
+}
+
+function splitText(text: string, delimiter: string): Table {
+  const rows: string[][] = [];
+  try {
+    parse(text, {
+      delimiter,
+      record_delimiter: ['\r\n', '\n', '\r'],
+      relax_column_count: true,
+      // Hebrew abbreviations hold a quotation mark, which hand-typed files leave bare.
+      relax_quotes: true,
+      ltrim: true,
+      on_record: (row: string[]) => void rows.push(row),
+    });
+    return { rows, delimited: true };
+  } catch {
+    const row = rows.length + 1;
+    const message = `Row ${row} of the sheet opens a quotation mark that is never closed. Fix that row, or save the sheet as .xlsx.`;
+    return { rows, delimited: true, cut: new Problem('sheet_open_quote', message, { row }) };
+  }
+}
+
+export async function readTables(path: string, encoding?: string): Promise<Table[]> {
+  if ((await stat(path)).size > MAX_SHEET_BYTES) throw tooLarge();
+  const bytes = await readFile(path);
+  const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
+  if (type && ['xlsx', 'xlsm', 'zip'].includes(type.ext)) return workbookTables(bytes);
+  if (type && /^(application|image)\//.test(type.mime)) throw unreadable();
+  const text = await decodeText(bytes, encoding);
+  return DELIMITERS.filter((delimiter) => delimiter === ',' || text.includes(delimiter)).map((delimiter) =>
+    splitText(text, delimiter),
+  );
+}

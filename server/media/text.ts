@@ -1,0 +1,38 @@
+// What Excel and photo software write in Israel and in western Europe and the Americas.
+const LIKELY_ENCODINGS = ['utf-8', 'UTF-16', 'UTF-16LE', 'UTF-16BE', 'windows-1255', 'windows-1252'];
+
+export async function decodeText(bytes: Uint8Array, encoding?: string): Promise<string> {
+  const { detect } = await import('jschardet');
+  return new TextDecoder(encoding ?? detect(bytes, { detectEncodings: LIKELY_ENCODINGS }).encoding ?? undefined).decode(
+    bytes,
+  );
+}
+
+const SAME_LETTER: Record<string, string> = {
+  ך: 'כ',
+  ם: 'מ',
+  ן: 'נ',
+  ף: 'פ',
+  ץ: 'צ',
+  ς: 'σ',
+  ß: 'ss',
+  '׳': "'",
+  '‘': "'",
+  '’': "'",
+  '״': '"',
+  '“': '"',
+  '”': '"',
+  '־': '-',
+};
+const VARIANT_LETTER = new RegExp(`[${Object.keys(SAME_LETTER).join('')}]`, 'g');
+
+/** Text as it is compared: without letter case, niqqud, accents, final forms or direction marks. */
+export function fold(text: string): string {
+  return text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\p{M}\p{Cf}]/gu, '')
+    .replace(VARIANT_LETTER, (letter) => SAME_LETTER[letter] ?? letter)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+}

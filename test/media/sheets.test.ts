@@ -1,0 +1,135 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'csv-stringify/sync';
+import * as fc from 'fast-check';
+import { afterAll, expect, test } from 'vitest';
+import { matchRows } from '../../server/media/sheet/match-rows.ts';
+import { readSheet, type SheetChoice } from '../../server/media/sheet/read-sheet.ts';
+import { windows1255, workbook } from '../support/photos.ts';
+import { scratchFolder } from '../support/scratch.ts';
+
+const scratch = scratchFolder('sheets');
+afterAll(scratch.remove);
+
+function read(content: Uint8Array | string, choice: Partial<SheetChoice> = {}) {
+  const path = join(scratch.path, 'sheet');
+  writeFileSync(path, content);
+  return readSheet({ path, ...choice });
+}
+
+const captions = async (...input: Parameters<typeof read>) =>
+  (await read(...input)).rows.map(({ file, caption }) => ({ file, ...caption }));
+
+const TABLE = [
+  ['שם קובץ', 'כותרת', 'תיאור', 'תגיות', 'זכויות יוצרים'],
+  ['IMG_1.jpg', 'דובר צה"ל', 'שורה אחת,\nועוד אחת', 'צבא, חדשות', 'המערכת'],
+  ['IMG_2', 'חיפה', '', '', ''],
+];
+const EXPECTED = [
+  {
+    file: 'IMG_1.jpg',
+    title: 'דובר צה"ל',
+    description: 'שורה אחת,\nועוד אחת',
+    tags: ['צבא', 'חדשות'],
+    copyright: 'המערכת',
+  },
+  { file: 'IMG_2', title: 'חיפה' },
+];
+const csv = (delimiter = ',') => stringify(TABLE, { delimiter, record_delimiter: '\r\n', quoted_match: /\n/ });
+
+test.each([
+  ['CSV UTF-8', `\uFEFF${csv()}`],
+  ['CSV from Google Sheets', csv()],
+  ['CSV in Windows Hebrew', windows1255(csv())],
+  ['CSV with semicolons and a hint', `sep=;\r\n${csv(';')}`],
+  ['Unicode text', Buffer.from(`\uFEFF${csv('\t')}`, 'utf16le')],
+  ['CSV under a title, with empty rows', `רשימת תמונות,,,,\r\n,,,,\r\n${csv()},,,,\r\n`],
+  ['a workbook whose second tab has the captions', workbook({ notes: [['Read me']], list: [['רשימה'], ...TABLE] })],
+])('%s gives the same captions', async (_form, content) => {
+  expect(await captions(content)).toEqual(EXPECTED);
+});
+
+test('western accents are read, and any other encoding can be named', async () => {
+  const western = Buffer.from('File name;Title\r\na.jpg;Café à Paris\r\nb.jpg;Müller © 2020\r\n', 'latin1');
+  expect((await captions(western)).map(({ title }) => title)).toEqual(['Café à Paris', 'Müller © 2020']);
+  const russian = Buffer.concat([Buffer.from('file,title\na,'), Buffer.of(0xcc, 0xe8, 0xf0)]);
+  expect(await captions(russian, { encoding: 'windows-1251' })).toEqual([{ file: 'a', title: 'Мир' }]);
+});
+
+test('unknown headings give no rows until their columns are chosen', async () => {
+  const text = 'Datei,Text\na.jpg,Hallo\n';
+  expect(await read(text)).toMatchObject({ headings: ['Datei', 'Text'], columns: {}, rows: [] });
+  expect(await captions(text, { columns: { file: 0, alt: 1 } })).toEqual([{ file: 'a.jpg', alt: 'Hallo' }]);
+});
+
+test('a column of row numbers is not taken for records to attach to', async () => {
+  expect((await read('ID,File\n1,a.jpg')).rows[0]?.attach).toBeUndefined();
+  expect((await read('ID,File,Panel,Field\n1,a.jpg,posts,image')).rows[0]?.attach).toEqual({
+    panel: 'posts',
+    record: '1',
+    field: 'image',
+  });
+});
+
+test.each([
+  ['file,title\na.jpg,One, two\n', 'sheet_row_too_long'],
+  ['file,title\na.jpg,"One\nb.jpg,Two\n', 'sheet_open_quote'],
+  ['', 'sheet_empty'],
+  [workbook({ list: TABLE }).subarray(0, 600), 'sheet_unreadable'],
+])('a sheet that could be misread is refused (%#)', async (content, code) => {
+  await expect(read(content)).rejects.toMatchObject({ code });
+});
+
+test('any text comes back as it was written', async () => {
+  const text = fc.string({ unit: fc.constantFrom(...'aש ,;"\'\t|\n=é'), maxLength: 12 }).map((inner) => `x${inner}y`);
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(text, { minLength: 1, maxLength: 5 }),
+      fc.constantFrom(',', ';', '\t'),
+      async (titles, delimiter) => {
+        const rows = [['file', 'title'], ...titles.map((title) => ['a', title])];
+        const written = stringify(rows, { delimiter, bom: true });
+        expect((await captions(written)).map(({ title }) => title)).toEqual(titles);
+      },
+    ),
+    { seed: 6, numRuns: 100 },
+  );
+});
+
+test('rows find files whatever the case, extension or composition, and never by a guess', () => {
+  const files = [
+    'IMG_1.HEIC',
+    'café.jpg',
+    '007.jpg',
+    'a.png',
+    'a.jpg',
+    'mon/cover.jpg',
+    'tue/cover.jpg',
+    'Party 12.5.jpg',
+  ];
+  const typed = [
+    'img_1.jpg',
+    'CAFÉ'.normalize('NFD'),
+    '7',
+    'A.PNG',
+    'tue\\cover',
+    'party 12.5',
+    'cover.jpg',
+    'a',
+    'gone.jpg',
+  ];
+  const rows = typed.map((file, row) => ({ row, file, caption: {} }));
+  const { matched, unmatched } = matchRows(
+    rows,
+    files.map((name) => ({ name })),
+  );
+  expect([...matched.keys()].map(({ name }) => name)).toEqual([
+    'IMG_1.HEIC',
+    'café.jpg',
+    '007.jpg',
+    'a.png',
+    'tue/cover.jpg',
+    'Party 12.5.jpg',
+  ]);
+  expect(unmatched.map(({ problem }) => problem.code)).toEqual(['row_ambiguous', 'row_ambiguous', 'row_unmatched']);
+});
