@@ -1,0 +1,33 @@
+import { Problem } from '../../common/problem.ts';
+import { SiteHttp } from '../http/site-http.ts';
+import type { WizzoFile } from '../site-file.ts';
+import type { DriverContext, Site } from '../site.ts';
+import { PanelsGateway } from './panels/panels-gateway.ts';
+import { TokenGateway } from './token/token-gateway.ts';
+import { ToolClient } from './token/tool-client.ts';
+import { wizzoSite } from './wizzo-site.ts';
+
+/** By token where the file has one, and otherwise by panels. */
+export function createWizzoSite(file: WizzoFile, { notes, database }: DriverContext): Site {
+  const { url, allowPlainHttp, token, admin } = file;
+  const { origin, pathname } = new URL(url);
+  // People paste the address that they gave their AI client.
+  const root = origin + pathname.replace(/(\/system\/mcp)?\/*$/, '');
+
+  if (token) {
+    const http = new SiteHttp({ url, allowPlainHttp, secrets: [token] });
+    const tools = new ToolClient(http, root, { get: async () => token }, notes);
+    return wizzoSite(new TokenGateway(tools, token), http, notes);
+  }
+
+  const openStream = admin?.throughSsh ? database?.openStream?.bind(database) : undefined;
+  if (!admin || !database || (admin.throughSsh && !openStream)) {
+    const message =
+      'Connecting by panels needs the admin and the database, and going through SSH needs its SSH settings. Add them.';
+    throw new Problem('incomplete_site_file', message);
+  }
+  const secrets: string[] = [];
+  const http = new SiteHttp({ url, allowPlainHttp, secrets, openStream });
+  const gateway = new PanelsGateway({ http, root, admin, database, prefix: file.database?.prefix, notes, secrets });
+  return wizzoSite(gateway, http, notes);
+}

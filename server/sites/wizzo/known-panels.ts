@@ -1,0 +1,50 @@
+import type { Json } from '../../common/json.ts';
+import type { Panel, PanelAddress, PanelSchema, PanelSummary } from '../panel.ts';
+import type { DriverNotes } from '../site.ts';
+import type { Gateway } from './gateway.ts';
+import { Memo } from './memo.ts';
+import { findRecordTable } from './record-table.ts';
+import { readSchema } from './schema.ts';
+
+const NOTE = 'described_panels';
+
+/** Describes panels, and remembers their outline: the search for a file's uses and the check may not describe any anew. */
+export class KnownPanels {
+  readonly #gateway: Gateway;
+  readonly #notes: DriverNotes;
+  readonly #list = new Memo<PanelSummary[]>();
+
+  constructor(gateway: Gateway, notes: DriverNotes) {
+    this.#gateway = gateway;
+    this.#notes = notes;
+  }
+
+  list(): Promise<PanelSummary[]> {
+    this.#list.clear();
+    return this.#list.get('', () => this.#gateway.listPanels());
+  }
+
+  async names(): Promise<string[]> {
+    return (await this.#list.get('', () => this.#gateway.listPanels())).map(({ name }) => name);
+  }
+
+  async describe(address: PanelAddress, mayProbe: boolean): Promise<PanelSchema> {
+    const schema = readSchema(address, await this.#gateway.describe(address, mayProbe), await this.names());
+    this.#gateway.sql.forgetTables();
+    const source = schema.table ? await findRecordTable(this.#gateway.sql, { address, schema }) : undefined;
+    const columnTypes = Object.fromEntries(source?.stored.map(({ field, column }) => [field.name, column.type]) ?? []);
+    schema.driverNotes = { ...schema.driverNotes, columnTypes };
+
+    if (schema.table && schema.form && !address.page && !address.formPage && !address.params) {
+      const fields = schema.form.fields.map(({ options: _options, ...field }) => field);
+      const outline = { address, schema: { ...schema, native: undefined, form: { ...schema.form, fields } } };
+      const others = this.described().filter((panel) => panel.address.panel !== address.panel);
+      this.#notes.set(NOTE, [...others, outline] as unknown as Json);
+    }
+    return schema;
+  }
+
+  described(): Panel[] {
+    return (this.#notes.get(NOTE) as Panel[] | undefined) ?? [];
+  }
+}

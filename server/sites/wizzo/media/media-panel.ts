@@ -1,0 +1,75 @@
+import type { MediaCaption, MediaItem } from '../../media-store.ts';
+import type { Fields, Panel, RecordId } from '../../panel.ts';
+import { foresee } from '../foresee.ts';
+import type { Gateway } from '../gateway.ts';
+import { CAPTION_PARTS, COLUMNS, MEDIA_PANELS } from '../guesses.ts';
+import type { KnownPanels } from '../known-panels.ts';
+import { Memo } from '../memo.ts';
+import { ifOffered } from '../outcomes.ts';
+import { writableFields } from '../record-table.ts';
+import { readRecords } from '../records.ts';
+import { findRows, newestFirst } from '../rows.ts';
+import { undescribed } from '../schema.ts';
+import { send } from '../send.ts';
+import { textOf } from '../shapes.ts';
+import { toMediaItem } from './storage.ts';
+
+/** The panel over the site's files, where it has one. `import_media` takes no caption, so captions go through it. */
+export class MediaPanel {
+  readonly #gateway: Gateway;
+  readonly #panels: KnownPanels;
+  readonly #found = new Memo<Panel | undefined>();
+
+  constructor(gateway: Gateway, panels: KnownPanels) {
+    this.#gateway = gateway;
+    this.#panels = panels;
+  }
+
+  /** Undescribed, so finding it makes no record. */
+  find(): Promise<Panel | undefined> {
+    return this.#found.get('listed', async () => {
+      const name = (await this.#panels.names()).find((each) => MEDIA_PANELS.includes(each));
+      const panel = name === undefined ? undefined : undescribed(name);
+      return panel && (await ifOffered(this.#gateway.listRows(panel, newestFirst()))) && panel;
+    });
+  }
+
+  /** As its table shows them. Undefined where there is no such panel. */
+  async read(ids: RecordId[]): Promise<MediaItem[] | undefined> {
+    const panel = await this.find();
+    return panel && (await findRows(this.#gateway, panel, ids)).map(({ id, cells }) => toMediaItem({ ...cells, id }));
+  }
+
+  /** Answers the parts that were stored. `mark` is in the file's name, and proves that the panel's record is this file. */
+  async caption(id: RecordId, mark: string, caption: MediaCaption): Promise<MediaCaption> {
+    const parts = CAPTION_PARTS.filter((part) => caption[part]?.length);
+    const panel = parts.length > 0 ? await this.#described() : undefined;
+    if (!panel) return {};
+    const [record] = await readRecords(this.#gateway, panel, [id]);
+    if (!record || ![record.cells, record.values].flatMap(Object.values).some((value) => textOf(value).includes(mark)))
+      return {};
+
+    const names = writableFields(panel).map((field) => field.name);
+    const fields: Fields = {};
+    const stored: MediaCaption = {};
+    for (const part of parts) {
+      const name = COLUMNS.file[part].find((each) => names.includes(each));
+      if (!name) continue;
+      fields[name] = [caption[part]].flat().join(', ');
+      Object.assign(stored, { [part]: caption[part] });
+    }
+    if (Object.keys(fields).length === 0) return {};
+    const via = panel.schema.form ? 'form' : 'column';
+    const update = { kind: 'update', address: panel.address, id, fields, via } as const;
+    const { operation, cautions } = foresee({ panel, operation: update, record }, this.#gateway.keepsUnsentFields);
+    if (cautions.length > 0) return {};
+    return (await send(this.#gateway, { panel, operation, record })).state === 'done' ? stored : {};
+  }
+
+  #described(): Promise<Panel | undefined> {
+    return this.#found.get('described', async () => {
+      const address = (await this.find())?.address;
+      return address && { address, schema: await this.#panels.describe(address, true) };
+    });
+  }
+}

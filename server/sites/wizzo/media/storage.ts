@@ -1,0 +1,83 @@
+import type { JsonObject } from '../../../common/json.ts';
+import type { MediaItem } from '../../media-store.ts';
+import { COLUMNS, ID_COLUMN, KEYS, TABLES } from '../guesses.ts';
+import { first, firstText, toId } from '../shapes.ts';
+import { columnOf, contains, ID, quoted, type SiteSql, type Table, type TableColumn } from '../sql/site-sql.ts';
+
+const { hidden, ...SHOWN } = COLUMNS.file;
+
+export function toMediaItem(file: JsonObject): MediaItem {
+  const name = firstText(file, SHOWN.name) ?? '';
+  const extension = firstText(file, SHOWN.extension);
+  const bytes = Number(first(file, SHOWN.bytes));
+  const tags = firstText(file, SHOWN.tags)?.split(',');
+  return {
+    id: toId(first(file, KEYS.storageId)),
+    name: extension && !name.toLowerCase().endsWith(`.${extension.toLowerCase()}`) ? `${name}.${extension}` : name,
+    bytes: Number.isFinite(bytes) ? bytes : undefined,
+    url: firstText(file, KEYS.link),
+    description: firstText(file, SHOWN.description),
+    tags: tags?.map((tag) => tag.trim()).filter(Boolean),
+    copyright: firstText(file, SHOWN.copyright),
+  };
+}
+
+export async function storageTable(sql: SiteSql): Promise<StorageTable | undefined> {
+  const table = await sql.findTable(TABLES.storage);
+  const name = table && columnOf(table, [ID_COLUMN]) && columnOf(table, SHOWN.name);
+  return table && name && new StorageTable(sql, table, name.name);
+}
+
+/** The site's files, read from its database. */
+export class StorageTable {
+  readonly #sql: SiteSql;
+  readonly #table: Table;
+  readonly #nameColumn: string;
+
+  constructor(sql: SiteSql, table: Table, nameColumn: string) {
+    this.#sql = sql;
+    this.#table = table;
+    this.#nameColumn = nameColumn;
+  }
+
+  async read(ids: number[]): Promise<MediaItem[]> {
+    if (ids.length === 0) return [];
+    const rows = await this.#sql.readRows(this.#table, this.#columns(Object.values(SHOWN)), ids);
+    return ids.flatMap((id) => (rows.has(id) ? [toMediaItem({ ...rows.get(id), id })] : []));
+  }
+
+  async named(parts: string[]): Promise<MediaItem[]> {
+    const condition = parts.map((part) => contains(this.#nameColumn, part)).join(' OR ');
+    const rows = await this.#sql.selectAll(`${ID} AS id`, `${quoted(this.#table.name)} WHERE ${condition}`, ID);
+    return this.read(rows.map((row) => Number(row.id)));
+  }
+
+  /** Newest first, without the hidden files. `total` counts all that match, whatever `before` is. */
+  async page(query: {
+    text?: string;
+    extension?: string;
+    before?: number;
+    limit: number;
+  }): Promise<{ items: MediaItem[]; total: number }> {
+    const { text, extension, before, limit } = query;
+    const anyOf = (names: (readonly string[])[], part: string): string =>
+      `(${this.#columns(names)
+        .map(({ name }) => contains(name, part))
+        .join(' OR ')})`;
+    const conditions = [
+      '1 = 1',
+      ...this.#columns([hidden]).map(({ name }) => `COALESCE(${quoted(name)}, 0) = 0`),
+      ...(text ? [anyOf([SHOWN.name, SHOWN.description, SHOWN.tags, SHOWN.copyright], text)] : []),
+      ...(extension ? [anyOf([[...SHOWN.extension, ...SHOWN.name]], extension)] : []),
+    ];
+    const source = `${quoted(this.#table.name)} WHERE ${conditions.join(' AND ')}`;
+    const rows = await this.#sql.select(
+      `SELECT ${ID} AS id, (SELECT COUNT(*) FROM ${source}) AS total FROM ${source}${before ? ` AND ${ID} < ${before}` : ''} ORDER BY ${ID} DESC LIMIT ${limit}`,
+    );
+    return { items: await this.read(rows.map((row) => Number(row.id))), total: Number(rows[0]?.total ?? 0) };
+  }
+
+  #columns(roles: (readonly string[])[]): TableColumn[] {
+    return roles.flatMap((names) => columnOf(this.#table, names) ?? []);
+  }
+}

@@ -1,0 +1,162 @@
+import { createReadStream } from 'node:fs';
+import { parse } from 'node:path';
+import { isObject } from '../../../common/json.ts';
+import { Problem } from '../../../common/problem.ts';
+import type { SiteHttp } from '../../http/site-http.ts';
+import type { FileUse, MediaCaption, MediaItem, MediaStore, StagedFile } from '../../media-store.ts';
+import type { Outcome } from '../../operation.ts';
+import type { RecordId } from '../../panel.ts';
+import type { Gateway } from '../gateway.ts';
+import { KEYS, wrongGuess } from '../guesses.ts';
+import type { KnownPanels } from '../known-panels.ts';
+import { ifOffered, withNewId } from '../outcomes.ts';
+import { listIn, toId } from '../shapes.ts';
+import { STREAMED } from '../token/tool-client.ts';
+import { usesIn } from './file-uses.ts';
+import { MediaPanel } from './media-panel.ts';
+import { storageTable, toMediaItem } from './storage.ts';
+
+const MARK_LENGTH = 12;
+const MAX_SEARCH_RESULTS = 50;
+const PAGE_SIZE = 100;
+const MAX_REMEMBERED_NAMES = 2000;
+
+/** Goes into the uploaded name, where any copy of Paneldesk can search for it. It also keeps two files of one name apart. */
+function markOf(file: StagedFile): string {
+  return file.sha256.slice(0, MARK_LENGTH);
+}
+
+export class WizzoMedia implements MediaStore {
+  readonly panel: MediaPanel;
+  readonly #gateway: Gateway;
+  readonly #http: SiteHttp;
+  readonly #panels: KnownPanels;
+  /** The site's tools find a file by name only. */
+  readonly #names = new Map<RecordId, string>();
+
+  constructor(gateway: Gateway, http: SiteHttp, panels: KnownPanels) {
+    this.#gateway = gateway;
+    this.#http = http;
+    this.#panels = panels;
+    this.panel = new MediaPanel(gateway, panels);
+  }
+
+  async search(query: { text?: string; extension?: string; limit: number }): Promise<MediaItem[]> {
+    const found = await ifOffered(this.#searchSite(query));
+    if (found) return found;
+    const storage = await storageTable(this.#gateway.sql);
+    return storage ? (await storage.page(query)).items : this.#searchSite(query);
+  }
+
+  async read(wanted: RecordId[]): Promise<MediaItem[]> {
+    const ids = wanted.map(toId).filter((id) => typeof id === 'number');
+    const items = (await (await storageTable(this.#gateway.sql))?.read(ids)) ?? (await this.panel.read(ids));
+    return items ?? (await Promise.all(ids.map((id) => this.#searchFor(id, this.#names.get(id))))).flat();
+  }
+
+  async list(cursor?: string): Promise<{ items: MediaItem[]; next?: string; total?: number; partial: boolean }> {
+    const storage = await storageTable(this.#gateway.sql);
+    if (storage) {
+      const { items, total } = await storage.page({ before: Number(cursor), limit: PAGE_SIZE });
+      const next = items.length === PAGE_SIZE ? String(items.at(-1)?.id) : undefined;
+      return { items, next, total, partial: false };
+    }
+    // A media panel would show more, but hidden files among them.
+    const items = await this.#searchSite({ limit: MAX_SEARCH_RESULTS });
+    return { items, partial: items.length === MAX_SEARCH_RESULTS };
+  }
+
+  async findByContent(files: StagedFile[]): Promise<(MediaItem | undefined)[]> {
+    if (files.length === 0) return [];
+    const marks = files.map(markOf);
+    const storage = await storageTable(this.#gateway.sql);
+    const items = storage
+      ? await storage.named(marks)
+      : (await Promise.all(marks.map((text) => this.#searchSite({ text, limit: MAX_SEARCH_RESULTS })))).flat();
+    return marks.map((mark) => items.find((item) => item.name.includes(mark)));
+  }
+
+  async download(item: MediaItem): Promise<AsyncIterable<Uint8Array>> {
+    const url = item.url ?? (await this.#searchFor(item.id, item.name))[0]?.url;
+    if (url) return this.#http.download(url);
+    throw unreadable(item.id);
+  }
+
+  /** Never complete: templates, settings and panels that were never opened may hold a file too. */
+  async findUses(id: RecordId): Promise<{ uses: FileUse[]; complete: boolean }> {
+    const [item] = await this.read([id]);
+    const uses = await Promise.all(
+      this.#panels.described().map((panel) => ifOffered(usesIn(this.#gateway, panel, Number(id), item?.name))),
+    );
+    return { uses: uses.flatMap((each) => each ?? []), complete: false };
+  }
+
+  async upload(
+    file: StagedFile & { path: string },
+    caption: MediaCaption,
+    onProgress?: (sentBytes: number) => void,
+  ): Promise<Outcome> {
+    const { name: stem, ext } = parse(file.name);
+    const mark = markOf(file);
+    const filename = stem.includes(mark) ? file.name : `${stem}-${mark}${ext}`;
+    const sent = await this.#gateway.tools.write(
+      'import_media',
+      { filename, data: STREAMED },
+      {
+        bytes: Math.ceil(file.bytes / 3) * 4,
+        open: () => createReadStream(file.path, 'base64').map((text: string) => Buffer.from(text)),
+        onProgress: (sentBytes) => onProgress?.(Math.min(file.bytes, Math.floor(sentBytes * 0.75))),
+      },
+    );
+    const outcome = withNewId(sent, KEYS.storageId);
+    if (outcome.state !== 'done' || !outcome.id) return outcome;
+
+    // The file has arrived whatever becomes of its caption, and the item says which parts were kept.
+    const stored = await this.panel.caption(outcome.id, mark, caption).catch(() => ({}));
+    const { name, url } = toMediaItem(isObject(outcome.data) ? outcome.data : {});
+    const item = { id: outcome.id, name: name || filename, url, mimeType: file.mimeType, bytes: file.bytes, ...stored };
+    this.#remember(item);
+    return { ...outcome, data: item };
+  }
+
+  remove(id: RecordId): Promise<Outcome> {
+    return this.#gateway.tools.write('delete_media', { storage_id: id });
+  }
+
+  async #searchSite({
+    text,
+    extension,
+    limit,
+  }: {
+    text?: string;
+    extension?: string;
+    limit: number;
+  }): Promise<MediaItem[]> {
+    const files = listIn(
+      await this.#gateway.tools.read('search_media', { q: text, ext: extension, limit }),
+      KEYS.files,
+    );
+    const items = files?.map(toMediaItem);
+    if (!items?.every((item) => item.id)) throw wrongGuess('media_list', 'no files with ids were found in them');
+    for (const item of items) this.#remember(item);
+    return items;
+  }
+
+  /** Says that a file is gone only if the search that missed it was not cut short. */
+  async #searchFor(id: RecordId, name: string | undefined): Promise<MediaItem[]> {
+    const items = await this.#searchSite({ text: name && parse(name).name, limit: MAX_SEARCH_RESULTS });
+    const found = items.filter((item) => item.id === toId(id));
+    if (found.length === 0 && items.length === MAX_SEARCH_RESULTS) throw unreadable(id);
+    return found;
+  }
+
+  #remember({ id, name }: MediaItem): void {
+    if (this.#names.size >= MAX_REMEMBERED_NAMES) this.#names.clear();
+    this.#names.set(id, name);
+  }
+}
+
+function unreadable(id: RecordId): Problem {
+  const message = `The site does not show file ${id} to this connection. Find it with search_media first; a hidden file cannot be opened.`;
+  return new Problem('file_not_shown', message, { id });
+}

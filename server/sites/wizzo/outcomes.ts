@@ -1,0 +1,72 @@
+import { isObject, type Json, type JsonObject } from '../../common/json.ts';
+import { Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
+import { notRun } from '../http/failures.ts';
+import type { Outcome } from '../operation.ts';
+import { KEYS, wrongGuess } from './guesses.ts';
+import { first, firstText, isOn, toId } from './shapes.ts';
+
+export type Failure = Extract<Outcome, { problem: Problem }>;
+
+const MAX_REASON_LENGTH = 500;
+const PASSING_FAULTS = new Set(['site_broke_off', 'site_error']);
+
+/** For whatever was thrown before a write went out. */
+export function unsent(error: unknown): Failure {
+  const problem = toProblem(error);
+  return { state: problem instanceof SiteUnavailable ? 'not_sent' : 'refused', problem };
+}
+
+export function refusal(siteReason: string, extra?: JsonObject): Failure {
+  const reason = siteReason.slice(0, MAX_REASON_LENGTH);
+  const problem =
+    extra?.validation_errors || extra?.required_but_empty
+      ? new Problem(
+          'validation_failed',
+          `The site's form refused the values (${reason}). Correct the fields in extra.`,
+          {
+            required_but_empty: [],
+            unknown_fields: [],
+            ...extra,
+            reason,
+          },
+        )
+      : new Problem('refused_by_site', `The site refused: ${reason}`, { ...extra, reason });
+  return { state: 'refused', problem };
+}
+
+export function brokenOff(siteReason: string): Failure {
+  const reason = siteReason.slice(0, MAX_REASON_LENGTH);
+  const message = `The site did not finish its answer (${reason}). If this was a change, look on the site to see whether it was made.`;
+  return { state: 'unknown', problem: new Problem('site_broke_off', message, { reason }) };
+}
+
+/** A panel may answer a request in good order and still say, in `action_result`, that it did nothing. */
+export function actionOutcome(data: Json): Outcome {
+  const result = isObject(data) && 'action_result' in data ? data.action_result : data;
+  const success = first(result, KEYS.success);
+  const failed = result === false || (success === undefined ? isOn(first(result, ['error'])) : !isOn(success));
+  return failed ? refusal(firstText(result, KEYS.error) ?? 'the panel gave no reason') : { state: 'done', data };
+}
+
+/** Turns the site's refusal into `undefined`, for something that a connection may lack. An outage is still thrown. */
+export async function ifOffered<Value>(attempt: Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await attempt;
+  } catch (error) {
+    if (error instanceof Problem && !(error instanceof SiteUnavailable) && !PASSING_FAULTS.has(error.code))
+      return undefined;
+    throw error;
+  }
+}
+
+/** Marks the failure of a step that a request has to wait for, such as logging in, as having sent nothing. */
+export function beforeSending<Value>(step: Promise<Value>): Promise<Value> {
+  return step.catch((error: unknown) => Promise.reject(notRun(toProblem(error))));
+}
+
+/** Adds the id of what a write has made. Without one, nobody can say what became of it. */
+export function withNewId(outcome: Outcome, keys: readonly string[]): Outcome {
+  if (outcome.state !== 'done') return outcome;
+  const id = toId(first(outcome.data, keys));
+  return id ? { ...outcome, id } : { state: 'unknown', problem: wrongGuess('tool_result', 'it names no id') };
+}

@@ -1,0 +1,156 @@
+import { canonicalJson, type JsonObject } from '../../../common/json.ts';
+import { Problem } from '../../../common/problem.ts';
+import { failedWrite } from '../../http/failures.ts';
+import type { Outcome } from '../../operation.ts';
+import type { Fields, Panel, PanelAddress, RecordId } from '../../panel.ts';
+import type { DriverNotes } from '../../site.ts';
+import { schemaNotCached } from '../gateway.ts';
+import { KEYS, PANEL_HTTP, wrongGuess } from '../guesses.ts';
+import { brokenOff } from '../outcomes.ts';
+import { findMainTable } from '../record-table.ts';
+import { newestFirst } from '../rows.ts';
+import { fieldsOf, notesOf, readButtons, undescribed } from '../schema.ts';
+import { firstText, toId } from '../shapes.ts';
+import type { SiteSql, Table } from '../sql/site-sql.ts';
+import type { Ghosts } from './ghosts.ts';
+import { failureIn, type PanelHttp } from './panel-http.ts';
+import { act, discovered, listRows } from './panel-tables.ts';
+
+const CREATE_THEN_EDIT = 'create_then_edit';
+
+type Learnt = { form: JsonObject; form_mode: string; edit_page: string };
+
+/** Learns and posts the panels' forms. */
+export class PanelForms {
+  readonly #http: PanelHttp;
+  readonly #sql: SiteSql;
+  readonly #ghosts: Ghosts;
+  readonly #notes: DriverNotes;
+
+  constructor(http: PanelHttp, sql: SiteSql, ghosts: Ghosts, notes: DriverNotes) {
+    this.#http = http;
+    this.#sql = sql;
+    this.#ghosts = ghosts;
+    this.#notes = notes;
+  }
+
+  /** From an existing record where possible, since opening the insert page may make one. */
+  async learn(address: PanelAddress, table: JsonObject | undefined, mayProbe: boolean): Promise<Learnt | undefined> {
+    const noteKey = `form:${canonicalJson(address)}`;
+    const probed = this.#notes.get(noteKey) as Learnt | undefined;
+    const insertPage = address.formPage ?? PANEL_HTTP.insertPage;
+    const query = { ...newestFirst(), withActions: true };
+    const [row] = table ? (await listRows(this.#http, { ...undescribed(address.panel), address }, query)).rows : [];
+    if (row) {
+      const links = (row.actions ?? []).map(
+        (action) => this.#http.recordAt(address, firstText(action, KEYS.link))?.page,
+      );
+      const linked = links.find((page) =>
+        address.formPage ? page === address.formPage : PANEL_HTTP.formPages.includes(page ?? ''),
+      );
+      const page = probed?.edit_page ?? linked ?? (address.formPage ? undefined : PANEL_HTTP.editPage);
+      const form = page === undefined ? undefined : await this.#discover(address, page, row.id);
+      if (page && form) return { form, edit_page: page, form_mode: page === insertPage ? 'insert' : CREATE_THEN_EDIT };
+    }
+    if (probed?.form_mode === CREATE_THEN_EDIT) return probed;
+    if (!probed && !mayProbe && (table || address.formPage)) throw schemaNotCached(address);
+    // With no table there are no rows to watch, so a form is looked for only on a page that was named.
+    if (!table) return address.formPage ? this.#learnFrom(address, insertPage) : undefined;
+
+    const records = await this.#sql.findTable([firstText(table, KEYS.databaseTable) ?? address.panel]);
+    if (!records) return undefined;
+    const { reply, ghost } = await this.#ghosts.open(records, {
+      address,
+      page: insertPage,
+      effect: 'write',
+      header: 'AI-Form-Discovery',
+    });
+    try {
+      const form = ghost ? await this.#discover(address, ghost.page, ghost.id) : discovered(reply);
+      const learnt = form && {
+        form,
+        edit_page: ghost?.page ?? insertPage,
+        form_mode: ghost ? CREATE_THEN_EDIT : 'insert',
+      };
+      this.#notes.set(noteKey, learnt);
+      return learnt;
+    } finally {
+      await ghost?.remove();
+    }
+  }
+
+  async save(panel: Panel, id: RecordId | undefined, fields: Fields): Promise<Outcome> {
+    const { address, schema } = panel;
+    if (id !== undefined) return this.#post(panel, editPageOf(panel), id, fields, 'update');
+    const page = address.formPage ?? PANEL_HTTP.insertPage;
+    const blanks = fieldsOf(panel).filter(({ type }) => type === 'html' || type === 'color' || type === 'number');
+    const filled = { ...Object.fromEntries(blanks.map(({ name }) => [name, ''])), ...fields };
+    if (schema.formMode !== CREATE_THEN_EDIT) return this.#post(panel, page, undefined, filled, 'insert');
+
+    const { ghost } = await this.#ghosts.open(await this.#tableOf(panel), {
+      address,
+      page,
+      effect: 'write',
+      header: 'AI-Form-Discovery',
+    });
+    if (!ghost) return this.#post(panel, page, undefined, filled, 'insert');
+    ghost.keep();
+    const outcome = await this.#post(panel, ghost.page, ghost.id, filled, CREATE_THEN_EDIT);
+    // A removal that fails stays noted, and is made up for later.
+    if (outcome.state === 'refused' || outcome.state === 'not_sent') await ghost.remove().catch(() => undefined);
+    return outcome;
+  }
+
+  async press(panel: Panel, id: RecordId, action: string): Promise<Outcome> {
+    const page = editPageOf(panel);
+    const buttons = readButtons(await this.#discover(panel.address, page, id));
+    const button = buttons.find(({ title }) => title.toLowerCase() === action.toLowerCase());
+    if (!button) {
+      const titles = buttons.map(({ title }) => title);
+      const message = `Record ${id} has no button "${action}" in its present state. It has: ${titles.join(', ') || 'none'}.`;
+      throw new Problem('refused_by_site', message, { reason: message, available_actions: titles });
+    }
+    if (!button.run) throw wrongGuess('form_shape', `the button "${button.title}" names no function`);
+    return act(this.#http, { address: panel.address, page, id, form: { [PANEL_HTTP.buttonParameter]: button.run } });
+  }
+
+  async #tableOf(panel: Panel): Promise<Table> {
+    const table = await findMainTable(this.#sql, panel.address, notesOf(panel).statedTable);
+    if (!table) throw wrongGuess('record_table', `none was found for "${panel.address.panel}"`);
+    return table;
+  }
+
+  async #learnFrom(address: PanelAddress, page: string): Promise<Learnt | undefined> {
+    const form = await this.#discover(address, page);
+    return form && { form, edit_page: page, form_mode: 'insert' };
+  }
+
+  async #discover(address: PanelAddress, page: string, id?: RecordId): Promise<JsonObject | undefined> {
+    return discovered(await this.#http.send({ address, page, id, effect: 'read', header: 'AI-Form-Discovery' }));
+  }
+
+  async #post(panel: Panel, page: string, id: RecordId | undefined, fields: Fields, mode: string): Promise<Outcome> {
+    const form = { ...fields };
+    for (const { name, type } of fieldsOf(panel))
+      if (type === 'gallery' && name in form) form[name] = PANEL_HTTP.gallery(form[name]);
+    try {
+      const reply = await this.#http.send({
+        address: panel.address,
+        page,
+        id,
+        effect: 'write',
+        header: 'AI-Form-Insert',
+        form,
+      });
+      const savedId = toId(reply.headers['ai-new-id']);
+      if (savedId) return { state: 'done', id: savedId, mode };
+      return failureIn(reply) ?? brokenOff('the panel did not confirm the save');
+    } catch (error) {
+      return failedWrite(error);
+    }
+  }
+}
+
+function editPageOf(panel: Panel): string {
+  return notesOf(panel).editPage ?? PANEL_HTTP.insertPage;
+}

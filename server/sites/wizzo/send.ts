@@ -1,0 +1,69 @@
+import { pick } from '../../common/json.ts';
+import { Problem } from '../../common/problem.ts';
+import type { Outcome, RecordRequest } from '../operation.ts';
+import type { Fields, Panel, RecordId } from '../panel.ts';
+import { clearedIfUnsent } from './foresee.ts';
+import type { Gateway } from './gateway.ts';
+import { unsent } from './outcomes.ts';
+import { fieldsOf } from './schema.ts';
+import { textOf } from './shapes.ts';
+import { toFormEntry } from './values.ts';
+
+const GUARDED_LENGTH = 2000;
+
+export function send(gateway: Gateway, request: RecordRequest): Promise<Outcome> {
+  return dispatch(gateway, request).catch(unsent);
+}
+
+async function dispatch(gateway: Gateway, { panel, operation, record }: RecordRequest): Promise<Outcome> {
+  if (operation.kind === 'insert') return gateway.save(panel, undefined, formValues(panel, operation.fields));
+  if (operation.kind === 'action') return gateway.press(panel, operation.id, operation.action);
+  if (operation.kind === 'delete') return gateway.remove(panel, operation.id);
+  if (!operation.allowShrink) refuseShrinking(record?.values ?? {}, operation.fields);
+  if (operation.via === 'column') return setColumns(gateway, panel, operation.id, operation.fields);
+
+  const names = clearedIfUnsent(panel, operation.fields, gateway.keepsUnsentFields).map((field) => field.name);
+  const kept = Object.entries(pick(record?.values ?? {}, names)).filter(([, value]) => value !== null);
+  return gateway.save(
+    panel,
+    operation.id,
+    formValues(panel, { ...Object.fromEntries(kept), ...operation.fields }),
+    operation.allowShrink,
+  );
+}
+
+/** WIZZO's own guard, which stands in its `save_record` and not in the panels or their tables. */
+function refuseShrinking(present: Fields, written: Fields): void {
+  for (const [field, value] of Object.entries(written)) {
+    const before = textOf(present[field]).length;
+    if (before > GUARDED_LENGTH && textOf(value).length < before / 2) {
+      const message = `"${field}" would shrink to less than half of its ${before} characters. If that is meant, send allow_shrink: true.`;
+      throw new Problem('would_shrink', message, { field, before });
+    }
+  }
+}
+
+function formValues(panel: Panel, fields: Fields): Fields {
+  return Object.fromEntries(
+    Object.entries(fields).map(([name, value]) => {
+      const field = fieldsOf(panel).find((each) => each.name === name);
+      return field ? toFormEntry(field, value) : [name, value];
+    }),
+  );
+}
+
+/** A table takes one cell at a time, so a failure after the first leaves the change half made. */
+async function setColumns(gateway: Gateway, panel: Panel, id: RecordId, fields: Fields): Promise<Outcome> {
+  const saved: string[] = [];
+  let outcome: Outcome = { state: 'done' };
+  for (const [field, value] of Object.entries(fields)) {
+    outcome = await gateway.setColumn(panel, id, field, value ?? '').catch(unsent);
+    if (outcome.state === 'done') saved.push(field);
+    else if ('problem' in outcome) {
+      if (saved.length === 0) return outcome;
+      const message = `The site saved ${saved.join(', ')}, but then "${field}" failed. ${outcome.problem.message}`;
+      return { state: 'unknown', problem: new Problem('partly_saved', message, { saved, field }) };
+    }
+  }
+  return outcome.state === 'done' ? { ...outcome, id, mode: 'update' } : outcome;
+}

@@ -1,0 +1,141 @@
+import type { JsonObject } from '../../../common/json.ts';
+import { wrongGuess } from '../guesses.ts';
+import { textOf } from '../shapes.ts';
+import { batches } from './batches.ts';
+import { KnownTexts, md5 } from './known-texts.ts';
+import { holdsText, ID, quoted, SiteSql, type StoredRow, type Table, type TableColumn } from './site-sql.ts';
+
+/**
+ * `db_query` cuts cells at 400 and answers at 20 KB, but the pages do not say whether that is before or after JSON's
+ * escapes. Each step down is taken only after an answer came back cut.
+ */
+const CUTS = [
+  { cell: 400, answer: 17_000 },
+  { cell: 400, answer: 6000 },
+  { cell: 100, answer: 3000 },
+] as const;
+type Cut = (typeof CUTS)[number];
+
+const ROWS_PER_QUERY = 8;
+const PIECE_OVERHEAD_BYTES = 12;
+const MAX_TEXT_BYTES = 4_000_000;
+const MAX_ATTEMPTS = CUTS.length + 1;
+
+type LongText = { id: number; column: string; sum: string; characters: number; bytes: number; pieces: string[] };
+type Piece = { text: LongText; index: number };
+
+/** Exact reads through `db_query`: one round for the rows, with a sum of each text, and one for the rest of the long ones. */
+export class ChunkedSql extends SiteSql {
+  readonly #known = new KnownTexts();
+  readonly select: (sql: string) => Promise<JsonObject[]>;
+  #step = 0;
+
+  constructor(select: (sql: string) => Promise<JsonObject[]>) {
+    super();
+    this.select = select;
+  }
+
+  /** For a text that is about to be saved, so that reading it back costs one round. */
+  expect(text: string): void {
+    if (text.length > CUTS[2].cell) this.#known.add(text);
+  }
+
+  async readRows(table: Table, columns: TableColumn[], ids: number[]): Promise<Map<number, StoredRow>> {
+    const rows = new Map<number, StoredRow>();
+    const failedSums = new Set<string>();
+    let wanted = ids;
+    for (let attempt = 0; attempt < MAX_ATTEMPTS && wanted.length > 0; attempt++) {
+      const step = this.#step;
+      const cut = CUTS[step] ?? CUTS[0];
+      const heads = await Promise.all(
+        batches(wanted, ROWS_PER_QUERY).map((run) => this.#heads(table, columns, run, cut)),
+      );
+      const long: LongText[] = [];
+      for (const id of wanted) rows.delete(id);
+      for (const head of heads.flat()) rows.set(Number(head.id), this.#readHead(head, columns, long));
+
+      // A sum that fails twice is no colleague's edit between our queries: the text cannot come through intact.
+      const fetched = long.filter((text) => text.bytes <= MAX_TEXT_BYTES && !failedSums.has(text.sum));
+      await this.#fetchPieces(table, fetched, cut);
+      const failed = fetched.filter((text) => !this.#accept(text, rows));
+      const cutShort = failed.some((text) => wasCut(text, cut)) && step < CUTS.length - 1;
+      if (cutShort) this.#step = Math.max(this.#step, step + 1);
+      else for (const text of failed) failedSums.add(text.sum);
+      wanted = [...new Set(failed.map((text) => text.id))];
+    }
+    return rows;
+  }
+
+  async #heads(table: Table, columns: TableColumn[], ids: number[], cut: Cut): Promise<JsonObject[]> {
+    const cells = columns.map((column, at) => {
+      const name = quoted(column.name);
+      if (!holdsText(column)) return `${name} AS v${at}`;
+      return `SUBSTRING(${name}, 1, ${cut.cell}) AS v${at}, MD5(${name}) AS m${at}, CHAR_LENGTH(${name}) AS c${at}, LENGTH(${name}) AS b${at}`;
+    });
+    const source = `${quoted(table.name)} WHERE ${ID} IN (${ids.join(', ')})`;
+    const heads = await this.select(
+      `SELECT ${[`${ID} AS id`, ...cells].join(', ')}, (SELECT COUNT(*) FROM ${source}) AS total FROM ${source}`,
+    );
+    if (heads.length >= Number(heads[0]?.total ?? 0)) return heads;
+    const rest = ids.filter((id) => !heads.some((head) => Number(head.id) === id));
+    if (rest.length === ids.length) throw wrongGuess('query_rows', 'other rows came back than were asked for');
+    const more = await Promise.all(batches(rest, heads.length).map((run) => this.#heads(table, columns, run, cut)));
+    return [...heads, ...more.flat()];
+  }
+
+  #readHead(head: JsonObject, columns: TableColumn[], long: LongText[]): StoredRow {
+    const row: StoredRow = {};
+    for (const [at, column] of columns.entries()) {
+      const [value, sum] = [head[`v${at}`], head[`m${at}`]];
+      if (value === undefined) continue;
+      const start = textOf(value);
+      if (!holdsText(column) || sum === null) {
+        row[column.name] = value === null ? null : start;
+        continue;
+      }
+      const whole = md5(start) === sum ? start : this.#known.get(textOf(sum));
+      if (whole !== undefined) row[column.name] = whole;
+      else {
+        const size = { characters: Number(head[`c${at}`]), bytes: Number(head[`b${at}`]) };
+        long.push({ id: Number(head.id), column: column.name, sum: textOf(sum), ...size, pieces: [start] });
+      }
+    }
+    return row;
+  }
+
+  /** Pieces of any rows and columns share an answer, as the cells of its one row. */
+  async #fetchPieces(table: Table, texts: LongText[], cut: Cut): Promise<void> {
+    const pieces = texts.flatMap((text) =>
+      Array.from({ length: Math.ceil(text.characters / cut.cell) - 1 }, (_, at): Piece => ({ text, index: at + 1 })),
+    );
+    const weigh = ({ text, index }: Piece): number =>
+      (text.bytes / text.characters) * pieceLength(text, index, cut) + PIECE_OVERHEAD_BYTES;
+    await Promise.all(
+      batches(pieces, cut.answer, weigh).map(async (run) => {
+        const cells = run.map(
+          ({ text, index }, at) =>
+            `(SELECT SUBSTRING(${quoted(text.column)}, ${index * cut.cell + 1}, ${cut.cell}) FROM ${quoted(table.name)} WHERE ${ID} = ${text.id}) AS p${at}`,
+        );
+        const [answer] = await this.select(`SELECT ${cells.join(', ')}`);
+        for (const [at, { text, index }] of run.entries()) text.pieces[index] = textOf(answer?.[`p${at}`]);
+      }),
+    );
+  }
+
+  #accept(text: LongText, rows: Map<number, StoredRow>): boolean {
+    const whole = text.pieces.join('');
+    const row = rows.get(text.id);
+    if (!row || md5(whole) !== text.sum) return false;
+    row[text.column] = whole;
+    this.#known.add(whole);
+    return true;
+  }
+}
+
+function pieceLength(text: LongText, index: number, cut: Cut): number {
+  return Math.min(cut.cell, text.characters - index * cut.cell);
+}
+
+function wasCut(text: LongText, cut: Cut): boolean {
+  return text.pieces.some((piece, index) => Array.from(piece).length !== pieceLength(text, index, cut));
+}

@@ -1,0 +1,32 @@
+import type { JsonObject } from '../../../common/json.ts';
+import type { SiteDatabase } from '../../database/site-database.ts';
+import { textOf } from '../shapes.ts';
+import { ID, quoted, SiteSql, type StoredRow, type Table, type TableColumn } from './site-sql.ts';
+
+export class DirectSql extends SiteSql {
+  readonly #database: SiteDatabase;
+
+  constructor(database: SiteDatabase, prefix?: string) {
+    super(prefix);
+    this.#database = database;
+  }
+
+  select(sql: string): Promise<JsonObject[]> {
+    return this.#database.select(sql);
+  }
+
+  async readRows(table: Table, columns: TableColumn[], ids: number[]): Promise<Map<number, StoredRow>> {
+    const cells = columns.map((column, at) => `CAST(${quoted(column.name)} AS CHAR) AS v${at}`);
+    const rows = await this.select(
+      `SELECT ${[`${ID} AS id`, ...cells].join(', ')} FROM ${quoted(table.name)} WHERE ${ID} IN (${ids.join(', ')})`,
+    );
+    return new Map(
+      rows.map((row) => [
+        Number(row.id),
+        Object.fromEntries(
+          columns.map(({ name }, at) => [name, row[`v${at}`] === null ? null : textOf(row[`v${at}`])]),
+        ),
+      ]),
+    );
+  }
+}

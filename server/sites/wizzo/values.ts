@@ -1,0 +1,66 @@
+import type { Json } from '../../common/json.ts';
+import { Problem } from '../../common/problem.ts';
+import type { Field } from '../panel.ts';
+import { isOn, parseJson, textOf, toId } from './shapes.ts';
+
+const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
+const MAX_EXACT_DIGITS = 15;
+const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)?(Z|[+-]\d\d:?\d\d)?)?$/;
+
+/** The one spelling of a stored value. A form cannot tell NULL from empty, so each type has a single empty value. */
+export function fromStored(field: Field, stored: string | null): Json {
+  const text = stored ?? '';
+  switch (field.type) {
+    case 'text':
+    case 'html':
+    case 'color':
+      return text;
+    case 'boolean':
+      return toId(text || '0');
+    case 'number':
+      return PLAIN_NUMBER.test(text) && text.length <= MAX_EXACT_DIGITS ? Number(text) : text || null;
+    case 'file':
+      return toId(text) || null;
+    case 'select':
+    case 'reference':
+      return text === '' ? null : toId(text);
+    case 'date':
+      return text || null;
+    default: {
+      const parsed = parseJson(text);
+      return typeof parsed === 'object' && parsed !== null ? parsed : text || null;
+    }
+  }
+}
+
+/** What {@link fromStored} will give once the site has stored this value. */
+export function asStored(field: Field, value: Json, columnType?: string): Json {
+  if (field.type === 'gallery') return value;
+  if (typeof value === 'object' && value !== null) {
+    if (field.type === 'widget') return value;
+    throw new Problem('invalid_value', `"${field.name}" takes a single value, not a list or an object.`, {
+      field: field.name,
+    });
+  }
+  if (field.type === 'boolean' && typeof value !== 'number' && !PLAIN_NUMBER.test(textOf(value))) {
+    if (typeof value !== 'string' || /^(true|false|)$/.test(value)) return Number(isOn(value));
+    throw new Problem('invalid_value', `"${field.name}" takes 1 or 0.`, { field: field.name });
+  }
+  const text = typeof value === 'boolean' ? String(Number(value)) : textOf(value);
+  return fromStored(field, field.type === 'date' ? spellDate(field, text, columnType) : text);
+}
+
+function spellDate(field: Field, text: string, columnType = ''): string {
+  const [, day, minutes = '00:00', seconds = ':00', zone] = DATE_AND_TIME.exec(text) ?? [];
+  if (zone) {
+    const message = `"${field.name}" is kept in the site's own time, with no time zone. Send it as YYYY-MM-DD HH:MM:SS.`;
+    throw new Problem('invalid_value', message, { field: field.name });
+  }
+  return day && /^(datetime|timestamp)/.test(columnType) ? `${day} ${minutes}${seconds}` : text;
+}
+
+/** A field as `save_record` and the form take it. */
+export function toFormEntry(field: Field, value: Json): [name: string, value: Json] {
+  if (field.type === 'file') return value === null ? [field.name, ''] : [`${field.name}_sid`, value];
+  return [field.name, value ?? ''];
+}

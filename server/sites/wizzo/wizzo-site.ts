@@ -1,0 +1,65 @@
+import { isObject, type JsonObject } from '../../common/json.ts';
+import type { SiteHttp } from '../http/site-http.ts';
+import type { CallOperation, Outcome } from '../operation.ts';
+import type { DriverNotes, Site } from '../site.ts';
+import { checkSite } from './checks.ts';
+import { foresee } from './foresee.ts';
+import type { Gateway } from './gateway.ts';
+import { CAPTION_PARTS, KEYS, wrongGuess } from './guesses.ts';
+import { KnownPanels } from './known-panels.ts';
+import { WizzoMedia } from './media/wizzo-media.ts';
+import { withNewId } from './outcomes.ts';
+import { findRecords, readRecords } from './records.ts';
+import { newestFirst } from './rows.ts';
+import { send } from './send.ts';
+
+/** Everything that the two ways into WIZZO share. */
+export function wizzoSite(gateway: Gateway, http: SiteHttp, notes: DriverNotes): Site {
+  const panels = new KnownPanels(gateway, notes);
+  const media = new WizzoMedia(gateway, http, panels);
+
+  return {
+    pace: { batchSize: 1, lanes: 4 },
+    media,
+
+    check() {
+      gateway.sql.forgetTables();
+      const plainForms = panels.described().filter((panel) => panel.schema.formMode === 'insert');
+      return checkSite(gateway, plainForms.slice(0, 1));
+    },
+    ping: () => gateway.ping(),
+    async abilities() {
+      const [{ hasMedia, ...access }, mediaPanel] = await Promise.all([gateway.access(), media.panel.find()]);
+      return {
+        ...access,
+        tablePrefix: gateway.sql.prefix,
+        probesForms: true,
+        media: hasMedia ? { captionParts: mediaPanel ? [...CAPTION_PARTS] : [] } : null,
+      };
+    },
+
+    listPanels: () => panels.list(),
+    describePanel: (address, { mayProbe }) => panels.describe(address, mayProbe),
+    listRows: (panel, query) => gateway.listRows(panel, query),
+    readRecords: (panel, ids) => readRecords(gateway, panel, ids),
+    newestIds: async (panel) => (await gateway.listRows(panel, newestFirst())).rows.map((row) => row.id),
+    findRecords: (panel, spellings, limit) => findRecords(gateway, panel, spellings, limit),
+
+    foresee: (request) => foresee(request, gateway.keepsUnsentFields),
+    send: (requests) => Promise.all(requests.map((request) => send(gateway, request))),
+
+    async callTool({ tool, arguments: args }: CallOperation): Promise<Outcome> {
+      const outcome = await gateway.tools.write(tool, args);
+      return tool === 'generate_image' ? withNewId(outcome, KEYS.storageId) : outcome;
+    },
+    async forwardSql(sql): Promise<JsonObject> {
+      const answer = await gateway.tools.read('db_query', { sql });
+      if (Array.isArray(answer)) return { rows: answer };
+      if (isObject(answer)) return answer;
+      throw wrongGuess('query_rows', 'no rows were found in the answer');
+    },
+    notifyAdmin: (message) => gateway.notifyAdmin(message),
+
+    close: () => gateway.close().finally(() => http.close()),
+  };
+}
