@@ -49,6 +49,8 @@ export interface PlannedChange {
   /** For fields that are edited in part: spans of `before`, of which only the paragraphs must still hold. */
   spans?: Record<string, TextSpan[]>;
   wholeForm?: boolean;
+  /** The record was in the trash when this was planned. Its having gone there since is a conflict. */
+  inTrash?: boolean;
   shown: Record<string, ShownField>;
   cautions: Caution[];
   /** The negative id by which later changes name what this one makes. */
@@ -72,6 +74,8 @@ export interface ChangeResult {
   /** The final id of the record or file. */
   id?: RecordId;
   mode?: string;
+  /** Rises with each applied change, whatever the clock does, so that undo can go last first. */
+  order?: number;
   /** Exact values just before sending, and afterwards, of every field that was written or that changed. */
   before?: Fields;
   after?: Fields;

@@ -1,0 +1,93 @@
+import { Problem } from '../common/problem.ts';
+import type { Connection } from '../sites/connection.ts';
+import type { Field, Panel, RecordId } from '../sites/panel.ts';
+import type { PlannedChange } from './change.ts';
+import type { RoadParts } from './parts.ts';
+import { idsIn, isPlaceholder } from './placeholders.ts';
+import { fieldsOf } from './values.ts';
+
+interface Mention {
+  plan: PlannedChange;
+  field: Field;
+  id: RecordId;
+}
+
+/** Titles by id, and whether an id that is not among them can be said not to exist. */
+async function lookUp(
+  connection: Connection,
+  source: string,
+  ids: RecordId[],
+): Promise<{ titles: Map<string, string>; complete: boolean }> {
+  try {
+    if (source === '') {
+      const items = await connection.use((site) => site.media.read(ids));
+      return {
+        titles: new Map(items.map((item) => [String(item.id), item.name])),
+        complete: connection.abilities?.exactReads === true,
+      };
+    }
+    const panel = await connection.open({ panel: source });
+    const records = await connection.read(panel, ids);
+    return {
+      titles: new Map([...records].map(([id, record]) => [id, record.title])),
+      complete: panel.schema.form !== null,
+    };
+  } catch (error) {
+    // A name is a help to the reviewer, and no reason to refuse the write.
+    if (error instanceof Problem) return { titles: new Map(), complete: false };
+    throw error;
+  }
+}
+
+function giveName({ plan, field, id }: Mention, name: string): void {
+  const shown = plan.shown[field.name];
+  if (shown) shown.names = { ...shown.names, [id]: name };
+}
+
+/** Puts names to the ids that the plans change, for review offline, and refuses new ids that name nothing. */
+export async function nameIds(
+  parts: RoadParts,
+  connection: Connection,
+  planned: { panel: Panel; plan: PlannedChange }[],
+): Promise<void> {
+  const mentions: Mention[] = planned.flatMap(({ panel, plan }) =>
+    [...fieldsOf(panel.schema).values()]
+      .filter((field) => field.references || field.type === 'file' || field.type === 'gallery')
+      .filter((field) => field.name in plan.after || plan.operation.kind === 'delete')
+      .flatMap((field) =>
+        [...new Set([...idsIn(plan.before[field.name]), ...idsIn(plan.after[field.name])])]
+          .filter((id) => id !== 0 && id !== '' && id !== '0' && !plan.shown[field.name]?.names?.[id])
+          .map((id) => ({ plan, field, id })),
+      ),
+  );
+  for (const mention of mentions) {
+    const maker = isPlaceholder(mention.id) ? parts.writes.makerOf(mention.id) : undefined;
+    if (maker) giveName(mention, maker.plan.title);
+  }
+  const onSite = mentions.filter(({ id }) => typeof id === 'string' || id > 0);
+  const sources = Map.groupBy(onSite, ({ field }) =>
+    field.type === 'file' || field.type === 'gallery' ? '' : (field.references ?? ''),
+  );
+  await Promise.all(
+    [...sources].map(async ([source, group]) => {
+      const { titles, complete } = await lookUp(connection, source, [...new Set(group.map(({ id }) => id))]);
+      for (const mention of group) {
+        const { plan, field, id } = mention;
+        const title = titles.get(String(id));
+        if (title !== undefined) giveName(mention, title);
+        else if (complete && !idsIn(plan.before[field.name]).includes(id)) {
+          const advice = source === '' ? 'search_media' : `list_rows on "${source}"`;
+          throw new Problem(
+            'validation_failed',
+            `Nothing was saved: "${field.name}" names ${id}, which does not exist. Take the id from ${advice}.`,
+            {
+              validation_errors: { [field.name]: `${id} does not exist` },
+              required_but_empty: [],
+              unknown_fields: [],
+            },
+          );
+        }
+      }
+    }),
+  );
+}

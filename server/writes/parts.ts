@@ -1,0 +1,30 @@
+import type { Agents } from '../agents/agents.ts';
+import type { AgentMemory } from '../agents/memory.ts';
+import type { Readings } from '../agents/readings.ts';
+import type { Runs } from '../agents/runs.ts';
+import type { Events } from '../common/events.ts';
+import type { FaultLog } from '../common/log.ts';
+import type { SiteDirectory } from '../sites/directory.ts';
+import type { FileStore } from '../store/file-store.ts';
+import type { Store } from '../store/store.ts';
+import type { Simulations } from './simulations.ts';
+import type { WriteStore } from './write-store.ts';
+
+export interface RoadServices {
+  store: Store;
+  events: Events;
+  log: FaultLog;
+  files: FileStore;
+  sites: SiteDirectory;
+  agents: Agents;
+  runs: Runs;
+  readings: Readings;
+  memory: AgentMemory;
+}
+
+/** What each stage of the write road works with. */
+export interface RoadParts extends RoadServices {
+  writes: WriteStore;
+  simulations: Simulations;
+  onUploadProgress(changeId: number, sentBytes: number): void;
+}

@@ -1,0 +1,153 @@
+import { pick } from '../common/json.ts';
+import { Problem } from '../common/problem.ts';
+import type { Caution, Forecast, RecordOperation } from '../sites/operation.ts';
+import type { Fields, GalleryEdit, Panel, SiteRecord } from '../sites/panel.ts';
+import type { Site } from '../sites/site.ts';
+import type { PlannedChange, ShownField, TextSpan } from './change.ts';
+import { idsIn } from './placeholders.ts';
+import { editedGallery, fieldsOf, sameValue, writableNames } from './values.ts';
+
+const GUARDED_LENGTH = 2000;
+const TITLE_FIELDS = ['title', 'name'];
+
+export interface RecordDraft {
+  panel: Panel;
+  operation: RecordOperation;
+  record?: SiteRecord;
+  spans?: Record<string, TextSpan[]>;
+  /** The record is yet to be inserted or read, so a field with no reading may still get one. */
+  unseen?: boolean;
+}
+
+/** The values that the forecast should leave on the record. */
+export function expectedValues(panel: Panel, { operation, effects }: Forecast, record: SiteRecord | undefined): Fields {
+  const after: Fields = { ...effects, ...('fields' in operation ? operation.fields : {}) };
+  for (const [name, value] of Object.entries(after)) {
+    if (fieldsOf(panel.schema).get(name)?.type !== 'gallery') continue;
+    const isKnown = !record || name in record.values;
+    if (isKnown) after[name] = editedGallery(record?.values[name], value as GalleryEdit);
+  }
+  return after;
+}
+
+export function shownFields(panel: Panel, ...valueSets: Fields[]): Record<string, ShownField> {
+  const shown: Record<string, ShownField> = {};
+  for (const [name, { label, type, multiple, options }] of fieldsOf(panel.schema)) {
+    if (!valueSets.some((values) => name in values)) continue;
+    const used = options && new Set(valueSets.flatMap((values) => idsIn(values[name]).map(String)));
+    const names = options
+      ?.filter((option) => used?.has(String(option.value)))
+      .map((option) => [option.value, option.label]);
+    shown[name] = { label, type, multiple, names: names && (Object.fromEntries(names) as Record<string, string>) };
+  }
+  return shown;
+}
+
+function shrunkFields(before: Fields, after: Fields): string[] {
+  return Object.keys(after).filter((name) => {
+    const [from, to] = [before[name], after[name] ?? ''];
+    return (
+      typeof from === 'string' && typeof to === 'string' && from.length > GUARDED_LENGTH && to.length < from.length / 2
+    );
+  });
+}
+
+function deletionCautions(forecast: Forecast, notExact: string[]): Caution[] {
+  if (forecast.toTrash) return [];
+  const newId: Caution = {
+    code: 'new_id_on_undo',
+    message: 'There is no trash: undo makes the record again, with a new id, and links to it stay broken.',
+  };
+  if (notExact.length === 0) return [newId];
+  return [
+    newId,
+    { code: 'partly_undoable', message: `Undo cannot bring back: ${notExact.join(', ')}.`, fields: notExact },
+  ];
+}
+
+function readingCautions(
+  draft: RecordDraft,
+  forecast: Forecast,
+  checked: string[],
+  before: Fields,
+  lossy: Fields,
+): Caution[] {
+  const { kind } = draft.operation;
+  const notExact = draft.unseen ? [] : checked.filter((name) => !(name in before));
+  const unchecked = notExact.filter((name) => !(name in lossy));
+  const cautions: Caution[] = [];
+  if (unchecked.length > 0) {
+    const message = `This connection cannot read ${unchecked.join(', ')}, so a colleague's change there would go unnoticed.`;
+    cautions.push({ code: 'unchecked', message, fields: unchecked });
+  }
+  if (kind === 'delete') cautions.push(...deletionCautions(forecast, notExact));
+  if (kind === 'update' && notExact.length > 0) {
+    const code = notExact.length === checked.length ? 'not_undoable' : 'partly_undoable';
+    cautions.push({
+      code,
+      message: `The stored ${notExact.join(', ')} cannot be read exactly, so undo cannot restore it.`,
+      fields: notExact,
+    });
+  }
+  if (kind === 'action' && !forecast.effects) {
+    const message = 'Undo restores the fields that can be read, but nothing else that this button does.';
+    cautions.push({
+      code: Object.keys(before).length > 0 || draft.unseen ? 'partly_undoable' : 'not_undoable',
+      message,
+    });
+  }
+  return cautions;
+}
+
+/** Turns an operation on a record into a planned change. It makes no request, so it also works offline. */
+export function planRecordChange(site: Site, draft: RecordDraft): PlannedChange {
+  const { panel, record, spans } = draft;
+  const forecast = site.foresee(draft);
+  const fields = fieldsOf(panel.schema);
+  const after = expectedValues(panel, forecast, record);
+  const written = Object.keys(after);
+  const publishes = written.some(
+    (name) => fields.get(name)?.publishes && !sameValue(record?.values[name], after[name]),
+  );
+  const { kind } = draft.operation;
+  const wholeForm = kind === 'action' || kind === 'delete' || (kind === 'update' && publishes);
+  const checked = record ? (wholeForm ? writableNames(panel.schema) : written) : [];
+  const before = pick(record?.values ?? {}, checked);
+  const lossyBefore = pick(
+    record?.cells ?? {},
+    checked.filter((name) => !(name in before)),
+  );
+  const cautions = [...forecast.cautions, ...readingCautions(draft, forecast, checked, before, lossyBefore)];
+
+  let { operation } = forecast;
+  if (operation.kind === 'update' && draft.operation.kind === 'update') {
+    const shrunk = shrunkFields(before, after);
+    if (shrunk.length > 0 && !draft.operation.allowShrink) {
+      throw new Problem(
+        'would_shrink',
+        `Nothing was saved: ${shrunk.join(', ')} would lose more than half of its text. To change a part, use edit_text; if the cut is meant, pass allow_shrink: true.`,
+        { fields: shrunk },
+      );
+    }
+    if (shrunk.length > 0)
+      cautions.push({ code: 'shrinks', message: `More than half of ${shrunk.join(', ')} is removed.`, fields: shrunk });
+    operation = { ...operation, allowShrink: draft.operation.allowShrink || written.every((name) => name in before) };
+  }
+
+  const newTitle = TITLE_FIELDS.map((name) => after[name]).find((value) => typeof value === 'string' && value !== '');
+  const title = record?.title || (newTitle as string | undefined) || panel.address.panel;
+  const shown = shownFields(panel, before, lossyBefore, after);
+  return {
+    operation,
+    title,
+    link: record?.link,
+    before,
+    lossyBefore,
+    after,
+    spans,
+    wholeForm,
+    inTrash: record?.trashed,
+    shown,
+    cautions,
+  };
+}

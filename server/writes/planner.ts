@@ -1,0 +1,355 @@
+import type { Caller } from '../agents/agent.ts';
+import type { JsonObject } from '../common/json.ts';
+import { Problem } from '../common/problem.ts';
+import { unknownName } from '../common/suggest.ts';
+import type { Connection } from '../sites/connection.ts';
+import type { MediaCaption, StagedFile } from '../sites/media-store.ts';
+import type { Caution, RecordOperation } from '../sites/operation.ts';
+import type { Fields, Panel, PanelAddress, RecordId, SiteRecord } from '../sites/panel.ts';
+import { recordKey } from '../sites/record-copies.ts';
+import { nameIds } from './annotate.ts';
+import { changedOnSite, changedSince } from './baseline.ts';
+import { type PlannedChange, type TextSpan, UNSETTLED } from './change.ts';
+import { dependenciesOf } from './dependencies.ts';
+import { checkedFields } from './field-input.ts';
+import { requireDeletable, requireEditable, requireForm } from './panel-rules.ts';
+import type { RoadParts } from './parts.ts';
+import { holdsIds, idsIn, isPlaceholder, isSimulatedId, mapIds, placeholdersIn, toRecordId } from './placeholders.ts';
+import { fileKey, planCall, planFileRemoval, planUpload, planWithoutFields } from './plan-file.ts';
+import { planRecordChange } from './plan-record.ts';
+import { type RecordView, RecordViews, withChange } from './record-views.ts';
+import { applySpans, rebaseSpans } from './text-spans.ts';
+import { fieldsOf, writableNames } from './values.ts';
+import type { Draft } from './write-store.ts';
+
+export interface PlannerOptions {
+  /** Absent when a person makes the change, as in a bulk import. */
+  caller?: Caller;
+  dryRun?: boolean;
+  mayProbe?: boolean;
+  /** A person will review it, so it may be planned while the site is down. */
+  reviewed?: boolean;
+}
+
+/** A record that was read from the site for this write. */
+export interface FreshRecord {
+  record: SiteRecord;
+  askedAt: number;
+  arrivedAt: number;
+}
+
+export interface UpdateOptions {
+  via?: 'form' | 'column';
+  allowShrink?: boolean;
+  /** Parts of text fields to replace, as spans of the values in `view`. */
+  spans?: Record<string, TextSpan[]>;
+}
+
+/** Collects the changes of one write. Each method refuses what can be seen to be invalid, and sends nothing. */
+export class Planner {
+  readonly drafts: Draft[] = [];
+  /** Tools that the agent needs besides the one that it called, such as `save_record` for attaching. */
+  readonly needsTools = new Set<string>();
+  /** Set for a write whose identical twins the reviewer should see as one card. */
+  foldKey: string | undefined;
+  /** A dry run, or a call that builds on one. */
+  simulated: boolean;
+  readonly fresh = new Map<string, FreshRecord>();
+  readonly #parts: RoadParts;
+  readonly #connection: Connection;
+  readonly #options: PlannerOptions;
+  readonly #views: RecordViews;
+  readonly #loaded = new Map<string, RecordView | undefined>();
+  readonly #revisions = new Map<string, string>();
+  readonly #refreshed = new Set<string>();
+  readonly #recordPlans: { panel: Panel; plan: PlannedChange; stored?: SiteRecord }[] = [];
+
+  constructor(parts: RoadParts, connection: Connection, options: PlannerOptions) {
+    this.#parts = parts;
+    this.#connection = connection;
+    this.#options = options;
+    this.simulated = options.dryRun ?? false;
+    this.#views = new RecordViews(parts, connection, options.caller);
+  }
+
+  /** Runs a check against the panel's schema, and once more against a fresh one before it believes a refusal. */
+  async withPanel<Result>(address: PanelAddress, check: (panel: Panel) => Result): Promise<[Panel, Result]> {
+    this.#refusePlaceholders(address.params ?? {}, 'params');
+    const { mayProbe } = this.#options;
+    const cached = await this.#connection.open(address, { mayProbe });
+    try {
+      return [cached, check(cached)];
+    } catch (error) {
+      if (this.#refreshed.has(address.panel)) throw error;
+      this.#refreshed.add(address.panel);
+      const panel = await this.#connection.open(address, { mayProbe, refresh: true });
+      return [panel, check(panel)];
+    }
+  }
+
+  /** Reads many records in one go, ahead of changing them one by one. */
+  async preload(panel: Panel, ids: RecordId[]): Promise<void> {
+    const wanted = [...new Set(ids.map(toRecordId))].filter((id) => !this.#loaded.has(recordKey(panel, id)));
+    for (const id of wanted) this.#revisions.set(recordKey(panel, id), this.#views.revision(recordKey(panel, id)));
+    const askedAt = performance.now();
+    const views = await this.#views.load(panel, wanted, this.#options.reviewed ?? false);
+    for (const id of wanted) {
+      const view = views.get(String(id));
+      this.#loaded.set(recordKey(panel, id), view);
+      if (view?.stored && !view.copiedAt)
+        this.fresh.set(view.key, { record: view.stored, askedAt, arrivedAt: performance.now() });
+    }
+  }
+
+  /** Takes a record that the caller has just read from the site. */
+  adopt(panel: Panel, stored: SiteRecord): RecordView {
+    const view = this.#views.of(panel, stored.id, stored);
+    this.#revisions.set(view.key, this.#views.revision(view.key));
+    this.#loaded.set(view.key, view);
+    return view;
+  }
+
+  /** The record with the agent's own queued changes on top. */
+  async view(panel: Panel, typedId: RecordId): Promise<RecordView> {
+    const own = this.drafts.find(
+      (draft) => draft.recordKey === recordKey(panel, typedId) && draft.plan.placeholder === typedId,
+    );
+    if (own)
+      return {
+        id: typedId,
+        key: own.recordKey,
+        earlier: [],
+        record: { id: typedId, title: own.plan.title, values: own.plan.after, cells: {} },
+      };
+    const id = this.#simulating(this.#views.resolveIn(panel, typedId));
+    await this.preload(panel, [id]);
+    const view = this.#loaded.get(recordKey(panel, id));
+    if (!view) throw recordNotFound(panel, id);
+    const deletion = view.earlier.find((change) => change.plan.operation.kind === 'delete');
+    if (!deletion) return view;
+    throw new Problem(
+      'record_being_deleted',
+      `Your write ${deletion.writeId} deletes this record, so it cannot be changed any more.`,
+    );
+  }
+
+  /** Answers the id by which later changes can name the new record. */
+  async insert(address: PanelAddress, input: JsonObject): Promise<number> {
+    const [panel, typed] = await this.withPanel(address, (opened) => checkedFields(requireForm(opened), input, true));
+    const plan = planRecordChange(this.#connection.site, {
+      panel,
+      operation: { kind: 'insert', address, fields: this.#resolveIds(panel, typed) },
+    });
+    const id = this.#newId(plan);
+    this.drafts.push({ plan, recordKey: recordKey(panel, id), needs: [] });
+    this.#recordPlans.push({ panel, plan });
+    return id;
+  }
+
+  async update(
+    address: PanelAddress,
+    id: RecordId,
+    input: JsonObject,
+    { via = 'form', allowShrink, spans }: UpdateOptions = {},
+  ): Promise<void> {
+    const [panel, typed] = await this.withPanel(address, (opened) => {
+      const named = [...Object.keys(input), ...Object.keys(spans ?? {})];
+      const schema = via === 'form' ? requireForm(opened) : requireEditable(opened, named);
+      return checkedFields(schema, input, false);
+    });
+    const view = await this.view(panel, id);
+    const fields = this.#resolveIds(panel, typed);
+    for (const [name, parts] of Object.entries(spans ?? {})) {
+      Object.assign(
+        fields,
+        checkedFields(panel.schema, { [name]: applySpans(view.record.values[name] as string, parts) }, false),
+      );
+    }
+    if (Object.keys(fields).length === 0)
+      throw new Problem('nothing_to_save', 'No field was given. Name at least one; panel_schema lists them.');
+    this.#addRecordChange(panel, view, { kind: 'update', address, id: view.id, fields, via, allowShrink }, spans);
+  }
+
+  async action(address: PanelAddress, id: RecordId, title: string): Promise<void> {
+    const [panel] = await this.withPanel(address, requireForm);
+    const view = await this.view(panel, id);
+    // The record's own buttons are known only while none of the agent's changes stands between.
+    const buttons = view.earlier.length === 0 && !view.copiedAt ? view.record.actions : undefined;
+    const matches = (button: string): boolean => button.toLowerCase() === title.trim().toLowerCase();
+    const action = (buttons ?? panel.schema.form?.actions)?.find(matches);
+    if (buttons && !action) throw unknownName('action', title, buttons, " in this record's present state");
+    this.#addRecordChange(panel, view, { kind: 'action', address, id: view.id, action: action ?? title });
+  }
+
+  async remove(address: PanelAddress, id: RecordId): Promise<void> {
+    const [panel] = await this.withPanel(address, requireDeletable);
+    const view = await this.view(panel, id);
+    this.#addRecordChange(panel, view, { kind: 'delete', address, id: view.id });
+  }
+
+  /** Answers the storage id by which later changes can attach the file. */
+  upload(file: StagedFile, caption: MediaCaption = {}): number {
+    const plan = planUpload(this.#connection, file, caption);
+    const id = this.#newId(plan);
+    this.drafts.push({ plan, recordKey: fileKey(id), needs: [] });
+    return id;
+  }
+
+  async removeFile(typedId: RecordId): Promise<void> {
+    const id = this.#simulating(this.#views.resolve(typedId, (maker) => maker.plan.operation.kind !== 'insert'));
+    if (isPlaceholder(id))
+      throw new Problem(
+        'file_not_uploaded',
+        'That file is still waiting for approval. Ask the reviewer to reject its import.',
+      );
+    const plan = isSimulatedId(id)
+      ? planWithoutFields({ kind: 'remove_file', id }, String(id))
+      : await planFileRemoval(this.#connection, this.#parts.files, id, !this.simulated);
+    this.drafts.push({ plan, recordKey: fileKey(id), needs: [] });
+  }
+
+  /** One of the site's own tools. With `makesFile`, answers the storage id of what it will make. */
+  call(tool: string, input: JsonObject, { makesFile = false, cautions = [] as Caution[] } = {}): number | undefined {
+    this.#refusePlaceholders(input, "a site tool's arguments");
+    const plan = planCall({ kind: 'call', tool, arguments: input }, cautions);
+    const id = makesFile ? this.#newId(plan) : undefined;
+    this.drafts.push({
+      plan,
+      recordKey: id === undefined ? `call#${this.#options.caller?.agent.id}` : fileKey(id),
+      needs: [],
+    });
+    return id;
+  }
+
+  /** Adds what a reviewer needs beyond the values. Call it once, last. */
+  async finish(): Promise<void> {
+    if (this.#recordPlans.length === 0) return;
+    const titles = new Map((await this.#connection.panels()).map((panel) => [panel.name, panel.title]));
+    for (const { panel, plan } of this.#recordPlans) plan.panelTitle = titles.get(panel.address.panel);
+    if (this.#connection.health.state === 'offline') return;
+    await Promise.all([
+      nameIds(this.#parts, this.#connection, this.#recordPlans),
+      this.#options.reviewed && this.#addReviewCautions(),
+    ]);
+  }
+
+  /** False once another call of the same agent has queued or settled a change to one of these records. */
+  isCurrent(): boolean {
+    const makers = this.drafts
+      .flatMap(({ plan }) => placeholdersIn(plan))
+      .flatMap((id) => this.#parts.writes.makerOf(id) ?? []);
+    const makersHold = makers.every((maker) => UNSETTLED.includes(maker.status));
+    return makersHold && [...this.#revisions].every(([key, revision]) => this.#views.revision(key) === revision);
+  }
+
+  async #addReviewCautions(): Promise<void> {
+    const { site } = this.#connection;
+    const existing = this.#recordPlans.filter(({ stored }) => stored);
+    for (const group of Map.groupBy(existing, (entry) => entry.panel.schema).values()) {
+      const found = await site
+        .reviewCautions?.(
+          group[0]?.panel as Panel,
+          group.map(({ stored }) => stored as SiteRecord),
+        )
+        .catch(() => undefined);
+      for (const [index, { plan }] of group.entries()) plan.cautions.push(...(found?.[index] ?? []));
+    }
+  }
+
+  #addRecordChange(
+    panel: Panel,
+    view: RecordView,
+    operation: RecordOperation,
+    spans?: Record<string, TextSpan[]>,
+  ): void {
+    const run = this.#options.caller?.run;
+    const seen = run && this.#parts.readings.get(run, view.key);
+    const title = view.record.title || `${panel.address.panel} ${view.id}`;
+    // With no copy, what the agent saw in a list is all that there is to hold the write to.
+    const record = {
+      ...view.record,
+      title,
+      cells: view.unread && view.earlier.length === 0 ? (seen?.cells ?? {}) : view.record.cells,
+    };
+    const plan = planRecordChange(this.#connection.site, { panel, operation, record, spans, unseen: !view.stored });
+    if (seen && view.stored) {
+      const checked = plan.wholeForm ? writableNames(panel.schema) : Object.keys(plan.after);
+      const known = view.earlier.reduce((reading, change) => withChange(reading, change.plan, false), seen);
+      const conflicts = changedSince(seen, view.stored, checked, plan.shown).filter((name) => {
+        const [parts, text] = [spans?.[name], known.values[name]];
+        return !parts || (typeof text === 'string' && !rebaseSpans(plan.before[name] as string, parts, text));
+      });
+      if (conflicts.length > 0) throw changedOnSite(title, conflicts);
+    }
+    if (view.copiedAt) {
+      const detail = new Date(view.copiedAt).toISOString();
+      plan.cautions.push({
+        code: 'dated_copy',
+        message: `The site is out of reach; this was planned on a copy from ${detail}.`,
+        detail,
+      });
+    }
+    plan.unread = view.unread || undefined;
+    const sameRecord = this.drafts.filter((draft) => draft.recordKey === view.key);
+    this.drafts.push({ plan, recordKey: view.key, needs: [...dependenciesOf(plan, view.earlier), ...sameRecord] });
+    this.#recordPlans.push({ panel, plan, stored: view.stored });
+    this.#loaded.set(view.key, { ...view, record: withChange(view.record, plan, false) });
+  }
+
+  #newId(plan: PlannedChange): number {
+    const { simulations, writes } = this.#parts;
+    const record = { title: plan.title, values: plan.after, cells: {} };
+    plan.placeholder = this.simulated
+      ? simulations.add(this.#options.caller?.agent.id, record)
+      : writes.nextPlaceholder();
+    return plan.placeholder;
+  }
+
+  #simulating(id: RecordId): RecordId {
+    if (isSimulatedId(id)) this.simulated = true;
+    return id;
+  }
+
+  #resolveIds(panel: Panel, fields: Fields): Fields {
+    const resolved = { ...fields };
+    for (const [name, value] of Object.entries(fields)) {
+      const field = fieldsOf(panel.schema).get(name);
+      if (!field || !holdsIds(field.type)) continue;
+      const takesFiles = field.type === 'file' || field.type === 'gallery';
+      resolved[name] = mapIds(value, (typed) => {
+        const id = toRecordId(typed);
+        const mayBeOwnValue = field.type === 'select' || field.type === 'widget';
+        if (typeof id === 'string' || id >= 0 || (mayBeOwnValue && !isPlaceholder(id) && !isSimulatedId(id)))
+          return typed;
+        if (this.drafts.some((draft) => draft.plan.placeholder === id)) return id;
+        return this.#simulating(
+          this.#views.resolve(id, ({ plan: { operation } }) =>
+            operation.kind === 'insert'
+              ? !takesFiles && (field.references ?? operation.address.panel) === operation.address.panel
+              : takesFiles || field.type === 'widget',
+          ),
+        );
+      });
+    }
+    return resolved;
+  }
+
+  /** Where nothing says which values are ids, a placeholder cannot be resolved, and must not reach the site. */
+  #refusePlaceholders(input: JsonObject, place: string): void {
+    for (const id of idsIn(input).map(toRecordId)) {
+      if (isSimulatedId(id) && this.#parts.simulations.find(id, this.#options.caller?.agent.id)) this.simulated = true;
+      if (!isPlaceholder(id) || !this.#parts.writes.makerOf(id)) continue;
+      throw new Problem(
+        'unknown_id',
+        `${id} stands for a queued record, and cannot go in ${place}. Once it is approved, use its id from approval_status.`,
+      );
+    }
+  }
+}
+
+export function recordNotFound(panel: Panel, id: RecordId): Problem {
+  return new Problem(
+    'record_not_found',
+    `"${panel.address.panel}" has no record ${id} that this login may open. Take the id from list_rows.`,
+  );
+}

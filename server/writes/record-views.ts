@@ -1,0 +1,139 @@
+import type { Caller } from '../agents/agent.ts';
+import type { Reading } from '../agents/readings.ts';
+import { Problem, SiteUnavailable } from '../common/problem.ts';
+import type { Connection } from '../sites/connection.ts';
+import type { Panel, RecordId, SiteRecord } from '../sites/panel.ts';
+import { recordKey } from '../sites/record-copies.ts';
+import { compareBaseline } from './baseline.ts';
+import { type Change, type PlannedChange, UNSETTLED } from './change.ts';
+import type { RoadParts } from './parts.ts';
+import { isPlaceholder, isSimulatedId, toRecordId } from './placeholders.ts';
+import { applySpans, rebaseSpans } from './text-spans.ts';
+import { withFinalIds } from './transitions.ts';
+
+/** A record as one agent knows it: the site's, with that agent's unsettled changes on top. */
+export interface RecordView {
+  id: RecordId;
+  key: string;
+  /** Absent for a record that is yet to be inserted, or of which there is no copy while the site is down. */
+  stored?: SiteRecord;
+  record: SiteRecord;
+  earlier: Change[];
+  /** Set when `stored` is a dated copy. */
+  copiedAt?: number;
+  unread?: boolean;
+}
+
+export function withChange<Shape extends Reading>(record: Shape, plan: PlannedChange, allExact: boolean): Shape {
+  const [values, cells] = [{ ...record.values }, { ...record.cells }];
+  for (const [name, value] of Object.entries(plan.after)) {
+    const [spans, present] = [plan.spans?.[name], values[name]];
+    if (spans) {
+      const moved = typeof present === 'string' && rebaseSpans(plan.before[name] as string, spans, present);
+      if (moved) values[name] = applySpans(present, moved);
+    } else if (allExact || name in values) values[name] = value;
+    delete cells[name];
+  }
+  return { ...record, values, cells };
+}
+
+export class RecordViews {
+  readonly #parts: RoadParts;
+  readonly #connection: Connection;
+  readonly #caller: Caller | undefined;
+
+  constructor(parts: RoadParts, connection: Connection, caller: Caller | undefined) {
+    this.#parts = parts;
+    this.#connection = connection;
+    this.#caller = caller;
+  }
+
+  /** The real id, once the change that a placeholder stands for has been applied. `fits` says whether it belongs here. */
+  resolve(typed: RecordId, fits: (maker: Change) => boolean): RecordId {
+    const id = toRecordId(typed);
+    if (typeof id === 'string' || id >= 0 || isSimulatedId(id)) return id;
+    const { writes } = this.#parts;
+    const maker = isPlaceholder(id) ? writes.makerOf(id) : undefined;
+    const isOwn =
+      maker?.siteId === this.#connection.id && writes.write(maker.writeId).agentId === (this.#caller?.agent.id ?? null);
+    if (!maker || !isOwn || !fits(maker)) {
+      throw new Problem(
+        'unknown_id',
+        `${id} is not the id of something of this kind that you queued. Use the id from that write's answer.`,
+      );
+    }
+    if (UNSETTLED.includes(maker.status)) return id;
+    if (maker.status === 'applied' && maker.result.id !== undefined) return maker.result.id;
+    throw new Problem(
+      'unknown_id',
+      `${id} was never made: write ${maker.writeId} is ${maker.status}. See approval_status, and make it again.`,
+    );
+  }
+
+  resolveIn(panel: Panel, id: RecordId): RecordId {
+    return this.resolve(
+      id,
+      (maker) => maker.recordKey === recordKey(panel, maker.result.id ?? maker.plan.placeholder ?? ''),
+    );
+  }
+
+  /** Differs whenever the agent's own changes to the record have been added to or settled. */
+  revision(key: string): string {
+    if (!this.#caller) return '';
+    const sql = "SELECT max(id) || '/' || total(open * id) AS text FROM changes WHERE record_key = ? AND agent_id = ?";
+    return this.#parts.writes.store.get<{ text: string | null }>(sql, key, this.#caller.agent.id)?.text ?? '';
+  }
+
+  unsettled(key: string): Change[] {
+    if (!this.#caller) return [];
+    const changes = this.#parts.writes.where(
+      'record_key = ? AND agent_id = ? AND open = 1 ORDER BY c.id',
+      key,
+      this.#caller.agent.id,
+    );
+    return changes.filter((change) => UNSETTLED.includes(change.status));
+  }
+
+  /** By id as text; records that do not exist are left out. With `offline`, a dated copy stands in for a site that is down. */
+  async load(panel: Panel, ids: RecordId[], offline: boolean): Promise<Map<string, RecordView>> {
+    const onSite = ids.filter((id) => typeof id === 'string' || id >= 0);
+    const fresh = await this.#connection.read(panel, onSite).catch((error: unknown) => {
+      if (offline && error instanceof SiteUnavailable) return undefined;
+      throw error;
+    });
+    const views = new Map<string, RecordView>();
+    for (const id of ids) {
+      const exists = typeof id === 'string' || id >= 0;
+      const copy = exists && !fresh ? this.#connection.copies.find(panel, id) : undefined;
+      const stored = fresh?.get(String(id)) ?? copy?.record;
+      if (exists && fresh && !stored) continue;
+      views.set(String(id), { ...this.of(panel, id, stored), copiedAt: copy?.readAt, unread: exists && !stored });
+    }
+    return views;
+  }
+
+  of(panel: Panel, id: RecordId, stored: SiteRecord | undefined): RecordView {
+    const key = recordKey(panel, id);
+    const simulated = isSimulatedId(id) ? this.#parts.simulations.find(id, this.#caller?.agent.id) : undefined;
+    let record = stored ?? simulated ?? { id, title: '', values: {}, cells: {} };
+    const earlier: Change[] = [];
+    for (const change of this.unsettled(key)) {
+      const plan = withFinalIds(this.#parts, change.plan);
+      if (stored && this.#isDoomed(change, plan, record)) continue;
+      record = withChange(record, plan, !stored && this.#connection.abilities?.exactReads === true);
+      record.title ||= plan.title;
+      earlier.push({ ...change, plan });
+    }
+    return { id, key, stored, record, earlier };
+  }
+
+  /** A queued change that a colleague has overtaken will go stale, so nothing should be built on it. */
+  #isDoomed(change: Change, plan: PlannedChange, record: SiteRecord): boolean {
+    if (change.status !== 'pending' && change.status !== 'approved') return false;
+    if (compareBaseline(plan, record).conflicts.length === 0) return false;
+    const applied = this.#parts.writes
+      .needsOf(change.id)
+      .filter((need) => need.status === 'applied' && need.recordKey === change.recordKey);
+    return compareBaseline(plan, record, applied).conflicts.length > 0;
+  }
+}

@@ -1,0 +1,202 @@
+import type { JsonObject } from '../common/json.ts';
+import { Problem } from '../common/problem.ts';
+import type { RecordId } from '../sites/panel.ts';
+import type { Change, Door, PlannedChange, Status } from './change.ts';
+import type { RoadParts } from './parts.ts';
+import { reconcile } from './reconcile.ts';
+import { type Correction, correctedPlan, planOnPresent } from './replan.ts';
+import { abandon, enforcePowers, markApplied, returnToQueue, spoilDependents } from './transitions.ts';
+import { fingerprintOf } from './write-store.ts';
+
+/** Which changes a decision is about. A change's fingerprint, where given, must still be the one that was shown. */
+export interface Selection {
+  changes?: { id: number; fingerprint?: string }[];
+  writes?: number[];
+  runs?: number[];
+  /** Leaves out writes that were queued after the list was shown. */
+  upToWrite?: number;
+}
+
+function wrongStatus(change: Change, verb: string): Problem {
+  const why = change.result.problem ? ` ${change.result.problem.error}` : '';
+  return new Problem('already_decided', `Write ${change.writeId} is ${change.status}, so it cannot be ${verb}.${why}`, {
+    write: change.writeId,
+    status: change.status,
+  });
+}
+
+function requireShown(fingerprint: string, shown: string | undefined): void {
+  if (shown === undefined || shown === fingerprint) return;
+  throw new Problem(
+    'changed_since_shown',
+    'This change is no longer as it was shown, so nothing was approved. Look at it again.',
+  );
+}
+
+/** A person's decisions. Each is stored at once, whether or not the site can be reached. */
+export class Review {
+  readonly #parts: RoadParts;
+  readonly #onDecided: (siteId: number) => void;
+
+  constructor(parts: RoadParts, onDecided: (siteId: number) => void) {
+    this.#parts = parts;
+    this.#onDecided = onDecided;
+  }
+
+  /** Each of these answers the ids of the writes that it touched. */
+  approve(selection: Selection, door: Door): number[] {
+    const shown = new Map(selection.changes?.map(({ id, fingerprint }) => [id, fingerprint]));
+    return this.#decide(selection, ['pending'], 'approved', (change) => {
+      requireShown(change.fingerprint, shown.get(change.id));
+      this.#approve(change, door);
+    });
+  }
+
+  reject(selection: Selection, door: Door, reason = ''): number[] {
+    const { writes, memory } = this.#parts;
+    const told = new Set<number>();
+    return this.#decide(selection, ['pending', 'approved', 'stale', 'failed'], 'rejected', (change) => {
+      writes.decide(change, { door, reason: reason || undefined });
+      abandon(this.#parts, change, 'rejected');
+      const { id, agentId, tool, title } = writes.write(change.writeId);
+      if (agentId === null || reason === '' || told.has(id)) return;
+      told.add(id);
+      memory.set(agentId, 'feedback', `write ${id}`, `${tool} on "${title}" was rejected: ${reason}`);
+    });
+  }
+
+  takeBack(selection: Selection): number[] {
+    return this.#decide(selection, ['approved'], 'taken back', (change) => returnToQueue(this.#parts, change));
+  }
+
+  /** Takes stale and failed changes, and those in the site's own queue, out of the list. */
+  dismiss(selection: Selection): number[] {
+    return this.#decide(selection, ['stale', 'failed', 'queued_on_site'], 'dismissed', (change) =>
+      this.#parts.writes.dismiss(change),
+    );
+  }
+
+  /** Approves a change with the reviewer's own values. */
+  async correct(changeId: number, shown: string | undefined, correction: Correction, door: Door): Promise<number[]> {
+    const { writes, sites } = this.#parts;
+    const original = writes.change(changeId);
+    requireShown(original.fingerprint, shown);
+    const plan = await correctedPlan(sites.get(original.siteId), original.plan, correction);
+    return this.#decide({ changes: [{ id: changeId }] }, ['pending'], 'corrected', (change) => {
+      requireShown(change.fingerprint, original.fingerprint);
+      if (fingerprintOf(plan) !== change.fingerprint) {
+        writes.replacePlan(change, plan, { corrected: true });
+        spoilDependents(this.#parts, change, 'a reviewer corrected');
+      }
+      this.#approve(change, door);
+    });
+  }
+
+  /** What a stale or failed change would do to the record as it is now. */
+  async previewOnPresent(changeId: number, fields?: JsonObject): Promise<{ plan: PlannedChange; fingerprint: string }> {
+    const change = this.#parts.writes.change(changeId);
+    if (change.status !== 'stale' && change.status !== 'failed') throw wrongStatus(change, 'applied again');
+    const plan = await planOnPresent(this.#parts, this.#parts.sites.get(change.siteId), change, fields);
+    return { plan, fingerprint: fingerprintOf(plan) };
+  }
+
+  async applyOnPresent(
+    changeId: number,
+    shown: string | undefined,
+    door: Door,
+    fields?: JsonObject,
+  ): Promise<number[]> {
+    const { plan, fingerprint } = await this.previewOnPresent(changeId, fields);
+    requireShown(fingerprint, shown);
+    return this.#decide({ changes: [{ id: changeId }] }, ['stale', 'failed'], 'applied again', (change) => {
+      this.#parts.writes.replacePlan(change, plan, {
+        standsAlone: true,
+        corrected: change.corrected || fields !== undefined,
+      });
+      this.#approve({ ...change, plan }, door);
+    });
+  }
+
+  /** A person's word on a change of unknown outcome, unless its effect has shown on the site by now. */
+  async settle(
+    changeId: number,
+    verdict: 'applied' | 'not_applied' | 'send_again',
+    door: Door,
+    id?: RecordId,
+  ): Promise<number[]> {
+    const { writes, sites } = this.#parts;
+    const asked = writes.change(changeId);
+    const open: Status[] = ['uncertain', 'queued_on_site'];
+    if (open.includes(asked.status) && (await reconcile(this.#parts, sites.get(asked.siteId), asked))) {
+      this.#onDecided(asked.siteId);
+      return [asked.writeId];
+    }
+    return this.#decide({ changes: [{ id: changeId }] }, open, 'settled', (change) => {
+      if (verdict === 'send_again') return this.#approve(change, door);
+      if (verdict === 'not_applied') {
+        writes.decide(change, { door });
+        return abandon(this.#parts, change, 'rejected', {
+          problem: new Problem('not_applied', 'A person found that this did not reach the site.').toJSON(),
+        });
+      }
+      const { operation, before, after } = change.plan;
+      const finalId = id ?? writes.intentOf(change.id)?.record?.id ?? ('id' in operation ? operation.id : undefined);
+      markApplied(this.#parts, change, { id: finalId, before, after, unverified: Object.keys(after) });
+    });
+  }
+
+  #approve(change: Change, door: Door): void {
+    if (change.plan.unread) {
+      throw new Problem(
+        'not_read_yet',
+        `Write ${change.writeId} was queued while the site was down, so there is no "before" to show. It can be approved once the site is back.`,
+        {
+          write: change.writeId,
+        },
+      );
+    }
+    this.#parts.writes.decide(change, { door });
+    this.#parts.writes.setStatus(change, 'approved');
+  }
+
+  #selected({ changes = [], writes = [], runs = [], upToWrite = Infinity }: Selection): {
+    named: Change[][];
+    ofRuns: Change[];
+  } {
+    const store = this.#parts.writes;
+    const ofRuns = runs.flatMap((run) =>
+      store.where('open = 1 AND write_id IN (SELECT id FROM writes WHERE run_id = ?)', run),
+    );
+    return {
+      named: [
+        ...changes.map(({ id }) => [store.change(id)]),
+        ...writes.map((id) => store.changesOf(store.write(id).id)),
+      ],
+      ofRuns: ofRuns.filter((change) => change.writeId <= upToWrite),
+    };
+  }
+
+  /** All or nothing. Deciding twice the same way does no harm; a write that has gone another way is refused. */
+  #decide(selection: Selection, from: Status[], verb: string, act: (change: Change) => void): number[] {
+    const { store, writes, agents } = this.#parts;
+    const sameWay: Status[] =
+      verb === 'approved' ? ['approved', 'sending', 'applied'] : verb === 'rejected' ? ['rejected'] : [];
+    const { named, ofRuns } = this.#selected(selection);
+    const fits = (change: Change): boolean => from.includes(change.status) || sameWay.includes(change.status);
+    // In a bulk decision, one write that has gone stale meanwhile must not hold up the rest.
+    const [refused] = named.some((group) => group.some(fits)) ? [] : (named[0] ?? []);
+    if (refused) throw wrongStatus(refused, verb);
+    const chosen = new Map([...named.flat(), ...ofRuns.filter(fits)].map((change) => [change.id, change]));
+    const changes = [...chosen.values()].sort((a, b) => a.id - b.id);
+    const writeIds = [...new Set(changes.map((change) => change.writeId))];
+    store.durably(() => {
+      for (const change of changes) if (from.includes(writes.statusOf(change.id) as Status)) act(change);
+      // Narrowing an agent's powers removes its pending changes at once, but not those that come back from another status.
+      if (from.includes('pending')) return;
+      for (const agentId of new Set(writeIds.map((id) => writes.write(id).agentId)))
+        if (agentId !== null) enforcePowers(this.#parts, agents.get(agentId));
+    });
+    for (const siteId of new Set(changes.map((change) => change.siteId))) this.#onDecided(siteId);
+    return writeIds;
+  }
+}

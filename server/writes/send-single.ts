@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import { Problem, SiteUnavailable } from '../common/problem.ts';
+import type { Connection } from '../sites/connection.ts';
+import type { CallOperation, FileOperation, Outcome } from '../sites/operation.ts';
+import { goneFromSite } from './baseline.ts';
+import type { Change } from './change.ts';
+import { isUnchangedApproval, recordFailure, unresolvedId } from './outcomes.ts';
+import type { RoadParts } from './parts.ts';
+import { isPlaceholder } from './placeholders.ts';
+import { abandon, markApplied, withFinalIds } from './transitions.ts';
+
+type SingleOperation = FileOperation | CallOperation;
+
+async function objection(
+  parts: RoadParts,
+  connection: Connection,
+  change: Change,
+  operation: SingleOperation,
+): Promise<Problem | undefined> {
+  const { title, uses = [] } = change.plan;
+  if (operation.kind === 'upload' && !existsSync(operation.file.source ?? parts.files.pathOf(operation.file.sha256))) {
+    return new Problem('file_missing', `"${title}" is no longer on this computer. Import it again.`, { title });
+  }
+  if (operation.kind !== 'remove_file') return undefined;
+  if (isPlaceholder(operation.id)) return unresolvedId();
+  const [[item], now] = await connection.use((site) =>
+    Promise.all([site.media.read([operation.id]), site.media.findUses(operation.id)]),
+  );
+  if (!item) return goneFromSite(title);
+  const added = now.uses.filter((use) => !uses.some((known) => known.panel === use.panel && known.id === use.id));
+  if (added.length === 0) return undefined;
+  const places = added.map((use) => use.title).join(', ');
+  return new Problem('file_now_in_use', `"${title}" was not deleted, since it has come into use in: ${places}.`, {
+    title,
+    places,
+  });
+}
+
+async function perform(
+  parts: RoadParts,
+  { site }: Connection,
+  changeId: number,
+  operation: SingleOperation,
+): Promise<Outcome> {
+  switch (operation.kind) {
+    case 'upload': {
+      const path = operation.file.source ?? parts.files.pathOf(operation.file.sha256);
+      return site.media.upload({ ...operation.file, path }, operation.caption, (bytes) =>
+        parts.onUploadProgress(changeId, bytes),
+      );
+    }
+    case 'remove_file':
+      return site.media.remove(operation.id);
+    case 'call':
+      return (
+        site.callTool?.(operation) ?? {
+          state: 'refused',
+          problem: new Problem('unknown_tool', `The site no longer offers ${operation.tool}.`),
+        }
+      );
+  }
+}
+
+/** Checks and sends an upload, a file's removal or a call of the site's own tool. */
+export async function sendSingleChange(parts: RoadParts, connection: Connection, change: Change): Promise<void> {
+  const operation = withFinalIds(parts, change.plan).operation as SingleOperation;
+  // No read goes before these, and a request to a site that is down would leave their outcome unknown.
+  if (connection.health.state !== 'online') await connection.use((site) => site.ping());
+  const problem = await objection(parts, connection, change, operation);
+  const isCleared = parts.store.durably(() => {
+    if (!isUnchangedApproval(parts, change)) return false;
+    if (problem)
+      abandon(parts, change, operation.kind === 'upload' ? 'failed' : 'stale', { problem: problem.toJSON() });
+    else parts.writes.setStatus(change, 'sending', {}, { asked: {} });
+    return !problem;
+  });
+  if (!isCleared) return;
+
+  const outcome = await perform(parts, connection, change.id, operation);
+  parts.store.durably(() => {
+    if (outcome.state !== 'done') return recordFailure(parts, connection, change, outcome);
+    const id = operation.kind === 'remove_file' ? operation.id : outcome.id;
+    markApplied(parts, change, { id, data: outcome.data });
+  });
+  if (outcome.state === 'not_sent')
+    throw new SiteUnavailable(outcome.problem.code, outcome.problem.message, outcome.problem.extra);
+  if (outcome.state === 'done' && operation.kind !== 'call') parts.events.changed('media');
+}

@@ -1,0 +1,228 @@
+import { canonicalJson } from '../common/json.ts';
+import { Problem, SiteUnavailable, toProblem } from '../common/problem.ts';
+import { MINUTE, SECOND } from '../common/time.ts';
+import type { Connection } from '../sites/connection.ts';
+import type { Operation } from '../sites/operation.ts';
+import type { SiteRecord } from '../sites/panel.ts';
+import type { Change } from './change.ts';
+import { outcomeUnknown } from './outcomes.ts';
+import type { RoadParts } from './parts.ts';
+import type { FreshRecord } from './planner.ts';
+import { reconcile } from './reconcile.ts';
+import { readUnreadChanges } from './replan.ts';
+import { sendRecordChanges } from './send-records.ts';
+import { sendSingleChange } from './send-single.ts';
+import { abandon } from './transitions.ts';
+
+/** A record read for planning also serves for the check, if it is no older than this. */
+const FRESH_MILLISECONDS = 20;
+const LOOK_AHEAD = 300;
+const RECONCILED_AT_ONCE = 100;
+
+const READY = `SELECT id, kind, record_key AS recordKey FROM changes c WHERE status = 'approved' AND site_id = ?
+  AND NOT EXISTS (SELECT 1 FROM dependencies d CROSS JOIN changes n ON n.id = d.needs WHERE d.change_id = c.id AND n.status != 'applied')
+  ORDER BY decided_at, id LIMIT ${LOOK_AHEAD}`;
+
+type Candidate = { id: number; kind: Operation['kind']; recordKey: string };
+
+/** Changes that share this are sent one after the other. Inserts keep their order within a panel. */
+function turnOf({ kind, recordKey }: Candidate): string {
+  return kind === 'insert' ? `${recordKey.slice(0, recordKey.lastIndexOf('#'))}#new` : recordKey;
+}
+
+/** Changes that share this may go in one request. */
+function batchOf({ plan: { operation } }: Change): string | undefined {
+  return 'address' in operation && operation.kind !== 'insert' ? canonicalJson(operation.address) : undefined;
+}
+
+/** Quick at first; slow later, since a site may lock out a login that keeps failing. */
+function retryDelay(attempts: number): number {
+  return attempts < 40 ? Math.min((SECOND * 2 ** attempts) / 4, 5 * SECOND) : MINUTE;
+}
+
+/** Sends one site's approved changes in the order of their approval, and waits out its outages. */
+export class Sender {
+  readonly #parts: RoadParts;
+  readonly #siteId: number;
+  readonly #onProgress: () => void;
+  readonly #busyTurns = new Set<string>();
+  readonly #running = new Set<Promise<void>>();
+  #offered = new Map<string, FreshRecord>();
+  #lastSendEnded = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #attempts = 0;
+  #isRecovering = false;
+  #isStopped = false;
+  /** Why nothing is being sent for now. */
+  obstacle: Problem | undefined;
+
+  constructor(parts: RoadParts, siteId: number, onProgress: () => void) {
+    this.#parts = parts;
+    this.#siteId = siteId;
+    this.#onProgress = onProgress;
+  }
+
+  /** Tries now, also where the last try found the site down. */
+  wake(justRead?: Map<string, FreshRecord>): void {
+    if (justRead) this.#offered = justRead;
+    this.obstacle = undefined;
+    this.#pump();
+  }
+
+  /** Looks for the effects of uncertain changes, and reads the records of unread ones. */
+  recover(): void {
+    if (this.#isRecovering || this.#isStopped) return;
+    this.#isRecovering = true;
+    this.#track(async () => {
+      try {
+        const connection = this.#connection();
+        if (this.obstacle || connection.health.state === 'offline') await connection.use((site) => site.ping());
+        const condition = "status IN ('uncertain', 'queued_on_site') AND site_id = ? ORDER BY c.id DESC LIMIT ?";
+        for (const change of this.#parts.writes.where(condition, this.#siteId, RECONCILED_AT_ONCE).toReversed()) {
+          if (this.#isStopped) return;
+          await reconcile(this.#parts, connection, change).catch((error: unknown) => {
+            if (error instanceof SiteUnavailable || !(error instanceof Problem)) throw error;
+          });
+        }
+        await readUnreadChanges(this.#parts, connection);
+        this.obstacle = undefined;
+      } finally {
+        this.#isRecovering = false;
+      }
+    });
+  }
+
+  get isBusy(): boolean {
+    return this.#running.size > 0;
+  }
+
+  /** Lets what is being sent finish. */
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    clearTimeout(this.#timer);
+    await Promise.all(this.#running);
+  }
+
+  #connection(): Connection {
+    return this.#parts.sites.get(this.#siteId);
+  }
+
+  #pump(): void {
+    if (this.#isStopped) return;
+    try {
+      if (!this.obstacle) this.#startBatches();
+      this.#scheduleRecovery();
+    } catch (error) {
+      this.#pause(error);
+    }
+  }
+
+  #startBatches(): void {
+    const candidates = this.#parts.store.all<Candidate>(READY, this.#siteId);
+    if (candidates.length === 0) return;
+    const connection = this.#connection();
+    const { batchSize, lanes } = connection.site.pace;
+    const freeLanes = lanes - this.#running.size;
+    // Spread over the free lanes: the site works on each batch with one processor.
+    const size = Math.min(batchSize, Math.ceil(candidates.length / Math.max(1, freeLanes)));
+    const taken = new Set(this.#busyTurns);
+    const batches: { key?: string; changes: Change[]; turns: string[] }[] = [];
+    for (const candidate of candidates) {
+      if (batches.length >= freeLanes && batches.every((batch) => !batch.key || batch.changes.length >= size)) break;
+      const turn = turnOf(candidate);
+      if (taken.has(turn)) continue;
+      taken.add(turn);
+      const change = this.#parts.writes.change(candidate.id);
+      const key = batchOf(change);
+      let batch =
+        key === undefined ? undefined : batches.find((open) => open.key === key && open.changes.length < size);
+      if (!batch && batches.length < freeLanes) batches.push((batch = { key, changes: [], turns: [] }));
+      batch?.changes.push(change);
+      batch?.turns.push(turn);
+    }
+    for (const { changes, turns } of batches) this.#send(connection, changes, turns);
+  }
+
+  #send(connection: Connection, changes: Change[], turns: string[]): void {
+    for (const turn of turns) this.#busyTurns.add(turn);
+    this.#track(async () => {
+      const first = changes[0] as Change;
+      try {
+        if ('address' in first.plan.operation)
+          await sendRecordChanges(this.#parts, connection, changes, (key) => this.#justRead(key));
+        else await sendSingleChange(this.#parts, connection, first);
+        this.#attempts = 0;
+      } catch (error) {
+        this.#settleAfter(error, changes);
+      } finally {
+        this.#lastSendEnded = performance.now();
+        for (const turn of turns) this.#busyTurns.delete(turn);
+      }
+    });
+  }
+
+  #justRead(key: string): SiteRecord | undefined {
+    const offer = this.#offered.get(key);
+    this.#offered.delete(key);
+    const isFresh =
+      offer && offer.askedAt > this.#lastSendEnded && performance.now() - offer.arrivedAt < FRESH_MILLISECONDS;
+    return isFresh ? offer.record : undefined;
+  }
+
+  #settleAfter(error: unknown, changes: Change[]): void {
+    const { store, writes } = this.#parts;
+    const isRefusal = error instanceof Problem && !(error instanceof SiteUnavailable);
+    store.durably(() => {
+      for (const change of changes) {
+        const status = writes.statusOf(change.id);
+        if (status === 'sending')
+          writes.setStatus(change, 'uncertain', { problem: outcomeUnknown(toProblem(error).message).toJSON() });
+        if (status === 'approved' && isRefusal) abandon(this.#parts, change, 'failed', { problem: error.toJSON() });
+      }
+    });
+    if (!isRefusal) throw error;
+  }
+
+  #track(work: () => Promise<void>): void {
+    const running: Promise<void> = work()
+      .catch((error: unknown) => this.#pause(error))
+      .then(() => {
+        this.#running.delete(running);
+        this.#pump();
+        this.#onProgress();
+      });
+    this.#running.add(running);
+  }
+
+  #pause(error: unknown): void {
+    if (!(error instanceof Problem)) this.#parts.log.fault('sending', error);
+    this.obstacle = toProblem(error);
+    if (this.obstacle.code === 'unknown_site') this.#isStopped = true;
+    this.#recoverLater();
+  }
+
+  #scheduleRecovery(): void {
+    const { store } = this.#parts;
+    const isWaiting =
+      store.get(
+        "SELECT 1 FROM changes WHERE status IN ('uncertain', 'queued_on_site') AND site_id = ?",
+        this.#siteId,
+      ) ??
+      store.get(
+        "SELECT 1 FROM changes INDEXED BY changes_unread WHERE unread AND site_id = ? AND status = 'pending'",
+        this.#siteId,
+      );
+    if (isWaiting) this.#recoverLater();
+  }
+
+  #recoverLater(): void {
+    if (this.#timer || this.#isStopped) return;
+    this.#timer = setTimeout(
+      () => {
+        this.#timer = undefined;
+        this.recover();
+      },
+      retryDelay(this.#attempts++),
+    ).unref();
+  }
+}

@@ -1,0 +1,137 @@
+import { Problem } from '../common/problem.ts';
+import type { TextSpan } from './change.ts';
+
+const PARAGRAPH_END = /\n|<\/(?:p|li|h[1-6]|div|td|th|blockquote|figure)>/gi;
+const EXCERPT_LENGTH = 160;
+
+export function applySpans(text: string, spans: TextSpan[]): string {
+  let position = 0;
+  let result = '';
+  for (const span of spans) {
+    result += text.slice(position, span.start) + span.text;
+    position = span.end;
+  }
+  return result + text.slice(position);
+}
+
+/** The spans that turn the edited text back into `text`. */
+export function invertSpans(text: string, spans: TextSpan[]): TextSpan[] {
+  let shift = 0;
+  return spans.map((span) => {
+    const start = span.start + shift;
+    shift += span.text.length - (span.end - span.start);
+    return { start, end: start + span.text.length, text: text.slice(span.start, span.end) };
+  });
+}
+
+function inOrder(spans: TextSpan[]): TextSpan[] | undefined {
+  const sorted = spans.toSorted((a, b) => a.start - b.start || a.end - b.end);
+  return sorted.every((span, index) => span.start >= (sorted[index - 1]?.end ?? 0)) ? sorted : undefined;
+}
+
+/** Overlapping ones too. */
+function occurrences(text: string, part: string, limit = Infinity, counts = (_at: number): boolean => true): number[] {
+  const found: number[] = [];
+  for (let at = text.indexOf(part); at >= 0 && found.length < limit; at = text.indexOf(part, at + 1)) {
+    if (counts(at)) found.push(at);
+  }
+  return found;
+}
+
+function paragraphEdges(text: string): Set<number> {
+  const edges = new Set([0]);
+  for (const match of text.matchAll(PARAGRAPH_END)) {
+    if (match[0] === '\n') edges.add(match.index);
+    edges.add(match.index + match[0].length);
+  }
+  return edges.add(text.length);
+}
+
+function wholeParagraphs(text: string, edges: Set<number>, part: string): number[] {
+  return occurrences(text, part, 2, (at) => edges.has(at) && edges.has(at + part.length));
+}
+
+/**
+ * Moves spans of `before` onto `present`, provided that the paragraphs they touch are unchanged.
+ * A paragraph that stands twice is told apart by its neighbours, which must then be unchanged too.
+ */
+export function rebaseSpans(before: string, spans: TextSpan[], present: string): TextSpan[] | undefined {
+  if (before === present) return spans;
+  if (before === '') return undefined;
+  const [beforeEdges, presentEdges] = [paragraphEdges(before), paragraphEdges(present)];
+  const edges = [...beforeEdges];
+  const moved: TextSpan[] = [];
+  let first = 0;
+  for (const span of spans) {
+    while ((edges[first + 1] ?? Infinity) <= span.start) first++;
+    let last = first;
+    while ((edges[last] ?? Infinity) < span.end) last++;
+    for (let reach = 0; ; reach = reach * 2 + 1) {
+      const from = edges[first - reach] ?? 0;
+      const context = before.slice(from, edges[last + reach] ?? before.length);
+      const isWhole = context.length === before.length;
+      if (!isWhole && (context.trim() === '' || wholeParagraphs(before, beforeEdges, context).length > 1)) continue;
+      const [at, another] = wholeParagraphs(present, presentEdges, context);
+      if (at === undefined || another !== undefined) return undefined;
+      moved.push({ ...span, start: span.start - from + at, end: span.end - from + at });
+      break;
+    }
+  }
+  return inOrder(moved);
+}
+
+/** Moves spans by their own text alone, for a person who has seen that the paragraphs around them changed. */
+export function refindSpans(before: string, spans: TextSpan[], present: string): TextSpan[] | undefined {
+  const moved: TextSpan[] = [];
+  for (const span of spans) {
+    const part = before.slice(span.start, span.end);
+    if (part === '') return undefined;
+    const [then, now] = [occurrences(before, part), occurrences(present, part)];
+    const start = now[then.indexOf(span.start)];
+    if (start === undefined || then.length !== now.length) return undefined;
+    moved.push({ start, end: start + part.length, text: span.text });
+  }
+  return inOrder(moved);
+}
+
+/** The stored text where `find` comes nearest to matching, which shows the tag or entity that is in the way. */
+function nearestPassage(text: string, find: string): string | undefined {
+  for (let length = Math.min(find.length - 1, 64); length >= 6; length = Math.floor(length * 0.7)) {
+    for (const [part, offset] of [
+      [find.slice(0, length), 0],
+      [find.slice(-length), find.length - length],
+    ] as const) {
+      const at = text.indexOf(part);
+      if (at >= 0)
+        return text.slice(Math.max(0, at - offset - 20), at - offset + Math.min(find.length, 1000) + 60).toWellFormed();
+    }
+  }
+  return undefined;
+}
+
+/** Every `find` is looked for in the text as it stands, and must match exactly once. */
+export function locateEdits(text: string, edits: { find: string; replace: string }[]): TextSpan[] {
+  const spans = edits.map(({ find, replace }, index) => {
+    const found = occurrences(text, find, 5);
+    const [start] = found;
+    if (start === undefined) {
+      throw new Problem(
+        'text_not_found',
+        `edits[${index}].find is not in the stored text. Copy it exactly, with any tags and entities, from get_record or find_text.`,
+        { nearest: nearestPassage(text, find) },
+      );
+    }
+    if (found.length > 1) {
+      const matches = found.map((at) => text.slice(Math.max(0, at - 40), at + EXCERPT_LENGTH).toWellFormed());
+      throw new Problem(
+        'text_ambiguous',
+        `edits[${index}].find matches more than once. Add neighbouring words until it matches once.`,
+        { matches },
+      );
+    }
+    return { start, end: start + find.length, text: replace };
+  });
+  const ordered = inOrder(spans);
+  if (!ordered) throw new Problem('edits_overlap', 'Two edits cover the same text. Join them into one.');
+  return ordered;
+}

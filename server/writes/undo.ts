@@ -1,0 +1,161 @@
+import { pick } from '../common/json.ts';
+import { Problem } from '../common/problem.ts';
+import type { Connection } from '../sites/connection.ts';
+import type { RecordOperation } from '../sites/operation.ts';
+import type { Fields, Panel, RecordId } from '../sites/panel.ts';
+import { recordKey } from '../sites/record-copies.ts';
+import type { Change, PlannedChange } from './change.ts';
+import type { RoadParts } from './parts.ts';
+import { holdsIds, idsIn } from './placeholders.ts';
+import { fileKey, planUpload, planWithoutFields } from './plan-file.ts';
+import { shownFields } from './plan-record.ts';
+import { invertSpans } from './text-spans.ts';
+import { fieldsOf, galleryEditBetween, isEmpty, sameValue } from './values.ts';
+import type { Draft } from './write-store.ts';
+
+function asOperationFields(panel: Panel, from: Fields, to: Fields): Fields {
+  const isGallery = (name: string): boolean => fieldsOf(panel.schema).get(name)?.type === 'gallery';
+  return Object.fromEntries(
+    Object.entries(to).map(([name, value]) => [name, isGallery(name) ? galleryEditBetween(from[name], value) : value]),
+  );
+}
+
+/** Only exact readings are in a result's before, so only those are written back. */
+function inverseOfRecordChange(panel: Panel, { plan, result }: Change, id: RecordId): PlannedChange | undefined {
+  const original = plan.operation as RecordOperation;
+  const { address } = original;
+  const { before: was = {}, after: is = {} } = result;
+  const fields = fieldsOf(panel.schema);
+  const planned = (operation: RecordOperation, before: Fields, after: Fields): PlannedChange => {
+    const shown = shownFields(panel, before, after);
+    for (const [name, field] of Object.entries(shown)) field.names = { ...plan.shown[name]?.names, ...field.names };
+    return {
+      ...planWithoutFields(operation, plan.title),
+      panelTitle: plan.panelTitle,
+      link: result.link ?? plan.link,
+      before,
+      after,
+      shown,
+    };
+  };
+
+  if (original.kind === 'insert') {
+    if (!panel.schema.table?.canDelete) return undefined;
+    const checked = pick(
+      is,
+      Object.keys(is).filter((name) => !fields.get(name)?.siteManaged),
+    );
+    return {
+      ...planned({ kind: 'delete', address, id }, checked, {}),
+      lossyBefore: result.lossyAfter ?? {},
+      wholeForm: true,
+    };
+  }
+  if (original.kind === 'delete' && !result.trashed) {
+    const values = pick(
+      was,
+      Object.keys(was).filter((name) => !isEmpty(was[name])),
+    );
+    if (Object.keys(values).length === 0) return undefined;
+    return planned({ kind: 'insert', address, fields: asOperationFields(panel, {}, values) }, {}, values);
+  }
+  // A date that moves with each save of a draft is left alone, unless it moved because of publishing or the trash.
+  const restored = Object.keys(was).filter(
+    (name) =>
+      name in is &&
+      !sameValue(was[name], is[name], fields.get(name)) &&
+      (name in plan.after || plan.wholeForm || !fields.get(name)?.siteManaged),
+  );
+  if (restored.length === 0) return undefined;
+  const [before, after] = [pick(is, restored), pick(was, restored)];
+  const inForm = restored.every((name) => panel.schema.form?.fields.some((field) => field.name === name));
+  const byColumn =
+    original.kind === 'update' && original.via === 'column' && restored.every((name) => name in original.fields);
+  const via = byColumn || !inForm ? 'column' : 'form';
+  const spans = Object.entries(pick(result.spans ?? {}, restored)).map(
+    ([name, parts]) => [name, invertSpans(was[name] as string, parts)] as const,
+  );
+  return {
+    ...planned(
+      { kind: 'update', address, id, fields: asOperationFields(panel, before, after), via, allowShrink: true },
+      before,
+      after,
+    ),
+    spans: Object.fromEntries(spans),
+    inTrash: result.trashed,
+  };
+}
+
+async function inverseOf(
+  connection: Connection,
+  change: Change,
+  id: RecordId,
+): Promise<Omit<Draft, 'needs'> | undefined> {
+  const { operation, copy, title, placeholder } = change.plan;
+  if (operation.kind === 'remove_file')
+    return copy && { plan: planUpload(connection, copy.file, copy.caption), recordKey: fileKey(id) };
+  if (operation.kind === 'upload' || operation.kind === 'call') {
+    return placeholder === undefined
+      ? undefined
+      : { plan: planWithoutFields({ kind: 'remove_file', id }, title), recordKey: fileKey(id) };
+  }
+  const panel = await connection.open(operation.address);
+  const plan = inverseOfRecordChange(panel, change, id);
+  return plan && { plan, recordKey: recordKey(panel, id) };
+}
+
+export function isUndone({ store }: RoadParts, changeId: number): boolean {
+  return (
+    store.get("SELECT 1 FROM changes WHERE undoes = ? AND status NOT IN ('rejected', 'stale', 'failed')", changeId) !==
+    undefined
+  );
+}
+
+/** Plans taking applied changes back, last first. It works from what was stored, so also offline. */
+export async function planUndo(
+  parts: RoadParts,
+  connection: Connection,
+  applied: Change[],
+): Promise<{ drafts: Draft[]; skipped: Change[] }> {
+  const drafts: Draft[] = [];
+  const skipped: Change[] = [];
+  const remade = new Map<string, number>();
+  const lastOnRecord = new Map<string, Draft>();
+  const mentions = new Map<string, Draft[]>();
+  for (const change of applied) {
+    const id = remade.get(change.recordKey) ?? change.result.id;
+    const inverse = id === undefined ? undefined : await inverseOf(connection, change, id);
+    if (!inverse || id === undefined) {
+      skipped.push(change);
+      continue;
+    }
+    const { plan } = inverse;
+    const previous = lastOnRecord.get(change.recordKey);
+    const draft: Draft = { ...inverse, needs: previous ? [previous] : [], undoes: change.id };
+    if (plan.operation.kind === 'insert' || plan.operation.kind === 'upload') {
+      plan.placeholder = parts.writes.nextPlaceholder();
+      draft.recordKey = `${draft.recordKey.slice(0, -String(id).length)}${plan.placeholder}`;
+      remade.set(change.recordKey, plan.placeholder);
+    }
+    // A file or a category goes only after the records that name it have let go of it.
+    const kindOfId = plan.operation.kind === 'remove_file' ? 'file' : 'record';
+    if (plan.operation.kind === 'remove_file' || plan.operation.kind === 'delete')
+      draft.needs.push(...(mentions.get(`${kindOfId}#${id}`) ?? []));
+    for (const [name, { type }] of Object.entries(plan.shown)) {
+      if (!holdsIds(type)) continue;
+      for (const named of idsIn(plan.before[name])) {
+        const key = `${type === 'file' || type === 'gallery' ? 'file' : 'record'}#${named}`;
+        mentions.set(key, [...(mentions.get(key) ?? []), draft]);
+      }
+    }
+    lastOnRecord.set(change.recordKey, draft);
+    drafts.push(draft);
+  }
+  if (drafts.length > 0) return { drafts, skipped };
+  throw new Problem(
+    'nothing_to_undo',
+    applied.length === 0
+      ? 'There is nothing to undo: it was never applied, or has been undone already.'
+      : "This cannot be undone from here: it changed nothing that could be read exactly, or the panel does not allow deleting. Use the site's admin.",
+  );
+}

@@ -1,0 +1,257 @@
+import { hash } from 'node:crypto';
+import type { Events } from '../common/events.ts';
+import { canonicalJson } from '../common/json.ts';
+import { Problem } from '../common/problem.ts';
+import type { Store } from '../store/store.ts';
+import {
+  type Change,
+  type ChangeResult,
+  type Door,
+  type PlannedChange,
+  type Status,
+  STATUSES,
+  UNSETTLED,
+  type Write,
+} from './change.ts';
+import { FIRST_PLACEHOLDER, placeholdersIn } from './placeholders.ts';
+import type { Intent } from './verify.ts';
+
+/** A change that has not been stored yet. */
+export interface Draft {
+  plan: PlannedChange;
+  recordKey: string;
+  /** Stored changes, and earlier drafts of the same write, that must be applied first. */
+  needs: (number | Draft)[];
+  undoes?: number;
+}
+
+export type NewWrite = Pick<Write, 'siteId' | 'tool' | 'title'> & {
+  agentId?: number;
+  runId?: number;
+  reason?: string;
+  arguments?: string;
+  argumentsHash?: string;
+  foldKey?: string;
+  /** Tools that the agent must still be allowed when the write is sent. */
+  needsTools?: string[];
+};
+
+type ChangeRow = Omit<Change, 'plan' | 'result' | 'corrected' | 'decision' | 'undoes'> & {
+  plan: string;
+  result: string;
+  corrected: number;
+  decidedAt: number | null;
+  door: Door | null;
+  reason: string | null;
+  undoes: number | null;
+};
+
+export const WRITE_COLUMNS = `w.id, w.site_id AS siteId, w.agent_id AS agentId, w.run_id AS runId, w.tool, w.title, w.reason,
+  w.status, w.size, w.created_at AS createdAt, w.updated_at AS updatedAt`;
+
+const SELECT_CHANGES = `SELECT c.id, write_id AS writeId, site_id AS siteId, record_key AS recordKey, position, status, plan, result,
+  fingerprint, corrected, decided_at AS decidedAt, door, decision_reason AS reason, undoes
+  FROM changes c CROSS JOIN change_plans p ON p.change_id = c.id CROSS JOIN change_results r ON r.change_id = c.id`;
+
+const SUMMARISE = `UPDATE writes SET updated_at = @now,
+  open = EXISTS (SELECT 1 FROM changes WHERE write_id = @id AND open),
+  applied_at = CASE WHEN @applied THEN @now ELSE applied_at END,
+  status = CASE ${STATUSES.map((status) => `WHEN EXISTS (SELECT 1 FROM changes WHERE write_id = @id AND status = '${status}') THEN '${status}'`).join(' ')}
+    ELSE status END
+  WHERE id = @id`;
+
+function fromRow({ plan, result, corrected, decidedAt, door, reason, undoes, ...rest }: ChangeRow): Change {
+  return {
+    ...rest,
+    plan: JSON.parse(plan) as PlannedChange,
+    result: JSON.parse(result) as ChangeResult,
+    corrected: corrected === 1,
+    decision: decidedAt === null || door === null ? undefined : { at: decidedAt, door, reason: reason ?? undefined },
+    undoes: undoes ?? undefined,
+  };
+}
+
+export function fingerprintOf({ operation, before, lossyBefore, after, cautions }: PlannedChange): string {
+  return hash('sha256', canonicalJson([operation, before, lossyBefore, after, cautions])).slice(0, 32);
+}
+
+/** The rows behind the write road. Callers wrap what belongs together in `durably`. */
+export class WriteStore {
+  readonly store: Store;
+  readonly #events: Events;
+  #lastPlaceholder: number;
+
+  constructor(store: Store, events: Events) {
+    this.store = store;
+    this.#events = events;
+    const sql = 'SELECT min(placeholder) AS id FROM changes WHERE placeholder IS NOT NULL';
+    this.#lastPlaceholder = store.get<{ id: number | null }>(sql)?.id ?? FIRST_PLACEHOLDER + 1;
+  }
+
+  nextPlaceholder(): number {
+    return --this.#lastPlaceholder;
+  }
+
+  nextOrder(): number {
+    const sql =
+      "INSERT INTO settings VALUES ('applied', 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value";
+    return Number(this.store.get<{ value: string }>(sql)?.value);
+  }
+
+  write(id: number): Write {
+    const write = this.store.get<Write>(`SELECT ${WRITE_COLUMNS} FROM writes w WHERE id = ?`, id);
+    if (!write)
+      throw new Problem('unknown_write', `There is no write ${id}. Take the id from the list of approvals.`, { id });
+    return write;
+  }
+
+  change(id: number): Change {
+    const [change] = this.where('c.id = ?', id);
+    if (!change) throw new Problem('unknown_change', 'That change no longer exists. Load the list again.');
+    return change;
+  }
+
+  /** `condition` is Paneldesk's own SQL, and may end in ORDER BY and LIMIT. */
+  where(condition: string, ...parameters: unknown[]): Change[] {
+    return this.store.all<ChangeRow>(`${SELECT_CHANGES} WHERE ${condition}`, ...parameters).map(fromRow);
+  }
+
+  changesOf(writeId: number, afterPosition = 0, limit = -1): Change[] {
+    return this.where('write_id = ? AND position > ? ORDER BY position LIMIT ?', writeId, afterPosition, limit);
+  }
+
+  statusOf(changeId: number): Status | undefined {
+    return this.store.get<{ status: Status }>('SELECT status FROM changes WHERE id = ?', changeId)?.status;
+  }
+
+  needsOf(changeId: number): Change[] {
+    return this.where('c.id IN (SELECT needs FROM dependencies WHERE change_id = ?) ORDER BY c.id', changeId);
+  }
+
+  makerOf(placeholder: number): Change | undefined {
+    return this.where('placeholder = ?', placeholder)[0];
+  }
+
+  intentOf(changeId: number): Intent | undefined {
+    const row = this.store.get<{ intent: string | null }>(
+      'SELECT intent FROM change_results WHERE change_id = ?',
+      changeId,
+    );
+    return row?.intent ? (JSON.parse(row.intent) as Intent) : undefined;
+  }
+
+  addWrite(write: NewWrite): number {
+    const now = Date.now();
+    return this.store.run(
+      `INSERT INTO writes (site_id, agent_id, run_id, tool, title, reason, status, size, open, fold_key, arguments_hash,
+         created_at, updated_at, needs_tools, arguments) VALUES (?, ?, ?, ?, ?, ?, 'applied', 0, 0, ?, ?, ?, ?, ?, ?)`,
+      write.siteId,
+      write.agentId ?? null,
+      write.runId ?? null,
+      write.tool,
+      write.title,
+      write.reason ?? null,
+      write.foldKey ?? null,
+      write.argumentsHash ?? null,
+      now,
+      now,
+      JSON.stringify(write.needsTools ?? []),
+      write.arguments ?? null,
+    ).id;
+  }
+
+  /** With `approvedBy`, they need no further decision, unless the site would damage something. */
+  addChanges(writeId: number, drafts: Draft[], approvedBy?: Door): number[] {
+    const write = this.write(writeId);
+    const ids = new Map<Draft, number>();
+    const now = Date.now();
+    for (const draft of drafts) {
+      const { plan } = draft;
+      const door = plan.unread || plan.cautions.some(({ code }) => code === 'fields_at_risk') ? undefined : approvedBy;
+      const file = plan.operation.kind === 'upload' ? plan.operation.file : plan.copy?.file;
+      const { id } = this.store.run(
+        `INSERT INTO changes (write_id, position, site_id, agent_id, kind, record_key, status, placeholder, file_hash,
+           unread, fingerprint, decided_at, door, undoes, updated_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        ...[writeId, write.size + ids.size + 1, write.siteId, write.agentId, plan.operation.kind, draft.recordKey],
+        ...[
+          door ? 'approved' : 'pending',
+          plan.placeholder ?? null,
+          file?.sha256 ?? null,
+          Number(plan.unread ?? false),
+        ],
+        ...[fingerprintOf(plan), door ? now : null, door ?? null, draft.undoes ?? null, now],
+      );
+      this.store.run('INSERT INTO change_plans VALUES (?, ?)', id, JSON.stringify(plan));
+      this.store.run('INSERT INTO change_results (change_id) VALUES (?)', id);
+      ids.set(draft, id);
+      for (const need of draft.needs) {
+        this.store.run(
+          'INSERT OR IGNORE INTO dependencies VALUES (?, ?)',
+          id,
+          typeof need === 'number' ? need : ids.get(need),
+        );
+      }
+      this.#needMakers(id, plan);
+    }
+    this.store.run('UPDATE writes SET size = size + ? WHERE id = ?', drafts.length, writeId);
+    this.#summarise(writeId, false);
+    return [...ids.values()];
+  }
+
+  /** With `standsAlone`, it no longer waits for earlier changes, save those that make the ids in it. */
+  replacePlan(change: Change, plan: PlannedChange, { corrected = change.corrected, standsAlone = false } = {}): void {
+    this.store.run('UPDATE change_plans SET plan = ? WHERE change_id = ?', JSON.stringify(plan), change.id);
+    const sql = 'UPDATE changes SET fingerprint = ?, unread = ?, corrected = ? WHERE id = ?';
+    this.store.run(sql, fingerprintOf(plan), Number(plan.unread ?? false), Number(corrected), change.id);
+    if (standsAlone) this.store.run('DELETE FROM dependencies WHERE change_id = ?', change.id);
+    this.#needMakers(change.id, plan);
+    this.#summarise(change.writeId, false);
+  }
+
+  decide(change: Change, decision: { door: Door; reason?: string } | undefined): void {
+    const sql = 'UPDATE changes SET decided_at = ?, door = ?, decision_reason = ? WHERE id = ?';
+    this.store.run(sql, decision ? Date.now() : null, decision?.door ?? null, decision?.reason ?? null, change.id);
+  }
+
+  /** An intent is kept only while the outcome is unknown. */
+  setStatus(change: Pick<Change, 'id' | 'writeId'>, status: Status, result: ChangeResult = {}, intent?: Intent): void {
+    // An agent in `auto` hears of its own failures at once, so nobody else has to look at them.
+    this.store.run(
+      `UPDATE changes SET status = ?, updated_at = ?, open = ? OR (? AND door IS NOT 'auto') WHERE id = ?`,
+      ...[
+        status,
+        Date.now(),
+        Number(UNSETTLED.includes(status)),
+        Number(status === 'stale' || status === 'failed'),
+        change.id,
+      ],
+    );
+    this.store.run(
+      'UPDATE change_results SET result = ?, intent = CASE WHEN ? THEN coalesce(?, intent) END WHERE change_id = ?',
+      ...[JSON.stringify(result), Number(['sending', 'uncertain', 'queued_on_site'].includes(status))],
+      ...[intent ? JSON.stringify(intent) : null, change.id],
+    );
+    this.#summarise(change.writeId, status === 'applied');
+  }
+
+  /** Takes a stale or failed change out of the queue. */
+  dismiss(change: Change): void {
+    this.store.run('UPDATE changes SET open = 0 WHERE id = ?', change.id);
+    this.#summarise(change.writeId, false);
+  }
+
+  #needMakers(changeId: number, plan: PlannedChange): void {
+    for (const placeholder of placeholdersIn(plan)) {
+      this.store.run(
+        'INSERT OR IGNORE INTO dependencies SELECT ?, id FROM changes WHERE placeholder = ?',
+        changeId,
+        placeholder,
+      );
+    }
+  }
+
+  #summarise(id: number, applied: boolean): void {
+    this.store.run(SUMMARISE, { id, now: Date.now(), applied: Number(applied) });
+    this.#events.changed('writes');
+  }
+}
