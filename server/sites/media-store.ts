@@ -61,4 +61,6 @@ export interface MediaStore {
     onProgress?: (sentBytes: number) => void,
   ): Promise<Outcome>;
   remove(id: RecordId): Promise<Outcome>;
+  /** Where the site keeps a gallery inside a record's text: the markup that shows these pictures, in this order. */
+  galleryMarkup?(items: MediaItem[]): string;
 }
