@@ -1,0 +1,136 @@
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { openHost, type Host } from '../../server/host/host.ts';
+import { runCli } from '../support/cli.ts';
+import { scratchUser } from '../support/scratch-user.ts';
+import { readSettings, toolsThrough } from '../support/spawn-entry.ts';
+import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
+
+const user = scratchUser();
+const home = join(user.folder, 'נתוני Paneldesk');
+const site = 'news';
+let standIn: TestStandIn;
+let host: Host;
+
+beforeAll(async () => {
+  for (const [name, value] of Object.entries(user.env)) vi.stubEnv(name, value);
+  standIn = await startTestStandIn();
+  host = await openHost({ role: 'foreground', home, port: 0 });
+  await host.core!.sites.add(standIn.tokenFile());
+});
+
+afterAll(async () => {
+  await host?.close();
+  await standIn?.close();
+  user.remove();
+});
+
+const connect = (client, name = site) => host.api.clients.connect.mutate({ client, site: name });
+const disconnect = (client, name = site) => host.api.clients.disconnect.mutate({ client, site: name });
+const stateOf = async (client, name = site) =>
+  (await host.api.clients.list.query({ site: name })).find((state) => state.client === client)!;
+const liveAgents = () => host.core!.agents.list().filter((agent) => agent.revokedAt === null);
+const isLive = (entry) => host.core!.agents.authenticate(entry.env.PANELDESK_TOKEN) !== undefined;
+
+function freshCursor(text = '{}') {
+  for (const agent of liveAgents()) host.core!.agents.revoke(agent.id);
+  const file = user.install('cursor');
+  rmSync(file, { force: true });
+  writeFileSync(file, text);
+  return { file, entries: () => readSettings(file).mcpServers };
+}
+
+describe('connecting a client', () => {
+  it('refuses one that is not installed, and writes nothing', async () => {
+    await expect(connect('vscode')).rejects.toThrow(/VS Code was not found/);
+    const { installed, file } = await stateOf('vscode');
+    expect([installed, existsSync(file), liveAgents()]).toEqual([false, false, []]);
+  });
+
+  it.each([
+    ['claude-desktop', 'mcpServers', undefined],
+    ['claude-code', 'mcpServers', 'stdio'],
+    ['cursor', 'mcpServers', 'stdio'],
+    ['vscode', 'servers', 'stdio'],
+  ] as const)('gives %s a command that works, until it is switched off', async (client, section, type) => {
+    const file = user.install(client);
+    const original = `{\r\n  // mine\r\n  "${section}": {\r\n    "files": {"command": "npx"}\r\n  }\r\n}`;
+    writeFileSync(file, original);
+
+    expect(await connect(client)).toMatchObject({ connected: true, lastCallAt: null });
+    expect(liveAgents()).toMatchObject([{ client, mode: 'approve_writes', sql: false }]);
+    const entry = readSettings(file)[section]['paneldesk-news'];
+    expect(entry.type).toBe(type);
+    expect(entry.args.join('')).not.toMatch(new RegExp(`\\s|${entry.env.PANELDESK_TOKEN}`));
+    expect(await toolsThrough(entry, user.env)).toContain('save_record');
+    expect((await stateOf(client)).lastCallAt).toEqual(expect.any(Number));
+
+    expect(await disconnect(client)).toMatchObject({ connected: false });
+    expect(readFileSync(file, 'utf8')).toBe(original);
+    expect(isLive(entry)).toBe(false);
+  });
+
+  it('mends the entry of an app that moved, and keeps its agent', async () => {
+    const { file, entries } = freshCursor();
+    const { agentId } = await connect('cursor');
+    const written = readFileSync(file, 'utf8');
+    writeFileSync(file, written.replace('file:///', 'file:///moved/'));
+    expect((await stateOf('cursor')).connected).toBe(false);
+    expect(await connect('cursor')).toMatchObject({ connected: true, agentId });
+    expect(entries()).toEqual(JSON.parse(written).mcpServers);
+  });
+
+  it('replaces a lost token without widening what the agent may do', async () => {
+    const { file, entries } = freshCursor();
+    const { agentId } = await connect('cursor');
+    host.core!.agents.update(agentId!, { mode: 'read_only', allowedTools: ['list_rows'] });
+    const lost = entries()['paneldesk-news'];
+    writeFileSync(file, '{}');
+    expect((await stateOf('cursor')).connected).toBe(false);
+    await connect('cursor');
+    expect(isLive(lost)).toBe(false);
+    expect(liveAgents()).toMatchObject([{ mode: 'read_only', allowedTools: ['list_rows'] }]);
+  });
+
+  it("keeps apart sites with Hebrew names, and somebody else's entry of the same name", async () => {
+    const theirs = { command: 'theirs' };
+    const { entries } = freshCursor(JSON.stringify({ mcpServers: { 'paneldesk-127-0-0-1': theirs } }));
+    for (const name of ['חדשות', 'ספורט']) {
+      await host.core!.sites.add(standIn.tokenFile(undefined, name));
+      await connect('cursor', name);
+    }
+    await disconnect('cursor', 'חדשות');
+    expect(entries()).toEqual({ 'paneldesk-127-0-0-1': theirs, 'paneldesk-127-0-0-1-3': expect.anything() });
+    expect((await stateOf('cursor', 'ספורט')).connected).toBe(true);
+  });
+
+  it('leaves no agent behind when the settings cannot be saved', async () => {
+    chmodSync(freshCursor().file, 0o444);
+    await expect(connect('cursor')).rejects.toThrow(/read-only/);
+    expect(liveAgents()).toEqual([]);
+  });
+
+  it('explains broken settings, and still ends access', async () => {
+    const { file } = freshCursor();
+    await connect('cursor');
+    writeFileSync(file, '{\n"mcpServers" {}}');
+    expect(await stateOf('cursor')).toMatchObject({ problem: { code: 'client_config_invalid', extra: { line: 2 } } });
+    await expect(disconnect('cursor')).rejects.toThrow(/line 2/);
+    expect(liveAgents()).toEqual([]);
+    expect(readFileSync(file, 'utf8')).toBe('{\n"mcpServers" {}}');
+  });
+
+  it('works from the command line, where connecting needs a person', async () => {
+    const { entries } = freshCursor();
+    const run = (command, env = {}) => runCli(home, [command, 'cursor', '--site', site, '--json'], { env });
+    expect(await run('connect', { PANELDESK_UNATTENDED: '' })).toMatchObject({
+      code: 1,
+      json: { code: 'needs_terminal' },
+    });
+    expect(await run('connect')).toMatchObject({ code: 0, json: { connected: true } });
+    expect(Object.keys(entries())).toEqual(['paneldesk-news']);
+    expect(await run('disconnect')).toMatchObject({ code: 0, json: { connected: false } });
+    expect(entries()).toEqual({});
+  });
+});

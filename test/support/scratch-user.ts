@@ -1,0 +1,30 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { findClient, type ClientId } from '../../server/clients/known-clients.ts';
+import { scratchFolder } from './scratch.ts';
+
+/** A user's folder with no AI client in it. A server that is given `env` cannot reach this machine's real clients. */
+export function scratchUser() {
+  const { path, remove } = scratchFolder('user');
+  const folder = join(path, 'דנה כהן');
+  mkdirSync(folder);
+  const env = {
+    HOME: folder,
+    USERPROFILE: folder,
+    APPDATA: join(folder, 'AppData', 'Roaming'),
+    LOCALAPPDATA: join(folder, 'AppData', 'Local'),
+    XDG_CONFIG_HOME: join(folder, '.config'),
+    CLAUDE_CONFIG_DIR: join(folder, '.claude'),
+  };
+  return {
+    folder,
+    env,
+    remove,
+    /** Makes the folder that the client would, and answers where its settings belong. */
+    install(id: ClientId) {
+      const { file } = findClient(id, { platform: process.platform, userFolder: folder, env });
+      mkdirSync(join(file, '..'), { recursive: true });
+      return file;
+    },
+  };
+}
