@@ -1,4 +1,5 @@
 import { Problem, toProblem } from '../../common/problem.ts';
+import type { MediaStore } from '../media-store.ts';
 import type { Panel } from '../panel.ts';
 import type { CheckResult } from '../site.ts';
 import { Checklist } from './checklist.ts';
@@ -14,7 +15,7 @@ import { holdsText } from './sql/site-sql.ts';
 const MAX_TRIED_PANELS = 8;
 
 /** Tests the guesses that both ways in share. `described` are panels that can be described without making a record. */
-export async function checkSite(gateway: Gateway, described: Panel[]): Promise<CheckResult[]> {
+export async function checkSite(gateway: Gateway, media: MediaStore, described: Panel[]): Promise<CheckResult[]> {
   const checks = new Checklist();
   await gateway.check(checks);
   const panels = await checks.guess('panel_list', 'failed', () => gateway.listPanels());
@@ -36,6 +37,7 @@ export async function checkSite(gateway: Gateway, described: Panel[]): Promise<C
       readSchema(known.address, await gateway.describe(known.address, true), []),
     );
   }
+  await checks.guess('media_list', 'warning', () => media.search({ limit: 1 }));
   const readsSql = await checks.run('wizzo_exact_reads', 'Whole records can be read', 'warning', async () => {
     if (await ifOffered(gateway.sql.select('SELECT 1 AS one'))) return true;
     throw new Problem(

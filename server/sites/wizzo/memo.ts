@@ -13,6 +13,10 @@ export class Memo<Value> {
     return value;
   }
 
+  set(key: string, value: Value): void {
+    this.#entries.set(key, { until: Date.now() + LIFETIME_MS, value: Promise.resolve(value) });
+  }
+
   clear(): void {
     this.#entries.clear();
   }

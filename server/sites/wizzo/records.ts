@@ -2,7 +2,7 @@ import type { Fields, Panel, RecordId, SiteRecord } from '../panel.ts';
 import type { Gateway } from './gateway.ts';
 import { FIELD_NAMES } from './guesses.ts';
 import { agreement, findRecordTable, type GalleryTable, type RecordTable } from './record-table.ts';
-import { findRows, type Row } from './rows.ts';
+import { findRows, newestFirst, type Row } from './rows.ts';
 import { fieldsOf, notesOf } from './schema.ts';
 import { firstText, toId } from './shapes.ts';
 import { contains, holdsText, ID, quoted, type SiteSql, type StoredRow } from './sql/site-sql.ts';
@@ -102,9 +102,10 @@ export async function findRecords(
   const source = await findRecordTable(gateway.sql, panel);
   const columns = source?.stored.filter(({ column }) => holdsText(column)) ?? [];
   const conditions = columns.flatMap(({ column }) => spellings.map((text) => contains(column.name, text)));
-  const ids = source
-    ? await idsWhere(gateway.sql, source, conditions)
-    : await searchTable(gateway, panel, spellings, limit);
+  // The panel is asked in any case: even "nothing found" tells something of a table that it may refuse.
+  const [ids] = source
+    ? await Promise.all([idsWhere(gateway.sql, source, conditions), gateway.listRows(panel, newestFirst())])
+    : [await searchTable(gateway, panel, spellings, limit)];
   const records = await readRecords(gateway, panel, ids.slice(0, limit));
 
   const unread = fieldsOf(panel).filter(

@@ -4,6 +4,7 @@ import type { Outcome, RecordRequest } from '../operation.ts';
 import type { Fields, Panel, RecordId } from '../panel.ts';
 import { clearedIfUnsent } from './foresee.ts';
 import type { Gateway } from './gateway.ts';
+import type { KnownPanels } from './known-panels.ts';
 import { unsent } from './outcomes.ts';
 import { fieldsOf } from './schema.ts';
 import { textOf } from './shapes.ts';
@@ -11,17 +12,22 @@ import { toFormEntry } from './values.ts';
 
 const GUARDED_LENGTH = 2000;
 
-export function send(gateway: Gateway, request: RecordRequest): Promise<Outcome> {
-  return dispatch(gateway, request).catch(unsent);
+export function send(gateway: Gateway, panels: KnownPanels, request: RecordRequest): Promise<Outcome> {
+  return dispatch(gateway, panels, request).catch(unsent);
 }
 
-async function dispatch(gateway: Gateway, { panel, operation, record }: RecordRequest): Promise<Outcome> {
+async function dispatch(
+  gateway: Gateway,
+  panels: KnownPanels,
+  { panel, operation, record }: RecordRequest,
+): Promise<Outcome> {
   if (operation.kind === 'insert') return gateway.save(panel, undefined, formValues(panel, operation.fields));
   if (operation.kind === 'action') return gateway.press(panel, operation.id, operation.action);
   if (operation.kind === 'delete') return gateway.remove(panel, operation.id);
   if (!operation.allowShrink) refuseShrinking(record?.values ?? {}, operation.fields);
   if (operation.via === 'column') return setColumns(gateway, panel, operation.id, operation.fields);
 
+  await panels.requireSameForm(panel);
   const names = clearedIfUnsent(panel, operation.fields, gateway.keepsUnsentFields).map((field) => field.name);
   const kept = Object.entries(pick(record?.values ?? {}, names)).filter(([, value]) => value !== null);
   return gateway.save(

@@ -4,7 +4,6 @@ import type { Field } from '../panel.ts';
 import { isOn, parseJson, textOf, toId } from './shapes.ts';
 
 const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
-const MAX_EXACT_DIGITS = 15;
 const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)?(Z|[+-]\d\d:?\d\d)?)?$/;
 
 /** The one spelling of a stored value. A form cannot tell NULL from empty, so each type has a single empty value. */
@@ -18,7 +17,7 @@ export function fromStored(field: Field, stored: string | null): Json {
     case 'boolean':
       return toId(text || '0');
     case 'number':
-      return PLAIN_NUMBER.test(text) && text.length <= MAX_EXACT_DIGITS ? Number(text) : text || null;
+      return spellNumber(text);
     case 'file':
       return toId(text) || null;
     case 'select':
@@ -48,6 +47,12 @@ export function asStored(field: Field, value: Json, columnType?: string): Json {
   }
   const text = typeof value === 'boolean' ? String(Number(value)) : textOf(value);
   return fromStored(field, field.type === 'date' ? spellDate(field, text, columnType) : text);
+}
+
+/** A number only where it prints as the same digits, apart from a decimal's trailing zeros. */
+function spellNumber(text: string): Json {
+  const digits = text.includes('.') ? text.replace(/\.?0{0,30}$/, '') : text;
+  return PLAIN_NUMBER.test(text) && String(Number(text)) === digits ? Number(text) : text || null;
 }
 
 function spellDate(field: Field, text: string, columnType = ''): string {

@@ -25,7 +25,7 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, notes: DriverNotes):
     check() {
       gateway.sql.forgetTables();
       const plainForms = panels.described().filter((panel) => panel.schema.formMode === 'insert');
-      return checkSite(gateway, plainForms.slice(0, 1));
+      return checkSite(gateway, media, plainForms.slice(0, 1));
     },
     ping: () => gateway.ping(),
     async abilities() {
@@ -46,7 +46,7 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, notes: DriverNotes):
     findRecords: (panel, spellings, limit) => findRecords(gateway, panel, spellings, limit),
 
     foresee: (request) => foresee(request, gateway.keepsUnsentFields),
-    send: (requests) => Promise.all(requests.map((request) => send(gateway, request))),
+    send: (requests) => Promise.all(requests.map((request) => send(gateway, panels, request))),
 
     async callTool({ tool, arguments: args }: CallOperation): Promise<Outcome> {
       const outcome = await gateway.tools.write(tool, args);

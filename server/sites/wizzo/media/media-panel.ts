@@ -63,7 +63,7 @@ export class MediaPanel {
     const update = { kind: 'update', address: panel.address, id, fields, via } as const;
     const { operation, cautions } = foresee({ panel, operation: update, record }, this.#gateway.keepsUnsentFields);
     if (cautions.length > 0) return {};
-    return (await send(this.#gateway, { panel, operation, record })).state === 'done' ? stored : {};
+    return (await send(this.#gateway, this.#panels, { panel, operation, record })).state === 'done' ? stored : {};
   }
 
   #described(): Promise<Panel | undefined> {

@@ -4,6 +4,7 @@ import { columnOf, quoted, type SiteSql, type Table, type TableColumn } from '..
 
 /** Seconds from now, by the database's clock. */
 export type Moment = { inSeconds: number };
+export const NOW: Moment = { inSeconds: 0 };
 type Values<Role extends string> = Partial<Record<Role, string | number | Moment>>;
 
 /** One of WIZZO's own tables, with its columns discovered by the role that they play. */
@@ -43,26 +44,29 @@ export class OwnTable<Role extends string> {
     await database.execute(`INSERT INTO ${quoted(this.name)} SET ${clauses.join(', ')}`, parameters);
   }
 
-  /** Answers whether the row was there. */
-  async update(database: SiteDatabase, values: Values<Role>, where: Values<Role>): Promise<boolean> {
-    const [set, match] = [this.#assign(values), this.#assign(where)];
-    const condition = match.clauses.join(' AND ');
+  /** Moves a row's moment of expiry on. Answers false if the row is gone or has expired already. */
+  async prolong(database: SiteDatabase, expiry: Values<Role>, where: Values<Role>): Promise<boolean> {
+    const [set, match] = [this.#assign(expiry), this.#assign(where)];
+    const now = this.#assign(Object.fromEntries(Object.keys(expiry).map((role) => [role, NOW])) as Values<Role>, '>');
+    const condition = [...match.clauses, ...now.clauses].join(' AND ');
+    const parameters = [...match.parameters, ...now.parameters];
     const table = quoted(this.name);
     await database.execute(`UPDATE ${table} SET ${set.clauses.join(', ')} WHERE ${condition}`, [
       ...set.parameters,
-      ...match.parameters,
+      ...parameters,
     ]);
-    return (await database.select(`SELECT 1 FROM ${table} WHERE ${condition}`, match.parameters)).length > 0;
+    // The count of changed rows would miss one that was prolonged within the same second.
+    return (await database.select(`SELECT 1 FROM ${table} WHERE ${condition}`, parameters)).length > 0;
   }
 
-  #assign(values: Values<Role>): { clauses: string[]; parameters: SqlParameter[] } {
+  #assign(values: Values<Role>, operator = '='): { clauses: string[]; parameters: SqlParameter[] } {
     const clauses: string[] = [];
     const parameters: SqlParameter[] = [];
     for (const role of Object.keys(values) as Role[]) {
       const [column, value] = [this.#columns[role], values[role]];
       if (!column || value === undefined) continue;
       const moment = column.type.includes('int') ? 'UNIX_TIMESTAMP() + ?' : 'DATE_ADD(NOW(), INTERVAL ? SECOND)';
-      clauses.push(`${quoted(column.name)} = ${typeof value === 'object' ? moment : '?'}`);
+      clauses.push(`${quoted(column.name)} ${operator} ${typeof value === 'object' ? moment : '?'}`);
       parameters.push(typeof value === 'object' ? value.inSeconds : value);
     }
     return { clauses, parameters };

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../../../common/json.ts';
-import { SiteUnavailable, toProblem } from '../../../common/problem.ts';
+import { Problem, SiteUnavailable, toProblem } from '../../../common/problem.ts';
 import type { SiteDatabase } from '../../database/site-database.ts';
 import type { SiteHttp } from '../../http/site-http.ts';
 import type { Outcome } from '../../operation.ts';
@@ -15,6 +15,7 @@ import { ToolClient } from '../token/tool-client.ts';
 import { formArguments, listArguments, tableArguments } from '../tool-arguments.ts';
 import { adminName, chatTable, listPanels, logTable, sessionTable, tokenTable } from './admin-tables.ts';
 import { Ghosts } from './ghosts.ts';
+import { NOW } from './own-tables.ts';
 import { PanelForms } from './panel-forms.ts';
 import { PanelHttp } from './panel-http.ts';
 import { act, discoverTable, listRows } from './panel-tables.ts';
@@ -22,7 +23,6 @@ import { Pass } from './pass.ts';
 
 const MEDIA_TOOLS = ['import_media', 'delete_media', 'generate_image', 'search_media'];
 const LOGGED_CHARACTERS = 2000;
-const NOW = { inSeconds: 0 };
 
 export interface PanelsSettings {
   http: SiteHttp;
@@ -66,7 +66,7 @@ export class PanelsGateway implements Gateway {
       table: () => this.#checkedAdmin().then(() => tokenTable(this.sql)),
       values: { admin: admin.id, name: 'Paneldesk (media)', tools: JSON.stringify(MEDIA_TOOLS) },
     });
-    this.tools = new ToolClient(http, root, this.#token, notes);
+    this.tools = new ToolClient(http, root, this.#token, notes, Problem);
     const adminRoot = new URL(`${[root, ...admin.path.split('/').filter(Boolean)].join('/')}/`);
     this.#http = new PanelHttp(http, adminRoot, this.#session);
     this.#ghosts = new Ghosts(database, notes, this.#http);

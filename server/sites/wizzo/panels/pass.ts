@@ -65,7 +65,7 @@ export class Pass<Role extends string> implements TokenSource {
     const { database, notes, noteKey, values, secrets } = this.#options;
     const table: OwnTable<string> = await this.#options.table();
     let secret = this.#current?.secret;
-    if (!secret || !(await table.update(database, { expires: LIFETIME }, { token: secret }))) {
+    if (!secret || !(await table.prolong(database, { expires: LIFETIME }, { token: secret }))) {
       await this.#removeNoted();
       const column = table.column('token');
       const room = Number(/\d+/.exec(column?.type ?? '')?.[0] ?? SECRET_LENGTH);

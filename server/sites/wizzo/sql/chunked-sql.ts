@@ -48,7 +48,7 @@ export class ChunkedSql extends SiteSql {
       const step = this.#step;
       const cut = CUTS[step] ?? CUTS[0];
       const heads = await Promise.all(
-        batches(wanted, ROWS_PER_QUERY).map((run) => this.#heads(table, columns, run, cut)),
+        batches(wanted, ROWS_PER_QUERY).map((run) => this.#heads(table, headCells(columns, cut), run)),
       );
       const long: LongText[] = [];
       for (const id of wanted) rows.delete(id);
@@ -66,20 +66,25 @@ export class ChunkedSql extends SiteSql {
     return rows;
   }
 
-  async #heads(table: Table, columns: TableColumn[], ids: number[], cut: Cut): Promise<JsonObject[]> {
-    const cells = columns.map((column, at) => {
-      const name = quoted(column.name);
-      if (!holdsText(column)) return `${name} AS v${at}`;
-      return `SUBSTRING(${name}, 1, ${cut.cell}) AS v${at}, MD5(${name}) AS m${at}, CHAR_LENGTH(${name}) AS c${at}, LENGTH(${name}) AS b${at}`;
-    });
+  async #heads(table: Table, cells: string[], ids: number[]): Promise<JsonObject[]> {
     const source = `${quoted(table.name)} WHERE ${ID} IN (${ids.join(', ')})`;
-    const heads = await this.select(
-      `SELECT ${[`${ID} AS id`, ...cells].join(', ')}, (SELECT COUNT(*) FROM ${source}) AS total FROM ${source}`,
-    );
-    if (heads.length >= Number(heads[0]?.total ?? 0)) return heads;
+    const total = `(SELECT COUNT(*) FROM ${source}) AS total`;
+    const heads = await this.select(`SELECT ${[`${ID} AS id`, ...cells, total].join(', ')} FROM ${source}`);
+    const [counted] = heads.length > 0 ? heads : await this.select(`SELECT ${total}`);
+    if (heads.length >= Number(counted?.total ?? 0)) return heads;
+
+    // Not even one row fitted, so its columns come in two halves.
+    if (heads.length === 0 && cells.length > 1) {
+      const halves = await Promise.all(
+        batches(cells, Math.ceil(cells.length / 2)).map((half) => this.#heads(table, half, ids)),
+      );
+      return [...Map.groupBy(halves.flat(), (head) => head.id).values()].map(
+        (parts) => Object.assign({}, ...parts) as JsonObject,
+      );
+    }
     const rest = ids.filter((id) => !heads.some((head) => Number(head.id) === id));
-    if (rest.length === ids.length) throw wrongGuess('query_rows', 'other rows came back than were asked for');
-    const more = await Promise.all(batches(rest, heads.length).map((run) => this.#heads(table, columns, run, cut)));
+    if (rest.length === ids.length) throw wrongGuess('query_rows', 'the rows that were asked for did not come back');
+    const more = await Promise.all(batches(rest, heads.length).map((run) => this.#heads(table, cells, run)));
     return [...heads, ...more.flat()];
   }
 
@@ -130,6 +135,14 @@ export class ChunkedSql extends SiteSql {
     this.#known.add(whole);
     return true;
   }
+}
+
+function headCells(columns: TableColumn[], cut: Cut): string[] {
+  return columns.map((column, at) => {
+    const name = quoted(column.name);
+    if (!holdsText(column)) return `${name} AS v${at}`;
+    return `SUBSTRING(${name}, 1, ${cut.cell}) AS v${at}, MD5(${name}) AS m${at}, CHAR_LENGTH(${name}) AS c${at}, LENGTH(${name}) AS b${at}`;
+  });
 }
 
 function pieceLength(text: LongText, index: number, cut: Cut): number {

@@ -19,6 +19,23 @@ const NOT_DISPATCHED = new Set([-32_700, -32_600, -32_601, -32_602]);
 /** Stands in the arguments for text that is streamed into the request. */
 export const STREAMED = '\u0000streamed';
 
+const CLOSED: Record<number, { code: string; message(host: string): string }> = {
+  401: {
+    code: 'bad_token',
+    message: (host) =>
+      `${host} does not accept the token: it is mistyped, expired or revoked. Get a new one from Wizzo Market or the site's developer, and connect the site again.`,
+  },
+  403: {
+    code: 'mcp_product_off',
+    message: (host) =>
+      `The "mcp" product is switched off on ${host}. Switch it on in Wizzo Market, or ask the site's developer to.`,
+  },
+  404: {
+    code: 'not_wizzo',
+    message: (host) => `${host} has no /system/mcp. Check that the address is the home page of a WIZZO site.`,
+  },
+};
+
 export interface TokenSource {
   get(): Promise<string>;
   /** After the site has turned the token down: whether there is now another to try. */
@@ -33,9 +50,12 @@ export class ToolClient {
   readonly #endpoint: string;
   readonly #tokens: TokenSource;
   readonly #notes: DriverNotes;
+  readonly #TurnedAway: typeof Problem;
   #keyInAddress: boolean | undefined;
 
-  constructor(http: SiteHttp, root: string, tokens: TokenSource, notes: DriverNotes) {
+  /** `TurnedAway` is what a closed endpoint throws: an outage, unless the connection can do most of its work without it. */
+  constructor(http: SiteHttp, root: string, tokens: TokenSource, notes: DriverNotes, TurnedAway = SiteUnavailable) {
+    this.#TurnedAway = TurnedAway;
     this.#http = http;
     this.#endpoint = `${root}/system/mcp`;
     this.#tokens = tokens;
@@ -103,17 +123,13 @@ export class ToolClient {
     const error = first(answer, ['error']);
     const result = first(answer, ['result']);
     if (result !== undefined) return result;
-    if (!isObject(error)) throw reply.status === 404 ? noEndpoint(reply) : unexpectedReply(reply);
+    const closed = CLOSED[reply.status];
+    if (closed && (isObject(error) || reply.status === 404)) {
+      const { host } = reply.url;
+      throw notRun(new this.#TurnedAway(closed.code, closed.message(host), { host }));
+    }
+    if (!isObject(error)) throw unexpectedReply(reply);
 
-    const { host } = reply.url;
-    if (reply.status === 401) {
-      const text = `${host} does not accept the token: it is mistyped, expired or revoked. Get a new one from Wizzo Market or the site's developer, and connect the site again.`;
-      throw notRun(new SiteUnavailable('bad_token', text, { host }));
-    }
-    if (reply.status === 403) {
-      const text = `The "mcp" product is switched off on ${host}. Switch it on in Wizzo Market, or ask the site's developer to.`;
-      throw notRun(new SiteUnavailable('mcp_product_off', text, { host }));
-    }
     const reason = reply.redact(textOf(error.message));
     if (error.code === -32_602 && params.name) {
       const tool = textOf(params.name);
@@ -160,11 +176,6 @@ export class ToolClient {
     };
     return this.#http.request({ url, effect, timeoutMs, headers, body });
   }
-}
-
-function noEndpoint({ url: { host } }: Reply): Problem {
-  const text = `${host} has no /system/mcp. Check that the address is the home page of a WIZZO site.`;
-  return notRun(new SiteUnavailable('not_wizzo', text, { host }));
 }
 
 function withStream(message: string, streamed: StreamedBody): StreamedBody {

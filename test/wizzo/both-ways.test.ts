@@ -1,0 +1,224 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { faults, type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
+import { lacksMariaDb } from '../support/mariadb.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { PHONE, startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
+import { type Driver, openDriver, saves } from './driver.ts';
+
+for (const way of ['token', 'panels']) {
+  describe.skipIf(way === 'panels' && lacksMariaDb)(`WIZZO by ${way}`, () => {
+    let standIn: TestStandIn;
+    let proxy: FaultProxy;
+    let driver: Driver;
+    const folder = scratchFolder();
+
+    function stage(name: string, bytes: Buffer) {
+      const sha256 = createHash('sha256').update(bytes).digest('hex');
+      const path = join(folder.path, sha256);
+      writeFileSync(path, bytes);
+      return { name, mimeType: 'image/png', bytes: bytes.length, sha256, path };
+    }
+
+    beforeAll(async () => {
+      standIn = await startTestStandIn({ mariadb: way === 'panels' });
+      proxy = await startFaultProxy(standIn.url);
+      driver = openDriver({ ...(way === 'token' ? standIn.tokenFile() : standIn.panelsFile()), url: proxy.url });
+    });
+    afterEach(() => proxy.reset());
+    afterAll(async () => {
+      await driver.close();
+      await proxy.stop();
+      await standIn.close();
+      folder.remove();
+    });
+
+    it('passes every check without touching a record', async () => {
+      const before = await standIn.sql('SELECT * FROM CRM_events_content');
+      await driver.open('articles');
+      const checks = await driver.site.check();
+      expect(checks.filter((check) => check.status !== 'passed')).toEqual([]);
+      expect(checks.map((check) => check.id)).toEqual(
+        expect.arrayContaining(['wizzo_record_table', 'wizzo_form_shape']),
+      );
+      expect(await standIn.sql('SELECT * FROM CRM_events_content')).toEqual(before);
+      expect(await driver.site.abilities()).toMatchObject({
+        exactReads: true,
+        generatesImages: true,
+        media: { captionParts: ['description', 'tags', 'copyright'] },
+      });
+    });
+
+    it('reads a whole record as it is stored', async () => {
+      const body = `<p>שלום 😀 "quoted" \\ back\r\nslash</p> `.repeat(1500);
+      await standIn.sql('UPDATE CRM_articles SET body = ? WHERE id = 1', [body]);
+      const [record, ...others] = await driver.read('articles', 1, 99_999);
+      expect(others).toEqual([]);
+      expect(record!.values.body).toBe(body);
+      expect(record!.values).toMatchObject({
+        category_id: 1,
+        image: 1,
+        gallery: [2, 3],
+        regions: ['harbour'],
+        is_active: 1,
+      });
+      expect(record!.cells).toMatchObject({ kind: 'News', is_active: 'Published' });
+    });
+
+    it('reads many records', async () => {
+      const stored = await standIn.sql('SELECT id, body FROM CRM_articles ORDER BY id');
+      const records = await driver.read('articles', ...stored.map((row) => Number(row.id)));
+      expect(records.map((record) => record.values.body)).toEqual(stored.map((row) => row.body));
+    });
+
+    it('keeps every field that an update does not name, widgets too', async () => {
+      const { date_updated: _updated, ...before } = (await standIn.row('articles', 2))!;
+      expect(await driver.update('articles', 2, { meta_title: 'צה"ל & more+' })).toMatchObject({
+        state: 'done',
+        cautions: [],
+      });
+      expect(await standIn.row('articles', 2)).toMatchObject({ ...before, meta_title: 'צה"ל & more+' });
+    });
+
+    it('foresees values as they are read back', async () => {
+      const fields = {
+        priority: '7',
+        is_active: false,
+        category_id: '2',
+        image: 0,
+        tags: ['a, b', 'ג'],
+        regions: [],
+        meta_title: 5,
+      };
+      const { operation } = await driver.update('articles', 3, fields);
+      expect(operation.fields).toEqual({
+        ...fields,
+        priority: 7,
+        is_active: 0,
+        category_id: 2,
+        image: null,
+        meta_title: '5',
+      });
+      expect((await driver.read('articles', 3))[0]!.values).toMatchObject(operation.fields);
+    });
+
+    it('attaches a file and edits a gallery', async () => {
+      await driver.update('articles', 4, { image: 6, gallery: { add: [1, 2, 5], remove: [], order: [5, 1, 2] } });
+      expect((await driver.read('articles', 4))[0]!.values).toMatchObject({ image: 6, gallery: [5, 1, 2] });
+      expect((await driver.site.media.findUses(5)).uses).toContainEqual(
+        expect.objectContaining({ id: 4, field: 'gallery' }),
+      );
+    });
+
+    it('goes by the table where a widget cannot be read, and warns where it cannot', async () => {
+      const byTable = await driver.update('events', 1, { title: 'Jazz at night' });
+      expect(byTable).toMatchObject({ state: 'done', cautions: [], operation: { via: 'column' } });
+      expect(await standIn.sql('SELECT value FROM CRM_events_topics WHERE item_id = 1')).toEqual([{ value: 'music' }]);
+      const byForm = await driver.update('events', 2, { place: 'Elsewhere' });
+      expect(byForm.cautions).toMatchObject([{ code: 'fields_at_risk', fields: ['topics'] }]);
+    });
+
+    it('refuses to save a form that has gained a field since it was cached', async () => {
+      const panel = await driver.open('articles');
+      panel.schema.form!.fields = panel.schema.form!.fields.filter((field) => field.name !== 'tags');
+      const [record] = await driver.site.readRecords(panel, [5]);
+      const operation = { kind: 'update', address: panel.address, id: 5, fields: { title: 'x' }, via: 'form' } as const;
+      expect(await driver.site.send([{ panel, operation, record }])).toMatchObject([
+        { state: 'refused', problem: { code: 'form_changed' } },
+      ]);
+    });
+
+    it('inserts, presses a button and deletes', async () => {
+      const made = await driver.insert('events', { title: 'Fair', starts_at: '2027-05-01T18:00' });
+      expect(made).toMatchObject({ state: 'done', mode: 'create_then_edit' });
+      expect(await driver.write('events', { kind: 'action', id: made.id, action: 'Unpublish' })).toMatchObject({
+        state: 'refused',
+      });
+      expect(await driver.write('events', { kind: 'action', id: made.id, action: 'PUBLISH' })).toMatchObject({
+        state: 'done',
+      });
+      expect((await driver.read('events', made.id))[0]!.values).toMatchObject({
+        ...made.operation.fields,
+        is_active: 1,
+      });
+      expect(await driver.write('events', { kind: 'delete', id: made.id })).toMatchObject({ state: 'done' });
+      expect(await driver.read('events', made.id)).toEqual([]);
+    });
+
+    it("passes on the site's refusals", async () => {
+      const invalid = await driver.update('articles', 5, { color: 'red' });
+      expect(invalid).toMatchObject({ state: 'refused', problem: { code: 'validation_failed' } });
+      expect(Object.keys(invalid.problem.extra.validation_errors)).toEqual(['color']);
+      const held = await driver.write('categories', { kind: 'delete', id: 1 });
+      expect(held.state).toBe('refused');
+      expect(held.problem.message).toContain('still holds articles');
+      expect(await driver.update('articles', 1, { body: 'short' })).toMatchObject({ state: 'refused' });
+    });
+
+    it.each([
+      ['a link that breaks after the save', faults.cutAfter(), 'unknown'],
+      ['a gateway error', faults.badGatewayAfter(), 'unknown'],
+      ['a page instead of an answer', faults.page(200, 'Coming soon'), 'unknown'],
+      ['maintenance', faults.maintenance(), 'not_sent'],
+      ['a firewall', faults.firewall(), 'refused'],
+    ])('tells what is known after %s, and sends once', async (_name, fault, state) => {
+      proxy.inject(fault, { when: saves });
+      expect((await driver.update('articles', 6, { priority: 4 })).state).toBe(state);
+      expect(proxy.requests.filter(saves)).toHaveLength(1);
+    });
+
+    it('knows that nothing was sent to a site that is down', async () => {
+      const panel = await driver.open('categories');
+      const fresh = openDriver({ ...(way === 'token' ? standIn.tokenFile() : standIn.panelsFile()), url: proxy.url });
+      await proxy.stop();
+      const outcomes = await fresh.site.send([{ panel, operation: { kind: 'delete', address: panel.address, id: 2 } }]);
+      await proxy.start();
+      await fresh.close();
+      expect(outcomes).toMatchObject([{ state: 'not_sent' }]);
+    });
+
+    it('finds text in stored values, whatever it holds', async () => {
+      const panel = await driver.open('articles');
+      const expected = await standIn.sql('SELECT id FROM CRM_articles WHERE body LIKE ? ORDER BY id DESC', [
+        `%${PHONE}%`,
+      ]);
+      const { records } = await driver.site.findRecords(panel, [PHONE, `'; INTO OUTFILE ? \\`], 100);
+      expect(expected.length).toBeGreaterThan(3);
+      expect(records.map((record) => String(record.id))).toEqual(expected.map((row) => row.id));
+      expect((await driver.site.findRecords(await driver.open('events'), [PHONE], 100)).unsearched).toEqual([
+        'events: the fields topics',
+      ]);
+    });
+
+    it('uploads with a caption, finds by content, downloads and removes', async () => {
+      const { media } = driver.site;
+      const bytes = randomBytes(200_000);
+      const [file, namesake] = [stage('חוף.png', bytes), stage('חוף.png', randomBytes(10))];
+      const caption = { description: 'החוף בבוקר', tags: ['ים', 'sand'], copyright: 'Post' };
+      const outcome: any = await media.upload(file, { ...caption, alt: 'not kept' });
+      expect(outcome).toMatchObject({ state: 'done', data: caption });
+      expect(outcome.data.alt).toBeUndefined();
+      expect((await media.findByContent([namesake, file])).map((item) => item?.id)).toEqual([undefined, outcome.id]);
+      const [item] = await media.read([outcome.id]);
+      expect(item).toMatchObject(caption);
+      expect((await buffer(await media.download(item!, 'original'))).equals(bytes)).toBe(true);
+      expect((await media.list()).items.map((each) => each.id)).toEqual([outcome.id, 7, 6, 5, 4, 3, 2, 1]);
+      expect((await media.remove(outcome.id)).state).toBe('done');
+      expect(await media.read([outcome.id])).toEqual([]);
+    });
+
+    it("writes to the admin chat and appears in the site's log", async () => {
+      await driver.site.notifyAdmin!('סיימתי');
+      expect(await standIn.sql('SELECT admin_id, message FROM CRM_admin_chat')).toEqual([
+        { admin_id: '7', message: 'סיימתי' },
+      ]);
+      const logged = await standIn.sql(
+        "SELECT DISTINCT admin_name FROM CRM_safe_sql_log WHERE sql_query = 'MCP save_record'",
+      );
+      expect(logged).toEqual([{ admin_name: 'mcp:dana' }]);
+    });
+  });
+}
