@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { Problem } from '../../server/common/problem.ts';
 import { GUESSES, KEYS } from '../../server/sites/wizzo/guesses.ts';

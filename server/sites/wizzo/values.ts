@@ -19,9 +19,9 @@ export function fromStored(field: Field, stored: string | null): Json {
     case 'number':
       return spellNumber(text);
     case 'file':
+    case 'reference':
       return toId(text) || null;
     case 'select':
-    case 'reference':
       return text === '' ? null : toId(text);
     case 'date':
       return text || null;
