@@ -92,7 +92,12 @@ export async function startSqlServer(program: string, template: string, options:
     server = child;
     const giveUpAt = Date.now() + START_LIMIT_MS;
     while (child.exitCode === null && Date.now() < giveUpAt) {
-      admin = await createConnection({ ...root, multipleStatements: true, dateStrings: true }).catch(() => undefined);
+      admin = await createConnection({
+        ...root,
+        multipleStatements: true,
+        dateStrings: true,
+        allowPublicKeyRetrieval: true,
+      }).catch(() => undefined);
       if (admin) return void admin.on('error', () => {});
       await sleep(50);
     }

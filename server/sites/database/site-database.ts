@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { Json } from '../../common/json.ts';
 import type { CheckResult } from '../site.ts';
+import type { SqlSource } from './sql-source.ts';
 
 export type SqlParameter = string | number | null | SqlParameter[];
 
@@ -8,7 +9,10 @@ export type SqlParameter = string | number | null | SqlParameter[];
 export interface SiteDatabase {
   /** For Paneldesk's own fixed statements, never an agent's. `?` takes a value and `??` a name. */
   select(sql: string, parameters?: SqlParameter[]): Promise<Record<string, Json>[]>;
+  /** Never sent twice. After `database_link_lost` or `database_timeout` it may or may not have run. */
   execute(sql: string, parameters?: SqlParameter[]): Promise<{ affectedRows: number; insertId: number }>;
+  /** Read-only connections of their own, for the SQL guard. */
+  readonly source: SqlSource;
   /** A TCP stream opened by the SSH host. Absent where the database is reached directly. */
   openStream?(host: string, port: number): Promise<Duplex>;
   check(): Promise<CheckResult[]>;

@@ -1,0 +1,59 @@
+import { toProblem } from '../../common/problem.ts';
+import type { DatabaseSettings } from '../site-file.ts';
+import type { CheckResult } from '../site.ts';
+import { crossesNetworkInClear, databaseLogin } from './database-login.ts';
+import { DirectSource } from './direct-source.ts';
+import { LinkPool } from './link-pool.ts';
+import type { SiteDatabase } from './site-database.ts';
+import { Tunnel } from './tunnel.ts';
+
+async function checkStep(id: string, title: string, step: () => Promise<unknown>): Promise<CheckResult> {
+  try {
+    await step();
+    return { id, title, status: 'passed' };
+  } catch (error) {
+    return { id, title, status: 'failed', problem: toProblem(error).toJSON() };
+  }
+}
+
+function unencryptedWarning({ host }: DatabaseSettings): CheckResult {
+  return {
+    id: 'database_encryption',
+    title: 'The database connection is encrypted',
+    status: 'warning',
+    problem: {
+      code: 'database_unencrypted',
+      error: `TLS is turned off, so anyone on the way to ${host} can read the site's data. Turn TLS on, or connect through SSH.`,
+      extra: { host },
+    },
+  };
+}
+
+export function openDatabase(settings: DatabaseSettings): SiteDatabase {
+  const tunnel = settings.ssh && new Tunnel(settings.ssh);
+  const logIn = databaseLogin(settings, tunnel);
+  const pool = new LinkPool(logIn);
+  const source = new DirectSource(settings, logIn);
+
+  return {
+    source,
+    select: (sql, parameters) => pool.read((link) => link.select(sql, parameters)),
+    async execute(sql, parameters) {
+      const header = await pool.use((link) => link.run(sql, parameters));
+      return { affectedRows: header?.affectedRows ?? 0, insertId: header?.insertId ?? 0 };
+    },
+    openStream: tunnel?.openStream.bind(tunnel),
+    async check() {
+      const results = tunnel ? [await checkStep('ssh_login', 'The SSH login works', () => tunnel.logInNow())] : [];
+      if (results[0]?.status === 'failed') return results;
+      results.push(await checkStep('database_login', 'The database login works', async () => (await logIn()).close()));
+      if (crossesNetworkInClear(settings)) results.push(unencryptedWarning(settings));
+      return results;
+    },
+    async close() {
+      pool.close();
+      source.close();
+      await tunnel?.close();
+    },
+  };
+}
