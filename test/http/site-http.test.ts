@@ -161,9 +161,9 @@ describe('redirects', () => {
     expect(await read()).toMatchObject({ bytes: 0 });
   });
 
-  it('of a download leave the credentials behind', async () => {
+  it('of a download are followed to another host', async () => {
     proxy.inject(faults.redirectTo(siteUrl));
-    const file = await buffer(await http.download('/photo.jpg', { authorization: KEY }));
+    const file = await buffer(await http.download('/photo.jpg'));
     expect(JSON.parse(file.toString())).toEqual({ bytes: 0, word: 'שלום' });
   });
 });

@@ -52,6 +52,7 @@ export interface SiteRequest {
   timeoutMs?: number;
 }
 
+type Opened = Pick<Reply, 'status' | 'headers'> & Pick<Dispatcher.ResponseData, 'body'>;
 type Deadline = { signal: AbortSignal; extend(): void; remainingMs(): number };
 
 /** The HTTP client of one site. Failures are worded `Problem`s; `failedWrite` turns one into a write's outcome. */
@@ -101,27 +102,17 @@ export class SiteHttp {
     }
   }
 
-  /** Streams a public file from wherever the site says that it is. `headers` go to the site's own origin only. */
-  async download(address: string | URL, headers?: Record<string, string>): Promise<AsyncIterable<Uint8Array>> {
-    let url = new URL(address, this.#site);
-    if (headers) this.#refusePlainHttp();
-    const idle = this.#options.timeoutMs ?? TIMEOUT_MS.read;
-    for (let hops = 0; ; hops++) {
-      const { host, origin } = url;
-      const sent = { headers: origin === this.#site.origin ? headers : {}, headersTimeout: idle, bodyTimeout: idle };
-      const { status, body, ...head } = await this.#lanes.read
-        .add(() => this.#open(url, { ...sent, method: 'GET', opaque: { started: false } }))
-        .catch((error: unknown) => Promise.reject(error instanceof Problem ? error : networkFailure(error, host)));
-      if (status === 200) return withWordedFailure(body, host);
-      await body.dump();
-      const target = redirectTarget({ ...head, status, url });
-      if (!target || hops === MAX_REDIRECTS) {
-        const message = `${host} did not hand over the file (status ${status}). Check that it opens in a browser.`;
-        const Failure = status === 429 || status > 501 ? SiteUnavailable : Problem;
-        throw new Failure('download_failed', message, { host, status });
-      }
-      url = target;
-    }
+  /** Streams a public file from wherever the site says that it is, with no credentials. */
+  async download(address: string | URL): Promise<AsyncIterable<Uint8Array>> {
+    const { body, host } = await this.#openFile('GET', address);
+    return withWordedFailure(body, host);
+  }
+
+  /** The size of a public file, where its server tells. */
+  async sizeOf(address: string | URL): Promise<number | undefined> {
+    const { body, headers } = await this.#openFile('HEAD', address);
+    await body.dump();
+    return Number(headers['content-length']) || undefined;
   }
 
   async close(): Promise<void> {
@@ -141,6 +132,28 @@ export class SiteHttp {
     if (protocol === 'https:' || this.#options.allowPlainHttp || THIS_MACHINE.test(hostname)) return;
     const message = `The address of ${host} starts with http://, so the password would travel unencrypted. Connect the site with https:// instead.`;
     throw notRun(new SiteUnavailable('plain_http', message, { host }));
+  }
+
+  async #openFile(method: 'GET' | 'HEAD', address: string | URL): Promise<Opened & { host: string }> {
+    let url = new URL(address, this.#site);
+    const idle = this.#options.timeoutMs ?? TIMEOUT_MS.read;
+    for (let hops = 0; ; hops++) {
+      const { host } = url;
+      const options = { method, headersTimeout: idle, bodyTimeout: idle, reset: false, opaque: { started: false } };
+      const opened = await this.#lanes.read
+        .add(() => this.#open(url, options))
+        .catch((error: unknown) => Promise.reject(error instanceof Problem ? error : networkFailure(error, host)));
+      const { status } = opened;
+      if (status === 200) return { ...opened, host };
+      await opened.body.dump();
+      const target = redirectTarget({ ...opened, url });
+      if (!target || hops === MAX_REDIRECTS) {
+        const message = `${host} did not hand over the file (status ${status}). Check that it opens in a browser.`;
+        const Failure = status === 429 || status > 501 ? SiteUnavailable : Problem;
+        throw new Failure('download_failed', message, { host, status });
+      }
+      url = target;
+    }
   }
 
   async #persist(request: SiteRequest, first: URL, deadline: Deadline, progress: Progress): Promise<Reply> {
@@ -209,7 +222,7 @@ export class SiteHttp {
   async #open(
     url: URL,
     options: Omit<Dispatcher.RequestOptions<Progress>, 'path' | 'headers'> & { headers?: Record<string, string> },
-  ): Promise<Pick<Reply, 'status' | 'headers'> & Pick<Dispatcher.ResponseData, 'body'>> {
+  ): Promise<Opened> {
     const dispatcher = await (this.#dispatcher ??= createDispatcher(this.#options.openStream));
     const { statusCode, headers, body } = await dispatcher.request({
       ...options,

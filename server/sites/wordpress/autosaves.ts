@@ -1,0 +1,30 @@
+import type { Caution } from '../operation.ts';
+import type { Panel, SiteRecord } from '../panel.ts';
+import { isNumericId } from './records.ts';
+import { type RestApi, isRefusal } from './rest-api.ts';
+import { shapeOf } from './shape.ts';
+import { asObject, asText } from './text.ts';
+
+const AUTOSAVED = ['title', 'content', 'excerpt'];
+
+/** Someone has unsaved work on the post: saving it would overwrite ours, and ours hides theirs. */
+export async function autosaveCautions(api: RestApi, panel: Panel, record: SiteRecord): Promise<Caution[]> {
+  const { family, route } = shapeOf(panel);
+  if (family !== 'post' || !isNumericId(record.id)) return [];
+  const query = { context: 'edit', _fields: ['modified', 'modified_gmt', ...AUTOSAVED].join() };
+  const { items } = await api.page(`${route}/${record.id}/autosaves`, query).catch((error: unknown) => {
+    if (isRefusal(error, 'rest_no_route', 'rest_post_invalid_parent', 'rest_cannot_read')) return { items: [] };
+    throw error;
+  });
+  for (const autosave of items) {
+    if (asText(autosave.modified_gmt) < asText(record.driverNotes?.modified_gmt)) continue;
+    const fields = AUTOSAVED.filter(
+      (name) => name in record.values && asObject(autosave[name]).raw !== record.values[name],
+    );
+    if (fields.length === 0) continue;
+    const detail = asText(autosave.modified).replace('T', ' ');
+    const message = `Someone has unsaved changes to this in WordPress's editor, from ${detail}. Ask them before applying.`;
+    return [{ code: 'newer_autosave', message, fields, detail }];
+  }
+  return [];
+}

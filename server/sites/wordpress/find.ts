@@ -1,0 +1,85 @@
+import type { Json } from '../../common/json.ts';
+import type { Panel, RecordId, SiteRecord } from '../panel.ts';
+import { listQuery, readRecords, readWholeList, toRecord } from './records.ts';
+import type { RestApi } from './rest-api.ts';
+import { FAMILIES, type Shape, shapeOf } from './shape.ts';
+
+/** How many records are looked through for what WordPress's own search does not cover. */
+export const MAX_SCANNED_RECORDS = 5000;
+
+/** The fields that WordPress's own search covers. */
+const SEARCHED: Partial<Record<Shape['family'], string[]>> = {
+  post: ['title', 'content', 'excerpt'],
+  media: ['title', 'caption', 'description'],
+  comment: ['content', 'author_name', 'author_email', 'author_url'],
+};
+const NOT_PROSE = ['slug', 'template'];
+
+/** `gaps` are what this search missed, beyond what WordPress never shows. */
+type Findings = { records: SiteRecord[]; gaps: string[] };
+
+export function holdsAny(value: Json | undefined, spellings: string[]): boolean {
+  if (typeof value === 'object') return Object.values(value ?? {}).some((part) => holdsAny(part, spellings));
+  const text = String(value).toLowerCase();
+  return spellings.some((spelling) => text.includes(spelling.toLowerCase()));
+}
+
+/**
+ * The longest part of `text` that reaches the database unchanged. WordPress strips tags, escapes and runs of
+ * spaces from a search, and in a search of posts reads a leading hyphen as "without" and splits unquoted words.
+ */
+export function searchTerm(text: string, ofPosts = true): string {
+  const parts = text.split(/["<>%\\\t\r\n]| {2,}/).map((part) => /[^\s'-](?:.*[^\s'])?/s.exec(part)?.[0] ?? '');
+  const longest = parts.reduce((best, part) => (part.length > best.length ? part : best));
+  const term = longest.slice(0, 200).replace(/[\uD800-\uDBFF]$/, '');
+  return ofPosts && /[ ,+]/.test(term) ? `"${term}"` : term;
+}
+
+export async function searchPanel(api: RestApi, panel: Panel, spellings: string[], limit: number): Promise<Findings> {
+  const shape = shapeOf(panel);
+  const gaps = shape.ownOnly ? [`${shape.title} that other users wrote`] : [];
+  const capped = <Item>(found: Item[]): Item[] => {
+    if (found.length > limit) gaps.push(`${shape.title} past the first ${limit} that match`);
+    return found.slice(0, limit);
+  };
+  if (FAMILIES[shape.family].unpaged) {
+    const all = await readWholeList(api, panel);
+    const closed = shape.family === 'widget' ? all.filter(({ values }) => values.instance === undefined) : [];
+    if (closed.length > 0)
+      gaps.push(`widgets that do not show their settings (${closed.map(({ id }) => id).join(', ')})`);
+    return { records: capped(all.filter(({ values }) => holdsAny(values, spellings))), gaps };
+  }
+
+  const terms = [...new Set(spellings.map((spelling) => searchTerm(spelling, shape.family !== 'comment')))];
+  // PHP takes "0" for no search at all.
+  const searched = terms.every((term) => term !== '' && term !== '0') ? (SEARCHED[shape.family] ?? []) : [];
+  const scanned = (panel.schema.form?.fields ?? [])
+    .filter(({ type, readOnly }) => ['text', 'html', 'json'].includes(type) && !readOnly)
+    .map(({ name }) => name)
+    .filter((name) => !searched.includes(name) && !NOT_PROSE.includes(name));
+  const newestFirst = { orderby: 'id', order: 'desc' };
+
+  const search = async (term: string): Promise<RecordId[]> => {
+    const { items } = await api.all(shape.route, { ...listQuery(shape, []), ...newestFirst, search: term }, limit + 1);
+    return items.map(({ id }) => id as RecordId);
+  };
+  const scan = async (): Promise<RecordId[]> => {
+    const query = { ...listQuery(shape, scanned), ...newestFirst };
+    const { items, complete } = await api.all(shape.route, query, MAX_SCANNED_RECORDS);
+    if (!complete) gaps.push(`${scanned.join(', ')} of all but the newest ${MAX_SCANNED_RECORDS} ${shape.title}`);
+    return items.filter((item) => holdsAny(toRecord(panel, item).values, spellings)).map(({ id }) => id as RecordId);
+  };
+  const found = await Promise.all([
+    ...(searched.length > 0 ? terms.map(search) : []),
+    scanned.length > 0 ? scan() : [],
+  ]);
+  return { records: await readRecords(api, panel, capped([...new Set(found.flat())])), gaps };
+}
+
+export async function findRecords(
+  ...search: Parameters<typeof searchPanel>
+): Promise<{ records: SiteRecord[]; unsearched: string[] }> {
+  const { records, gaps } = await searchPanel(...search);
+  const hidden = 'the trash, and fields that plugins and page builders keep out of the REST API';
+  return { records, unsearched: shapeOf(search[1]).family === 'post' ? [...gaps, hidden] : gaps };
+}

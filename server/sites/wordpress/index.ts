@@ -1,0 +1,91 @@
+import { Problem, toProblem } from '../../common/problem.ts';
+import { unknownName } from '../../common/suggest.ts';
+import { LANES } from '../http/site-http.ts';
+import type { WordPressFile } from '../site-file.ts';
+import type { CheckResult, DriverContext, Site } from '../site.ts';
+import { autosaveCautions } from './autosaves.ts';
+import { type Catalogue, catalogueReader, currentUser } from './catalogue.ts';
+import { describePanel } from './describe.ts';
+import { findRecords } from './find.ts';
+import { foresee } from './forecast.ts';
+import { createMediaStore } from './media.ts';
+import { newestIds, readRecords } from './records.ts';
+import { RestApi } from './rest-api.ts';
+import { listRows } from './rows.ts';
+import { BATCH_SIZE, Sender } from './sender.ts';
+
+const LOGIN_FAILURES = /^(login_refused|authorization_dropped|not_application_password|application_passwords_off)$/;
+
+async function check(api: RestApi, catalogue: () => Promise<Catalogue>): Promise<CheckResult[]> {
+  const reach = { id: 'reach', title: 'The site answers', status: 'passed' } as const;
+  const login = { id: 'login', title: 'WordPress accepts the application password', status: 'passed' } as const;
+  const panels = { id: 'panels', title: 'This user can edit content', status: 'passed' } as const;
+  const html = { id: 'unfiltered_html', title: 'Saving keeps embedded videos and scripts', status: 'passed' } as const;
+  const failure = await currentUser(api, 'id').then(() => undefined, toProblem);
+  if (failure) {
+    const failed = { status: 'failed', problem: failure.toJSON() } as const;
+    return LOGIN_FAILURES.test(failure.code) ? [reach, { ...login, ...failed }] : [{ ...reach, ...failed }];
+  }
+  const site = await catalogue().catch(toProblem);
+  if (site instanceof Problem) return [reach, login, { ...panels, status: 'failed', problem: site.toJSON() }];
+  if (!site.user.filtersHtml) return [reach, login, panels, html];
+  const error =
+    'WordPress removes embedded videos and scripts from any post that this user saves, so such edits always wait for approval. Connect as an editor to avoid that.';
+  return [reach, login, panels, { ...html, status: 'warning', problem: { code: 'html_filtered', error } }];
+}
+
+export function createWordPressSite(file: WordPressFile, { notes }: DriverContext): Site {
+  const api = new RestApi(file, notes);
+  const catalogue = catalogueReader(api);
+  const sender = new Sender(api, notes);
+  return {
+    pace: { batchSize: BATCH_SIZE, lanes: LANES.write },
+    media: createMediaStore(api, catalogue),
+    check: () => check(api, () => catalogue(0)),
+    ping: async () => void (await currentUser(api, 'id')),
+
+    async abilities() {
+      const { user, title, zone, resources } = await catalogue();
+      const hasMedia = resources.some(({ family }) => family === 'media');
+      return {
+        // With everything that cached schemas rely on.
+        identity: [
+          user.id,
+          ...user.roles,
+          user.filtersHtml ? 'filtered' : 'unfiltered',
+          zone.name || zone.offsetHours,
+        ].join(' '),
+        title,
+        exactReads: true,
+        forwardsSql: false,
+        probesForms: false,
+        media: hasMedia ? { captionParts: ['title', 'description', 'alt'] } : null,
+        generatesImages: false,
+        tools: [],
+      };
+    },
+
+    listPanels: async () => (await catalogue()).resources.map(({ name, title }) => ({ name, title })),
+
+    async describePanel({ panel }) {
+      const site = await catalogue();
+      const resource = site.resources.find(({ name }) => name === panel);
+      if (!resource)
+        throw unknownName(
+          'panel',
+          panel,
+          site.resources.map(({ name }) => name),
+        );
+      return describePanel(api, resource, site);
+    },
+
+    listRows: (panel, query) => listRows(api, panel, query),
+    readRecords: (panel, ids) => readRecords(api, panel, ids),
+    newestIds: (panel) => newestIds(api, panel),
+    findRecords: (panel, spellings, limit) => findRecords(api, panel, spellings, limit),
+    foresee: (request) => foresee(request, api.now()),
+    reviewCautions: (panel, records) => Promise.all(records.map((record) => autosaveCautions(api, panel, record))),
+    send: (requests) => sender.send(requests),
+    close: () => api.http.close(),
+  };
+}

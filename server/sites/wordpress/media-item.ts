@@ -1,0 +1,40 @@
+import { unescape } from 'node:querystring';
+import type { Json, JsonObject } from '../../common/json.ts';
+import type { MediaItem } from '../media-store.ts';
+import { asObject, asText, plainText } from './text.ts';
+
+export const MEDIA_ROUTE = '/wp/v2/media';
+export const FILE_FIELDS = 'id,mime_type,source_url,media_details';
+export const ITEM_FIELDS = `${FILE_FIELDS},title,description,caption,alt_text,modified_gmt`;
+
+const asCount = (value: Json | undefined): number | undefined => Number(value) || undefined;
+
+/** Other people's files are shown to an author only as rendered. */
+function captionPart(value: Json | undefined): string | undefined {
+  const { raw, rendered } = asObject(value);
+  return (typeof raw === 'string' ? raw : plainText(rendered)) || undefined;
+}
+
+/** Describes the file as it was uploaded, which WordPress keeps beside a scaled or rotated copy. */
+export function toMediaItem(item: JsonObject): MediaItem {
+  const details = asObject(item.media_details);
+  const served = asText(item.source_url);
+  const original = asText(details.original_image);
+  const url = original ? served.slice(0, served.lastIndexOf('/') + 1) + original : served;
+  const sizes = asObject(details.sizes);
+  const isImage = asText(item.mime_type).startsWith('image/');
+  return {
+    id: Number(item.id),
+    name: unescape(url.slice(url.lastIndexOf('/') + 1).split('?')[0]!),
+    mimeType: asText(item.mime_type),
+    bytes: original ? undefined : asCount(details.filesize),
+    width: asCount(details.width),
+    height: asCount(details.height),
+    url,
+    thumbnailUrl: asText(asObject(sizes.medium ?? sizes.thumbnail).source_url) || (isImage ? served : undefined),
+    modifiedAt: item.modified_gmt ? `${asText(item.modified_gmt)}Z` : undefined,
+    title: captionPart(item.title),
+    description: (asText(asObject(item.description).raw) || undefined) ?? captionPart(item.caption),
+    alt: asText(item.alt_text) || undefined,
+  };
+}

@@ -1,0 +1,100 @@
+import { Problem } from '../../common/problem.ts';
+import { failedWrite } from '../http/failures.ts';
+import type { MediaItem, MediaStore } from '../media-store.ts';
+import type { RecordId } from '../panel.ts';
+import type { Catalogue } from './catalogue.ts';
+import { ContentIndex, uncachedAddress } from './content-index.ts';
+import { findUses } from './file-uses.ts';
+import { searchTerm } from './find.ts';
+import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
+import { inGroupsOf, isNumericId } from './records.ts';
+import { MAX_PER_PAGE, type Query, type RestApi, errorCode, isRefusal } from './rest-api.ts';
+import { unreadableAnswer } from './sender.ts';
+import { asObject } from './text.ts';
+import { Uploader } from './uploader.ts';
+
+const MAX_SEARCHED_PAGES = 10;
+const RIGHTS_KEPT_MS = 600_000;
+
+export function createMediaStore(api: RestApi, catalogue: (maxAgeMs?: number) => Promise<Catalogue>): MediaStore {
+  const index = new ContentIndex(api);
+  const uploader = new Uploader(api);
+
+  async function page(query: Query): Promise<{ items: MediaItem[]; total: number; pages: number }> {
+    const library = (await catalogue(RIGHTS_KEPT_MS)).resources.find(({ family }) => family === 'media');
+    // In the edit context an author would see only their own uploads.
+    const context = library?.ownOnly === false ? 'edit' : 'view';
+    const listed = await api.page(MEDIA_ROUTE, { context, per_page: MAX_PER_PAGE, _fields: ITEM_FIELDS, ...query });
+    return { ...listed, items: listed.items.map(toMediaItem) };
+  }
+
+  async function read(ids: RecordId[]): Promise<MediaItem[]> {
+    const wanted = [...new Set(ids.filter(isNumericId).map(Number))];
+    const pages = inGroupsOf(MAX_PER_PAGE, wanted).map((group) => page({ include: group.join(), orderby: 'include' }));
+    return (await Promise.all(pages)).flatMap(({ items }) => items);
+  }
+
+  return {
+    read,
+
+    async search({ text, extension, limit }) {
+      const ending = extension ? `.${extension.replace(/^\./, '').toLowerCase()}` : '';
+      const query = {
+        search: searchTerm(text || ending) || undefined,
+        per_page: ending ? MAX_PER_PAGE : Math.min(limit, MAX_PER_PAGE),
+      };
+      const found: MediaItem[] = [];
+      for (let number = 1, last = 1; number <= last && found.length < limit; number++) {
+        const { items, pages } = await page({ ...query, page: number });
+        found.push(...items.filter(({ name }) => name.toLowerCase().endsWith(ending)));
+        last = Math.min(pages, MAX_SEARCHED_PAGES);
+      }
+      return found.slice(0, limit);
+    },
+
+    async list(cursor = '1') {
+      const number = Number(cursor);
+      try {
+        const { items, total, pages } = await page({ orderby: 'modified', order: 'desc', page: number });
+        return { items, total, next: number < pages ? String(number + 1) : undefined, partial: false };
+      } catch (error) {
+        if (isRefusal(error, 'rest_post_invalid_page_number')) return { items: [], partial: false };
+        throw error;
+      }
+    },
+
+    async findByContent(files) {
+      const matches = await index.matches(files);
+      const present = new Map((await read(matches.flat().map(({ id }) => id))).map((item) => [item.id, item]));
+      return matches.map((entries) =>
+        present.get(entries.find(({ id, url }) => present.get(id)?.url === url)?.id ?? 0),
+      );
+    },
+
+    async download(item, size) {
+      const url = size === 'thumbnail' ? item.thumbnailUrl : item.url;
+      if (!url) throw new Problem('no_preview', `WordPress has no picture of "${item.name}".`, { name: item.name });
+      return api.http.download(uncachedAddress({ id: item.id, url }));
+    },
+
+    async findUses(id) {
+      const [[item], site] = await Promise.all([read([id]), catalogue()]);
+      return item ? findUses(api, site, item) : { uses: [], complete: true };
+    },
+
+    async upload(file, caption, onProgress) {
+      const outcome = await uploader.upload(file, caption, onProgress);
+      if (outcome.state === 'done') index.add(outcome.data as MediaItem, file);
+      return outcome;
+    },
+
+    async remove(id) {
+      const query = { _method: 'DELETE', force: 'true', _fields: 'deleted' };
+      return api.writeJson(`${MEDIA_ROUTE}/${Number(id)}`, query, {}).then((answer) => {
+        if (errorCode(answer))
+          return { state: answer.status < 500 ? 'refused' : 'unknown', problem: api.refusal(answer) };
+        return asObject(answer.body).deleted === true ? { state: 'done', id, record: null } : unreadableAnswer();
+      }, failedWrite);
+    },
+  };
+}

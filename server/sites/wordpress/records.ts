@@ -1,0 +1,115 @@
+import { type Json, type JsonObject, isObject, pick } from '../../common/json.ts';
+import type { Field, Fields, Panel, RecordId, SiteRecord } from '../panel.ts';
+import { actionTitles } from './actions.ts';
+import { optionLabel } from './fields.ts';
+import { MAX_PER_PAGE, type Query, type RestApi } from './rest-api.ts';
+import { FAMILIES, INACTIVE_SIDEBAR, type Shape, WIDGET_TEXTS, shapeOf } from './shape.ts';
+import { asObject, asText, plainText } from './text.ts';
+
+const MAX_CELL_LENGTH = 120;
+/** Whole articles are large; fewer to a request keeps PHP within its memory, and the requests run side by side. */
+const RECORDS_PER_READ = MAX_PER_PAGE / 2;
+
+export function inGroupsOf<Item>(size: number, items: Item[]): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
+
+export function isNumericId(id: RecordId): boolean {
+  return /^[1-9]\d{0,15}$/.test(String(id));
+}
+
+/** Splits `meta.price` at its first dot; a key may hold more. */
+export function pathOf(name: string): [string, string | undefined] {
+  const dot = name.indexOf('.');
+  return dot < 0 ? [name, undefined] : [name.slice(0, dot), name.slice(dot + 1)];
+}
+
+export function otherWidgetSettings(settings: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => !WIDGET_TEXTS.includes(key)));
+}
+
+function storedValue(shape: Shape, item: JsonObject, field: Field): Json | undefined {
+  const [name, key] = pathOf(field.name);
+  const value = item[name];
+  if (shape.family === 'widget' && name === 'instance') {
+    const settings = asObject(value).raw;
+    if (!isObject(settings)) return undefined;
+    return key === undefined ? otherWidgetSettings(settings) : settings[key];
+  }
+  // WordPress answers null for a custom field whose stored value does not fit its declared type.
+  if (name === 'meta' && key !== undefined) return asObject(value)[key] ?? undefined;
+  if (key !== undefined) return asObject(value)[key];
+  if (shape.rawFields.includes(name)) return asObject(value).raw;
+  if (field.type === 'file') return value === 0 ? null : value;
+  if (field.multiple && Array.isArray(value)) return value.toSorted((a, b) => Number(a) - Number(b));
+  return value;
+}
+
+export function toRecord(panel: Panel, item: JsonObject): SiteRecord {
+  const shape = shapeOf(panel);
+  const values: Fields = {};
+  const cells: Fields = {};
+  for (const field of panel.schema.form?.fields ?? []) {
+    const value = storedValue(shape, item, field);
+    if (value === undefined) continue;
+    values[field.name] = value;
+    if (!shape.cells.includes(field.name)) continue;
+    const label =
+      field.options && (field.options.find((one) => one.value === value)?.label ?? optionLabel(asText(value)));
+    cells[field.name] = label ?? (typeof value === 'string' ? plainText(value, MAX_CELL_LENGTH) : value);
+  }
+  const id = item.id as RecordId;
+  const title = shape.family === 'widget' ? cells['instance.title'] : (cells.title ?? cells.name ?? cells.content);
+  return {
+    id,
+    title: asText(title) || `${shape.title} ${id}`,
+    link: asText(item.link) || undefined,
+    values,
+    cells,
+    actions: actionTitles(shape.family, values.status),
+    trashed: values.status === 'trash' || values.sidebar === INACTIVE_SIDEBAR,
+    driverNotes: pick(item, ['modified_gmt', 'author_ip', 'author_user_agent']),
+  };
+}
+
+/** The query that lists what this user can edit, with only the named fields. */
+export function listQuery(shape: Shape, fields: string[]): Query {
+  const { context, listed } = FAMILIES[shape.family];
+  const wanted = new Set(['id', ...fields.map((name) => pathOf(name)[0])]);
+  return {
+    context,
+    status: listed,
+    // Otherwise WordPress counts and pages other people's records, then drops them from the page.
+    author: shape.ownOnly ? shape.userId : undefined,
+    _fields: shape.readFields.filter((name) => wanted.has(pathOf(name)[0])).join(),
+  };
+}
+
+export async function readWholeList(api: RestApi, panel: Panel): Promise<SiteRecord[]> {
+  const { route, readFields } = shapeOf(panel);
+  const { items } = await api.page(route, { context: 'edit', _fields: readFields.join() });
+  return items.map((item) => toRecord(panel, item));
+}
+
+export async function readRecords(api: RestApi, panel: Panel, ids: RecordId[]): Promise<SiteRecord[]> {
+  const shape = shapeOf(panel);
+  const { context, readable, unpaged } = FAMILIES[shape.family];
+  const wanted = [...new Set(ids.map(String))];
+  const readGroup = async (group: string[]): Promise<SiteRecord[]> => {
+    const query = { context, status: readable, include: group.join(), per_page: group.length };
+    const { items } = await api.page(shape.route, { ...query, _fields: shape.readFields.join() });
+    return items.map((item) => toRecord(panel, item));
+  };
+  const found = unpaged
+    ? await readWholeList(api, panel)
+    : (await Promise.all(inGroupsOf(RECORDS_PER_READ, wanted.filter(isNumericId)).map(readGroup))).flat();
+  const byId = new Map(found.map((record) => [String(record.id), record]));
+  return wanted.flatMap((id) => byId.get(id) ?? []);
+}
+
+export async function newestIds(api: RestApi, panel: Panel): Promise<RecordId[]> {
+  const shape = shapeOf(panel);
+  if (FAMILIES[shape.family].unpaged) return (await readWholeList(api, panel)).map(({ id }) => id);
+  const query = { ...listQuery(shape, []), orderby: 'id', order: 'desc', per_page: RECORDS_PER_READ };
+  return (await api.page(shape.route, query)).items.map(({ id }) => id as RecordId);
+}

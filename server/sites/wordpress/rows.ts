@@ -1,0 +1,100 @@
+import type { Panel, RowPage, RowQuery, SiteRecord } from '../panel.ts';
+import { holdsAny } from './find.ts';
+import { listQuery, readWholeList, toRecord } from './records.ts';
+import { type Query, type RestApi, isRefusal } from './rest-api.ts';
+import { shifted, siteTime } from './schedule.ts';
+import { FAMILIES, type Shape, shapeOf } from './shape.ts';
+import { asText } from './text.ts';
+
+const ROWS_PER_PAGE = 20;
+const DAY_SECONDS = 86_400;
+
+type Found = { records: SiteRecord[]; total: number };
+
+/** WordPress's bounds are exclusive; a filter's are inclusive, and a date alone means the whole day. */
+function dateBounds(shape: Shape, name: string, value: string | string[]): Query {
+  const [from, to] = typeof value === 'string' ? [value, value] : value;
+  const prefix = name === 'modified' ? 'modified_' : '';
+  return {
+    [`${prefix}after`]: from ? shifted(siteTime(from, shape.zone), -1) : undefined,
+    [`${prefix}before`]: to ? shifted(siteTime(to, shape.zone), to.includes(':') ? 1 : DAY_SECONDS) : undefined,
+  };
+}
+
+function filterQuery(panel: Panel, name: string, value: string | string[]): Query {
+  const shape = shapeOf(panel);
+  if (name === 'date' || name === 'modified') return dateBounds(shape, name, value);
+  if (name === 'id') return { include: [value].flat().join() };
+  // Rows show labels, so a filter may well name one.
+  const options = panel.schema.form?.fields.find((field) => field.name === name)?.options ?? [];
+  const keys = [value].flat().map((one) => options.find(({ label }) => label === one)?.value ?? one.toLowerCase());
+  return { [name]: keys.join().replace(/^approved$/, name === 'status' ? 'approve' : '$&') };
+}
+
+async function askSite(api: RestApi, panel: Panel, query: RowQuery): Promise<Found> {
+  const shape = shapeOf(panel);
+  const asked: Query = {
+    ...listQuery(shape, shape.cells),
+    search: query.search || undefined,
+    orderby: query.orderBy,
+    order: query.orderDirection,
+    per_page: ROWS_PER_PAGE,
+  };
+  for (const [name, value] of Object.entries(query.filters)) Object.assign(asked, filterQuery(panel, name, value));
+  try {
+    const { items, total } = await api.page(shape.route, { ...asked, page: query.pageNumber });
+    return { records: items.map((item) => toRecord(panel, item)), total };
+  } catch (error) {
+    if (!isRefusal(error, 'rest_post_invalid_page_number')) throw error;
+    return { records: [], total: (await api.page(shape.route, { ...asked, per_page: 1 })).total };
+  }
+}
+
+async function sift(api: RestApi, panel: Panel, { filters, search, pageNumber }: RowQuery): Promise<Found> {
+  const matches = (await readWholeList(api, panel)).filter(
+    ({ values, cells }) =>
+      (!search || holdsAny(values, [search])) &&
+      Object.entries(filters).every(([name, value]) =>
+        [value].flat().some((one) => one === asText(values[name]) || one === cells[name]),
+      ),
+  );
+  return {
+    records: matches.slice((pageNumber - 1) * ROWS_PER_PAGE, pageNumber * ROWS_PER_PAGE),
+    total: matches.length,
+  };
+}
+
+export async function listRows(api: RestApi, panel: Panel, asked: RowQuery): Promise<RowPage> {
+  const shape = shapeOf(panel);
+  const known = panel.schema.table?.filters ?? [];
+  // WordPress answers an unknown filter with the whole list, so it is caught here.
+  const isUsable = ([name, value]: [string, string | string[]]): boolean =>
+    known.includes(name) && !(name === 'id' && Array.isArray(value) && value.length === 2);
+  const ignored = Object.entries(asked.filters).filter((filter) => !isUsable(filter));
+  const canOrder = asked.orderBy === undefined || shape.orders.includes(asked.orderBy);
+  const query = {
+    ...asked,
+    filters: Object.fromEntries(Object.entries(asked.filters).filter(isUsable)),
+    orderBy: canOrder ? asked.orderBy : undefined,
+  };
+  const { records, total } = await (FAMILIES[shape.family].unpaged ? sift : askSite)(api, panel, query);
+
+  const warnings = [
+    ignored.length > 0 &&
+      `Ignored the filter ${ignored.map(([name]) => name).join(', ')}. This panel filters by ${known.join(', ')} (ranges for dates only); q searches text.`,
+    !canOrder && `Ignored order_by. This panel orders by ${shape.orders.join(', ') || 'nothing'}.`,
+  ].filter(Boolean);
+  const pages = Math.ceil(total / ROWS_PER_PAGE);
+  return {
+    tableId: shape.name,
+    paging: {
+      page: query.pageNumber,
+      total_pages: pages,
+      total_results: total,
+      per_page: ROWS_PER_PAGE,
+      has_more: query.pageNumber < pages,
+    },
+    rows: records.map(({ id, cells, actions }) => ({ id, cells, ...(query.withActions && { actions }) })),
+    warning: warnings.join(' ') || undefined,
+  };
+}

@@ -1,0 +1,22 @@
+import { Parser } from 'htmlparser2';
+import { type Json, type JsonObject, isObject } from '../../common/json.ts';
+
+export function asText(value: Json | undefined): string {
+  return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
+}
+
+export function asObject(value: Json | undefined): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+export function asList(value: Json | undefined): Json[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** One line of what a visitor would read. */
+export function plainText(html: Json | undefined, maxLength = Infinity): string {
+  let text = '';
+  new Parser({ ontext: (part) => (text += part) }).end(asText(html));
+  text = text.replaceAll(/\s+/g, ' ').trim();
+  return text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}…` : text;
+}
