@@ -94,11 +94,12 @@ export async function startFaultProxy(target: string, options: { delayMs?: numbe
   const ask = (seen: SeenRequest) =>
     new Promise<Answer>((resolve, reject) => {
       const headers = { ...withoutHeaders(seen.headers, HOP_HEADERS), 'content-length': seen.body.length };
-      request(site.origin, { method: seen.method, path: seen.url, headers, agent }, (reply) => {
+      const sent = request(site.origin, { method: seen.method, path: seen.url, headers, agent }, (reply) => {
         buffer(reply).then((body) => resolve({ status: reply.statusCode!, headers: reply.headers, body }), reject);
-      })
-        .on('error', reject)
-        .end(seen.body);
+      });
+      // With `end(body)`, Node would re-encode a file name in Content-Disposition.
+      sent.on('error', reject).write(seen.body);
+      sent.end();
     });
 
   const pass = async (seen: SeenRequest, [rule, ...later]: Rule[]): Promise<Answer | 'cut'> => {

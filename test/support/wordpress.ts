@@ -144,7 +144,11 @@ export async function startWordPress(options: WordPressOptions = {}) {
   }
 
   async function stop() {
-    if (kill()) await once(server!, 'exit');
+    if (!kill()) return;
+    await once(server!, 'exit');
+    // The workers hold the port a moment longer.
+    const isRefused = (error: any) => error.cause?.code === 'ECONNREFUSED';
+    while (!(await fetch(url).then(() => false, isRefused))) await sleep(10);
   }
 
   await start();

@@ -6,7 +6,7 @@ import { SiteHttp, type SiteRequest } from '../http/site-http.ts';
 import type { WordPressFile } from '../site-file.ts';
 import type { DriverNotes } from '../site.ts';
 import { explainRejection } from './login.ts';
-import { plainText } from './text.ts';
+import { asObject, asText, plainText } from './text.ts';
 
 export type Query = Record<string, string | number | undefined>;
 export type Answer = { status: number; body: Json; headers: Reply['headers'] };
@@ -33,6 +33,18 @@ export function errorCode({ status, body }: Pick<Answer, 'status' | 'body'>): st
 
 export function isRefusal(error: unknown, ...codes: string[]): boolean {
   return error instanceof Problem && codes.some((code) => code === error.extra?.site_code);
+}
+
+/** A notice that PHP prints early costs the reply its status and headers, so the body's own word counts first. */
+function unwrap(reply: Reply, query: Query): Answer {
+  const json = readJson(reply);
+  const { body = null, headers, code, data } = asObject(json);
+  if (query._envelope && headers) {
+    const named = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), asText(value)] as const);
+    return { status: Number(asObject(json).status), body, headers: Object.fromEntries(named) };
+  }
+  const isError = typeof code === 'string' && reply.status === 200;
+  return { status: isError ? Number(asObject(data).status) || 500 : reply.status, body: json, headers: reply.headers };
 }
 
 /** WordPress's core REST API, for one login or for none. */
@@ -67,6 +79,8 @@ export class RestApi {
 
   async page(route: string, query: Query): Promise<Page> {
     const { body, headers } = await this.#read(route, query);
+    const lostTotals = query.per_page !== undefined && headers['x-wp-total'] === undefined;
+    if (lostTotals && !query._envelope) return this.page(route, { ...query, _envelope: 1 });
     // A plugin that filters a list can leave gaps in its keys, which PHP then writes as an object.
     const items = Object.values(body ?? []).filter(isObject);
     return {
@@ -92,6 +106,12 @@ export class RestApi {
 
   writeJson(route: string, query: Query, body: JsonObject): Promise<Answer> {
     return this.write(route, query, { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } });
+  }
+
+  async throwIfLoggedOut(answer: Pick<Answer, 'status' | 'body'>): Promise<void> {
+    if (!this.#login || answer.status !== 401) return;
+    // Looked into once: repeated failed logins get an address banned.
+    throw await (this.#rejection ??= explainRejection(this.http, this.home, this.#login, errorCode(answer)));
   }
 
   /** Words an error that WordPress answered with. */
@@ -140,14 +160,11 @@ export class RestApi {
         ...request.headers,
       },
     });
-    const answer = { status: reply.status, body: readJson(reply), headers: reply.headers };
+    const answer = unwrap(reply, query);
     // Firewalls and gateways answer in JSON too, but not in the shape of WordPress's errors.
     if (errorCode(answer) === 'unknown' || typeof answer.body !== 'object') throw unexpectedReply(reply);
     this.#clockLagMs = Math.max(0, Date.parse(reply.headers.date ?? '') - Date.now() || 0);
-    if (login && reply.status === 401) {
-      // Looked into once: repeated failed logins get an address banned.
-      throw await (this.#rejection ??= explainRejection(this.http, this.home, login, errorCode(answer)));
-    }
+    await this.throwIfLoggedOut(answer);
     if (query.context === 'edit') this.#rejection = undefined;
     return answer;
   }

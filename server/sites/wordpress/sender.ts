@@ -69,7 +69,7 @@ export class Sender {
     await Promise.all([
       ...inGroupsOf(BATCH_SIZE, batch).map((group) => this.#sendTogether(group)),
       ...alone.map((job) => this.#sendAlone(job)),
-      ...inTurn.map((job) => this.#oneAtATime.add(() => this.#sendAlone(job))),
+      ...inTurn.map((job) => this.#oneAtATime.add(() => this.#sendAlone(job).then(() => this.#placeWidget(job)))),
     ]);
     await Promise.all(posts.map((job) => this.#finishRestoring(job)));
     return planned.map(({ outcome }) => outcome ?? unreadableAnswer());
@@ -104,7 +104,10 @@ export class Sender {
         jobs.map(async (job, at) => {
           const result = { status: Number(responses[at]!.status), body: responses[at]!.body ?? null };
           if (errorCode(result) === 'rest_batch_not_allowed') await this.#sendAlone(job);
-          else job.outcome = this.#outcomeOf(job, result);
+          else
+            job.outcome = await this.#api
+              .throwIfLoggedOut(result)
+              .then(() => this.#outcomeOf(job, result), failedWrite);
         }),
       );
     } catch (error) {
@@ -140,6 +143,18 @@ export class Sender {
     if (operation.kind === 'insert') return { state: 'unknown', problem };
     if (Object.keys(operation.fields).length === 1) return { state: 'refused', problem };
     return { state: 'done', id: operation.id, mode: 'update', data: { warning: problem.message } };
+  }
+
+  /** WordPress 6.1 answers that a new widget is in its area, then files it as inactive. Moving it there holds. */
+  async #placeWidget({ request, call, outcome }: Job): Promise<void> {
+    const isNewWidget = request.operation.kind === 'insert' && shapeOf(request.panel).family === 'widget';
+    if (!isNewWidget || outcome?.state !== 'done') return;
+    const move: Job = {
+      request,
+      call: { ...call, route: `${call.route}/${outcome.id}`, body: { sidebar: call.body.sidebar } },
+    };
+    await this.#sendAlone(move);
+    outcome.record = move.outcome?.state === 'done' ? move.outcome.record : undefined;
   }
 
   async #finishRestoring({ request: { record }, outcome }: Job): Promise<void> {

@@ -1,20 +1,20 @@
-import { createHash } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { parse } from 'node:path';
 import { Problem } from '../../common/problem.ts';
 import { failedWrite } from '../http/failures.ts';
+import type { SiteRequest } from '../http/site-http.ts';
 import type { MediaCaption, StagedFile } from '../media-store.ts';
 import type { Outcome } from '../operation.ts';
 import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
-import { type Answer, type RestApi, errorCode, queryText } from './rest-api.ts';
+import { type Answer, type RestApi, errorCode } from './rest-api.ts';
 import { unreadableAnswer } from './sender.ts';
 import { asObject } from './text.ts';
 
 type LocalFile = StagedFile & { path: string };
 type OnProgress = (sentBytes: number) => void;
 
-/** Web servers commonly refuse an address past 8 KB. */
-const MAX_CAPTION_IN_ADDRESS = 4000;
 /** Raised before the file becomes an item of the library, though some carry the status 500. */
 const NOT_STORED = /^rest_upload_/;
 
@@ -28,10 +28,34 @@ function nameKey(name: string): string {
     .replaceAll(/^-|-$/g, '')}-`;
 }
 
-async function md5Of(path: string): Promise<string> {
-  const hash = createHash('md5');
-  for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
-  return hash.digest('hex');
+/** A form, as WordPress's own screens send it. Written out here because `FormData` gives no length and no progress. */
+function asForm(
+  file: LocalFile,
+  caption: MediaCaption,
+  onProgress?: OnProgress,
+): Pick<SiteRequest, 'body' | 'headers'> {
+  const boundary = randomUUID();
+  const part = (name: string): string => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`;
+  const texts = Object.entries({ title: caption.title, description: caption.description, alt_text: caption.alt })
+    .filter(([, text]) => text)
+    .map(([name, text]) => `${part(name)}\r\n\r\n${text}\r\n`);
+  const name = file.name.replaceAll(/["\\/\p{Cc}]/gu, '-');
+  const head = Buffer.from(
+    `${texts.join('')}${part('file')}; filename="${name}"\r\nContent-Type: ${file.mimeType}\r\n\r\n`,
+  );
+  const tail = Buffer.from(`\r\n--${boundary}--\r\n`);
+  return {
+    headers: { 'content-type': `multipart/form-data; boundary=${boundary}` },
+    body: {
+      bytes: head.length + file.bytes + tail.length,
+      onProgress: (sent) => onProgress?.(Math.min(sent - head.length, file.bytes)),
+      async *open() {
+        yield head;
+        yield* createReadStream(file.path);
+        yield tail;
+      },
+    },
+  };
 }
 
 function tooLarge({ name, bytes }: StagedFile): Problem {
@@ -62,50 +86,31 @@ export class Uploader {
   }
 
   async #send(file: LocalFile, caption: MediaCaption, onProgress?: OnProgress): Promise<Outcome> {
-    const md5 = await md5Of(file.path).catch(() => undefined);
-    if (md5 === undefined) {
-      const message = `"${file.name}" cannot be read any more. Check that it is still there, then try again.`;
-      return { state: 'refused', problem: new Problem('file_unreadable', message, { name: file.name }) };
+    if ((await stat(file.path).catch(() => undefined))?.size !== file.bytes) {
+      const message = `"${file.name}" was moved or changed before it could be sent. Check the file, then try again.`;
+      return { state: 'refused', problem: new Problem('file_changed', message, { name: file.name }) };
     }
-    const fields = { title: caption.title, description: caption.description, alt_text: caption.alt };
-    const fitsAddress = queryText(fields).length < MAX_CAPTION_IN_ADDRESS;
-    // WordPress reads raw UTF-8 here, splits at any semicolon, and rejects the standard `filename*=`.
-    const name = Buffer.from(file.name.replaceAll(/["\\;\p{Cc}]/gu, '-')).toString('latin1');
-    const answer = await this.#api.write(
-      MEDIA_ROUTE,
-      { ...(fitsAddress && fields), _fields: ITEM_FIELDS },
-      {
-        // With the checksum, WordPress refuses a file that a broken connection has cut short.
-        headers: {
-          'content-type': file.mimeType,
-          'content-disposition': `attachment; filename="${name}"`,
-          'content-md5': md5,
-        },
-        body: { open: () => createReadStream(file.path), bytes: file.bytes, onProgress },
-      },
-    );
+    const answer = await this.#api.write(MEDIA_ROUTE, { _fields: ITEM_FIELDS }, asForm(file, caption, onProgress));
     if (errorCode(answer)) return this.#failure(file, answer);
-    let item = asObject(answer.body);
+    const item = asObject(answer.body);
     if (typeof item.id !== 'number') return unreadableAnswer();
-    if (!fitsAddress) {
-      const captioned = await this.#api
-        .writeJson(`${MEDIA_ROUTE}/${item.id}`, { _fields: ITEM_FIELDS }, fields)
-        .catch(() => undefined);
-      if (captioned?.status === 200) item = asObject(captioned.body);
-    }
     const stored = toMediaItem(item);
     return { state: 'done', id: stored.id, data: stored };
   }
 
   #failure(file: StagedFile, answer: Answer): Outcome {
     const code = errorCode(answer) ?? '';
+    const problem = this.#api.refusal(answer);
     // PHP drops a body that is over its limit, and WordPress then says that none was sent.
-    if ((code === 'rest_upload_no_data' && file.bytes > 0) || code === 'rest_upload_file_too_big') {
+    if (
+      /^rest_upload_(no_data|no_content_disposition|file_too_big)$/.test(code) ||
+      problem.message.includes('upload_max_filesize')
+    ) {
       return { state: 'refused', problem: tooLarge(file) };
     }
     return {
       state: answer.status < 500 || NOT_STORED.test(code) ? 'refused' : 'unknown',
-      problem: this.#api.refusal(answer),
+      problem,
     };
   }
 }

@@ -1,0 +1,42 @@
+import type { RecordOperation } from '../../server/sites/operation.ts';
+import type { Fields, Panel, RecordId, RowQuery } from '../../server/sites/panel.ts';
+import type { WordPressFile } from '../../server/sites/site-file.ts';
+import { createWordPressSite } from '../../server/sites/wordpress/index.ts';
+
+/** The driver, used in the order in which the write road uses it: read, foresee, send. */
+export function drive(file: WordPressFile) {
+  const site = createWordPressSite(file, { notes: new Map() });
+  const panels = new Map<string, Panel>();
+
+  async function open(name: string) {
+    const address = { panel: name };
+    if (!panels.has(name))
+      panels.set(name, { address, schema: await site.describePanel(address, { mayProbe: false }) });
+    return panels.get(name)!;
+  }
+  const read = async (name: string, id: RecordId) => (await site.readRecords(await open(name), [id]))[0]!;
+
+  async function plan(name: string, partial: object) {
+    const panel = await open(name);
+    const operation = { address: panel.address, ...partial } as RecordOperation;
+    const record = 'id' in operation ? await read(name, operation.id) : undefined;
+    return { panel, record, ...site.foresee({ panel, operation, record }) };
+  }
+  const send = async (name: string, partial: object): Promise<any> => (await site.send([await plan(name, partial)]))[0];
+
+  return {
+    site,
+    open,
+    read,
+    plan,
+    insert: (name: string, fields: Fields) => send(name, { kind: 'insert', fields }),
+    update: (name: string, id: RecordId, fields: Fields) => send(name, { kind: 'update', id, fields }),
+    act: (name: string, id: RecordId, action: string) => send(name, { kind: 'action', id, action }),
+    remove: (name: string, id: RecordId) => send(name, { kind: 'delete', id }),
+    rows: async (name: string, query: Partial<RowQuery> = {}) =>
+      site.listRows(await open(name), { pageNumber: 1, filters: {}, withActions: false, ...query }),
+    find: async (name: string, text: string, limit = 50) => site.findRecords(await open(name), [text], limit),
+  };
+}
+
+export type Driver = ReturnType<typeof drive>;

@@ -1,0 +1,142 @@
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { discoverWordPress } from '../../server/sites/wordpress/discover.ts';
+import { type FaultProxy, type SeenRequest, faults, startFaultProxy } from '../support/fault-proxy.ts';
+import { type WordPress, lacksWordPress, startWordPress } from '../support/wordpress.ts';
+import { type Driver, drive } from './driver.ts';
+
+const isWrite = ({ method }: SeenRequest) => method !== 'GET';
+
+describe.skipIf(lacksWordPress)('WordPress in a sub-folder, with plain permalinks, behind a faulty proxy', () => {
+  let wp: WordPress;
+  let proxy: FaultProxy;
+  let blog: Driver;
+  const count = async (title: string) => (await wp.sql('SELECT ID FROM wp_posts WHERE post_title = ?', [title])).length;
+  const insertTwo = async (title: string) => {
+    const plan = await blog.plan('posts', { kind: 'insert', fields: { title } });
+    return (await blog.site.send([plan, plan])).map(({ state }) => state);
+  };
+  const failedCheck = async (more: object = {}) =>
+    (await drive(wp.siteFile('admin', { url: proxy.url, ...more })).site.check()).at(-1);
+
+  beforeAll(async () => {
+    wp = await startWordPress({ permalinks: 'plain', folder: 'blog' });
+    proxy = await startFaultProxy(wp.url);
+    blog = drive(wp.siteFile('admin', { url: `${proxy.url}/wp-admin/edit.php?post_type=page` }));
+    await blog.open('posts');
+  });
+  beforeEach(() => proxy.reset());
+  afterAll(async () => {
+    await blog.site.close();
+    await proxy.stop();
+    await wp.close();
+  });
+
+  it.each(['byteOrderMark', 'phpNotice', 'blockPutAndDelete', 'cache'] as const)('works through %s', async (name) => {
+    proxy.inject(faults[name]());
+    const { id } = await blog.insert('posts', { title: name });
+    await blog.read('posts', id);
+    await wp.rest('POST', `/wp/v2/posts/${id}`, { title: "A colleague's" });
+    expect((await blog.read('posts', id)).values.title).toBe("A colleague's");
+    expect(await blog.remove('posts', id)).toMatchObject({ state: 'done', record: { trashed: true } });
+  });
+
+  it.each([
+    ['cutAfter', 'unknown', 2],
+    ['resetMidReply', 'unknown', 2],
+    ['badGatewayAfter', 'unknown', 2],
+    ['tooManyRequests', 'done', 2],
+    ['maintenance', 'not_sent', 0],
+    ['dropAuthorization', 'not_sent', 0],
+    ['expiredPassword', 'not_sent', 0],
+  ] as const)('a batch that meets %s is %s, and never doubled', async (name, state, made) => {
+    proxy.inject(faults[name](), { when: isWrite, times: 1 });
+    expect([await insertTwo(name), await count(name)]).toEqual([[state, state], made]);
+  });
+
+  it('sends a batch as one request, and one by one where a firewall refuses batches', async () => {
+    await insertTwo('Together');
+    expect(proxy.requests).toHaveLength(1);
+    proxy.inject(faults.firewall(), { when: ({ url }) => url.includes('batch') });
+    expect([await insertTwo('Apart'), await count('Apart')]).toEqual([['done', 'done'], 2]);
+  });
+
+  it('reads errors and totals when early output from a plugin has cost the reply its headers', async () => {
+    const { paging } = await blog.rows('posts', { filters: { status: 'any,trash' } });
+    const remove = wp.addPlugin(`echo "Deprecated: old code\\n"; while (ob_get_level()) ob_end_flush(); flush();`);
+    const results = await Promise.all([
+      blog.rows('posts', { filters: { status: 'any,trash' }, pageNumber: 99 }),
+      blog.insert('posts', { title: 'Nobody', author: 999 }),
+    ]).finally(remove);
+    expect(results).toMatchObject([{ paging: { total_results: paging.total_results } }, { state: 'refused' }]);
+  });
+
+  it('does not take a page or a crash for success or refusal', async () => {
+    proxy.inject(faults.page(200, 'Coming soon'), { when: isWrite, times: 1 });
+    expect(await blog.insert('posts', { title: 'Soon' })).toMatchObject({ state: 'unknown' });
+    const remove = wp.addPlugin(`add_action('rest_after_insert_post', fn() => missing_function());`);
+    expect(await blog.insert('posts', { title: 'Crash' }).finally(remove)).toMatchObject({ state: 'unknown' });
+    expect(await count('Crash')).toBe(1);
+  });
+
+  it.each([
+    ['dropAuthorization', 'login', 'authorization_dropped'],
+    ['expiredPassword', 'login', 'login_refused'],
+    ['firewall', 'reach', 'site_firewall'],
+    ['maintenance', 'reach', 'site_maintenance'],
+  ] as const)('the check names %s', async (name, id, code) => {
+    proxy.inject(faults[name]());
+    // A password that has really been revoked fails by either door.
+    const result = await failedCheck(name === 'expiredPassword' ? { password: 'a'.repeat(24) } : {});
+    expect(result).toMatchObject({ id, status: 'failed', problem: { code } });
+    expect(JSON.stringify(result)).not.toContain(wp.users.admin.password);
+  });
+
+  it('tells a login password from an application password, spaced or not', async () => {
+    expect(await failedCheck({ password: 'hunter-22' })).toMatchObject({
+      problem: { code: 'not_application_password' },
+    });
+    expect(await failedCheck({ password: wp.users.admin.password.replaceAll(/.{4}/g, '$& ') })).toMatchObject({
+      status: 'passed',
+    });
+  });
+
+  it('names the address that the site redirects to, and discovery goes there', async () => {
+    proxy.inject(faults.redirectTo(new URL(wp.url).origin));
+    expect(await failedCheck()).toMatchObject({ problem: { code: 'site_moved', extra: { address: wp.url } } });
+    expect([await insertTwo('Moved'), await count('Moved')]).toEqual([['not_sent', 'not_sent'], 0]);
+    expect(await discoverWordPress(proxy.url)).toEqual({
+      isWordPress: true,
+      url: wp.url,
+      title: 'Test site',
+      authorizeUrl: `${wp.url}/wp-admin/authorize-application.php?app_name=Paneldesk`,
+    });
+  });
+
+  it('discovers the site from one of its pages, and that another site is not WordPress', async () => {
+    expect(await discoverWordPress(`${wp.url}/some/page/`)).toMatchObject({ url: wp.url });
+    proxy.inject(faults.page(404, 'Not found'));
+    expect(await discoverWordPress(proxy.url)).toEqual({ isWordPress: false });
+  });
+
+  it('says where to switch application passwords on', async () => {
+    const remove = wp.addPlugin(`add_filter('wp_is_application_passwords_available', '__return_false');`);
+    const results = await Promise.all([discoverWordPress(wp.url), failedCheck()]).finally(remove);
+    const problem = { code: 'application_passwords_off', error: expect.stringContaining('Wordfence') };
+    expect(results).toMatchObject([{ problem }, { problem }]);
+  });
+
+  it('keeps a write back while the site is down, and works again after', async () => {
+    const direct = drive(wp.siteFile());
+    const plan = await blog.plan('posts', { kind: 'insert', fields: { title: 'Down' } });
+    await wp.stop();
+    expect(await direct.site.send([plan])).toMatchObject([{ state: 'not_sent' }]);
+    await wp.start();
+    expect(await direct.site.send([plan])).toMatchObject([{ state: 'done' }]);
+  });
+
+  it('uses /wp-json/ where a firewall allows nothing else', async () => {
+    await wp.sql(`UPDATE wp_options SET option_value = '/%postname%/' WHERE option_name = 'permalink_structure'`);
+    proxy.inject(faults.firewall(), { when: ({ url }) => url.includes('rest_route') });
+    expect(await blog.update('posts', 1, { title: 'Pretty' })).toMatchObject({ state: 'done' });
+  });
+});

@@ -1,0 +1,127 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import sharp from 'sharp';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import type { MediaStore } from '../../server/sites/media-store.ts';
+import { type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { type WordPress, lacksWordPress, startWordPress } from '../support/wordpress.ts';
+import { type Driver, drive } from './driver.ts';
+
+describe.skipIf(lacksWordPress)("WordPress's media library", () => {
+  const scratch = scratchFolder();
+  let wp: WordPress;
+  let proxy: FaultProxy;
+  let admin: Driver;
+  let media: MediaStore;
+
+  function staged(name: string, content: Buffer, mimeType = 'image/jpeg') {
+    const sha256 = createHash('sha256').update(content).digest('hex');
+    writeFileSync(join(scratch.path, sha256), content);
+    return { name, mimeType, bytes: content.length, sha256, path: join(scratch.path, sha256), content };
+  }
+  const photo = async (name: string, width = 40) =>
+    staged(
+      name,
+      await sharp(randomBytes(width * 30 * 3), { raw: { width, height: 30, channels: 3 } })
+        .jpeg()
+        .toBuffer(),
+    );
+  const upload = (...given: Parameters<MediaStore['upload']>): Promise<any> => media.upload(...given);
+
+  beforeAll(async () => {
+    wp = await startWordPress({ uploadMax: '1M', postMax: '2M' });
+    proxy = await startFaultProxy(wp.url);
+    admin = drive(wp.siteFile('admin', { url: proxy.url }));
+    media = admin.site.media;
+  });
+  afterAll(async () => {
+    await admin.site.close();
+    await proxy.stop();
+    await wp.close();
+    scratch.remove();
+  });
+
+  it('keeps a Hebrew name and the caption, however long', async () => {
+    for (const description of ['תיאור & "ציטוט"', 'ארוך '.repeat(900)]) {
+      const caption = { title: 'בירושלים', alt: 'חומה', description };
+      const { id } = await upload(await photo('תמונה; "א".JPG'), caption);
+      expect(await media.read([id, 99_999])).toMatchObject([
+        { ...caption, name: expect.stringMatching(/^תמונה-א.*\.jpg$/) },
+      ]);
+    }
+    expect(await media.search({ text: 'ירושלים', extension: 'JPG', limit: 10 })).toHaveLength(2);
+    expect(await media.search({ extension: 'png', limit: 10 })).toEqual([]);
+    expect(await drive(wp.siteFile('author')).site.media.list()).toMatchObject({
+      total: 2,
+      items: [{ title: 'בירושלים' }, {}],
+    });
+  });
+
+  it('stores files with one name intact, one after the other, and others side by side', async () => {
+    const files = await Promise.all(['a b.jpg', 'a-b.jpg', 'A b.JPG', 'a-b-1.jpg'].map((name) => photo(name)));
+    proxy.reset();
+    proxy.delayMs = 100;
+    const outcomes = await Promise.all(files.map((file) => upload(file, {})));
+    expect(proxy.mostAtOnce).toBe(1);
+    await Promise.all(
+      (await Promise.all(['p-1.jpg', 'p-10.jpg'].map((name) => photo(name)))).map((file) => upload(file, {})),
+    );
+    expect(proxy.mostAtOnce).toBe(2);
+    proxy.delayMs = 0;
+    const stored = await Promise.all(outcomes.map(async ({ data }) => buffer(await media.download(data, 'original'))));
+    expect(stored).toEqual(files.map(({ content }) => content));
+  });
+
+  it("finds a colleague's uploads by content, scaled ones too, fetching only files of the same size", async () => {
+    const [small, wide, other] = [
+      await photo('small.jpg', 90),
+      await photo('wide.jpg', 2700),
+      await photo('new.jpg', 200),
+    ];
+    expect(await media.findByContent([small])).toEqual([undefined]);
+    const ids = [(await wp.upload('x.jpg', small.content)).id, (await wp.upload('y.jpg', wide.content)).id];
+    proxy.reset();
+    expect(await media.findByContent([small, wide, other])).toMatchObject([
+      { id: ids[0] },
+      { id: ids[1], name: 'y.jpg' },
+      undefined,
+    ]);
+    expect(proxy.requests.filter(({ method, url }) => method === 'GET' && url.includes('/uploads/'))).toHaveLength(2);
+    expect(await media.remove(ids[0])).toMatchObject({ state: 'done' });
+    expect(await media.findByContent([small])).toEqual([undefined]);
+  });
+
+  it('gives the real reason for a file that is too large or of a forbidden type', async () => {
+    for (const bytes of [1_500_000, 2_500_000]) {
+      const large = staged('large.pdf', Buffer.alloc(bytes, '%PDF-1.4\n'), 'application/pdf');
+      expect(await upload(large, {})).toMatchObject({ state: 'refused', problem: { code: 'file_too_large' } });
+    }
+    const program = await upload(staged('a.xyz', Buffer.from('text'), 'application/octet-stream'), {});
+    expect([program.state, program.problem.message]).toEqual(['refused', expect.stringContaining('file type')]);
+  });
+
+  it('names where a file is used', async () => {
+    const { id, data } = await upload(await photo('שער.jpg'), {});
+    const featured = await admin.insert('books', { title: 'Cover', featured_media: id });
+    const inline = await admin.insert('pages', { title: 'Inline', content: `<img src="${encodeURI(data.url)}">` });
+    const gallery = await admin.insert('posts', { title: 'Gallery', content: `[gallery ids="3,${id}"]` });
+    await admin.insert('posts', { title: 'Another', content: `<img class="wp-image-${id}0">` });
+    expect(await media.findUses(id)).toEqual({
+      complete: true,
+      uses: [
+        { panel: 'posts', id: gallery.id, title: 'Gallery', field: 'content' },
+        { panel: 'pages', id: inline.id, title: 'Inline', field: 'content' },
+        { panel: 'books', id: featured.id, title: 'Cover', field: 'featured_media' },
+      ],
+    });
+    expect(await admin.update('books', featured.id, { featured_media: null })).toMatchObject({
+      record: { values: { featured_media: null } },
+    });
+    expect(await admin.update('media', id, { alt_text: 'שער', caption: 'C' })).toMatchObject({
+      record: { values: { alt_text: 'שער', caption: 'C' } },
+    });
+  });
+});
