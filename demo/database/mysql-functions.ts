@@ -81,6 +81,8 @@ export const MYSQL_FUNCTIONS: Record<string, SqlFunction> = {
     values.some((value) => Buffer.isBuffer(value)) ? Buffer.concat(values.map(bytes)) : values.join(''),
   ),
   CONVERT: strict((value, charset) => (/^binary$/i.test(String(charset)) ? bytes(value) : String(value))),
+  LOWER: strict((value) => String(value).toLowerCase()),
+  UPPER: strict((value) => String(value).toUpperCase()),
   LOCATE: strict(locate),
   INSTR: strict((haystack, needle) => locate(needle, haystack)),
   LIKE: strict(like),

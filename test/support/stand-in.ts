@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { addToken, EDITOR_ID, type TokenOptions } from '../../demo/accounts.ts';
 import { Database } from '../../demo/database/database.ts';
 import type { Parameter, Storage } from '../../demo/database/engine.ts';
@@ -37,6 +38,8 @@ export async function startTestStandIn({
   async function stop() {
     await running?.close();
     running = undefined;
+    // Clients in this process need a moment to see that their idle connections were closed.
+    await sleep(20);
   }
 
   return {
