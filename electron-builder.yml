@@ -17,6 +17,9 @@ files:
   - '!dist/types/**'
   - build/*.png
   - '!**/node_modules/better-sqlite3/{deps,src}/**'
+  - '!**/node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}).node'
+  # On Linux, native sharp clashes with the GLib that Electron loads. Without it, sharp uses its WebAssembly build.
+  - '!**/node_modules/@img/sharp-{,libvips-}linux*/**'
 asarUnpack:
   - '**/*.node'
   - '**/node_modules/@img/**'
@@ -51,6 +54,3 @@ linux:
   category: Office
   maintainer: Paneldesk
   syncDesktopName: true
-  files:
-    # Native sharp clashes with the GLib that Electron loads. Without it, sharp uses its WebAssembly build.
-    - '!**/node_modules/@img/sharp-{linux,linuxmusl,libvips}-*/**'

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, globSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, globSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -21,7 +21,10 @@ const home = join(user.folder, 'data');
 const fromApp = { command: [process.execPath, join(app, 'dist/cli.js')], env: user.env };
 const node = (cwd, ...args) => promisify(execFile)(process.execPath, args, { cwd });
 
-/** Electron's binary is replaced by an empty file, which has no fuses to set. */
+/** What marks the fuses in Electron's binary: a fixed text, the format's version and their number. */
+const FUSE_MARK = 'dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x08';
+
+/** Electron's binary is replaced by a file that holds only its fuses. */
 async function packAroundStub() {
   for (const path of ['package.json', 'package-lock.json', 'electron-builder.yml', 'build']) {
     cpSync(join(packageRoot, path), join(project, path), { recursive: true });
@@ -30,8 +33,8 @@ async function packAroundStub() {
   await node(packageRoot, 'scripts/build.ts', join(project, 'dist'));
   const stub = join(project, 'stub');
   mkdirSync(join(stub, 'resources'), { recursive: true });
-  writeFileSync(join(stub, 'electron'), '');
-  const options = ['--linux', '--dir', '--x64', `-c.electronDist=${stub}`, '-c.electronFuses=null'];
+  writeFileSync(join(stub, 'electron'), `${FUSE_MARK}00110001`);
+  const options = ['--linux', '--dir', '--x64', `-c.electronDist=${stub}`];
   await node(project, 'node_modules/electron-builder/cli.js', ...options);
   extractAll(join(resources, 'app.asar'), app);
 }
@@ -58,7 +61,11 @@ describe('the packaged app', () => {
     );
     const native = (cwd) => globSync('**/*.node', { cwd }).sort();
     expect(native(join(resources, 'app.asar.unpacked'))).toEqual(native(app));
-    expect(globSync('{server,test,node_modules/electron}', { cwd: app })).toEqual([]);
+    expect(readdirSync(app).sort()).toEqual(['build', 'dist', 'node_modules', 'package.json']);
+  });
+
+  it('may run as Node, and takes no debugger, NODE_OPTIONS or code from outside the archive', () => {
+    expect(readFileSync(join(resources, '../paneldesk-desktop'), 'utf8')).toBe(`${FUSE_MARK}10001100`);
   });
 
   it('serves the page', async () => {
