@@ -172,8 +172,8 @@ describe('JSON among notices', () => {
   const notice = '<br />\n<b>Warning</b>: x in <b>a.php</b><br />\n';
   const documents = fc.dictionary(fc.string(), fc.jsonValue()).map((value) => JSON.stringify([value]));
 
-  it('is found whole, and a cut one never passes for whole', () => {
-    fc.assert(
+  it('is found whole, and a cut one never passes for whole', async () => {
+    await fc.assert(
       fc.property(documents, fc.nat(), (json, at) => {
         expect(findJson(`\uFEFF${notice}${json}\n<!-- cached -->`)).toEqual(JSON.parse(json));
         expect(findJson(notice + json.slice(0, at % json.length))).toBeUndefined();

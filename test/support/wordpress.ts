@@ -136,7 +136,8 @@ export async function startWordPress(options: WordPressOptions = {}) {
     });
     for (const giveUpAt = Date.now() + START_LIMIT_MS; ; await sleep(50)) {
       try {
-        return void (await request('GET', '/wp/v2/users/me'));
+        await request('GET', '/wp/v2/users/me');
+        return;
       } catch (error) {
         if (Date.now() > giveUpAt || !isRunning()) throw error;
       }

@@ -112,6 +112,13 @@ describe.skipIf(lacksWordPress)('WordPress in a sub-folder, with plain permalink
     });
   });
 
+  it('fails the check at an address that only redirects into the site, which discovery follows', async () => {
+    proxy.inject(faults.redirectTo('/blog'), { when: ({ url }) => !url.startsWith('/blog') });
+    const root = new URL(proxy.url).origin;
+    expect(await failedCheck({ url: root })).toMatchObject({ status: 'failed', problem: { code: 'site_redirects' } });
+    expect(await discoverWordPress(root)).toMatchObject({ url: proxy.url });
+  });
+
   it('discovers the site from one of its pages, and that another site is not WordPress', async () => {
     expect(await discoverWordPress(`${wp.url}/some/page/`)).toMatchObject({ url: wp.url });
     proxy.inject(faults.page(404, 'Not found'));

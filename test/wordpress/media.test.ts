@@ -103,6 +103,14 @@ describe.skipIf(lacksWordPress)("WordPress's media library", () => {
     expect([program.state, program.problem.message]).toEqual(['refused', expect.stringContaining('file type')]);
   });
 
+  it('writes a gallery block that an author can save unchanged, and that WordPress renders', async () => {
+    const { data } = await upload(await photo('wall.jpg'), { alt: `צה"ל & it's` });
+    const content = media.galleryMarkup!([data]);
+    const saved = await wp.rest('POST', '/wp/v2/posts', { content }, 'author');
+    expect(saved.content.raw).toBe(content);
+    expect(saved.content.rendered).toMatch(new RegExp(`wp-block-gallery.*data-id="${data.id}"`, 's'));
+  });
+
   it('names where a file is used', async () => {
     const { id, data } = await upload(await photo('שער.jpg'), {});
     const featured = await admin.insert('books', { title: 'Cover', featured_media: id });

@@ -161,9 +161,10 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     const edit = { kind: 'update', id, fields: { title: 'New' } };
     expect((await admin.plan('posts', edit)).cautions).toEqual([]);
     for (const operation of [edit, { kind: 'action', id, action: 'publish' }, { kind: 'delete', id }]) {
-      expect((await author.plan('posts', operation)).cautions).toMatchObject([
-        { code: 'fields_at_risk', fields: ['content'] },
-      ]);
+      expect((await author.plan('posts', operation)).cautions.at(-1)).toMatchObject({
+        code: 'fields_at_risk',
+        fields: ['content'],
+      });
     }
   });
 
@@ -208,6 +209,9 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     });
     const soon = new Date(Date.now() + 30_000).toISOString();
     await expect(admin.update('posts', id, { date: soon })).rejects.toMatchObject({ code: 'stale' });
+    expect((await admin.plan('posts', { kind: 'action', id, action: 'Publish' })).cautions).toMatchObject([
+      { code: 'publishes' },
+    ]);
     expect(await admin.act('posts', id, 'PUBLISH')).toMatchObject({ record: { values: { status: 'publish' } } });
   });
 
@@ -247,6 +251,18 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     for (const id of ids)
       expect((await wp.rest('GET', `/wp/v2/widgets/${id}?context=edit`)).instance.raw).toEqual({ ...raw, text: id });
     expect(await admin.remove('widgets', ids[0]!)).toMatchObject({ record: { trashed: true } });
+  });
+
+  it('edits one key of a field that a plugin registers as acf, and keeps the others', async () => {
+    const remove = wp.addPlugin(`add_action('rest_api_init', fn() => register_rest_field('page', 'acf', [
+      'schema' => ['type' => 'object', 'properties' => ['phone' => ['type' => ['string', 'null']], 'city' => ['type' => 'string']]],
+      'get_callback' => fn($page) => get_post_meta($page['id'], 'kept', true) ?: [],
+      'update_callback' => fn($sent, $page) => update_post_meta($page->ID, 'kept', $sent + (get_post_meta($page->ID, 'kept', true) ?: [])),
+    ]));`);
+    const fresh = drive(wp.siteFile());
+    const { id } = await fresh.insert('pages', { title: 'Office', 'acf.phone': '1', 'acf.city': 'חיפה' });
+    const { record } = await fresh.update('pages', id, { 'acf.phone': '2' }).finally(remove);
+    expect(record.values).toMatchObject({ 'acf.phone': '2', 'acf.city': 'חיפה' });
   });
 
   it('does not call a half-saved write refused', async () => {

@@ -8,8 +8,8 @@ const seeded = { seed: 1 };
 const markup = fc.string({ unit: fc.constantFrom(...'<>"\'-!/=% \n\\aא'.split(''), '<p', ' style=', '<!--', '-->') });
 
 describe('spelling things for WordPress', () => {
-  it('searches for a part of the text that holds nothing WordPress would strip', () => {
-    fc.assert(
+  it('searches for a part of the text that holds nothing WordPress would strip', async () => {
+    await fc.assert(
       fc.property(markup, (text) => {
         const term = searchTerm(text, false);
         expect(text).toContain(term);
@@ -19,20 +19,19 @@ describe('spelling things for WordPress', () => {
     );
   });
 
-  it('sees a script whatever follows it', () => {
-    fc.assert(
-      fc.property(
-        markup,
-        (rest) => void expect(removedMarkup(`<script></script>${rest}`, 'post')).toContain('<script>'),
-      ),
+  it('sees a script whatever follows it', async () => {
+    await fc.assert(
+      fc.property(markup, (rest) => {
+        expect(removedMarkup(`<script></script>${rest}`, 'post')).toContain('<script>');
+      }),
       seeded,
     );
   });
 
-  it("turns any moment into the site's time, and leaves that as it is", () => {
+  it("turns any moment into the site's time, and leaves that as it is", async () => {
     const moments = fc.date({ min: new Date('1990-01-01'), max: new Date('2090-01-01'), noInvalidDate: true });
     const zones = fc.constantFrom({ name: 'Asia/Jerusalem', offsetHours: 2 }, { name: '', offsetHours: -3.5 });
-    fc.assert(
+    await fc.assert(
       fc.property(moments, zones, (moment, zone) => {
         const local = wallClock(moment.getTime(), zone);
         expect([siteTime(moment.toISOString(), zone), siteTime(local, zone)]).toEqual([local, local]);

@@ -48,7 +48,7 @@ export interface SiteRequest {
   redirects?: 'manual';
   /** Carries no credentials, so plain HTTP will do. */
   anonymous?: boolean;
-  /** For everything: waiting for a lane, retries and the reply. For a streamed body, counted from its last progress. */
+  /** For getting a lane, and again for the reply with any retries; for a streamed body, from its last progress. */
   timeoutMs?: number;
 }
 
@@ -92,7 +92,11 @@ export class SiteHttp {
     };
     const progress = { started: false };
     try {
-      const send = (): Promise<Reply> => this.#persist(request, url, deadline, progress);
+      const send = (): Promise<Reply> => {
+        // A request that gets its lane late must not be cut off at once: for a write, that would leave it in doubt.
+        deadline.extend();
+        return this.#persist(request, url, deadline, progress);
+      };
       return await this.#lanes[lane].add(send, { signal: controller.signal });
     } catch (error) {
       const problem = error instanceof Problem ? error : networkFailure(error, url.host);

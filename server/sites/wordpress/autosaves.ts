@@ -5,10 +5,12 @@ import { type RestApi, isRefusal } from './rest-api.ts';
 import { shapeOf } from './shape.ts';
 import { asObject, asText } from './text.ts';
 
+/** Each post costs a request, and the agent is waiting for its answer. */
+const TIME_ALLOWED_MS = 10_000;
 const AUTOSAVED = ['title', 'content', 'excerpt'];
 
 /** Someone has unsaved work on the post: saving it would overwrite ours, and ours hides theirs. */
-export async function autosaveCautions(api: RestApi, panel: Panel, record: SiteRecord): Promise<Caution[]> {
+async function cautionsOf(api: RestApi, panel: Panel, record: SiteRecord): Promise<Caution[]> {
   const { family, route } = shapeOf(panel);
   if (family !== 'post' || !isNumericId(record.id)) return [];
   const query = { context: 'edit', _fields: ['modified', 'modified_gmt', ...AUTOSAVED].join() };
@@ -27,4 +29,11 @@ export async function autosaveCautions(api: RestApi, panel: Panel, record: SiteR
     return [{ code: 'newer_autosave', message, fields, detail }];
   }
   return [];
+}
+
+export function autosaveCautions(api: RestApi, panel: Panel, records: SiteRecord[]): Promise<Caution[][]> {
+  const endsAt = performance.now() + TIME_ALLOWED_MS;
+  return api.bulk.addAll(
+    records.map((record) => async () => (performance.now() < endsAt ? cautionsOf(api, panel, record) : [])),
+  );
 }

@@ -32,7 +32,7 @@ function bodyOf(shape: Shape, fields: Fields, record: SiteRecord | undefined): J
   if (Object.keys(fields).some(isSetting)) {
     // A widget's settings are replaced as a whole.
     const { instance, ...merged } = { ...record?.values, ...fields };
-    const texts = Object.entries(merged).filter(([name]) => isSetting(name));
+    const texts = Object.entries(merged).filter(([name, text]) => isSetting(name) && text !== null);
     body.instance = {
       raw: { ...asObject(instance), ...Object.fromEntries(texts.map(([name, text]) => [pathOf(name)[1], text])) },
     };

@@ -26,7 +26,7 @@ export class ContentIndex {
   readonly #api: RestApi;
   readonly #entries = new Map<number, Entry>();
   readonly #turns = new PQueue({ concurrency: 1 });
-  /** Leaves lanes free for agents' reads. */
+  /** Its own, so that a search does not wait behind thousands of files. */
   readonly #lanes = new PQueue({ concurrency: LANES.read - 2 });
   #listedUpTo = 0;
 
@@ -75,9 +75,7 @@ export class ContentIndex {
     };
     let listed = await take(1);
     if (this.#listedUpTo === 0) {
-      await this.#lanes.addAll(
-        Array.from({ length: listed.pages - 1 }, (_, at) => async () => void (await take(at + 2))),
-      );
+      await this.#lanes.addAll(Array.from({ length: listed.pages - 1 }, (_, at) => () => take(at + 2)));
     } else {
       const isAllNew = ({ items }: Page): boolean => items.every(({ id }) => Number(id) > this.#listedUpTo);
       for (let page = 2; page <= listed.pages && isAllNew(listed); page++) listed = await take(page);

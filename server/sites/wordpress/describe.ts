@@ -80,8 +80,9 @@ export async function describePanel(api: RestApi, resource: Resource, site: Cata
         ...('modified_after' in parameters ? ['modified'] : []),
         ...shape.parameters.filter((name) => !NOT_FILTERS.test(name)),
       ];
+  // Any field can be set on many records at once, though rows show only a few.
   const columns = fields
-    .filter(({ name }) => cells.includes(name))
+    .filter(({ name, readOnly }) => !readOnly || cells.includes(name))
     .map(({ name, label, readOnly }) => ({ name, label, editable: !readOnly }));
   return {
     collection: resource.name,

@@ -18,7 +18,7 @@ export type Discovery =
     };
 
 const MAX_TRIED_ADDRESSES = 6;
-const SOMETHING_ELSE = new Set(['site_not_json', 'site_redirects', 'site_refused_request']);
+const SOMETHING_ELSE = new Set(['site_not_json', 'site_refused_request']);
 
 async function ask(url: string): Promise<Discovery> {
   const api = new RestApi({ url });
@@ -54,13 +54,15 @@ async function ask(url: string): Promise<Discovery> {
 
 /** Looks at an address with no credentials. Throws a `Problem` where the site cannot be reached. */
 export async function discoverWordPress(address: string): Promise<Discovery> {
-  let url = homeAddress(address);
-  for (let tried = 1; ; tried++) {
+  const tried = new Set<string>();
+  for (let url = homeAddress(address); !tried.has(url) && tried.size < MAX_TRIED_ADDRESSES;) {
+    tried.add(url);
     try {
       return await ask(url);
     } catch (error) {
-      if (!(error instanceof Problem) || error.code !== 'site_moved' || tried === MAX_TRIED_ADDRESSES) throw error;
-      url = asText(error.extra?.address);
+      if (!(error instanceof Problem) || !['site_moved', 'site_redirects'].includes(error.code)) throw error;
+      url = homeAddress(asText(error.extra?.address));
     }
   }
+  return { isWordPress: false };
 }

@@ -30,6 +30,8 @@ function spelt(shape: Shape, field: Field, value: Json): Json {
     if (field.multiple) return [...new Set([value ?? []].flat().map((id) => toNumber(name, id)))].sort((a, b) => a - b);
     return value ? toNumber(name, value) : shape.family === 'media' ? null : 0;
   }
+  if (name === 'object_id' && Number(value) < 0)
+    throw invalid(name, 'needs a final id: wait until its target has been made');
   if (type === 'number') return toNumber(name, value);
   if (type === 'boolean') {
     if (!/^(true|false|1|0)$/.test(JSON.stringify(value).replaceAll('"', '')))
@@ -93,6 +95,11 @@ function filterCautions(shape: Shape, values: Fields): Caution[] {
   return [{ code: 'fields_at_risk', message, fields, detail }];
 }
 
+function publishingCautions({ family }: Shape, stored: Fields, { status }: Fields): Caution[] {
+  const goesPublic = status === (family === 'comment' ? 'approved' : 'publish') && status !== stored.status;
+  return goesPublic ? [{ code: 'publishes', message: 'This makes it visible to everyone on the site.' }] : [];
+}
+
 function foreseeDeletion(shape: Shape, record: SiteRecord | undefined): Omit<Forecast, 'operation'> {
   const values = record?.values ?? {};
   if (record?.trashed)
@@ -124,7 +131,11 @@ export function foresee({ panel, operation, record }: RecordRequest, now: number
   if (operation.kind === 'delete') return { operation, ...foreseeDeletion(shape, record) };
   if (operation.kind === 'action') {
     const effects = { status: statusOfAction(shape, operation.action, record) };
-    return { operation, effects, cautions: filterCautions(shape, stored) };
+    return {
+      operation,
+      effects,
+      cautions: [...publishingCautions(shape, stored, effects), ...filterCautions(shape, stored)],
+    };
   }
   if (operation.kind === 'insert' && shape.family === 'media') {
     throw new Problem('use_media_tools', 'Add a file with import_media.');
@@ -134,6 +145,10 @@ export function foresee({ panel, operation, record }: RecordRequest, now: number
     shape.family === 'post' ? planSchedule(sent, stored, shape.zone, now) : { fields: sent, cautions: [] };
   return {
     operation: { ...operation, fields },
-    cautions: [...cautions, ...filterCautions(shape, { ...stored, ...fields })],
+    cautions: [
+      ...cautions,
+      ...publishingCautions(shape, stored, fields),
+      ...filterCautions(shape, { ...stored, ...fields }),
+    ],
   };
 }

@@ -42,7 +42,10 @@ export function createWordPressSite(file: WordPressFile, { notes }: DriverContex
     pace: { batchSize: BATCH_SIZE, lanes: LANES.write },
     media: createMediaStore(api, catalogue),
     check: () => check(api, () => catalogue(0)),
-    ping: async () => void (await currentUser(api, 'id')),
+
+    async ping() {
+      await currentUser(api, 'id');
+    },
 
     async abilities() {
       const { user, title, zone, resources } = await catalogue();
@@ -84,7 +87,7 @@ export function createWordPressSite(file: WordPressFile, { notes }: DriverContex
     newestIds: (panel) => newestIds(api, panel),
     findRecords: (panel, spellings, limit) => findRecords(api, panel, spellings, limit),
     foresee: (request) => foresee(request, api.now()),
-    reviewCautions: (panel, records) => Promise.all(records.map((record) => autosaveCautions(api, panel, record))),
+    reviewCautions: (panel, records) => autosaveCautions(api, panel, records),
     send: (requests) => sender.send(requests),
     close: () => api.http.close(),
   };

@@ -6,6 +6,7 @@ import type { Catalogue } from './catalogue.ts';
 import { ContentIndex, uncachedAddress } from './content-index.ts';
 import { findUses } from './file-uses.ts';
 import { searchTerm } from './find.ts';
+import { galleryMarkup } from './gallery.ts';
 import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
 import { inGroupsOf, isNumericId } from './records.ts';
 import { MAX_PER_PAGE, type Query, type RestApi, errorCode, isRefusal } from './rest-api.ts';
@@ -36,6 +37,7 @@ export function createMediaStore(api: RestApi, catalogue: (maxAgeMs?: number) =>
 
   return {
     read,
+    galleryMarkup,
 
     async search({ text, extension, limit }) {
       const ending = extension ? `.${extension.replace(/^\./, '').toLowerCase()}` : '';

@@ -34,7 +34,7 @@ function storedValue(shape: Shape, item: JsonObject, field: Field): Json | undef
   if (shape.family === 'widget' && name === 'instance') {
     const settings = asObject(value).raw;
     if (!isObject(settings)) return undefined;
-    return key === undefined ? otherWidgetSettings(settings) : settings[key];
+    return key === undefined ? otherWidgetSettings(settings) : (settings[key] ?? null);
   }
   // WordPress answers null for a custom field whose stored value does not fit its declared type.
   if (name === 'meta' && key !== undefined) return asObject(value)[key] ?? undefined;
@@ -53,7 +53,7 @@ export function toRecord(panel: Panel, item: JsonObject): SiteRecord {
     const value = storedValue(shape, item, field);
     if (value === undefined) continue;
     values[field.name] = value;
-    if (!shape.cells.includes(field.name)) continue;
+    if (!shape.cells.includes(field.name) || value === null) continue;
     const label =
       field.options && (field.options.find((one) => one.value === value)?.label ?? optionLabel(asText(value)));
     cells[field.name] = label ?? (typeof value === 'string' ? plainText(value, MAX_CELL_LENGTH) : value);

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import PQueue from 'p-queue';
 import { type Json, type JsonObject, isObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
+import { redirectProblem, redirectTarget } from '../http/redirects.ts';
 import { type Reply, readJson, unexpectedReply } from '../http/reply.ts';
-import { SiteHttp, type SiteRequest } from '../http/site-http.ts';
+import { LANES, SiteHttp, type SiteRequest } from '../http/site-http.ts';
 import type { WordPressFile } from '../site-file.ts';
 import type { DriverNotes } from '../site.ts';
 import { explainRejection } from './login.ts';
@@ -13,6 +15,7 @@ export type Answer = { status: number; body: Json; headers: Reply['headers'] };
 export type Page = { items: JsonObject[]; total: number; pages: number };
 
 export const MAX_PER_PAGE = 100;
+const REJECTION_KEPT_MS = 300_000;
 const WRONG_DOOR = new Set(['site_firewall', 'site_not_json', 'site_redirects']);
 
 /** The site's own address, from whatever page of it was pasted. */
@@ -38,12 +41,12 @@ export function isRefusal(error: unknown, ...codes: string[]): boolean {
 /** A notice that PHP prints early costs the reply its status and headers, so the body's own word counts first. */
 function unwrap(reply: Reply, query: Query): Answer {
   const json = readJson(reply);
-  const { body = null, headers, code, data } = asObject(json);
+  const { body = null, headers, code, message, id, data } = asObject(json);
   if (query._envelope && headers) {
     const named = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), asText(value)] as const);
     return { status: Number(asObject(json).status), body, headers: Object.fromEntries(named) };
   }
-  const isError = typeof code === 'string' && reply.status === 200;
+  const isError = reply.status === 200 && typeof code === 'string' && typeof message === 'string' && id === undefined;
   return { status: isError ? Number(asObject(data).status) || 500 : reply.status, body: json, headers: reply.headers };
 }
 
@@ -51,10 +54,12 @@ function unwrap(reply: Reply, query: Query): Answer {
 export class RestApi {
   readonly home: string;
   readonly http: SiteHttp;
+  /** For long runs of reads, which must leave lanes free for an agent's own. */
+  readonly bulk = new PQueue({ concurrency: LANES.read - 2 });
   readonly #login: { user: string; password: string; header: string } | undefined;
   readonly #notes: DriverNotes | undefined;
   #pretty: boolean;
-  #rejection: Promise<Problem> | undefined;
+  #rejection: { problem: Promise<Problem>; at: number } | undefined;
   #clockLagMs = 0;
 
   constructor(file: Pick<WordPressFile, 'url'> & Partial<WordPressFile>, notes?: DriverNotes) {
@@ -90,12 +95,14 @@ export class RestApi {
     };
   }
 
-  /** Every page up to `maxItems`, all but the first at once. */
+  /** Every page up to `maxItems`, several at a time. */
   async all(route: string, query: Query, maxItems: number): Promise<{ items: JsonObject[]; complete: boolean }> {
     const ask = (page: number): Promise<Page> => this.page(route, { ...query, per_page: MAX_PER_PAGE, page });
     const first = await ask(1);
     const pages = Math.min(first.pages, Math.ceil(maxItems / MAX_PER_PAGE));
-    const rest = await Promise.all(Array.from({ length: pages - 1 }, (_, index) => ask(index + 2)));
+    const rest = await Promise.all(
+      Array.from({ length: pages - 1 }, (_, index) => this.bulk.add(() => ask(index + 2))),
+    );
     return { items: [first, ...rest].flatMap(({ items }) => items), complete: pages >= first.pages };
   }
 
@@ -110,8 +117,12 @@ export class RestApi {
 
   async throwIfLoggedOut(answer: Pick<Answer, 'status' | 'body'>): Promise<void> {
     if (!this.#login || answer.status !== 401) return;
-    // Looked into once: repeated failed logins get an address banned.
-    throw await (this.#rejection ??= explainRejection(this.http, this.home, this.#login, errorCode(answer)));
+    // Looked into only now and then: repeated failed logins get an address banned.
+    if (!this.#rejection || performance.now() - this.#rejection.at > REJECTION_KEPT_MS) {
+      const problem = explainRejection(this.http, this.home, this.#login, errorCode(answer));
+      this.#rejection = { problem, at: performance.now() };
+    }
+    throw await this.#rejection.problem;
   }
 
   /** Words an error that WordPress answered with. */
@@ -153,6 +164,8 @@ export class RestApi {
       ...request,
       url: `${this.home}${pretty ? `/wp-json${route}?` : `/?rest_route=${route}&`}${queryText(query)}`,
       anonymous: !login,
+      // A write could not follow a redirect, so an address that needs one must fail at the first read.
+      redirects: 'manual',
       headers: {
         accept: 'application/json',
         'cache-control': 'no-cache',
@@ -160,12 +173,13 @@ export class RestApi {
         ...request.headers,
       },
     });
+    const target = redirectTarget(reply);
+    if (target) throw redirectProblem(reply, target, new URL(this.home));
     const answer = unwrap(reply, query);
     // Firewalls and gateways answer in JSON too, but not in the shape of WordPress's errors.
     if (errorCode(answer) === 'unknown' || typeof answer.body !== 'object') throw unexpectedReply(reply);
     this.#clockLagMs = Math.max(0, Date.parse(reply.headers.date ?? '') - Date.now() || 0);
     await this.throwIfLoggedOut(answer);
-    if (query.context === 'edit') this.#rejection = undefined;
     return answer;
   }
 }
