@@ -40,6 +40,8 @@ function storedValue(shape: Shape, item: JsonObject, field: Field): Json | undef
   if (name === 'meta' && key !== undefined) return asObject(value)[key] ?? undefined;
   if (key !== undefined) return asObject(value)[key];
   if (shape.rawFields.includes(name)) return asObject(value).raw;
+  // A plain link has no target; WordPress fills in the item's own id.
+  if (shape.family === 'menu_item' && name === 'object_id' && item.type === 'custom') return 0;
   if (field.type === 'file') return value === 0 ? null : value;
   if (field.multiple && Array.isArray(value)) return value.toSorted((a, b) => Number(a) - Number(b));
   return value;

@@ -1,0 +1,85 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { type Desk, type TestAgent, startDesk } from '../support/desk.ts';
+import { type WordPress, lacksWordPress, startWordPress } from '../support/wordpress.ts';
+
+describe.skipIf(lacksWordPress)("undoing an agent's work on WordPress", () => {
+  let wp: WordPress;
+  let desk: Desk;
+  let agent: TestAgent;
+  const make = async (panel: string, fields: object) => (await wp.rest('POST', `/wp/v2/${panel}`, fields)).id;
+  const stored = async (panel: string, id: unknown) => {
+    const { modified: _modified, ...fields } = (await agent.call('get_record', { panel, id })).fields;
+    return fields;
+  };
+
+  /** Gives the undo's one change. */
+  async function applyAndUndo(tool: string, args: Record<string, unknown>) {
+    const { approval_id } = await agent.call(tool, args);
+    await desk.approve(approval_id);
+    const undo = await desk.api.history.undo.mutate({ writes: [approval_id] });
+    const changes = [...(await desk.changesOf(approval_id)), ...(await desk.changesOf(undo.writes[0]!.id))];
+    for (const { status, result } of changes)
+      expect([status, result.problem, result.discrepancies]).toEqual(['applied', undefined, undefined]);
+    return changes.at(-1)!;
+  }
+
+  beforeAll(async () => {
+    [wp, desk] = await Promise.all([startWordPress(), startDesk()]);
+    await desk.addSite(wp.siteFile());
+    agent = await desk.addAgent('blog');
+  });
+  afterAll(async () => {
+    await desk.close();
+    await wp.close();
+  });
+
+  const draft = { title: 'צה"ל & co', content: '<p>a\\b</p>\r\n', categories: [1] };
+  const published = { ...draft, status: 'publish' };
+  const scheduled = { ...draft, status: 'future', date: '2099-01-01T09:00:00' };
+  const widget = { id_base: 'block', sidebar: 'footer', instance: { raw: { content: '<p>Call us</p>' } } };
+  const link = { title: 'Call', url: 'tel:035550100' };
+
+  it.each([
+    [
+      'posts',
+      published,
+      'save_record',
+      { fields: { title: 'x', slug: 'חדש', categories: [], meta: { subtitle: 'y' } } },
+    ],
+    ['posts', published, 'set_field', { field: 'sticky', value: true }],
+    ['posts', published, 'delete_record', {}],
+    ['posts', draft, 'delete_record', {}],
+    ['posts', draft, 'form_action', { action: 'publish' }],
+    ['posts', draft, 'save_record', { fields: { status: 'future', date: '2099-05-01 10:00' } }],
+    ['posts', scheduled, 'form_action', { action: 'Publish' }],
+    ['posts', scheduled, 'delete_record', {}],
+    ['comments', { post: 1, content: 'Hello' }, 'form_action', { action: 'Mark as spam' }],
+    ['widgets', widget, 'edit_text', { field: 'instance.content', edits: [{ find: 'us', replace: 'me' }] }],
+    ['widgets', widget, 'delete_record', {}],
+    ['menu-items', link, 'save_record', { fields: { url: 'tel:1' } }],
+  ])('%s %#: leaves the record as it was', async (panel, fields, tool, args) => {
+    const id = await make(panel, fields);
+    if (panel === 'widgets') await wp.rest('POST', `/wp/v2/widgets/${id}`, { sidebar: 'footer' });
+    const before = await stored(panel, id);
+    await applyAndUndo(tool, { panel, id, ...args });
+    expect(await stored(panel, id)).toEqual(before);
+  });
+
+  it('puts a restored post back in the trash', async () => {
+    const id = await make('posts', published);
+    await wp.rest('DELETE', `/wp/v2/posts/${id}`);
+    await applyAndUndo('form_action', { panel: 'posts', id, action: 'Restore' });
+    expect(await stored('posts', id)).toMatchObject({ status: 'trash' });
+  });
+
+  it.each([
+    ['categories', { name: 'Q & A', description: 'שאלות' }],
+    ['menu-items', link],
+    ['template-parts', { slug: 'aside', title: 'Aside', content: '<p>Hi</p>' }],
+  ])('makes a deleted record of %s again', async (panel, fields) => {
+    const id = await make(panel, fields);
+    const before = await stored(panel, id);
+    const { result } = await applyAndUndo('delete_record', { panel, id });
+    expect(await stored(panel, result.id)).toEqual(before);
+  });
+});
