@@ -22,19 +22,14 @@ export const queryClient = new QueryClient({
   }),
 });
 
-export class SecretRefused extends Error {}
-
 /** For a call outside a component. */
 export const client = createTRPCClient<ApiRouter>({
   links: [
     httpLink({
       url: '/api',
+      // A selection of thousands does not fit in an address.
+      methodOverride: 'POST',
       headers: { Authorization: `Bearer ${secret}` },
-      async fetch(url, options) {
-        const response = await fetch(url, options as RequestInit);
-        if (response.status === 401) throw new SecretRefused();
-        return response;
-      },
     }),
   ],
 });

@@ -1,18 +1,20 @@
 import { useEffect, useState } from 'react';
 import type { Topic } from '../../server/common/events.ts';
-import { client, queryClient, SecretRefused } from './client.ts';
+import { problemOf } from '../i18n/problem-text.ts';
+import { client, queryClient } from './client.ts';
 import { secret } from './secret.ts';
 
-export type ServerState = 'connected' | 'gone' | 'refused';
+export type ServerState = 'connecting' | 'connected' | 'gone' | 'refused';
 
 const RETRY_MS = 1500;
+const LONGEST_RELOAD_MS = 1000;
 /** Keeps a flood of changes, such as a bulk import, from reloading the screens without a break. */
 const BREATHER_MS = 150;
 
 /** The routers whose answers a topic dates. */
 const DATED_BY: Record<Topic, string[]> = {
-  writes: ['overview', 'approvals', 'history'],
-  sites: ['overview', 'sites', 'approvals', 'clients'],
+  writes: ['overview', 'review'],
+  sites: ['overview', 'sites', 'review', 'clients'],
   agents: ['agents', 'clients'],
   activity: ['activity', 'agents', 'clients'],
   inbox: ['overview', 'inbox'],
@@ -22,9 +24,9 @@ const DATED_BY: Record<Topic, string[]> = {
   media: ['media'],
 };
 
-function reload(topics: Topic[]): void {
+export function reload(topics: Topic[]): Promise<void> {
   const routers = new Set(topics.flatMap((topic) => DATED_BY[topic]));
-  void queryClient.invalidateQueries({
+  return queryClient.invalidateQueries({
     predicate: ({ queryKey: [path] }) => Array.isArray(path) && routers.has(path[0]),
   });
 }
@@ -37,29 +39,27 @@ async function follow(signal: AbortSignal, report: (state: ServerState) => void)
   let revision: number | undefined;
   while (!signal.aborted) {
     try {
-      if (revision === undefined) {
-        await client.settings.get.query(undefined, { signal });
-        report('connected');
-      }
-      const next = await client.events.next.query({ revision: revision ?? 0 }, { signal });
+      const next = await client.events.next.query({ revision }, { signal });
+      report('connected');
       revision = next.revision;
-      reload(next.topics);
+      // A reload cancels the one before it, so each is given time to finish.
+      await Promise.race([reload(next.topics), pause(LONGEST_RELOAD_MS)]);
       await pause(BREATHER_MS);
     } catch (error) {
       if (signal.aborted) return;
-      if (error instanceof Error && error.cause instanceof SecretRefused) return report('refused');
+      if (problemOf(error).code === 'not_signed_in') return report('refused');
       report('gone');
       // A restarted server counts its revisions from nothing.
       revision = undefined;
+      void queryClient.invalidateQueries({ refetchType: 'none' });
       await pause(RETRY_MS);
-      void queryClient.invalidateQueries();
     }
   }
 }
 
 /** Keeps every query on the page up to date, and tells whether the server can be used. */
 export function useLiveUpdates(): ServerState {
-  const [state, setState] = useState<ServerState>(secret ? 'connected' : 'refused');
+  const [state, setState] = useState<ServerState>(secret ? 'connecting' : 'refused');
   useEffect(() => {
     const stop = new AbortController();
     if (secret) void follow(stop.signal, setState);

@@ -11,6 +11,11 @@ export function notifyDone(message: ReactNode): void {
   notifications.show({ message, color: 'teal', role: 'status', closeButtonProps: closeButton() });
 }
 
+/** Stays until it is closed. */
+export function notifyCaution(message: ReactNode): void {
+  notifications.show({ message, color: 'orange', autoClose: false, closeButtonProps: closeButton() });
+}
+
 export function notifyProblem(error: unknown): void {
   notifications.show({
     title: i18next.t('failed', { ns: 'common' }),

@@ -84,7 +84,7 @@ export function FieldDiff(props: FieldDiffProps): ReactNode {
   const { field, before, after, actions, note } = props;
   const frame = { label: field.label, actions, note };
   const texts = { before: asText(before), after: asText(after), isHtml: field.type === 'html' };
-  const isText = ['text', 'html', 'json', 'widget'].includes(field.type) && !field.multiple && !field.names;
+  const isText = ['text', 'html', 'json', 'widget'].includes(field.type) && !field.multiple;
   if (isText && (texts.before || texts.after)) return <TextDiff {...frame} texts={texts} />;
   return (
     <FieldFrame {...frame}>

@@ -4,59 +4,74 @@ import type { TextSpan } from '../../server/writes/change.ts';
 import type { Piece } from './compare-lines.ts';
 import classes from './diff.module.css';
 import { FieldFrame, type FrameProps } from './field-frame.tsx';
+import { sourceLines } from './lines.ts';
 import { directionOf, Pieces } from './pieces.tsx';
+import { Sliced } from './rows.tsx';
 import { useDiffStrings } from './strings.ts';
 
 const CONTEXT = 70;
 
-function piecesAround(text: string, { start, end, text: replacement }: TextSpan): Piece[] {
-  const from = Math.max(start - CONTEXT, 0);
-  const lead = text.slice(from, start).replace(from > 0 ? /^\S*\s/ : /^$/, '… ');
-  const tail = text.slice(end, end + CONTEXT).replace(end + CONTEXT < text.length ? /\s\S*$/ : /^(?!)/, ' …');
-  const context = (part: string): Piece[] =>
-    part
-      .replaceAll(/\s+/g, ' ')
-      .split(/(<[^<>]*>)/)
-      .map((run, index) => ({ text: run, look: index % 2 ? { markup: true } : {}, fate: 'same' }));
-  return [
-    ...context(lead),
-    { text: text.slice(start, end), look: {}, fate: 'removed' },
+function context(text: string): Piece[] {
+  const runs = sourceLines(text.replaceAll(/\s+/g, ' ')).flatMap((line) => line.runs);
+  return runs.map((run) => ({ ...run, fate: 'same' }));
+}
+
+function piecesAround(text: string, { start, end, text: replacement }: TextSpan, isSkipped: boolean): Piece[] {
+  const lead = text.slice(Math.max(start - CONTEXT, 0), start);
+  const tail = text.slice(end, end + CONTEXT);
+  const found = text.slice(start, end);
+  const replaced: Piece[] = [
+    { text: found, look: {}, fate: 'removed' },
     { text: replacement, look: {}, fate: 'added' },
-    ...context(tail),
   ];
+  return [
+    ...context(start > CONTEXT ? lead.replace(/^\S*\s/, '… ') : lead),
+    ...(isSkipped ? context(found) : replaced.filter((piece) => piece.text)),
+    ...context(end + CONTEXT < text.length ? tail.replace(/\s\S*$/, ' …') : tail),
+  ];
+}
+
+export interface MatchChoice {
+  skipped: number[];
+  onToggle: (index: number) => void;
 }
 
 interface MatchesProps extends FrameProps {
   before: string;
   spans: TextSpan[];
-  /** Offers to leave a match as it is. */
-  onLeaveOut?: (index: number) => void;
+  /** Lets the reviewer leave some matches as they are. */
+  choice?: MatchChoice;
 }
 
 /** Each replacement in its own line, with the stored text around it. */
-export function Matches({ before, spans, onLeaveOut, ...frame }: MatchesProps): ReactNode {
+export function Matches({ before, spans, choice, ...frame }: MatchesProps): ReactNode {
   const t = useDiffStrings();
   return (
     <FieldFrame {...frame}>
       <div className={classes.rows}>
-        {spans.map((span, index) => {
-          const pieces = piecesAround(before, span);
-          return (
-            <div key={span.start} className={classes.match}>
-              {onLeaveOut && (
-                <Checkbox
-                  ms={14}
-                  checked
-                  aria-label={t('match', { number: index + 1 })}
-                  onChange={() => onLeaveOut(index)}
-                />
-              )}
-              <div className={classes.line} dir={directionOf(pieces)}>
-                <Pieces pieces={pieces} />
+        <Sliced>
+          {spans.map((span, index) => {
+            const isSkipped = choice?.skipped.includes(index) ?? false;
+            const pieces = piecesAround(before, span, isSkipped);
+            return (
+              <div key={span.start} className={classes.match}>
+                {choice && (
+                  <Checkbox
+                    size="xs"
+                    radius="sm"
+                    ms={14}
+                    checked={!isSkipped}
+                    aria-label={t('match', { number: index + 1 })}
+                    onChange={() => choice.onToggle(index)}
+                  />
+                )}
+                <div className={classes.line} dir={directionOf(pieces)} data-fate={isSkipped ? 'same' : 'edited'}>
+                  <Pieces pieces={pieces} />
+                </div>
               </div>
-            </div>
-          );
-        })}
+            );
+          })}
+        </Sliced>
       </div>
     </FieldFrame>
   );

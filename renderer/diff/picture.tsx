@@ -43,7 +43,7 @@ interface PictureProps {
 
 export function Picture({ siteId, id, name, fate }: PictureProps): ReactNode {
   const t = useDiffStrings();
-  const thumbnail = useQuery(api.approvals.picture.queryOptions({ siteId, id }));
+  const thumbnail = useQuery(api.library.thumbnail.queryOptions({ siteId, id }, { enabled: !(Number(id) < 0) }));
   return (
     <Figure thumbnail={thumbnail} caption={name ?? (Number(id) < 0 ? t('newFile') : t('file', { id }))} fate={fate} />
   );

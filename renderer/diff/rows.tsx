@@ -35,7 +35,7 @@ const DrawnRow = memo(function DrawnRow({ row, layout }: { row: Row; layout: Lay
   );
 });
 
-function Sliced({ children }: { children: ReactNode[] }): ReactNode {
+export function Sliced({ children }: { children: ReactNode[] }): ReactNode {
   const [count, setCount] = useState(ROWS_A_SLICE);
   const isWhole = count >= children.length;
   useEffect(() => {

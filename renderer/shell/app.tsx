@@ -46,6 +46,8 @@ function ConnectedShell(): ReactNode {
 export function App(): ReactNode {
   const t = useShellStrings();
   const server = useLiveUpdates();
+  // Nothing is loaded before the first revision is known, or a change in between would go unnoticed.
+  if (server === 'connecting') return null;
   return (
     <>
       {server !== 'connected' && (

@@ -1,0 +1,86 @@
+import { Alert, Anchor, Checkbox, Stack } from '@mantine/core';
+import IconLink from '@tabler/icons-react/icons/IconLink';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { ChangeHeading } from '../changes/change-heading.tsx';
+import { DecidedChange } from '../changes/decided-change.tsx';
+import type { ReviewedChange } from '../changes/review-query.ts';
+import { StatusBadge } from '../changes/status-badge.tsx';
+import { useChangeStrings } from '../changes/strings.ts';
+import type { Corrections } from './corrections.ts';
+import { PendingChange } from './pending-change.tsx';
+import { StaleChange } from './stale-change.tsx';
+import { useApprovalStrings } from './strings.ts';
+import { UncertainChange } from './uncertain-change.tsx';
+
+function Needs({ needs }: Pick<ReviewedChange, 'needs'>): ReactNode {
+  const t = useApprovalStrings();
+  const words = useChangeStrings();
+  return (
+    <Alert color="gray" role="note" icon={<IconLink />} py="xs">
+      {t('needs')}
+      {needs.map(({ writeId, title, status }) => (
+        <div key={`${writeId} ${status}`}>
+          <Anchor component={Link} href={`/approvals/${writeId}`} inherit underline="always">
+            <bdi>{title || words('untitled')}</bdi>
+          </Anchor>{' '}
+          · {words(`status.${status}`)}
+        </div>
+      ))}
+    </Alert>
+  );
+}
+
+interface ChangeCardProps {
+  change: ReviewedChange;
+  byMatch: boolean;
+  isAlone: boolean;
+  isIncluded: boolean;
+  corrections: Corrections;
+  onToggle: () => void;
+}
+
+export function ChangeCard({
+  change,
+  byMatch,
+  isAlone,
+  isIncluded,
+  corrections,
+  onToggle,
+}: ChangeCardProps): ReactNode {
+  const t = useApprovalStrings();
+  const { status, plan, needs } = change;
+  const isUndecided = ['pending', 'approved', 'stale', 'failed'].includes(status);
+  const include = !isAlone && isUndecided && (
+    <Checkbox radius="sm" aria-label={t('include', { title: plan.title })} checked={isIncluded} onChange={onToggle} />
+  );
+
+  function body(): ReactNode {
+    switch (status) {
+      case 'pending':
+        return <PendingChange change={change} byMatch={byMatch} isAlone={isAlone} corrections={corrections} />;
+      case 'stale':
+      case 'failed':
+        return <StaleChange change={change} />;
+      case 'uncertain':
+      case 'queued_on_site':
+        return <UncertainChange change={change} />;
+      default:
+        return <DecidedChange change={change} />;
+    }
+  }
+
+  return (
+    <Stack component="article" aria-label={plan.title} gap="sm">
+      <ChangeHeading
+        change={{ ...change, corrected: change.corrected || corrections.of(change) !== undefined }}
+        isAlone={isAlone}
+        lead={include}
+      >
+        {status !== 'pending' && <StatusBadge status={status} />}
+      </ChangeHeading>
+      {needs.length > 0 && isUndecided && <Needs needs={needs} />}
+      {body()}
+    </Stack>
+  );
+}

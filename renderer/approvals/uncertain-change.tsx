@@ -1,0 +1,39 @@
+import { Alert, Button, Group } from '@mantine/core';
+import IconHelpCircle from '@tabler/icons-react/icons/IconHelpCircle';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { Change } from '../../server/writes/change.ts';
+import { api } from '../api/client.ts';
+import { PlannedFields } from '../changes/planned-fields.tsx';
+import { useApprovalStrings } from './strings.ts';
+
+const VERDICTS = { applied: 'wasApplied', not_applied: 'wasNotApplied', send_again: 'sendAgain' } as const;
+
+/** A change that left for the site, and whose end only a person can find out. */
+export function UncertainChange({ change }: { change: Change }): ReactNode {
+  const t = useApprovalStrings();
+  const settling = useMutation(api.approvals.settle.mutationOptions());
+  const topic = change.status === 'uncertain' ? 'uncertain' : 'siteQueue';
+  const verdicts = (['applied', 'not_applied', 'send_again'] as const).slice(0, topic === 'uncertain' ? 3 : 2);
+  return (
+    <>
+      <Alert color="orange" role="note" icon={<IconHelpCircle />} title={t(`${topic}Title`)}>
+        {t(`${topic}Advice`)}
+        <Group gap="xs" mt="xs">
+          {verdicts.map((verdict) => (
+            <Button
+              key={verdict}
+              size="xs"
+              variant="default"
+              disabled={settling.isPending}
+              onClick={() => settling.mutate({ change: change.id, verdict, wait: false })}
+            >
+              {t(VERDICTS[verdict])}
+            </Button>
+          ))}
+        </Group>
+      </Alert>
+      <PlannedFields siteId={change.siteId} plan={change.plan} />
+    </>
+  );
+}
