@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Alert } from '../server/common/events.ts';
+import { apiClient, type Api } from '../server/host/api-client.ts';
 import { openHost, type Host, type HostOptions } from '../server/host/host.ts';
-import { readOwner } from '../server/host/owner.ts';
+import { livingOwner, OwnerLink } from '../server/host/link.ts';
 
 /** An agent's burst of writes costs one look at the overview, and makes one notification. */
 const PACE_MILLISECONDS = 500;
@@ -45,27 +46,29 @@ export class ServerSession {
   async #join(): Promise<'replaced' | 'closed'> {
     const host = await openHost({ ...this.#options, role: 'foreground' });
     const left = new AbortController();
+    // The host's own link would start a server behind our back, also after a request to stop.
+    const link = new OwnerLink(host.home, () => Promise.reject(new Error('The server has stopped.')));
     try {
       this.#listener.onPage(host.ui);
-      void this.#follow(host, left.signal);
+      void this.#follow(apiClient(link, 'app'), left.signal);
       const ended = host.core ? host.closed.then(() => 'closed' as const) : ownerLeft(host, left.signal);
       return await Promise.race([this.#closing.promise, ended]);
     } finally {
       left.abort();
+      link.close();
       await host.close();
     }
   }
 
-  async #follow({ api }: Host, signal: AbortSignal): Promise<void> {
+  async #follow(api: Api, signal: AbortSignal): Promise<void> {
     let revision: number | undefined;
     while (!signal.aborted) {
-      try {
-        const news = await api.events.next.query({ revision }, { signal });
-        const status = await api.overview.query(undefined, { signal });
+      // A failed look is made again; the page is what tells the user of a fault.
+      const news = await api.events.next.query({ revision }).catch(() => undefined);
+      const status = news && !signal.aborted && (await api.overview.query().catch(() => undefined));
+      if (status && !signal.aborted) {
         revision = news.revision;
-        if (!signal.aborted) this.#listener.onStatus(status, news.alerts);
-      } catch (error) {
-        if (!signal.aborted) console.error(error);
+        this.#listener.onStatus(status, status.notifications ? news.alerts : []);
       }
       await sleep(PACE_MILLISECONDS);
     }
@@ -73,6 +76,6 @@ export class ServerSession {
 }
 
 async function ownerLeft({ home, ui }: Host, signal: AbortSignal): Promise<'replaced'> {
-  while (!signal.aborted && ui.endsWith(`=${readOwner(home)?.secret}`)) await sleep(PACE_MILLISECONDS);
+  while (!signal.aborted && ui.endsWith(`=${(await livingOwner(home))?.secret}`)) await sleep(PACE_MILLISECONDS);
   return 'replaced';
 }

@@ -28,7 +28,9 @@ function parseRoot(text: string): Node | undefined {
   const enter = (offset: number): void => {
     if (++depth > MAX_CONFIG_DEPTH) throw new ConfigSyntaxError(text, offset);
   };
-  const leave = (): void => void depth--;
+  const leave = (): void => {
+    depth--;
+  };
   const onError = (_code: unknown, offset: number): never => {
     throw new ConfigSyntaxError(text, offset);
   };

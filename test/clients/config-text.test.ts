@@ -23,7 +23,7 @@ function valueOf(text) {
 const gap = fc
   .array(fc.constantFrom(' ', '\t', '\n', '\r\n', '/* note, "}" */', '// הערה, {\n'), { maxLength: 3 })
   .map((parts) => parts.join(''));
-const property = (key, value) =>
+const property = (key: string, value: fc.Arbitrary<string>) =>
   fc.tuple(gap, gap, gap, value, gap).map(([a, b, c, text, d]) => `${a}"${key}"${b}:${c}${text}${d}`);
 const object = (properties) =>
   fc
@@ -45,8 +45,8 @@ const comments = (text) => text.match(/\/\* note, "}" \*\/|\/\/ הערה, \{\n/g
 const seeded = { seed: 7, numRuns: 400 };
 
 describe('editing the text of a settings file', () => {
-  it('adds an entry by one insertion, and changes no other value', () => {
-    fc.assert(
+  it('adds an entry by one insertion, and changes no other value', async () => {
+    await fc.assert(
       fc.property(config(['a', 'b', 'c']), (text) => {
         const added = add(text);
         const before = valueOf(text);
@@ -58,11 +58,11 @@ describe('editing the text of a settings file', () => {
     );
   });
 
-  it('removes an entry from any position, and keeps every comment outside it', () => {
+  it('removes an entry from any position, and keeps every comment outside it', async () => {
     const withOurs = config(['a', 'b', 'ours']).map((text) =>
       text.replace(/"ours"[^]*?:[^]*?(1|"https.*?"|\[\]\}|null\])/, '"ours": 1'),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(withOurs, (text) => {
         const { ours, ...others } = valueOf(text).servers;
         expect(valueOf(remove(text))).toEqual({ ...valueOf(text), servers: others });

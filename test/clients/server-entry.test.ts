@@ -14,8 +14,8 @@ describe("an entry's name", () => {
     expect(entryName({ name, url }, taken)).toBe(expected);
   });
 
-  it('is always short, plain and free', () => {
-    fc.assert(
+  it('is always short, plain and free', async () => {
+    await fc.assert(
       fc.property(fc.string({ unit: 'grapheme', maxLength: 60 }), (name) => {
         const first = entryName({ name, url });
         const second = entryName({ name, url }, [first]);
