@@ -42,7 +42,7 @@ function Editor({ field, asked, value, onChange }: EditorProps): ReactNode {
     const checked = /^(true|1)$/.test(asText(value));
     return <Switch {...common} checked={checked} onChange={() => onChange(!checked)} />;
   }
-  if (field.type === 'number') return <NumberInput {...common} value={asText(value)} onChange={onChange} />;
+  if (field.type === 'number') return <NumberInput<number> {...common} value={asText(value)} onChange={onChange} />;
   if (field.type === 'date' || field.type === 'color') {
     return <TextInput {...common} dir="ltr" value={asText(value)} onChange={({ target }) => onChange(target.value)} />;
   }

@@ -2,6 +2,7 @@ import { Alert, Anchor, Button } from '@mantine/core';
 import IconCloudOff from '@tabler/icons-react/icons/IconCloudOff';
 import IconPencil from '@tabler/icons-react/icons/IconPencil';
 import { type ReactNode, useState } from 'react';
+import type { Fields } from '../../server/sites/panel.ts';
 import type { Change } from '../../server/writes/change.ts';
 import { Cautions } from '../changes/cautions.tsx';
 import { PlannedFields } from '../changes/planned-fields.tsx';
@@ -26,7 +27,7 @@ export function PendingChange({ change, byMatch, isAlone, corrections }: Pending
   const [editing, setEditing] = useState<string>();
   const { plan } = change;
   const correction = corrections.of(change);
-  const after = { ...plan.after, ...correction?.fields };
+  const after = { ...plan.after, ...correction?.fields } as Fields;
   const written = 'fields' in plan.operation && !plan.unread && !byMatch ? Object.keys(plan.operation.fields) : [];
   const correctable = written.filter((name) => canCorrect(shownField(plan, name), after[name]));
   useShortcuts({ e: isAlone && (() => setEditing(correctable[0])) });

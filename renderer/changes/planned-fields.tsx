@@ -21,7 +21,7 @@ interface PlannedFieldsProps {
 /** What the fields alone do not tell. */
 function Deed({ siteId, plan: { operation, title } }: PlannedFieldsProps): ReactNode {
   const t = useDiffStrings();
-  const added = (label: string, value: Json): ReactNode => (
+  const added = (label: string, value: Json | undefined): ReactNode => (
     <FieldDiff key={label} siteId={siteId} field={{ label, type: 'text' }} after={value} />
   );
   const sentence = (text: string, color?: string): ReactNode => (

@@ -56,10 +56,10 @@ function PastWrite({ review, showMore }: { review: Review; showMore: () => void 
   const undoing = useMutation(
     api.history.undo.mutationOptions({
       onSettled: () => ask(undefined),
-      onSuccess({ writeId, skipped }) {
+      onSuccess({ writes, skipped }) {
         const titles = formats.list(skipped.slice(0, MOST_NAMED).map(({ title }) => title));
         if (skipped.length > 0) notifyCaution(t('skipped', { count: skipped.length, titles }));
-        navigate(`/history/${writeId}`);
+        navigate(`/history/${writes[0]?.id ?? ''}`);
       },
     }),
   );

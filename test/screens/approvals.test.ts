@@ -1,0 +1,164 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
+import { startFaultProxy } from '../support/fault-proxy.ts';
+import { lacksWordPress, startWordPress, type WordPress } from '../support/wordpress.ts';
+import { button, field, inDialog, reviewDesk } from './approvals-setup.ts';
+
+describe.skipIf(lacksChromium || lacksWordPress)('reviewing changes to WordPress', () => {
+  let wp: WordPress;
+  let proxy: Awaited<ReturnType<typeof startFaultProxy>>;
+  beforeAll(async () => {
+    wp = await startWordPress();
+    proxy = await startFaultProxy(wp.url);
+  });
+  afterAll(async () => {
+    await proxy?.stop();
+    await wp?.close();
+  });
+  const review = reviewDesk(() => wp.siteFile('admin', { url: proxy.url }));
+
+  const addPost = async (title: string, content = '<p>Text.</p>'): Promise<number> =>
+    (await wp.rest('POST', '/wp/v2/posts', { title, content, status: 'publish' })).id;
+  const stored = async (id: number) =>
+    (await wp.sql('SELECT post_title AS title, post_content AS content FROM wp_posts WHERE ID = ?', [id]))[0];
+  const save = (id: number, fields: object, reason?: string) =>
+    review.queue('save_record', { panel: 'posts', id, fields, __reason: reason });
+
+  it('shows an edit as it arrives, writes it byte for byte on a click, and undoes it', async () => {
+    const paragraphs = Array.from({ length: 12 }, (_, index) => `<p>פסקה ${index}: צה"ל &amp; "quotes" \\ 😀</p>`);
+    const before = paragraphs.join('\r\n');
+    const id = await addPost('Opening hours', before);
+    const page = await review.open();
+    await page.getByText('You are all caught up').waitFor();
+
+    const edits = [{ find: 'פסקה 6', replace: 'סעיף 6' }];
+    await review.queue('edit_text', { panel: 'posts', id, field: 'content', edits, __reason: 'Use the house style' });
+    expect(await field(page, 'Content').locator('ins').textContent()).toBe('סעיף');
+    expect(await field(page, 'Content').textContent()).not.toContain('פסקה 1:');
+    expect(await page.getByText('Use the house style').count()).toBe(2);
+    expect(await page.getByRole('link', { name: 'Open on the site' }).getAttribute('href')).toContain(
+      '/opening-hours/',
+    );
+    expect((await stored(id)).content).toBe(before);
+
+    await button(page, 'Approve').click();
+    await expect.poll(async () => (await stored(id)).content).toBe(before.replace('פסקה 6', 'סעיף 6'));
+    await button(page, 'Approve').waitFor({ state: 'detached' });
+
+    await page.getByRole('link', { name: 'History', exact: true }).click();
+    await page.getByText('Decided in the app').waitFor();
+    await button(page, 'Undo').click();
+    await inDialog(page, 'Undo').click();
+    await expect.poll(async () => (await stored(id)).content).toBe(before);
+  });
+
+  it('sends a corrected value with the line ends of the lines left alone', async () => {
+    const id = await addPost('Prices', 'One\r\nTwo\nThree');
+    await save(id, { content: 'One\r\nTwo\nFour' });
+    const page = await review.open();
+    await button(page, 'Correct Content').click();
+    await page.getByRole('textbox', { name: 'Content' }).fill('One\nTwo\nFive');
+    await inDialog(page, 'Save').click();
+    await field(page, 'Content').locator('ins', { hasText: 'Five' }).waitFor();
+    await button(page, 'Approve').click();
+    await expect.poll(async () => (await stored(id)).content).toBe('One\r\nTwo\nFive');
+  });
+
+  it('replaces only the matches that stay ticked', async () => {
+    const first = await addPost('Contact', '<p>Call 555-0142.</p><p>Our old number was 555-0142.</p>');
+    const second = await addPost('About', '<p>Dial 555-0142.</p>');
+    const writeId = await review.queue('replace_text', { find: '555-0142', replace: '555-0199', panels: ['posts'] });
+    const page = await review.open();
+    await page.getByRole('checkbox', { name: 'Match 2' }).uncheck();
+    await screenshot(page, 'matches');
+    await button(page, 'Approve 2').click();
+    await expect.poll(() => review.statusOf(writeId)).toBe('applied');
+    expect((await stored(first)).content).toBe('<p>Call 555-0199.</p><p>Our old number was 555-0142.</p>');
+    expect((await stored(second)).content).toBe('<p>Dial 555-0199.</p>');
+  });
+
+  it('keeps hostile HTML inert, and calls it out', async () => {
+    const id = await addPost('Offer', '<p><a href="https://shop.example/pay">Pay here</a></p>');
+    const mark = 'window.ran = true';
+    await save(
+      id,
+      {
+        title: `<img src=x onerror="${mark}">\u202Etxt.exe`,
+        content: `<p><a href="https://other.example/pay">Pay here</a></p><script>${mark}</script>
+          <img src="https://other.example/pixel.png" onerror="${mark}"><iframe src="https://other.example/"></iframe>
+          <style>body{display:none}</style><p style="display:none;background:url(https://other.example/b)">Cheap pills</p>`,
+      },
+      `<script>${mark}</script>`,
+    );
+    const page = await review.open();
+    const findings = await field(page, 'Content').getByRole('list').textContent();
+    for (const expected of ['Script added', 'Hidden text addedCheap pills', 'Link addedhttps://other.example/pay']) {
+      expect(findings).toContain(expected);
+    }
+    expect(await field(page, 'Title').getByRole('list').textContent()).toBe('Invisible characters addedRLO');
+    await screenshot(page, 'hostile');
+    expect(await accessibilityFaults(page)).toEqual([]);
+
+    await field(page, 'Content').getByText('Source', { exact: true }).click();
+    await field(page, 'Content').locator('ins', { hasText: '<script>' }).waitFor();
+    expect(await page.locator('main :is(script, iframe, style, img, a[href*="other.example"])').count()).toBe(0);
+    expect(await page.evaluate('window.ran')).toBeUndefined();
+  });
+
+  it('reviews with the site stopped, and sums up on its return with the conflict first', async () => {
+    const [calm, contested, regretted] = [
+      await addPost('Calm'),
+      await addPost('Contested'),
+      await addPost('Regretted'),
+    ];
+    const writes = [];
+    for (const id of [calm, contested, regretted]) writes.push(await save(id, { title: `New ${id}` }));
+    await wp.rest('POST', `/wp/v2/posts/${contested}`, { title: 'A colleague’s title' });
+    await proxy.stop();
+    const page = await review.open();
+    try {
+      await page.getByText('All ready for offline review').waitFor();
+      await page.getByRole('checkbox', { name: 'Select everything to review' }).check();
+      await button(page, 'Approve 3').click();
+      await page.getByText('3 decisions are waiting').waitFor();
+      await page.getByRole('link', { name: /^Regretted/ }).click();
+      await button(page, 'Take back').waitFor();
+      await screenshot(page, 'offline');
+      expect(await accessibilityFaults(page)).toEqual([]);
+      await button(page, 'Take back').click();
+      await button(page, 'Approve').waitFor();
+    } finally {
+      await proxy.start();
+    }
+
+    const summary = page.getByRole('alert').filter({ hasText: 'The site is back' });
+    expect(await summary.textContent({ timeout: 90_000 })).toMatch(/attention:Contested · ConflictOne was applied/);
+    expect(writes.map(review.statusOf)).toEqual(['applied', 'stale', 'pending']);
+
+    await summary.getByRole('link').click();
+    await page.locator('ins', { hasText: 'A colleague’s title' }).waitFor();
+    await screenshot(page, 'conflict');
+    expect(await accessibilityFaults(page)).toEqual([]);
+    await button(page, 'Apply on top').click();
+    await page.getByRole('dialog').locator('del', { hasText: 'colleague' }).waitFor();
+    await inDialog(page, 'Approve').click();
+    await expect.poll(async () => (await stored(contested)).title).toBe(`New ${contested}`);
+  });
+
+  it('leaves a write that got no answer to a person, who can have it sent again', async () => {
+    const id = await addPost('Lost');
+    const writeId = await save(id, { title: 'Found' });
+    const held = proxy.hold('before', (request) => request.method !== 'GET' && request.method !== 'OPTIONS');
+    const page = await review.open();
+    await button(page, 'Approve').click();
+    await held.reached;
+    held.cut();
+    await expect.poll(() => review.statusOf(writeId)).toBe('uncertain');
+    await goTo(page, `/approvals/${writeId}`);
+    await button(page, 'It is not there: send it again').waitFor();
+    await screenshot(page, 'uncertain');
+    expect((await stored(id)).title).toBe('Lost');
+    await button(page, 'It is not there: send it again').click();
+    await expect.poll(async () => (await stored(id)).title).toBe('Found');
+  });
+});
