@@ -66,7 +66,7 @@ test('a column of row numbers is not taken for records to attach to', async () =
   expect((await read('ID,File\n1,a.jpg')).rows[0]?.attach).toBeUndefined();
   expect((await read('ID,File,Panel,Field\n1,a.jpg,posts,image')).rows[0]?.attach).toEqual({
     panel: 'posts',
-    record: '1',
+    record: 1,
     field: 'image',
   });
 });
@@ -78,6 +78,11 @@ test.each([
   [workbook({ list: TABLE }).subarray(0, 600), 'sheet_unreadable'],
 ])('a sheet that could be misread is refused (%#)', async (content, code) => {
   await expect(read(content)).rejects.toMatchObject({ code });
+});
+
+test("a record's id is read however the spreadsheet formatted it", async () => {
+  const { rows } = await read('file;record\na;1,300\na;1.300\na;1300.0\na;1 300\na;12.000');
+  expect(rows.map(({ attach }) => attach?.record)).toEqual([1300, 1300, 1300, 1300, '12.000']);
 });
 
 test('any text comes back as it was written', async () => {

@@ -59,7 +59,7 @@ async function preparePicture(job: PrepareJob, type: FileType, size: number): Pr
   };
   const thumbnail = thumbnailPath(job.thumbnailFolder, file.sha256);
   if (!existsSync(thumbnail)) await writeFileAtomic(thumbnail, await thumbnailOf(bytes).catch(fail), { fsync: false });
-  const written = !unchanged && (recoded || !job.onlyIfCostly);
+  const written = !unchanged && (!job.writesOnly || (recoded && job.writesOnly === 'costly'));
   if (written) await writeFile(job.output, bytes);
   return { file, original, written, ...facts };
 }
@@ -79,7 +79,7 @@ async function passThrough(job: PrepareJob, type: FileType, size: number): Promi
   const original = { name, mimeType: type.mime, bytes: size, sha256: await hashOf(createReadStream(job.path)) };
   if (patches.length === 0) return { file: original, original, written: false, adjustments: [], caption: {} };
   const file = { ...original, sha256: await hashOf(patched(job.path, patches)) };
-  const written = !job.onlyIfCostly;
+  const written = !job.writesOnly;
   if (written) await pipeline(patched(job.path, patches), createWriteStream(job.output));
   return { file, original, written, adjustments: ['location_removed'], caption: {} };
 }

@@ -17,8 +17,8 @@ export type PrepareJob = {
   maxUploadBytes?: number;
   /** Where the prepared bytes go if they differ from the original's. */
   output: string;
-  /** Writes them only if making them again would be slow. */
-  onlyIfCostly?: boolean;
+  /** For a preview, which should not double a whole folder on disk. `costly` bytes are those slow to make again. */
+  writesOnly?: 'costly' | 'nothing';
   thumbnailFolder: string;
 };
 

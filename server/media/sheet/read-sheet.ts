@@ -1,5 +1,7 @@
 import { Problem } from '../../common/problem.ts';
 import type { MediaCaption } from '../../sites/media-store.ts';
+import type { RecordId } from '../../sites/panel.ts';
+import { fold } from '../text.ts';
 import { type Columns, matchColumns, type SheetPart } from './columns.ts';
 import { readTables, type Table } from './tables.ts';
 
@@ -8,7 +10,7 @@ const SAMPLE_ROWS = 5;
 
 export type SheetChoice = { path: string; encoding?: string; columns?: Columns };
 
-export type Attachment = { panel: string; record: string; field: string };
+export type Attachment = { panel: string; record: RecordId; field: string };
 
 /** `row` is the number that a spreadsheet shows. */
 export type SheetRow = { row: number; file: string; caption: MediaCaption; attach?: Attachment };
@@ -30,9 +32,25 @@ function findHeadings(tables: Table[]): { table: Table; at: number } | undefined
   return best;
 }
 
+function plainText(cell: string): string {
+  return cell
+    .replace(/\r\n?/g, '\n')
+    .replace(/(?![\n\t])\p{Cc}/gu, '')
+    .replaceAll('\u00A0', ' ')
+    .normalize('NFC')
+    .trim();
+}
+
+/** An id as a spreadsheet formats a number: 1,300 or 1300.0. What could be read two ways (12.000) is left as typed. */
+function recordId(cell: string): RecordId {
+  const typed = fold(cell);
+  if (/^\d+\.000$/.test(typed)) return cell;
+  const digits = /^\d{1,3}([,. ']\d{3})+$/.test(typed) ? typed.replace(/\D/g, '') : typed.replace(/[.,]0{1,2}$/, '');
+  return /^\d{1,15}$/.test(digits) ? Number(digits) : cell;
+}
+
 function toRow(cells: string[], row: number, columns: Columns): SheetRow {
-  const cell = (part: SheetPart): string | undefined =>
-    cells[columns[part] ?? -1]?.replace(/\r\n?/g, '\n').normalize('NFC').trim() || undefined;
+  const cell = (part: SheetPart): string | undefined => plainText(cells[columns[part] ?? -1] ?? '') || undefined;
   const tags = cell('tags')?.split(/[,;\n]/);
   const parts = {
     title: cell('title'),
@@ -46,7 +64,7 @@ function toRow(cells: string[], row: number, columns: Columns): SheetRow {
     row,
     file: cell('file') ?? '',
     caption: Object.fromEntries(Object.entries(parts).filter(([, part]) => part !== undefined)),
-    attach: record ? { panel: cell('panel') ?? '', record, field: cell('field') ?? '' } : undefined,
+    attach: record ? { panel: cell('panel') ?? '', record: recordId(record), field: cell('field') ?? '' } : undefined,
   };
 }
 

@@ -30,6 +30,50 @@ CREATE TABLE media_contents (
   site_id INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
   sha256 TEXT NOT NULL,
   media_id ANY NOT NULL,
+  name TEXT NOT NULL,
   PRIMARY KEY (site_id, sha256)
 ) STRICT, WITHOUT ROWID;
+
+-- Applied changes that the library has yet to take in, by whichever way they were settled.
+CREATE TABLE media_news (change_id INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE);
+CREATE TRIGGER file_change_applied AFTER UPDATE OF status ON changes
+WHEN new.status = 'applied' AND new.kind IN ('upload', 'remove_file') BEGIN
+  INSERT OR IGNORE INTO media_news VALUES (new.id);
+END;
+
+CREATE TABLE imports (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  site_id INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+  state TEXT NOT NULL,
+  details TEXT NOT NULL
+);
+
+CREATE TABLE import_files (
+  id INTEGER PRIMARY KEY,
+  import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+  status TEXT NOT NULL,
+  bytes INTEGER NOT NULL,
+  path TEXT NOT NULL,
+  name TEXT NOT NULL,
+  -- Its first row in the sheet.
+  sheet_row INTEGER,
+  sha256 TEXT,
+  problem_code TEXT,
+  caption_parts TEXT,
+  details TEXT NOT NULL,
+  UNIQUE (import_id, path)
+);
+CREATE INDEX import_files_in_order ON import_files (import_id);
+CREATE INDEX import_files_by_status ON import_files (import_id, status, sheet_row IS NULL);
+CREATE INDEX import_files_tally ON import_files (import_id, status, problem_code, bytes, sheet_row, caption_parts);
+CREATE INDEX import_files_by_content ON import_files (import_id, sha256);
+
+-- What an import has to say of a row of its sheet, or of a record that it put files in.
+CREATE TABLE import_notes (
+  id INTEGER PRIMARY KEY,
+  import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+  kind TEXT NOT NULL,
+  note TEXT NOT NULL
+);
+CREATE INDEX import_notes_by_import ON import_notes (import_id, kind);
 `;

@@ -1,0 +1,132 @@
+import type { RequestHandler } from 'express';
+import { z } from 'zod';
+import { toProblem } from '../common/problem.ts';
+import type { Core } from '../core.ts';
+import { importChoices, webSize } from '../media/imports/choices.ts';
+import { FILE_STATUSES } from '../media/imports/journal.ts';
+import type { ImportView } from '../media/imports/progress.ts';
+import { reportOf } from '../media/imports/report.ts';
+import { fileFields, recordsTitled } from '../media/imports/targets.ts';
+import { MAX_IMPORT_FILES } from '../media/sources/scan.ts';
+import type { Door } from '../writes/change.ts';
+import { procedure, router } from './trpc.ts';
+
+const ofImport = z.object({ id: z.number().int() });
+const ofPanel = z.object({ siteId: z.number().int(), panel: z.string() });
+
+function view({ media: { imports } }: Core, id: number): ImportView {
+  return imports.progress.view(imports.journal(id));
+}
+
+/** Every action answers the import as it then stands. */
+function acting<Input extends { id: number }>(act: (core: Core, input: Input, door: Door) => unknown) {
+  return async ({ ctx, input }: { ctx: { core: Core; door: Door }; input: Input }): Promise<ImportView> => {
+    await act(ctx.core, input, ctx.door);
+    return view(ctx.core, input.id);
+  };
+}
+
+export const importsRouter = router({
+  running: procedure.query(({ ctx }) => ctx.core.media.imports.running),
+
+  list: procedure
+    .input(
+      z
+        .object({ siteId: z.number().int().optional(), limit: z.number().int().min(1).max(100).default(20) })
+        .prefault({}),
+    )
+    .query(({ ctx: { core }, input }) =>
+      core.media.imports.list(input.siteId, input.limit).map(({ id }) => view(core, id)),
+    ),
+
+  get: procedure.input(ofImport).query(({ ctx, input }) => view(ctx.core, input.id)),
+
+  /** Lists the files and answers a draft, whose preview fills in from then on. Nothing is sent before `start`. */
+  create: procedure
+    .input(
+      z.object({
+        siteId: z.number().int(),
+        paths: z.array(z.string().min(1)).min(1).max(MAX_IMPORT_FILES),
+        choices: importChoices.prefault({}),
+        resume: z.boolean().optional(),
+      }),
+    )
+    .mutation(async ({ ctx: { core }, input: { siteId, paths, choices, resume } }) =>
+      view(core, await core.media.imports.create(core.sites.get(siteId), paths, choices, resume)),
+    ),
+
+  /** Replaces all of a draft's choices. */
+  configure: procedure
+    .input(ofImport.extend({ choices: importChoices }))
+    .mutation(acting((core, { id, choices }) => core.media.imports.configure(id, choices))),
+  /** Also resumes. */
+  start: procedure.input(ofImport).mutation(acting((core, { id }, door) => core.media.imports.start(id, door))),
+  pause: procedure.input(ofImport).mutation(acting((core, { id }) => core.media.imports.pause(id))),
+  cancel: procedure.input(ofImport).mutation(({ ctx, input }) => ctx.core.media.imports.cancel(input.id)),
+  retry: procedure
+    .input(ofImport.extend({ webSize: webSize.optional() }))
+    .mutation(acting((core, input, door) => core.media.imports.retry(input.id, door, input.webSize))),
+  undo: procedure.input(ofImport).mutation(acting((core, { id }, door) => core.media.imports.undo(id, door))),
+
+  files: procedure
+    .input(
+      ofImport.extend({
+        statuses: z.array(z.enum(FILE_STATUSES)).optional(),
+        withoutRow: z.boolean().optional(),
+        problemCode: z.string().optional(),
+        limit: z.number().int().min(1).max(1000).default(200),
+        cursor: z.number().int().nullish(),
+      }),
+    )
+    .query(({ ctx: { core }, input: { id, cursor, ...filter } }) => {
+      const { imports } = core.media;
+      const files = imports
+        .journal(id)
+        .page({ ...filter, after: cursor ?? undefined })
+        .map((file) => imports.progress.file(file));
+      return { files, nextCursor: files.length === filter.limit ? files.at(-1)?.id : undefined };
+    }),
+
+  notes: procedure.input(ofImport).query(({ ctx, input }) => {
+    const journal = ctx.core.media.imports.journal(input.id);
+    return {
+      unmatchedRows: journal.notes('unmatched_row'),
+      placed: journal.notes('placed'),
+      notPlaced: journal.notes('not_placed'),
+    };
+  }),
+
+  report: procedure.input(ofImport).query(({ ctx, input }) => reportOf(ctx.core.media.imports.journal(input.id))),
+
+  panels: procedure
+    .input(ofPanel.pick({ siteId: true }))
+    .query(async ({ ctx, input }) =>
+      (await ctx.core.sites.get(input.siteId).panels()).map(({ name, title }) => ({ name, title })),
+    ),
+
+  fields: procedure.input(ofPanel.extend({ galleryOnly: z.boolean() })).query(async ({ ctx, input }) => {
+    const connection = ctx.core.sites.get(input.siteId);
+    const panel = await connection.open({ panel: input.panel }, { mayProbe: true });
+    return fileFields(connection, panel, input.galleryOnly).map(({ name, label, type }) => ({ name, label, type }));
+  }),
+
+  records: procedure.input(ofPanel.extend({ text: z.string().max(500).default('') })).query(async ({ ctx, input }) => {
+    const connection = ctx.core.sites.get(input.siteId);
+    return recordsTitled(connection, await connection.open({ panel: input.panel }, { mayProbe: true }), input.text);
+  }),
+});
+
+/** `PUT /api/dropped/:drop?name=…`, with the file as its body. tRPC would hold the whole file in memory. */
+export function receiveDroppedFile(core: Core): RequestHandler<{ drop: string }> {
+  return async (request, response) => {
+    const { name } = request.query;
+    try {
+      const content = request.iterator({ destroyOnReturn: false });
+      response.json(
+        await core.media.dropped.receive(request.params.drop, typeof name === 'string' ? name : '', content),
+      );
+    } catch (error) {
+      response.status(400).set('connection', 'close').json(toProblem(error));
+    }
+  };
+}

@@ -1,0 +1,137 @@
+import { mkdirSync, rmSync, statSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Problem } from '../../common/problem.ts';
+import type { StagedFile } from '../../sites/media-store.ts';
+import { readingProblem } from '../prepare/faults.ts';
+import type { Prepared, PrepareJob } from '../prepare/prepared.ts';
+import { isOverStatedLimit, likelyUploadLimit, tooLargeForSite } from '../upload-limit.ts';
+import type { ImportFile, Journal } from './journal.ts';
+import type { ImportParts } from './parts.ts';
+
+const PREPARED_AT_ONCE = 3;
+export const COMPARED_AT_ONCE = 50;
+/** How much converted output a preview keeps on disk, to spare converting it again. */
+const MAX_PREVIEW_BYTES = 2 * 2 ** 30;
+
+export function workFolder(home: string, importId: number): string {
+  return join(home, 'imports', String(importId));
+}
+
+async function stampOf(path: string): Promise<string> {
+  const { size, mtimeMs } = await stat(path);
+  return `${size} ${mtimeMs}`;
+}
+
+/** Finds out what each file of an import is, and whether the site has it. It changes nothing on the site. */
+export class Examiner {
+  readonly #parts: ImportParts;
+  readonly #journal: Journal;
+  readonly #signal: AbortSignal;
+  readonly #folder: string;
+  #keptBytes = 0;
+
+  constructor(parts: ImportParts, journal: Journal, signal: AbortSignal) {
+    [this.#parts, this.#journal, this.#signal] = [parts, journal, signal];
+    this.#folder = workFolder(parts.home, journal.id);
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+  }
+
+  /** Each step answers whether it had anything to do. */
+  async prepareSome(isPreview: boolean): Promise<boolean> {
+    const files = this.#journal.next('waiting', PREPARED_AT_ONCE);
+    const writesOnly = isPreview ? (this.#keptBytes < MAX_PREVIEW_BYTES ? 'costly' : 'nothing') : undefined;
+    const results = await Promise.all(files.map((file) => this.#prepare(file, writesOnly)));
+    this.#signal.throwIfAborted();
+    for (const [at, file] of files.entries()) this.#record(file, results[at] as (typeof results)[number]);
+    return files.length > 0;
+  }
+
+  async compareSome(): Promise<boolean> {
+    const files = this.#journal.next('prepared', COMPARED_AT_ONCE);
+    if (files.length === 0) return false;
+    const connection = this.#parts.sites.get(this.#journal.read().siteId);
+    const contents = files.map((file) => file.prepared as Prepared);
+    const items = await this.#parts.contents.find(connection, contents);
+    this.#signal.throwIfAborted();
+    this.#parts.store.transaction(() => {
+      for (const [at, file] of files.entries()) {
+        const prepared = contents[at] as Prepared;
+        const isLarge = !items[at] && file.bytes > (likelyUploadLimit(connection) ?? Infinity);
+        const problem = isLarge ? tooLargeForSite(prepared).toJSON() : undefined;
+        const status = items[at] ? 'duplicate' : isOverStatedLimit(connection, prepared) ? 'failed' : 'new';
+        this.#journal.change(file.id, { status, problem, storageId: items[at]?.id });
+        if (status !== 'new') this.release(file);
+      }
+    });
+    return true;
+  }
+
+  /** The bytes to upload. A file that has changed since it was examined is examined anew instead. */
+  async stage(file: ImportFile): Promise<StagedFile | undefined> {
+    const { file: staged, original } = file.prepared as Prepared;
+    const source = staged.sha256 === original.sha256 ? file.path : this.#outputOf(file);
+    const isCurrent = file.stamp === (await stampOf(file.path).catch(() => undefined));
+    if (isCurrent && statSync(source, { throwIfNoEntry: false })?.size === staged.bytes) return { ...staged, source };
+    const again = await this.#prepare(file, undefined);
+    this.#signal.throwIfAborted();
+    if (!(again instanceof Problem) && again.prepared.file.sha256 === staged.sha256) {
+      return { ...staged, source: again.prepared.written ? this.#outputOf(file) : file.path };
+    }
+    this.#journal.change(file.id, { status: 'waiting' });
+    this.#record(file, again);
+    return undefined;
+  }
+
+  release(file: ImportFile): void {
+    rmSync(this.#outputOf(file), { force: true });
+  }
+
+  /** Gives a copy its twin's place on the site. Where the twin did not arrive, the copy gets its own turn. */
+  settleTwins(): boolean {
+    let hasMore = false;
+    for (const file of this.#journal.each('duplicate')) {
+      const twin = file.twin && this.#journal.file(file.twin.id);
+      if (!twin) continue;
+      const arrived = twin.storageId !== undefined && twin.prepared?.file.sha256 === file.prepared?.file.sha256;
+      this.#journal.change(file.id, arrived ? { storageId: twin.storageId } : { status: 'waiting', twin: undefined });
+      hasMore ||= !arrived;
+    }
+    return hasMore;
+  }
+
+  #outputOf(file: ImportFile): string {
+    return join(this.#folder, String(file.id));
+  }
+
+  async #prepare(
+    file: ImportFile,
+    writesOnly: PrepareJob['writesOnly'],
+  ): Promise<{ prepared: Prepared; stamp: string } | Problem> {
+    const { siteId, choices } = this.#journal.read();
+    const { webSize, keepLocation } = choices;
+    const job = { path: file.path, name: file.name, webSize, keepLocation, writesOnly, output: this.#outputOf(file) };
+    const connection = this.#parts.sites.get(siteId);
+    try {
+      this.release(file);
+      const stamp = await stampOf(file.path);
+      return { stamp, prepared: await this.#parts.preparer.prepare(connection, job, true) };
+    } catch (error) {
+      return readingProblem(error);
+    }
+  }
+
+  #record(file: ImportFile, result: { prepared: Prepared; stamp: string } | Problem): void {
+    if (result instanceof Problem) {
+      // No fault of this file's, and every other would fail likewise.
+      if (result.code === 'disk_full') throw result;
+      const status = result.code === 'unsupported_type' ? 'skipped' : 'failed';
+      return this.#journal.change(file.id, { status, problem: result.toJSON(), prepared: undefined });
+    }
+    const first = this.#journal.withContent(result.prepared.file.sha256);
+    const twin = first && { id: first.id, name: first.name };
+    this.#journal.change(file.id, { ...result, status: twin ? 'duplicate' : 'prepared', twin });
+    if (twin) this.release(file);
+    else if (result.prepared.written) this.#keptBytes += result.prepared.file.bytes;
+  }
+}

@@ -1,0 +1,213 @@
+import { rmSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { canonicalJson } from '../../common/json.ts';
+import { Problem, toProblem } from '../../common/problem.ts';
+import type { Connection } from '../../sites/connection.ts';
+import type { Door } from '../../writes/change.ts';
+import type { WebSize } from '../prepare/prepared.ts';
+import { scan } from '../sources/scan.ts';
+import type { ImportChoices } from './choices.ts';
+import { workFolder } from './examiner.ts';
+import { type ImportState, Journal } from './journal.ts';
+import type { ImportParts } from './parts.ts';
+import { Progress } from './progress.ts';
+import { ImportRun } from './run.ts';
+import { applyChoices } from './setup.ts';
+import { withdrawUnsent } from './uploads.ts';
+
+const ANNOUNCE_MILLISECONDS = 250;
+
+/** Bulk imports: previewed as drafts, then run one at a time on each site so that two never upload the same file. */
+export class Imports {
+  readonly progress: Progress;
+  readonly #parts: ImportParts;
+  readonly #jobs = new Map<number, { stop: AbortController; done: Promise<void> }>();
+  readonly #turns = new Map<number, Promise<void>>();
+  #announcement: NodeJS.Timeout | undefined;
+
+  constructor(parts: ImportParts) {
+    this.#parts = parts;
+    this.progress = new Progress(parts, this.#announce);
+  }
+
+  /** While true, the computer should stay awake and the server stay up. */
+  get running(): boolean {
+    return this.#where("state = 'running' LIMIT 1").length > 0;
+  }
+
+  /** Takes up what the last process left. */
+  resumeAll(): void {
+    this.#parts.store.run("DELETE FROM imports WHERE state = 'draft'");
+    const unfinished =
+      "state = 'running' OR EXISTS (SELECT 1 FROM import_files WHERE import_id = imports.id AND status = 'sending')";
+    for (const journal of this.#where(unfinished)) this.#launch(journal);
+  }
+
+  journal(id: number): Journal {
+    return new Journal(this.#parts.store, id);
+  }
+
+  list(siteId: number | undefined, limit: number): Journal[] {
+    return this.#where('site_id = coalesce(?, site_id) ORDER BY id DESC LIMIT ?', siteId ?? null, limit);
+  }
+
+  /** Starts a preview. With `resume`, an unfinished import of the same files and choices is answered instead. */
+  async create(connection: Connection, paths: string[], choices: ImportChoices, resume = false): Promise<number> {
+    if (![...paths, choices.sheet?.path ?? '/'].every(isAbsolute))
+      throw new Problem('path_not_absolute', 'Give the full path of each file or folder.');
+    if (!(connection.abilities ?? (await connection.refreshAbilities())).media) {
+      throw new Problem(
+        'no_media',
+        `"${connection.name}" does not let this login upload files. Check its rights on the site.`,
+        { name: connection.name },
+      );
+    }
+    const found = await scan(paths);
+    const isSame = (journal: Journal): boolean => {
+      const other = journal.read();
+      return canonicalJson([other.paths, other.choices]) === canonicalJson([paths, choices]);
+    };
+    const [first = '', second] = paths;
+    const title = basename(second ? dirname(first) : first).normalize('NFC');
+    const journal =
+      (resume && this.#where("site_id = ? AND state IN ('running', 'paused')", connection.id).find(isSame)) ||
+      Journal.create(this.#parts.store, { siteId: connection.id, title, paths, choices, createdAt: Date.now() });
+    journal.addFiles(found);
+    await applyChoices(this.#parts, journal, choices);
+    this.#launch(journal);
+    return journal.id;
+  }
+
+  async configure(id: number, choices: ImportChoices): Promise<void> {
+    const journal = this.#require(id, 'draft');
+    const before = journal.read().choices;
+    await applyChoices(this.#parts, journal, choices);
+    if (before.webSize !== choices.webSize || before.keepLocation !== choices.keepLocation) {
+      journal.prepareAgain('prepared', 'new', 'duplicate', 'failed');
+    }
+    this.#launch(journal);
+  }
+
+  start(id: number, door: Door): void {
+    const journal = this.#require(id, 'draft', 'paused', 'running');
+    const { obstacle } = journal.read();
+    if (obstacle) throw new Problem(obstacle.code, obstacle.error, obstacle.extra);
+    journal.update({ door });
+    this.#enter(journal, 'running');
+  }
+
+  pause(id: number): void {
+    this.#enter(this.#require(id, 'running', 'paused'), 'paused');
+  }
+
+  /** What has arrived stays on the site. A draft is simply forgotten. */
+  cancel(id: number): void {
+    const journal = this.#require(id, 'draft', 'running', 'paused', 'cancelled');
+    if (journal.read().state !== 'draft') return this.#enter(journal, 'cancelled');
+    this.#jobs.get(id)?.stop.abort();
+    this.#parts.store.run('DELETE FROM imports WHERE id = ?', id);
+    rmSync(workFolder(this.#parts.home, id), { recursive: true, force: true });
+    this.#parts.events.changed('imports');
+  }
+
+  /** Takes up the failed files, and whatever a cancellation left, again. */
+  retry(id: number, door: Door, webSize?: WebSize): void {
+    const journal = this.#require(id, 'running', 'paused', 'finished', 'cancelled');
+    const { choices } = journal.read();
+    journal.update({ door, choices: { ...choices, webSize: webSize ?? choices.webSize }, finishedAt: undefined });
+    journal.prepareAgain('failed');
+    this.#enter(journal, 'running');
+  }
+
+  /** Removes what it uploaded and takes back what it attached. Files that the site had before are left alone. */
+  async undo(id: number, door: Door): Promise<number> {
+    const journal = this.#require(id, 'running', 'paused', 'finished', 'cancelled', 'undone');
+    if (['running', 'paused'].includes(journal.read().state)) this.#enter(journal, 'cancelled');
+    await this.#jobs.get(id)?.done;
+    const { writeId } = journal.read();
+    const undoing = await this.#parts.writes.undo({ writes: writeId ? [writeId] : [] }, door);
+    journal.update({ state: 'undone', undoWriteId: undoing.writeId });
+    this.#parts.events.changed('imports');
+    return undoing.writeId;
+  }
+
+  /** Removes the working copies of imports that are gone, and answers the paths that the others may still read. */
+  async sweep(): Promise<string[]> {
+    const root = dirname(workFolder(this.#parts.home, 0));
+    for (const name of await readdir(root).catch(() => [])) {
+      if (this.#where('id = ?', Number(name)).length === 0)
+        await rm(join(root, name), { recursive: true, force: true });
+    }
+    return this.#where("state IN ('draft', 'running', 'paused')").flatMap((journal) => journal.read().paths);
+  }
+
+  close(): void {
+    clearTimeout(this.#announcement);
+    for (const { stop } of this.#jobs.values()) stop.abort();
+  }
+
+  readonly #announce = (): void => {
+    this.#announcement ??= setTimeout(() => {
+      this.#announcement = undefined;
+      this.#parts.events.changed('imports');
+    }, ANNOUNCE_MILLISECONDS).unref();
+  };
+
+  #where(condition: string, ...parameters: unknown[]): Journal[] {
+    const rows = this.#parts.store.all<{ id: number }>(`SELECT id FROM imports WHERE ${condition}`, ...parameters);
+    return rows.map(({ id }) => this.journal(id));
+  }
+
+  #require(id: number, ...states: ImportState[]): Journal {
+    const journal = this.journal(id);
+    const { state } = journal.read();
+    if (states.includes(state)) return journal;
+    throw new Problem('import_state', `That cannot be done to an import that is ${state}. Load the list again.`, {
+      state,
+    });
+  }
+
+  #enter(journal: Journal, state: ImportState): void {
+    this.#parts.store.durably(() => journal.update({ state, problem: undefined }));
+    this.#launch(journal);
+  }
+
+  /** Replaces the import's present stretch of work with the one that its state now calls for. */
+  #launch(journal: Journal): void {
+    const { siteId, state } = journal.read();
+    const previous = this.#jobs.get(journal.id);
+    previous?.stop.abort();
+    const stop = new AbortController();
+    // At once, since the stretch before may be stuck on a request while the road sends on.
+    if (state !== 'running') withdrawUnsent(this.#parts, journal);
+    const turn = state === 'running' ? this.#turns.get(siteId) : undefined;
+    const done = Promise.all([previous?.done, turn, yieldTurn()])
+      .then(() => {
+        stop.signal.throwIfAborted();
+        this.progress.restart(journal);
+        return new ImportRun(this.#parts, journal, stop.signal, this.#announce).work();
+      })
+      .catch((error: unknown) => (stop.signal.aborted ? undefined : this.#halt(journal, error)))
+      .catch((error: unknown) => this.#parts.log.fault('stopping an import', error))
+      .then(() => {
+        if (this.#jobs.get(journal.id)?.stop === stop) this.#jobs.delete(journal.id);
+        if (!stop.signal.aborted) this.#parts.events.changed('imports');
+      });
+    this.#jobs.set(journal.id, { stop, done });
+    if (state !== 'draft')
+      this.#turns.set(
+        siteId,
+        Promise.all([this.#turns.get(siteId), done]).then(() => undefined),
+      );
+    this.#parts.events.changed('imports');
+  }
+
+  #halt(journal: Journal, error: unknown): void {
+    if (!(error instanceof Problem)) this.#parts.log.fault('importing', error);
+    if (this.#where('id = ?', journal.id).length === 0) return;
+    if (journal.read().state === 'running') this.#enter(journal, 'paused');
+    journal.update({ problem: toProblem(error).toJSON() });
+  }
+}

@@ -1,0 +1,39 @@
+import type { Events } from '../../common/events.ts';
+import type { FaultLog } from '../../common/log.ts';
+import type { SiteDirectory } from '../../sites/directory.ts';
+import type { Store } from '../../store/store.ts';
+import type { Door } from '../../writes/change.ts';
+import type { Planner } from '../../writes/planner.ts';
+import type { WriteRoad } from '../../writes/road.ts';
+import type { KnownContents } from '../known-contents.ts';
+import type { Preparer } from '../preparer.ts';
+import type { Journal } from './journal.ts';
+
+export interface ImportParts {
+  home: string;
+  store: Store;
+  events: Events;
+  log: FaultLog;
+  sites: SiteDirectory;
+  writes: WriteRoad;
+  preparer: Preparer;
+  contents: KnownContents;
+}
+
+/** An import is one write, made when it first has something to send. Answers the ids of the added changes. */
+export function addToWrite(
+  { store, writes }: ImportParts,
+  journal: Journal,
+  planner: Planner,
+  alongside?: (changeIds: number[]) => void,
+): number[] {
+  const { siteId, title, door, writeId } = journal.read();
+  const id =
+    writeId ??
+    store.durably(() => {
+      const added = writes.stored.addWrite({ siteId, tool: 'import', title });
+      journal.update({ writeId: added });
+      return added;
+    });
+  return writes.append(id, planner, door as Door, alongside);
+}

@@ -1,0 +1,42 @@
+import { captionOf, type ImportFile, type Journal } from './journal.ts';
+
+const HEADINGS = [
+  'File name',
+  'Result',
+  'Reason',
+  'Storage id',
+  'Uploaded as',
+  'Changes',
+  'Title',
+  'Description',
+  'Alt text',
+  'Tags',
+  'Copyright',
+  'Not stored on the site',
+  'Sheet row',
+];
+const NOTE_RESULTS = { unmatched_row: 'row not matched', not_placed: 'not attached' } as const;
+
+function fileRow(file: ImportFile): unknown[] {
+  const { title, description, alt, tags, copyright } = captionOf(file);
+  const result = ['waiting', 'prepared', 'new'].includes(file.status) ? 'not sent' : file.status;
+  const repeats = file.twin ? `The same as ${file.twin.name}.` : 'The site has it already.';
+  return [
+    ...[file.name, result, file.status === 'duplicate' ? repeats : file.problem?.error, file.storageId],
+    ...[file.prepared?.file.name, file.prepared?.adjustments.join(', ').replaceAll('_', ' ')],
+    ...[title, description, alt, tags?.join(', '), copyright, file.notStored?.join(', '), file.rows?.[0]?.row],
+  ];
+}
+
+/** With the mark by which Excel knows UTF-8, and with no cell that it would run as a formula. */
+export async function reportOf(journal: Journal): Promise<string> {
+  const { stringify } = await import('csv-stringify/sync');
+  const notes = (['unmatched_row', 'not_placed'] as const).flatMap((kind) =>
+    journal.notes(kind).map(({ file, place, problem, row }) => {
+      const cells = [file ?? place, NOTE_RESULTS[kind], problem?.error];
+      return [...cells, ...Array<undefined>(HEADINGS.length - cells.length - 1), row];
+    }),
+  );
+  const rows = [HEADINGS, ...journal.each().map(fileRow), ...notes];
+  return stringify(rows, { bom: true, escape_formulas: true, quoted_string: true, record_delimiter: 'windows' });
+}

@@ -1,0 +1,68 @@
+import { Problem, SiteUnavailable } from '../../common/problem.ts';
+import type { Connection } from '../../sites/connection.ts';
+import { matchRows } from '../sheet/match-rows.ts';
+import type { ImportChoices } from './choices.ts';
+import type { Journal } from './journal.ts';
+import type { ImportParts } from './parts.ts';
+import { sheetPlacements } from './placing.ts';
+import { findTarget } from './targets.ts';
+
+/** What can be seen now to be wrong with a place. One that cannot be looked at yet is tried when its turn comes. */
+function faultOf(
+  connection: Connection,
+  place: { panel: string; field?: string },
+  galleryOnly = false,
+): Promise<Problem | undefined> {
+  return findTarget(connection, place, { galleryOnly }).then(
+    () => undefined,
+    (error: unknown) => {
+      if (!(error instanceof Problem)) throw error;
+      return error instanceof SiteUnavailable || error.code === 'schema_not_cached' ? undefined : error;
+    },
+  );
+}
+
+/** Reads the sheet and checks the places, so that the preview can say what will not work. */
+export async function applyChoices(parts: ImportParts, journal: Journal, choices: ImportChoices): Promise<void> {
+  const connection = parts.sites.get(journal.read().siteId);
+  const read =
+    choices.sheet && (await parts.preparer.workshop.run('sheet', choices.sheet).catch((error: Problem) => error));
+  const sheet = read instanceof Problem ? undefined : read;
+  let obstacle = read instanceof Problem ? read : undefined;
+  if (sheet && sheet.columns.file === undefined) {
+    const headings = sheet.headings.join(', ').slice(0, 300);
+    obstacle = new Problem(
+      'sheet_without_file_column',
+      `No column of the sheet (${headings}) is known to hold the files' names. Head that column "File name" or "שם קובץ".`,
+      { headings },
+    );
+  }
+  obstacle ??= choices.gallery && (await faultOf(connection, choices.gallery, true));
+
+  const files = [...journal.each()].filter((file) => file.status !== 'skipped');
+  const { matched, unmatched } = matchRows(sheet?.rows ?? [], files);
+  const placements = sheetPlacements(
+    choices,
+    [...matched].map(([file, rows]) => ({ ...file, rows })),
+  );
+  const faults = new Map<string, Problem | undefined>();
+  for (const { panel, field } of placements) {
+    const key = `${panel}\n${field}`;
+    if (!faults.has(key)) faults.set(key, await faultOf(connection, { panel, field }));
+  }
+  parts.store.transaction(() => {
+    for (const file of files) if (file.rows || matched.has(file)) journal.change(file.id, { rows: matched.get(file) });
+    journal.clearNotes('unmatched_row', 'not_placed');
+    for (const note of unmatched) journal.note('unmatched_row', note);
+    for (const { panel, field, note } of placements) {
+      const problem = faults.get(`${panel}\n${field}`)?.toJSON();
+      if (problem) journal.note('not_placed', { ...note, problem });
+    }
+    const { rows = [], ...summary } = sheet ?? {};
+    journal.update({
+      choices,
+      obstacle: obstacle?.toJSON(),
+      sheet: sheet && { ...(summary as typeof sheet), rowCount: rows.length },
+    });
+  });
+}

@@ -1,0 +1,68 @@
+import { Problem } from '../../common/problem.ts';
+import { unknownName } from '../../common/suggest.ts';
+import type { Connection } from '../../sites/connection.ts';
+import type { Field, FieldType, Panel, RecordId } from '../../sites/panel.ts';
+import { requireForm } from '../../writes/panel-rules.ts';
+import { fold } from '../text.ts';
+
+export type Target = { panel: Panel; field: Field };
+
+/** The fields that can hold files; with `galleryOnly`, those that can hold many in order. */
+export function fileFields(connection: Connection, panel: Panel, galleryOnly: boolean): Field[] {
+  const many: FieldType[] = connection.site.media.galleryMarkup ? ['gallery', 'html'] : ['gallery'];
+  const types = galleryOnly ? many : ['file', 'gallery'];
+  return (requireForm(panel).form?.fields ?? []).filter((field) => types.includes(field.type) && !field.readOnly);
+}
+
+/** A person types names as the admin shows them, so titles and labels count too. One likely field needs no name. */
+export async function findTarget(
+  connection: Connection,
+  typed: { panel: string; field?: string },
+  { galleryOnly = false, mayProbe = false } = {},
+): Promise<Target> {
+  if (!typed.panel) {
+    throw new Problem(
+      'panel_not_named',
+      'The sheet names a record but not its panel. Add a "Panel" column, or pick one for the whole sheet.',
+    );
+  }
+  const wanted = fold(typed.panel);
+  const known = (await connection.panels()).find(({ name, title }) => [name, title].map(fold).includes(wanted));
+  const panel = await connection.open({ panel: known?.name ?? typed.panel }, { mayProbe });
+  const fields = fileFields(connection, panel, galleryOnly);
+  const names = fields.map(({ name }) => name);
+  const named = fold(typed.field ?? '');
+  const likely = fields.filter(({ name, type }) =>
+    galleryOnly ? type === 'gallery' || name === 'content' : type === 'file',
+  );
+  const [field, another] = named
+    ? fields.filter(({ name, label }) => [name, `${name}_sid`, label].map(fold).includes(named))
+    : likely.length > 0
+      ? likely
+      : fields;
+  if (field && !another) return { panel, field };
+  if (named) throw unknownName('field', typed.field ?? '', names, ` for files in "${typed.panel}"`);
+  throw new Problem(
+    'field_not_named',
+    `Name the field of "${typed.panel}" that takes the files. Those that can: ${names.join(', ') || 'none'}.`,
+    { panel: typed.panel, valid: names },
+  );
+}
+
+/** Records by a part of their title, newest first. */
+export async function recordsTitled(
+  connection: Connection,
+  panel: Panel,
+  search: string,
+): Promise<{ id: RecordId; title: string }[]> {
+  const query = { pageNumber: 1, search: search || undefined, filters: {}, withActions: false };
+  const { rows } = await connection.use((site) => site.listRows(panel, query));
+  const records = await connection.read(
+    panel,
+    rows.map(({ id }) => id),
+  );
+  return rows.flatMap(({ id }) => {
+    const record = records.get(String(id));
+    return record && !record.trashed ? [{ id, title: record.title }] : [];
+  });
+}

@@ -1,0 +1,133 @@
+import { Problem } from '../../common/problem.ts';
+import { SECOND } from '../../common/time.ts';
+import type { MediaItem } from '../../sites/media-store.ts';
+import type { Change, Door } from '../../writes/change.ts';
+import { partsNotStored } from '../library/library.ts';
+import type { Prepared } from '../prepare/prepared.ts';
+import { learnUploadLimit, tooLargeForSite } from '../upload-limit.ts';
+import type { Examiner } from './examiner.ts';
+import { captionOf, type ImportFile, type Journal } from './journal.ts';
+import { addToWrite, type ImportParts } from './parts.ts';
+
+/** PHP's default time limit. An upload that has left no trace this long after its connection ended is not coming. */
+const LATE_ARRIVAL = 30 * SECOND;
+const MAX_LOST_UPLOADS = 3;
+/** Unanswered uploads wait out of the lanes' way, but a site that answers none is not sent the whole folder. */
+const MAX_UNSETTLED = 100;
+
+/** Takes back what the road has not sent yet. The files get their turn again if the import goes on. */
+export function withdrawUnsent({ store, writes }: ImportParts, journal: Journal): boolean {
+  const { writeId, door } = journal.read();
+  const changes = writes.stored.where("write_id = ? AND status = 'approved'", writeId ?? 0).map(({ id }) => ({ id }));
+  if (changes.length === 0) return false;
+  store.durably(() => {
+    for (const file of journal.next('sending', MAX_UNSETTLED)) {
+      if (changes.some(({ id }) => id === file.changeId)) journal.change(file.id, { status: 'prepared' });
+    }
+    writes.review.reject({ changes }, door as Door);
+  });
+  return true;
+}
+
+/** Hands an import's files to the write road a few at a time, and notes what became of them. */
+export class Uploads {
+  readonly #parts: ImportParts;
+  readonly #journal: Journal;
+  readonly #examiner: Examiner;
+  readonly #signal: AbortSignal;
+  readonly #unansweredSince = new Map<number, number>();
+
+  constructor(parts: ImportParts, journal: Journal, examiner: Examiner, signal: AbortSignal) {
+    [this.#parts, this.#journal, this.#examiner, this.#signal] = [parts, journal, examiner, signal];
+  }
+
+  async sendSome(): Promise<boolean> {
+    const { writes, sites } = this.#parts;
+    const connection = sites.get(this.#journal.read().siteId);
+    const sending = this.#journal.next('sending', MAX_UNSETTLED).length;
+    const room = Math.min(connection.site.pace.lanes * 2 + this.#unansweredSince.size, MAX_UNSETTLED) - sending;
+    const [file] = room > 0 ? this.#journal.next('new', 1) : [];
+    if (!file) return false;
+    const staged = await this.#examiner.stage(file);
+    this.#signal.throwIfAborted();
+    if (!staged) return true;
+    const planner = writes.planner(connection);
+    planner.upload(staged, captionOf(file));
+    addToWrite(this.#parts, this.#journal, planner, ([changeId]) =>
+      this.#journal.change(file.id, { status: 'sending', changeId }),
+    );
+    return true;
+  }
+
+  /** With `isStopping`, whatever has not left yet is taken back, and nothing is sent again. */
+  async collect(isStopping: boolean): Promise<boolean> {
+    let moved = isStopping && withdrawUnsent(this.#parts, this.#journal);
+    for (const file of this.#journal.next('sending', MAX_UNSETTLED)) {
+      const change = this.#parts.writes.stored.change(file.changeId as number);
+      if (change.status === 'uncertain') await this.#followUp(file, change, isStopping);
+      else {
+        this.#unansweredSince.delete(change.id);
+        moved = this.#parts.store.transaction(() => this.#note(file, change, isStopping)) || moved;
+      }
+    }
+    return moved;
+  }
+
+  #note(file: ImportFile, change: Change, isStopping: boolean): boolean {
+    const { writes, contents, sites } = this.#parts;
+    const selection = { changes: [{ id: change.id }] };
+    const prepared = file.prepared as Prepared;
+    const { id, data, problem } = change.result;
+    if (change.status === 'sending' || change.status === 'approved') return false;
+    if (change.status === 'pending') writes.review.reject(selection, this.#journal.read().door as Door);
+    if (change.status === 'applied') {
+      if (data) contents.remember(change.siteId, prepared.original.sha256, data as MediaItem);
+      const notStored = Object.keys(
+        partsNotStored(captionOf(file), (data ?? {}) as MediaItem),
+      ) as ImportFile['notStored'];
+      this.#journal.change(file.id, { status: 'imported', storageId: id, notStored, problem: undefined });
+      learnUploadLimit(sites.get(change.siteId), file.bytes, 'taken');
+    } else if (isStopping && problem?.code === 'not_applied' && (file.lost ?? 0) < MAX_LOST_UPLOADS) {
+      this.#journal.change(file.id, { status: 'prepared' });
+    } else {
+      // The import lists its own failures and retries them, so they do not also wait among the approvals.
+      if (change.status === 'failed') writes.review.dismiss(selection);
+      const isTooLarge = problem?.code === 'file_too_large';
+      if (isTooLarge) learnUploadLimit(sites.get(change.siteId), file.bytes, 'refused');
+      const reason = isTooLarge ? tooLargeForSite(prepared) : reasonOf(change);
+      this.#journal.change(file.id, { status: 'failed', problem: reason.toJSON() });
+    }
+    this.#examiner.release(file);
+    return true;
+  }
+
+  /** The road looks for the file by its content once more before it acts on the verdict. */
+  async #followUp(file: ImportFile, change: Change, isStopping: boolean): Promise<void> {
+    const since = this.#unansweredSince.get(change.id) ?? Date.now();
+    this.#unansweredSince.set(change.id, since);
+    if (Date.now() - since < LATE_ARRIVAL) return;
+    const lost = (file.lost ?? 0) + 1;
+    const verdict = isStopping || lost >= MAX_LOST_UPLOADS ? 'not_applied' : 'send_again';
+    try {
+      await this.#parts.writes.review.settle(change.id, verdict, this.#journal.read().door as Door);
+    } catch (error) {
+      if (!(error instanceof Problem && error.code === 'already_decided')) throw error;
+    }
+    this.#unansweredSince.delete(change.id);
+    this.#journal.change(file.id, { lost });
+  }
+}
+
+export function reasonOf({ status, result: { problem } }: Change): Problem {
+  if (problem?.code === 'not_applied') {
+    return new Problem(
+      'upload_lost',
+      'The file was sent, but the site never answered and does not have it. It may be too large for the site; try again, or at web size.',
+    );
+  }
+  if (problem) return new Problem(problem.code, problem.error, problem.extra);
+  if (status === 'queued_on_site') {
+    return new Problem('queued_on_site', "The site holds this in its own queue. Approve it in the site's admin.");
+  }
+  return new Problem('withdrawn', 'It was taken out of the queue before it was sent. Retry to send it.');
+}

@@ -1,0 +1,52 @@
+import type { Connection } from '../sites/connection.ts';
+import type { MediaItem } from '../sites/media-store.ts';
+import type { Store } from '../store/store.ts';
+import type { Prepared } from './prepare/prepared.ts';
+
+type Content = Pick<Prepared, 'file' | 'original'>;
+
+/** With the name, since a site that was restored from a backup gives its ids out again. */
+type Note = Pick<MediaItem, 'id' | 'name'>;
+
+/** Finds what a site already has, by content. */
+export class KnownContents {
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** Sites alter what they are sent, and a later version may prepare a file differently, so our own uploads are noted. */
+  remember(siteId: number, sha256: string, { id, name }: Note): void {
+    this.#store.run('REPLACE INTO media_contents VALUES (?, ?, ?, ?)', siteId, sha256, id, name);
+  }
+
+  /** For each file, the site's copy of it: prepared, or as someone uploaded the original. A note alone is no proof. */
+  async find(connection: Connection, contents: Content[]): Promise<(MediaItem | undefined)[]> {
+    const files = [
+      ...new Map(
+        contents.flatMap(({ file, original }) => [original, file]).map((file) => [file.sha256, file]),
+      ).values(),
+    ];
+    const sql = 'SELECT media_id AS id, name FROM media_contents WHERE site_id = ? AND sha256 = ?';
+    const noted = files.map((file) => this.#store.get<Note>(sql, connection.id, file.sha256));
+    const ids = [...new Set(noted.flatMap((note) => note?.id ?? []))];
+    const alive = ids.length > 0 ? await connection.use((site) => site.media.read(ids)) : [];
+    const found = new Map(
+      files.map((file, at) => [
+        file.sha256,
+        alive.find(({ id, name }) => String(id) === String(noted[at]?.id) && name === noted[at]?.name),
+      ]),
+    );
+    const itemOf = ({ file, original }: Content): MediaItem | undefined =>
+      found.get(file.sha256) ?? found.get(original.sha256);
+
+    const open = new Set(
+      contents.filter((content) => !itemOf(content)).flatMap(({ file, original }) => [file.sha256, original.sha256]),
+    );
+    const asked = files.filter((file) => open.has(file.sha256));
+    const answers = asked.length > 0 ? await connection.use((site) => site.media.findByContent(asked)) : [];
+    for (const [at, file] of asked.entries()) found.set(file.sha256, answers[at]);
+    return contents.map(itemOf);
+  }
+}

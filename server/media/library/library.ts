@@ -1,0 +1,146 @@
+import { createHash } from 'node:crypto';
+import { link } from 'node:fs/promises';
+import PQueue from 'p-queue';
+import writeFileAtomic from 'write-file-atomic';
+import type { Events } from '../../common/events.ts';
+import { Problem, type ProblemData, toProblem } from '../../common/problem.ts';
+import { SECOND } from '../../common/time.ts';
+import type { Connection } from '../../sites/connection.ts';
+import type { MediaCaption, MediaItem } from '../../sites/media-store.ts';
+import type { RecordId } from '../../sites/panel.ts';
+import type { Store } from '../../store/store.ts';
+import { MAX_IMAGE_BYTES } from '../prepare/prepared.ts';
+import type { Preparer } from '../preparer.ts';
+import { saveStream } from '../sources/save.ts';
+import { kindOf, SearchIndex } from './search-index.ts';
+import { coverageRow, syncIndex } from './sync.ts';
+import { readThumbnail, thumbnailPath } from './thumbnails.ts';
+
+const FRESH_FOR = 30 * SECOND;
+const DOWNLOADS_AT_ONCE = 4;
+
+export type Coverage = {
+  indexed: number;
+  /** How many files the site has, where it tells. */
+  total: number | null;
+  /** Every file of the site was indexed when it was last read. */
+  complete: boolean;
+  /** This connection cannot show all of the site's files. */
+  partial: boolean;
+  syncing: boolean;
+  checkedAt: number | null;
+  /** Why the last attempt to read the site failed. */
+  problem?: ProblemData;
+};
+
+type Sync = { running?: Promise<void>; triedAt: number; problem?: ProblemData };
+
+/** The parts of a caption that the site's item does not hold. */
+export function partsNotStored(caption: MediaCaption, item: MediaItem): MediaCaption {
+  return Object.fromEntries(
+    Object.entries(caption).filter(([part, text]) => text?.length && !item[part as keyof MediaCaption]?.length),
+  );
+}
+
+/** Every site's files as Paneldesk last saw them, with their thumbnails. */
+export class Library {
+  readonly #store: Store;
+  readonly #events: Events;
+  readonly #preparer: Preparer;
+  readonly #syncs = new Map<number, Sync>();
+  readonly #downloads = new PQueue({ concurrency: DOWNLOADS_AT_ONCE });
+  readonly #closing = new AbortController();
+
+  constructor(store: Store, events: Events, preparer: Preparer) {
+    this.#store = store;
+    this.#events = events;
+    this.#preparer = preparer;
+  }
+
+  index(siteId: number): SearchIndex {
+    return new SearchIndex(this.#store, siteId);
+  }
+
+  coverage(siteId: number): Coverage {
+    const row = coverageRow(this.#store, siteId);
+    const { running, problem } = this.#syncs.get(siteId) ?? {};
+    return {
+      indexed: this.index(siteId).size,
+      total: row?.total ?? null,
+      complete: Boolean(row?.walked_at && !row.partial),
+      partial: Boolean(row?.partial),
+      syncing: Boolean(running),
+      checkedAt: row?.checked_at ?? null,
+      problem,
+    };
+  }
+
+  /** Catches up in the background, unless that was tried a moment ago. */
+  keepUp(connection: Connection): void {
+    if (Date.now() - (this.#syncs.get(connection.id)?.triedAt ?? 0) > FRESH_FOR) void this.refresh(connection);
+  }
+
+  /** Never rejects: a failure shows in the coverage. */
+  async refresh(connection: Connection, thorough = false): Promise<void> {
+    const sync = this.#syncs.get(connection.id) ?? { triedAt: 0 };
+    this.#syncs.set(connection.id, sync);
+    while (sync.running) await sync.running;
+    const onChange = (): void => this.#events.changed('media');
+    sync.triedAt = Infinity;
+    sync.running = syncIndex(this.#store, connection, { thorough, signal: this.#closing.signal, onChange })
+      .then(
+        () => undefined,
+        (error: unknown) => toProblem(error).toJSON(),
+      )
+      .then((problem) => {
+        Object.assign(sync, { problem, running: undefined, triedAt: Date.now() });
+        onChange();
+      });
+    return sync.running;
+  }
+
+  /** Takes in a file that Paneldesk has just uploaded, with the thumbnail that was made when it was prepared. */
+  add(siteId: number, item: MediaItem, caption: MediaCaption, sha256: string): void {
+    this.index(siteId).keep([item], partsNotStored(caption, item));
+    this.#events.changed('media');
+    const folder = this.#preparer.thumbnailFolder;
+    const target = thumbnailPath(folder, thumbnailKey(siteId, item));
+    // Only a picture has one, and one that is missing is fetched from the site when it is wanted.
+    link(thumbnailPath(folder, sha256), target).catch(() => undefined);
+  }
+
+  remove(siteId: number, id: RecordId): void {
+    this.index(siteId).forget([id]);
+    this.#events.changed('media');
+  }
+
+  /** A file with its thumbnail, if it is a picture. The site is asked only for what has not been seen before. */
+  async look(connection: Connection, id: RecordId): Promise<{ item: MediaItem; thumbnail?: Buffer }> {
+    const item = this.index(connection.id).get(id) ?? (await connection.use((site) => site.media.read([id])))[0];
+    if (!item) throw new Problem('file_not_found', `There is no file ${id}. Take the storage_id from search_media.`);
+    return { item, thumbnail: kindOf(item) === 'image' ? await this.#thumbnail(connection, item) : undefined };
+  }
+
+  close(): void {
+    this.#closing.abort();
+  }
+
+  async #thumbnail(connection: Connection, item: MediaItem): Promise<Buffer> {
+    const key = thumbnailKey(connection.id, item);
+    const { thumbnailFolder, workshop } = this.#preparer;
+    const fetchOne = async (path: string): Promise<Buffer> => {
+      await saveStream(await connection.site.media.download(item, 'thumbnail'), path, MAX_IMAGE_BYTES);
+      const thumbnail = await workshop.run('thumbnail', path);
+      await writeFileAtomic(thumbnailPath(thumbnailFolder, key), thumbnail, { fsync: false });
+      return thumbnail;
+    };
+    return (
+      (await readThumbnail(thumbnailFolder, key)) ?? this.#downloads.add(() => this.#preparer.withScratch(fetchOne))
+    );
+  }
+}
+
+/** With the name, so that a replaced picture, or an id that a restored site uses again, gets a new thumbnail. */
+function thumbnailKey(siteId: number, { id, name }: MediaItem): string {
+  return createHash('sha256').update(`${siteId}/${id}/${name}`).digest('hex');
+}

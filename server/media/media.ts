@@ -1,0 +1,83 @@
+import { DAY, MINUTE } from '../common/time.ts';
+import type { MediaItem } from '../sites/media-store.ts';
+import { Imports } from './imports/imports.ts';
+import type { ImportParts } from './imports/parts.ts';
+import { KnownContents } from './known-contents.ts';
+import { Library } from './library/library.ts';
+import { pruneThumbnails } from './library/thumbnails.ts';
+import { Preparer } from './preparer.ts';
+import { DroppedFiles } from './sources/dropped.ts';
+
+type MediaServices = Omit<ImportParts, 'preparer' | 'contents'>;
+
+/** Files on their way to a site, and what is known of those that are there. */
+export class Media {
+  readonly preparer: Preparer;
+  readonly contents: KnownContents;
+  readonly library: Library;
+  readonly imports: Imports;
+  readonly dropped: DroppedFiles;
+  readonly #services: MediaServices;
+  #sweeping: NodeJS.Timeout | undefined;
+
+  constructor(services: MediaServices) {
+    const { home, store, events } = services;
+    this.#services = services;
+    this.preparer = new Preparer(home);
+    this.contents = new KnownContents(store);
+    this.library = new Library(store, events, this.preparer);
+    this.imports = new Imports({ ...services, preparer: this.preparer, contents: this.contents });
+    this.dropped = new DroppedFiles(home, this.preparer);
+  }
+
+  /** After the write road has started. */
+  start(): void {
+    this.#services.writes.on('progress', this.#takeInNews);
+    this.#takeInNews();
+    this.imports.resumeAll();
+    this.#sweepIn(MINUTE);
+  }
+
+  close(): void {
+    clearTimeout(this.#sweeping);
+    this.imports.close();
+    this.library.close();
+    this.preparer.workshop.close();
+  }
+
+  readonly #takeInNews = (): void => {
+    const { store, writes, log } = this.#services;
+    try {
+      for (const change of writes.stored.where('c.id IN (SELECT change_id FROM media_news)')) {
+        const {
+          siteId,
+          plan: { operation },
+          result: { id, data },
+        } = change;
+        store.transaction(() => {
+          if (operation.kind === 'remove_file') this.library.remove(siteId, operation.id);
+          if (operation.kind === 'upload' && id !== undefined) {
+            const { name, mimeType, sha256 } = operation.file;
+            const item = { name, mimeType, ...(data as Partial<MediaItem>), id };
+            this.contents.remember(siteId, sha256, item);
+            this.library.add(siteId, item, operation.caption, sha256);
+          }
+          store.run('DELETE FROM media_news WHERE change_id = ?', change.id);
+        });
+      }
+    } catch (error) {
+      log.fault('indexing files', error);
+    }
+  };
+
+  #sweepIn(delay: number): void {
+    this.#sweeping = setTimeout(() => {
+      this.#sweepIn(DAY);
+      this.imports
+        .sweep()
+        .then((neededPaths) => this.dropped.sweep(neededPaths))
+        .then(() => pruneThumbnails(this.preparer.thumbnailFolder))
+        .catch((error: unknown) => this.#services.log.fault('clearing old media files', error));
+    }, delay).unref();
+  }
+}
