@@ -51,3 +51,11 @@ export function toColumn(...[name, type, extra]: (Row[string] | undefined)[]): R
     generated: /VIRTUAL|STORED|PERSISTENT/i.test(cellText(extra)),
   };
 }
+
+/** WordPress's where it is installed, and otherwise the one that most tables share. */
+export function tablePrefix(names: string[]): string {
+  const starts = names.flatMap((name) => /^(.*)postmeta$/.exec(name)?.[1] ?? []);
+  if (starts.length > 0) return starts.reduce((shortest, start) => (start.length < shortest.length ? start : shortest));
+  const groups = Map.groupBy(names, (name) => /^[^_]+_/.exec(name)?.[0] ?? '');
+  return [...groups].sort(([, a], [, b]) => b.length - a.length)[0]?.[0] ?? '';
+}

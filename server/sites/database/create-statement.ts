@@ -31,6 +31,8 @@ export function functionBody(statement: string, sqlMode: string): string | undef
   try {
     const tokens = tokenize(statement.replace(/^CREATE DEFINER=(`(?:[^`]|``)*`@?)+/, ''));
     const afterType = tokens.findIndex(({ key }) => key === 'RETURNS') + 2;
+    // A parameter's default is an expression too.
+    if (tokens.slice(0, afterType).some(({ key }) => key === 'DEFAULT')) return undefined;
     const start = tokens[afterType]?.key === '(' ? pairBrackets(tokens)[afterType]! + 1 : afterType;
     return render(tokens.slice(start));
   } catch {

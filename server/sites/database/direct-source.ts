@@ -4,7 +4,7 @@ import type { DatabaseSettings } from '../site-file.ts';
 import { cellText, readRelations, readTableKinds, toColumn, type ReadAll } from './catalogue.ts';
 import { functionBody, readCreateTable, viewDefinition } from './create-statement.ts';
 import { failedWith } from './failures.ts';
-import { quoteName } from './guard/lexer.ts';
+import { quoteName, render } from './guard/lexer.ts';
 import { MAX_READ_BYTES, MAX_ROWS, TIME_LIMIT_MS } from './limits.ts';
 import { LinkPool } from './link-pool.ts';
 import type { Link } from './link.ts';
@@ -121,7 +121,7 @@ export class DirectSource implements SqlSource {
       let wanted = true;
       let hasEnough = false;
       try {
-        await link.run(statement.sql, undefined, (row) => {
+        await link.run(render(statement.tokens), undefined, (row) => {
           if (wanted && !sink.add(row)) {
             wanted = false;
             stopAtByte = link.bytesRead + MAX_UNWANTED_BYTES;

@@ -1,4 +1,6 @@
 import type { Json } from '../../common/json.ts';
+import type { Token } from './guard/lexer.ts';
+import type { Outline } from './guard/outline.ts';
 
 export type Row = Record<string, Json>;
 
@@ -42,11 +44,10 @@ export interface SqlSource {
   run(statement: VettedStatement, sink: RowSink, signal?: AbortSignal): Promise<void>;
 }
 
-export interface VettedStatement {
-  sql: string;
+export interface VettedStatement extends Pick<Outline, 'sourceCount' | 'looseJoins'> {
+  tokens: Token[];
   /** A SELECT, rather than SHOW, DESCRIBE or EXPLAIN. */
   isQuery: boolean;
-  tableCount: number;
-  /** It sets a user variable, so its connection must not be used again. */
+  /** It may set a variable, so its connection must not be used again. */
   leavesState: boolean;
 }

@@ -1,0 +1,125 @@
+import { isObject, type JsonObject } from '../../common/json.ts';
+import { Problem } from '../../common/problem.ts';
+import { cellText, readRelations, readTableKinds, type ReadAll } from './catalogue.ts';
+import { quoteString, refusal, render, type Token } from './guard/lexer.ts';
+import { hasOwnLimit } from './guard/rewrite.ts';
+import { MAX_FORWARDED_COST, MAX_ROWS } from './limits.ts';
+import type { Relation, Row, RowSink, SqlSource, VettedStatement } from './sql-source.ts';
+
+/** Small enough that the site never cuts a page of names. */
+const CATALOGUE_PAGE = 80;
+/** The site refuses these even inside a string. */
+const OFFENDS_SITE = /;|INTO\s+(OUT|DUMP)FILE/i;
+
+function unreadableAnswer(): Problem {
+  return new Problem(
+    'sql_answer_unreadable',
+    "The site's db_query answered in a form that Paneldesk does not know. Add the site's database to the connection instead.",
+  );
+}
+
+function inHex(token: Token, at: number, tokens: Token[]): Token {
+  if (token.kind !== 'string' || !OFFENDS_SITE.test(token.value)) return token;
+  const before = tokens[at - 1]?.key ?? '';
+  const charset = before === 'SEPARATOR' || before.startsWith('_') ? '' : '_utf8mb4 ';
+  return { ...token, spaced: true, text: `${charset}X'${Buffer.from(token.value).toString('hex')}'` };
+}
+
+/** The site takes only statements that start with SELECT. A subquery keeps its order where it has a LIMIT. */
+function asSiteQuery(tokens: Token[]): string {
+  const sql = hasOwnLimit(tokens) ? render(tokens) : `${render(tokens)} LIMIT ${MAX_ROWS + 1}`;
+  return tokens[0]?.key === 'SELECT' ? sql : `SELECT * FROM (${sql}) AS answer`;
+}
+
+/** Row combinations, by the server's plan. Nothing where the plan has no estimates. */
+function estimatedCost(plan: Row[]): number | undefined {
+  if (!plan.every((step) => 'rows' in step)) return undefined;
+  let once = 1;
+  let perRow = 1;
+  for (const steps of Map.groupBy(plan, (step) => step.id).values()) {
+    const cost = steps.reduce((product, step) => product * Math.max(1, Number(step.rows)), 1);
+    if (/DEPENDENT|UNCACHEABLE/.test(cellText(steps[0]?.select_type))) perRow = Math.max(perRow, cost);
+    else once = Math.max(once, cost);
+  }
+  return once * perRow;
+}
+
+/** Runs agents' SQL through the site's own `db_query`, which cuts every cell at 400 characters. */
+export class ForwardedSource implements SqlSource {
+  readonly forwarded = true;
+  readonly #forward: (sql: string) => Promise<JsonObject>;
+  readonly #prefix: string | undefined;
+  #databaseName: Promise<string> | undefined;
+
+  constructor(forward: (sql: string) => Promise<JsonObject>, prefix: string | undefined) {
+    this.#forward = forward;
+    this.#prefix = prefix;
+  }
+
+  databaseName(): Promise<string> {
+    return (this.#databaseName ??= this.#ask('SELECT DATABASE() AS name').then(({ rows }) => cellText(rows[0]?.name)));
+  }
+
+  statedPrefix(): string | undefined {
+    return this.#prefix;
+  }
+
+  async tableNames(): Promise<string[]> {
+    return [...(await readTableKinds(this.#readAll)).keys()];
+  }
+
+  relations(): Promise<Relation[]> {
+    return readRelations(this.#readAll);
+  }
+
+  async relation(name: string): Promise<Relation | undefined> {
+    if (OFFENDS_SITE.test(name)) return undefined;
+    const found = await readRelations(this.#readAll, `AND TABLE_NAME = ${quoteString(name)}`);
+    return found.find((relation) => relation.name === name);
+  }
+
+  async storedFunction(name: string): Promise<{ body?: string } | undefined> {
+    const { rows } = await this.#ask(
+      `SELECT ROUTINE_NAME FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_TYPE = 'FUNCTION' AND ROUTINE_NAME = ${quoteString(name)}`,
+    );
+    return rows.length > 0 ? {} : undefined;
+  }
+
+  async run(statement: VettedStatement, sink: RowSink): Promise<void> {
+    const tokens = statement.tokens.map(inHex);
+    const sql = statement.isQuery ? asSiteQuery(tokens) : render(tokens);
+    if (statement.sourceCount > 1 && !/^(EXPLAIN|DESC)/.test(tokens[0]!.key)) await this.#refuseCostly(sql, statement);
+    const { rows, isCut } = await this.#ask(sql);
+    if (rows.every((row) => sink.add(row)) && isCut) sink.cutShort();
+  }
+
+  /** The site sets no time limit, so a join is judged before it runs. */
+  async #refuseCostly(sql: string, { isQuery, looseJoins }: VettedStatement): Promise<void> {
+    const plan = isQuery ? await this.#ask(`EXPLAIN ${sql}`) : undefined;
+    const cost = plan && !plan.isCut ? estimatedCost(plan.rows) : undefined;
+    if (cost === undefined ? looseJoins > 1 : cost > MAX_FORWARDED_COST)
+      throw refusal(
+        'This join could keep the site busy for long, and could not be stopped there. Join with ON, on indexed columns, or narrow it with WHERE.',
+        'sql_too_costly',
+      );
+  }
+
+  async #ask(sql: string): Promise<{ rows: Row[]; isCut: boolean }> {
+    const { rows, truncated } = await this.#forward(sql);
+    if (!Array.isArray(rows) || !rows.every(isObject)) throw unreadableAnswer();
+    return { rows: rows as Row[], isCut: Boolean(truncated) || rows.length >= MAX_ROWS };
+  }
+
+  /** The count proves that the list is whole: a column lost to the site's cuts might be the closed one. */
+  readonly #readAll: ReadAll = async (columns, rest, order) => {
+    const all: Row[] = [];
+    for (;;) {
+      const { rows } = await this.#ask(
+        `SELECT ${columns}, (SELECT COUNT(*) FROM ${rest}) AS total FROM ${rest} ORDER BY ${order} LIMIT ${CATALOGUE_PAGE} OFFSET ${all.length}`,
+      );
+      if (rows.length === 0 && all.length > 0) throw unreadableAnswer();
+      all.push(...rows);
+      if (all.length >= Number(rows[0]?.total ?? 0)) return all;
+    }
+  };
+}
