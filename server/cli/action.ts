@@ -49,6 +49,18 @@ export function present({ json, text, failed }: Outcome, options: GlobalOptions)
   if (failed) process.exitCode = 1;
 }
 
+export async function withHost<Result>(
+  { demo }: GlobalOptions,
+  work: (host: Host) => Promise<Result>,
+): Promise<Result> {
+  const host = await openHost({ role: 'command', demo });
+  try {
+    return await work(host);
+  } finally {
+    await host.close();
+  }
+}
+
 /** A command that works through the API, of the running app or of a server that lives as long as the command. */
 export function action<Args extends unknown[]>(
   { needsPerson }: Rules<NoInfer<Args>>,
@@ -57,11 +69,6 @@ export function action<Args extends unknown[]>(
   return async function (...args) {
     const options = this.optsWithGlobals<GlobalOptions>();
     if (typeof needsPerson === 'function' ? needsPerson(...args) : needsPerson) requirePerson();
-    const host = await openHost({ role: 'command', demo: options.demo });
-    try {
-      present(await work({ api: host.api, host, progress }, ...args), options);
-    } finally {
-      await host.close();
-    }
+    await withHost(options, async (host) => present(await work({ api: host.api, host, progress }, ...args), options));
   };
 }

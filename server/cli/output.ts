@@ -56,3 +56,11 @@ export function when(time: number | null | undefined): string {
   if (!time) return 'never';
   return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
+
+const MARKS = { passed: 'ok', warning: 'warning', failed: 'FAILED' };
+
+/** Each check on a line, with its explanation or remedy below. */
+export function checkList(checks: { status: keyof typeof MARKS; name: string; detail?: string }[]): string {
+  const rows = checks.flatMap(({ status, name, detail }) => [[MARKS[status], name], ...(detail ? [['', detail]] : [])]);
+  return table(rows);
+}

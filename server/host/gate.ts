@@ -35,7 +35,7 @@ export class Gate {
       } else {
         this.lastRequestAt = performance.now();
         // Reads and subscriptions can simply be asked for again.
-        if (method === 'POST' && headers['mcp-method'] !== 'subscriptions/listen') {
+        if (method === 'POST' && headers['mcp-method'] !== 'subscriptions/listen' && !url.startsWith('/api/events.')) {
           this.#running++;
           response.on('close', () => this.#running--);
         }

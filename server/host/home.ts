@@ -2,12 +2,12 @@ import envPaths from 'env-paths';
 
 // Part of the bridge. Importing a built-in module as an ES module also loads everything that it only offers lazily.
 const { existsSync, mkdirSync, writeFileSync } = process.getBuiltinModule('node:fs');
-const { join, resolve } = process.getBuiltinModule('node:path');
+const path = process.getBuiltinModule('node:path');
 
 const DEMO_MARK = 'made-for-demo';
 
 export function isDemoFolder(home: string): boolean {
-  return existsSync(join(home, DEMO_MARK));
+  return existsSync(path.join(home, DEMO_MARK));
 }
 
 /**
@@ -16,13 +16,13 @@ export function isDemoFolder(home: string): boolean {
  */
 export function dataFolder(demo = false): string {
   const named = process.env.PANELDESK_HOME;
-  const home = named ? resolve(named) : envPaths('paneldesk', { suffix: '' }).data;
+  const home = named ? path.resolve(named) : envPaths('paneldesk', { suffix: '' }).data;
   if (!demo) return home;
-  const holdsRealData = existsSync(join(home, 'paneldesk.db')) && !isDemoFolder(home);
-  return named && !holdsRealData ? home : join(home, 'demo');
+  const holdsRealData = existsSync(path.join(home, 'paneldesk.db')) && !isDemoFolder(home);
+  return named && !holdsRealData ? home : path.join(home, 'demo');
 }
 
 export function prepareFolder(home: string, demo: boolean): void {
   mkdirSync(home, { recursive: true, mode: 0o700 });
-  if (demo) writeFileSync(join(home, DEMO_MARK), '');
+  if (demo) writeFileSync(path.join(home, DEMO_MARK), '');
 }

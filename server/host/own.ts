@@ -110,3 +110,10 @@ async function unwind(steps: (() => unknown)[]): Promise<void> {
     await unwind(steps);
   }
 }
+
+/** Approved writes that wait for their site, or an import, are reasons to stay. */
+function hasWorkLeft({ store, media }: Core): boolean {
+  return (
+    media.imports.running || store.get("SELECT 1 FROM changes WHERE status IN ('approved', 'sending')") !== undefined
+  );
+}

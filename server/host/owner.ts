@@ -1,5 +1,5 @@
 const { readFileSync } = process.getBuiltinModule('node:fs');
-const { join } = process.getBuiltinModule('node:path');
+const path = process.getBuiltinModule('node:path');
 
 /** The app and `serve` run in the foreground. The other two give way to them. */
 export type Role = 'foreground' | 'background' | 'command';
@@ -34,7 +34,7 @@ export const LINK_IDLE_MS = 1000;
 
 function read<Content>(home: string, file: string): Content | undefined {
   try {
-    return JSON.parse(readFileSync(join(home, file), 'utf8')) as Content;
+    return JSON.parse(readFileSync(path.join(home, file), 'utf8')) as Content;
   } catch {
     return undefined;
   }

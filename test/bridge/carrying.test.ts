@@ -33,7 +33,7 @@ async function scriptedOwner(answer: express.RequestHandler = echo) {
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
   writeFileSync(join(home, OWNER_FILE), JSON.stringify({ role: 'foreground', pid: process.pid, port, ...keys }));
-  const kill = () => void server.close().closeAllConnections();
+  const kill = () => server.close().closeAllConnections();
   onTestFinished(kill);
   return { port, gate, seen, kill, secret: keys.secret };
 }
@@ -79,7 +79,7 @@ describe('the bridge', () => {
     await client.ask('ping');
     await client.end();
     expect(client.replies().map((reply) => reply.error?.code)).toEqual([-32_700, -32_600, -32_600, undefined]);
-    expect(seen.map(({ body }) => body.method).sort()).toEqual(['notifications/initialized', 'ping']);
+    expect(seen.map(({ body }) => String(body.method)).sort()).toEqual(['notifications/initialized', 'ping']);
   });
 
   test('repeats the protocol version, method and name in headers', async () => {
@@ -152,9 +152,9 @@ describe('the bridge', () => {
   });
 });
 
-test('lines come out the same however the text was cut, with those over the limit marked', () => {
+test('lines come out the same however the text was cut, with those over the limit marked', async () => {
   const line = fc.string({ unit: fc.constantFrom('a', 'ש', '\r', '\u2028', ' '), maxLength: 12, size: 'max' });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), fc.integer({ min: 1, max: 30 }), (lines, size) => {
       const got: (string | null)[] = [];
       const feed = lineSplitter((next) => got.push(next), 8);

@@ -48,12 +48,12 @@ describe('a site file', () => {
     });
   });
 
-  test('reads as JSON does, and when cut short is refused', () => {
+  test('reads as JSON does, and when cut short is refused', async () => {
     const site = fc.dictionary(
       fc.stringMatching(/^[a-z]{1,8}$/),
       fc.oneof(fc.string({ unit: 'binary' }), fc.integer(), fc.boolean()),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(site, fc.nat(), (value, cut) => {
         const bytes = Buffer.from(JSON.stringify(value, null, 1));
         expect(parseSiteFile(bytes)).toEqual(JSON.parse(bytes.toString()));

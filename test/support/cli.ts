@@ -9,7 +9,7 @@ export function spawnCli(home: string, args: string[], { env, command, cwd }: Op
   const [program, ...first] = command ?? [process.execPath, cliFile];
   const child = spawn(program!, [...first, ...args], {
     cwd,
-    env: { ...process.env, PANELDESK_HOME: home, PANELDESK_UNATTENDED: '1', ...env },
+    env: { ...process.env, PANELDESK_HOME: home, PANELDESK_UNATTENDED: '1', PANELDESK_KEYCHAIN: 'off', ...env },
   });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));

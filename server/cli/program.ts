@@ -1,0 +1,31 @@
+import { Command } from 'commander';
+import { version } from '../common/layout.ts';
+import { addAgentCommands } from './agents.ts';
+import { addApprovalCommands } from './approvals.ts';
+import { addClientCommands } from './clients.ts';
+import { addDoctorCommand } from './doctor.ts';
+import { addHistoryCommands } from './history.ts';
+import { addImportCommand } from './import.ts';
+import { addServerCommands } from './serve.ts';
+import { addSiteCommands } from './sites.ts';
+
+export function buildProgram(): Command {
+  const program = new Command('paneldesk')
+    .description('Lets AI clients work on a website through its own admin panels, while a person approves.')
+    .version(version)
+    .option('--json', 'print one JSON value, or {error} on failure')
+    .option('--demo', "use the demo's data, which is kept apart from real data")
+    .configureHelp({ showGlobalOptions: true })
+    // Mistakes in usage are reported like any other failure.
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+  addServerCommands(program);
+  addSiteCommands(program);
+  addAgentCommands(program);
+  addClientCommands(program);
+  addApprovalCommands(program);
+  addHistoryCommands(program);
+  addImportCommand(program);
+  addDoctorCommand(program);
+  return program;
+}

@@ -1,0 +1,120 @@
+import { statfsSync, statSync } from 'node:fs';
+import { installedClients } from '../clients/clients.ts';
+import { toProblem, type ProblemData } from '../common/problem.ts';
+import type { Core } from '../core.ts';
+import type { Connection } from '../sites/connection.ts';
+import type { CheckResult } from '../sites/site.ts';
+import { diagnosis, type Diagnosis, type Finding } from './report.ts';
+
+const LOW_DISK_BYTES = 500_000_000;
+
+type Verdict = Pick<Finding, 'status' | 'detail' | 'code'>;
+
+const passed = (detail: string): Verdict => ({ status: 'passed', detail });
+const warning = (code: string, detail: string): Verdict => ({ status: 'warning', code, detail });
+const failed = ({ code, error }: ProblemData): Verdict => ({ status: 'failed', code, detail: error });
+
+const STORE_CHECKS: [id: string, name: string, check: (core: Core) => Verdict][] = [
+  [
+    'integrity',
+    'Database',
+    ({ store, home }) => {
+      if (store.database.pragma('quick_check(1)', { simple: true }) === 'ok') return passed(`Sound, in ${home}`);
+      throw Object.assign(new Error('The check found damage.'), { code: 'SQLITE_CORRUPT' });
+    },
+  ],
+  [
+    'writable',
+    'Saving',
+    ({ settings }) => {
+      settings.setInternal('lastExamined', Date.now());
+      return passed('The data folder takes changes.');
+    },
+  ],
+  [
+    'disk_space',
+    'Disk space',
+    ({ home }) => {
+      const { bavail, bsize } = statfsSync(home);
+      const free = `${((bavail * bsize) / 1e9).toFixed(1)} GB free`;
+      return bavail * bsize < LOW_DISK_BYTES ? warning('disk_low', `Only ${free}. Free some space.`) : passed(free);
+    },
+  ],
+  [
+    'private',
+    'Privacy',
+    ({ home }) =>
+      process.platform === 'win32' || (statSync(home).mode & 0o077) === 0
+        ? passed('Only you can open the data folder.')
+        : warning('folder_shared', `Other users of this computer can open the data folder. Run: chmod 700 "${home}"`),
+  ],
+  [
+    'secrets_key',
+    'Saved passwords',
+    ({ secrets }) => {
+      if (secrets.keyPlace === 'none') return passed('No key has been made.');
+      return secrets.keyPlace === 'keychain'
+        ? passed("Encrypted under a key in the system's keychain.")
+        : warning('key_in_file', 'No keychain was found, so their key is in a file that only you can read.');
+    },
+  ],
+  [
+    'settled',
+    'Writes',
+    ({ store }) => {
+      const count = store.get<{ count: number }>(
+        "SELECT count(*) AS count FROM changes WHERE status = 'uncertain'",
+      )?.count;
+      return count
+        ? warning(
+            'uncertain_writes',
+            `${count} sent with an unknown outcome. Look at the site, then settle them in the approvals.`,
+          )
+        : passed('None has an unknown outcome.');
+    },
+  ],
+];
+
+function examineStore(core: Core): Finding[] {
+  return STORE_CHECKS.map(([id, name, check]) => {
+    const about = { area: 'store', id, name, subject: 'store' } as const;
+    try {
+      return { ...about, ...check(core) };
+    } catch (error) {
+      return { ...about, ...failed(toProblem(error).toJSON()) };
+    }
+  });
+}
+
+async function examineSite(core: Core, site: Connection, index: number): Promise<Finding[]> {
+  const results = await core.sites
+    .recheck(site)
+    .catch((error: unknown): CheckResult[] => [
+      { id: 'connection', title: 'Connection', status: 'failed', problem: toProblem(error).toJSON() },
+    ]);
+  return results.map(({ id, title, status, problem }) => ({
+    area: 'sites',
+    id,
+    name: `${site.name}: ${title}`,
+    subject: `site ${index + 1} (${site.kind})`,
+    status,
+    detail: problem?.error ?? '',
+    code: problem?.code,
+  }));
+}
+
+function examineClients(): Finding[] {
+  return installedClients().map(({ label, file, problem }) => ({
+    area: 'clients',
+    id: 'settings_file',
+    name: label,
+    subject: label,
+    ...(problem ? failed(problem) : passed(`Its settings can be read: ${file}`)),
+  }));
+}
+
+/** Checks the store, every site and every installed client. Nothing is changed on a site. */
+export async function examine(core: Core): Promise<Diagnosis> {
+  const sites = await Promise.all(core.sites.list().map((site, index) => examineSite(core, site, index)));
+  return diagnosis(core.home, [...examineStore(core), ...sites.flat(), ...examineClients()]);
+}
