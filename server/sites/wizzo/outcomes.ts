@@ -45,7 +45,9 @@ export function actionOutcome(data: Json): Outcome {
   const result = isObject(data) && 'action_result' in data ? data.action_result : data;
   const success = first(result, KEYS.success);
   const failed = result === false || (success === undefined ? isOn(first(result, ['error'])) : !isOn(success));
-  return failed ? refusal(firstText(result, KEYS.error) ?? 'the panel gave no reason') : { state: 'done', data };
+  return failed
+    ? refusal(firstText(result, KEYS.error) ?? 'the panel gave no reason')
+    : { state: 'done', data: result };
 }
 
 /** Turns the site's refusal into `undefined`, for something that a connection may lack. An outage is still thrown. */

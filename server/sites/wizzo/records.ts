@@ -5,14 +5,23 @@ import { agreement, findRecordTable, type GalleryTable, type RecordTable } from 
 import { findRows, newestFirst, type Row } from './rows.ts';
 import { fieldsOf, notesOf } from './schema.ts';
 import { firstText, toId } from './shapes.ts';
+import { batches } from './sql/batches.ts';
 import { contains, holdsText, ID, quoted, type SiteSql, type StoredRow } from './sql/site-sql.ts';
 import { fromStored } from './values.ts';
 
 const MAX_SEARCHED_PAGES = 10;
+/** Requests that wait for a lane use up their time limit, so a long list is read in turns. */
+const RECORDS_AT_ONCE = 60;
 
 type Reading = { rows: Map<number, StoredRow>; galleries: [field: string, files: Map<number, RecordId[]>][] };
 
 export async function readRecords(gateway: Gateway, panel: Panel, ids: RecordId[]): Promise<SiteRecord[]> {
+  const records: SiteRecord[] = [];
+  for (const run of batches(ids, RECORDS_AT_ONCE)) records.push(...(await readTogether(gateway, panel, run)));
+  return records;
+}
+
+async function readTogether(gateway: Gateway, panel: Panel, ids: RecordId[]): Promise<SiteRecord[]> {
   const source = await findRecordTable(gateway.sql, panel);
   const attempt = async (wanted: RecordId[]): Promise<{ record: SiteRecord; exact: boolean }[]> => {
     // The two are asked for at once to save a round trip; only rows that the panel lists leave this function.
@@ -81,13 +90,19 @@ function confirmedValues(panel: Panel, source: RecordTable, row: Row, reading: R
   return values;
 }
 
-/** Newest first. */
-export async function idsWhere(sql: SiteSql, source: RecordTable, conditions: string[]): Promise<RecordId[]> {
+/** Newest first, and more than `limit` if there are more. */
+export async function idsWhere(
+  sql: SiteSql,
+  source: RecordTable,
+  conditions: string[],
+  limit: number,
+): Promise<RecordId[]> {
   if (conditions.length === 0) return [];
   const rows = await sql.selectAll(
     `${ID} AS id`,
     `${quoted(source.table.name)} WHERE ${conditions.join(' OR ')}`,
     `${ID} DESC`,
+    limit + 1,
   );
   return rows.map((row) => toId(row.id));
 }
@@ -104,7 +119,7 @@ export async function findRecords(
   const conditions = columns.flatMap(({ column }) => spellings.map((text) => contains(column.name, text)));
   // The panel is asked in any case: even "nothing found" tells something of a table that it may refuse.
   const [ids] = source
-    ? await Promise.all([idsWhere(gateway.sql, source, conditions), gateway.listRows(panel, newestFirst())])
+    ? await Promise.all([idsWhere(gateway.sql, source, conditions, limit), gateway.listRows(panel, newestFirst())])
     : [await searchTable(gateway, panel, spellings, limit)];
   const records = await readRecords(gateway, panel, ids.slice(0, limit));
 

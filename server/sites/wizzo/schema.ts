@@ -93,11 +93,10 @@ function readField(name: string, item: JsonObject, panelNames: string[]): Field 
   if (type === 'date') field.hint = "YYYY-MM-DD or YYYY-MM-DD HH:MM:SS, in the site's own time";
   if (type !== 'select') return field;
 
-  // Such a field's options are another panel's records, which come and go while the schema is cached.
-  const references = referencedPanels(name).find((panel) => panelNames.includes(panel));
-  if (references) return { ...field, type: 'reference', references };
   const options = readOptions(item);
-  return options.length > 0 ? { ...field, options } : field;
+  if (options.length > 0) field.options = options;
+  const references = referencedPanels(name).find((panel) => panelNames.includes(panel));
+  return references ? { ...field, type: 'reference', references } : field;
 }
 
 /** Translates the answer of `panel_schema`. */

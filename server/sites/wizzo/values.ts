@@ -20,7 +20,8 @@ export function fromStored(field: Field, stored: string | null): Json {
       return spellNumber(text);
     case 'file':
     case 'reference':
-      return toId(text) || null;
+      // 0 means none, unless the form offers it.
+      return toId(text) || (text === '0' && field.options?.some(({ value }) => value === 0) ? 0 : null);
     case 'select':
       return text === '' ? null : toId(text);
     case 'date':

@@ -23,7 +23,7 @@ export async function usesIn(gateway: Gateway, panel: Panel, id: number, name: s
       ({ table, record, file }) => `${ID} IN (SELECT ${record} FROM ${table} WHERE ${file} = ${id})`,
     ),
   ];
-  const ids = await idsWhere(gateway.sql, source, conditions);
+  const ids = await idsWhere(gateway.sql, source, conditions, MAX_USES_PER_PANEL);
   const records = await readRecords(gateway, panel, ids.slice(0, MAX_USES_PER_PANEL));
   return records.flatMap((record) =>
     fieldsOf(panel)

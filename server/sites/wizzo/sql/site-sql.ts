@@ -53,15 +53,15 @@ export abstract class SiteSql {
   /** Leaves out the rows that are not there. */
   abstract readRows(table: Table, columns: TableColumn[], ids: number[]): Promise<Map<number, StoredRow>>;
 
-  /** Every row, however many answers that takes. `source` is what follows FROM. */
-  async selectAll(columns: string, source: string, order: string): Promise<JsonObject[]> {
+  /** Every row, or at least `most` of them, however many answers that takes. `source` is what follows FROM. */
+  async selectAll(columns: string, source: string, order: string, most = Infinity): Promise<JsonObject[]> {
     const rows: JsonObject[] = [];
     for (;;) {
       const page = await this.select(
         `SELECT ${columns}, (SELECT COUNT(*) FROM ${source}) AS total FROM ${source} ORDER BY ${order} LIMIT ${ROWS_PER_PAGE} OFFSET ${rows.length}`,
       );
       rows.push(...page);
-      if (rows.length >= Number(page[0]?.total ?? 0)) return rows;
+      if (rows.length >= Math.min(most, Number(page[0]?.total ?? 0))) return rows;
     }
   }
 
