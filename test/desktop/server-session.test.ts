@@ -10,7 +10,10 @@ function follow(home, demo = false) {
   const session = new ServerSession(
     { home, demo, port: 0 },
     {
-      onPage: (address) => seen.pages.push(address),
+      onPage(address) {
+        seen.pages.push(address);
+        seen.status = undefined;
+      },
       onStatus(status, alerts) {
         seen.status = status;
         seen.alerts.push(...alerts);
@@ -51,7 +54,6 @@ describe("the app's session with a server", () => {
 
     await server.stop(signal);
     await expect.poll(() => seen.pages).toEqual([server.ui, expect.any(String)]);
-    seen.status = undefined;
     expect(readOwner(home)?.pid).toBe(process.pid);
     expect(seen.pages[1]).toContain(readOwner(home)?.secret);
     await expect.poll(() => seen.status?.pending).toBe(1);
