@@ -1,9 +1,11 @@
 import { Alert, Anchor, Button } from '@mantine/core';
 import IconCloudOff from '@tabler/icons-react/icons/IconCloudOff';
 import IconPencil from '@tabler/icons-react/icons/IconPencil';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Fields } from '../../server/sites/panel.ts';
-import type { Change } from '../../server/writes/change.ts';
+import type { Change, PlannedChange } from '../../server/writes/change.ts';
+import { api } from '../api/client.ts';
 import { Cautions } from '../changes/cautions.tsx';
 import { PlannedFields } from '../changes/planned-fields.tsx';
 import { shownField } from '../changes/shown-field.ts';
@@ -21,12 +23,22 @@ interface PendingChangeProps {
   corrections: Corrections;
 }
 
+function withNames(plan: PlannedChange, names: Record<string, Record<string, string>>): PlannedChange {
+  const shown = Object.entries(plan.shown).map(([name, field]) => [
+    name,
+    { ...field, names: { ...names[name], ...field.names } },
+  ]);
+  return { ...plan, shown: Object.fromEntries(shown) };
+}
+
 /** A change as it would be sent now, with the reviewer's corrections in it. */
 export function PendingChange({ change, byMatch, isAlone, corrections }: PendingChangeProps): ReactNode {
   const t = useApprovalStrings();
   const [editing, setEditing] = useState<string>();
-  const { plan } = change;
   const correction = corrections.of(change);
+  const enabled = editing !== undefined || correction?.fields !== undefined;
+  const options = useQuery(api.review.options.queryOptions({ change: change.id }, { enabled }));
+  const plan = withNames(change.plan, options.data ?? {});
   const after = { ...plan.after, ...correction?.fields } as Fields;
   const written = 'fields' in plan.operation && !plan.unread && !byMatch ? Object.keys(plan.operation.fields) : [];
   const correctable = written.filter((name) => canCorrect(shownField(plan, name), after[name]));

@@ -64,7 +64,7 @@ function CardRow({ card, isCurrent, selection }: { card: Card; isCurrent: boolea
   let detail = card.size > 1 ? words('changes', { count: card.size }) : words(`kind.${card.kind}`);
   if (card.ids.length > 1) detail = t('folded', { count: card.ids.length });
   return (
-    <div className={classes.row} data-current={isCurrent || undefined}>
+    <div className={classes.row} data-nested data-current={isCurrent || undefined}>
       <SelectBox ids={card.ids} label={t('select', { title })} selection={selection} />
       <RowLink href={`/approvals/${card.ids[0]}`} isCurrent={isCurrent}>
         <RowText

@@ -41,22 +41,18 @@ function addedInvisibles(rows: Row[]): Finding[] {
 export function compare({ before, after, isHtml }: Texts): Comparison {
   const linesOf = isHtml ? sourceLines : plainLines;
   const source = compareLines(linesOf(before), linesOf(after));
-  if (!isHtml) return { source, changesUndrawn: false, findings: addedInvisibles(source) };
-
   const [old, asked] = [readHtml(before), readHtml(after)];
+  // Also for plain text, since a site may print a title with the tags in it.
+  const features: Finding[] = [
+    ...surplus(old.features, asked.features).map((feature) => ({ ...feature, fate: 'removed' as const })),
+    ...surplus(asked.features, old.features).map((feature) => ({ ...feature, fate: 'added' as const })),
+  ];
+  if (!isHtml) return { source, changesUndrawn: false, findings: [...addedInvisibles(source), ...features] };
+
   const rendered = compareLines(old.lines, asked.lines);
   // Rendered text also shows the marks that were written as entities; source, those inside an attribute.
   const invisibles = [...addedInvisibles(rendered), ...addedInvisibles(source)].slice(0, 1);
   const isPlainBlock = (text: string): boolean => /^\/?wp:[\w/-]+$|^\w+ class="wp-block-[\w-]+"$/.test(text);
   const undrawn = [...surplus(asked.undrawn, old.undrawn), ...surplus(old.undrawn, asked.undrawn)];
-  return {
-    source,
-    rendered,
-    changesUndrawn: !undrawn.every(isPlainBlock),
-    findings: [
-      ...invisibles,
-      ...surplus(old.features, asked.features).map((feature) => ({ ...feature, fate: 'removed' as const })),
-      ...surplus(asked.features, old.features).map((feature) => ({ ...feature, fate: 'added' as const })),
-    ],
-  };
+  return { source, rendered, changesUndrawn: !undrawn.every(isPlainBlock), findings: [...invisibles, ...features] };
 }

@@ -1,6 +1,8 @@
 import { Badge } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { api } from '../api/client.ts';
 import type { Overview } from '../api/overview.ts';
 import { useFormats } from '../i18n/format.ts';
 import { type Screen, SCREENS } from '../screens.ts';
@@ -12,7 +14,8 @@ const GROUPS = ['review', 'media', 'manage'] as const;
 export function Navigation({ current, overview }: { current: Screen; overview: Overview }): ReactNode {
   const t = useShellStrings();
   const formats = useFormats();
-  const counts: Record<string, number> = { approvals: overview.pending, inbox: overview.unread };
+  const { data: troubled = 0 } = useQuery(api.review.attention.queryOptions());
+  const counts: Record<string, number> = { approvals: overview.pending + troubled, inbox: overview.unread };
   return (
     <nav className={classes.navigation} aria-label={t('navigation')}>
       <div className={classes.brand}>
@@ -31,7 +34,14 @@ export function Navigation({ current, overview }: { current: Screen; overview: O
               <Symbol size={19} stroke={1.7} aria-hidden />
               <span>{t(name)}</span>
               {!!counts[name] && (
-                <Badge variant="filled" size="sm" radius="xl" px={6} className={classes.count}>
+                <Badge
+                  color={name === 'approvals' && troubled > 0 ? 'orange' : undefined}
+                  variant="filled"
+                  size="sm"
+                  radius="xl"
+                  px={6}
+                  className={classes.count}
+                >
                   {formats.number(counts[name])}
                 </Badge>
               )}

@@ -38,6 +38,10 @@ export function themeWith(closeLabel: string): MantineThemeOverride {
       sizes: { h1: { fontSize: '1.5rem' }, h2: { fontSize: '1.125rem' }, h3: { fontSize: '0.9375rem' } },
     },
     components: {
+      Alert: {
+        // Paler than the stock tint, which shouts when a few stand on one screen.
+        styles: { root: { backgroundColor: 'color-mix(in srgb, var(--alert-bg) 50%, var(--surface))' } },
+      },
       Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600, lts: 0 } },
       Card: { defaultProps: { withBorder: true, padding: 'lg', bg: 'var(--surface)' } },
       Modal: {

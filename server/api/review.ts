@@ -1,14 +1,29 @@
 import { z } from 'zod';
 import { historyRows, openWrites } from '../writes/review-pages.ts';
-import { reviewQueue } from '../writes/review-queue.ts';
-import { procedure, router } from './trpc.ts';
+import { countNeedingAttention, reviewQueue } from '../writes/review-queue.ts';
+import { fieldsOf } from '../writes/values.ts';
+import { id, procedure, router } from './trpc.ts';
 
 /** What the approval and history screens read. The decisions are in the routers of those names. */
 export const reviewRouter = router({
   queue: procedure.query(({ ctx: { core } }) => reviewQueue(core.store)),
 
+  attention: procedure.query(({ ctx: { core } }) => countNeedingAttention(core.store)),
+
+  /** For each field of a change that has options, all of them by key: a plan names only those that it uses. */
+  options: procedure.input(z.object({ change: id })).query(async ({ ctx: { core }, input }) => {
+    const { siteId, plan } = core.writes.stored.change(input.change);
+    const names: Record<string, Record<string, string>> = {};
+    if (!('address' in plan.operation)) return names;
+    const panel = await core.sites.get(siteId).open(plan.operation.address);
+    for (const [name, { options }] of fieldsOf(panel.schema)) {
+      if (options) names[name] = Object.fromEntries(options.map(({ value, label }) => [value, label]));
+    }
+    return names;
+  }),
+
   open: procedure
-    .input(z.object({ writeIds: z.array(z.int()), limit: z.int().min(0) }))
+    .input(z.object({ writeIds: z.array(id), limit: z.int().min(0) }))
     .query(({ ctx: { core }, input }) => openWrites(core.writes, input.writeIds, input.limit)),
 
   history: procedure

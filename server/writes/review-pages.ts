@@ -1,5 +1,6 @@
 import type { Store } from '../store/store.ts';
 import type { Change, Status, Write } from './change.ts';
+import { IS_TROUBLED } from './review-queue.ts';
 import type { WriteRoad } from './road.ts';
 import { WRITE_COLUMNS } from './write-store.ts';
 
@@ -25,7 +26,7 @@ export function openWrites(road: WriteRoad, writeIds: number[], limit: number): 
   // What still needs a person comes first, or a conflict could lie beyond the first page of a large write.
   const index = stored.store.all<OpenedWrites['index'][number]>(
     `SELECT id, status, fingerprint, open, unread FROM changes WHERE write_id ${AMONG}
-     ORDER BY status NOT IN ('stale', 'failed', 'uncertain'), id`,
+     ORDER BY NOT (${IS_TROUBLED} AND open), id`,
     ids,
   );
   const changes = index.slice(0, limit).map(({ id }) => {

@@ -4,6 +4,11 @@ import type { Status } from './change.ts';
 
 const SECTIONS = ['attention', 'pending', 'waiting'] as const;
 
+const TROUBLED: Status[] = ['stale', 'failed', 'uncertain'];
+
+/** An SQL condition on a write or a change. */
+export const IS_TROUBLED = `status IN ('${TROUBLED.join("', '")}')`;
+
 /** One write, or several that make the same replacement. */
 export interface QueueCard {
   ids: number[];
@@ -31,7 +36,7 @@ interface OpenWrite extends Omit<QueueCard, 'ids'>, Omit<QueueGroup, 'key' | 'se
 
 function sectionOf(status: Status): QueueGroup['section'] {
   if (status === 'pending') return 'pending';
-  return ['stale', 'failed', 'uncertain'].includes(status) ? 'attention' : 'waiting';
+  return TROUBLED.includes(status) ? 'attention' : 'waiting';
 }
 
 /**
@@ -70,4 +75,8 @@ export function reviewQueue(store: Store): { groups: QueueGroup[]; pending: numb
   )!;
   const ordered = SECTIONS.flatMap((name) => [...groups.values()].filter(({ section }) => section === name));
   return { groups: ordered, ...counts };
+}
+
+export function countNeedingAttention(store: Store): number {
+  return store.get<{ total: number }>(`SELECT count(*) AS total FROM writes WHERE ${IS_TROUBLED} AND open`)!.total;
 }

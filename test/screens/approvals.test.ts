@@ -95,7 +95,9 @@ describe.skipIf(lacksChromium || lacksWordPress)('reviewing changes to WordPress
     for (const expected of ['Script added', 'Hidden text addedCheap pills', 'Link addedhttps://other.example/pay']) {
       expect(findings).toContain(expected);
     }
-    expect(await field(page, 'Title').getByRole('list').textContent()).toBe('Invisible characters addedRLO');
+    expect(await field(page, 'Title').getByRole('list').textContent()).toMatch(
+      /^Script added.*Invisible characters addedRLO/,
+    );
     await screenshot(page, 'hostile');
     expect(await accessibilityFaults(page)).toEqual([]);
 
