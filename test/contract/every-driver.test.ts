@@ -10,7 +10,7 @@ const BODY = Array.from(
 const PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 
 for (const { name, skipped, start } of SUBJECTS) {
-  describe.skipIf(skipped)(name, () => {
+  describe.skipIf(skipped)(`on ${name}`, () => {
     let site: Subject;
     let proxy: FaultProxy;
     let desk: Desk;

@@ -166,6 +166,11 @@ describe('exact reads', () => {
     await fc.assert(property, { seed: 1, numRuns: 30 });
   });
 
+  it('uses another sum where the database has no MD5()', async () => {
+    proxy.inject(toolError('FUNCTION news.MD5 does not exist'), { when: (seen) => seen.body.includes('MD5(') });
+    expect((await connect().read('articles', 2))[0]!.values.body).toBe(LONG_TEXT);
+  });
+
   it('leaves out a text that does not come through intact', async () => {
     proxy.inject(
       reshape((data) => JSON.parse(JSON.stringify(data).replaceAll('😀', '?'))),

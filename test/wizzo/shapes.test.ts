@@ -19,7 +19,7 @@ const { answer } = fc.letrec<any>((tie) => ({
   ),
 }));
 
-it('reads any answer, or names the guess that it breaks', () => {
+it('reads any answer, or names the guess that it breaks', async () => {
   const readers = [
     readPanelList,
     (json: any) => readRowPage(json, newestFirst()),
@@ -36,10 +36,10 @@ it('reads any answer, or names the guess that it breaks', () => {
   const property = fc.property(answer!, fc.constantFrom(...readers), (json, read) => {
     expect(['none', 'wizzo_guess_failed']).toContain(failureOf(() => read(json)));
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
-it('leaves a value that was read unchanged when it is written back', () => {
+it('leaves a value that was read unchanged when it is written back', async () => {
   const type = fc.constantFrom('text', 'html', 'number', 'select', 'reference', 'file', 'color', 'widget');
   const stored = fc.oneof(
     fc.constant(null),
@@ -52,7 +52,7 @@ it('leaves a value that was read unchanged when it is written back', () => {
     const field = { name: 'f', label: 'F', type: chosen };
     expect(asStored(field, fromStored(field, text))).toEqual(fromStored(field, text));
   });
-  fc.assert(property, {
+  await fc.assert(property, {
     ...SEEDED,
     examples: [
       ['number', '0.0000001'],

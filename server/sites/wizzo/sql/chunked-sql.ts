@@ -1,8 +1,9 @@
 import type { JsonObject } from '../../../common/json.ts';
+import { toProblem } from '../../../common/problem.ts';
 import { wrongGuess } from '../guesses.ts';
 import { textOf } from '../shapes.ts';
 import { batches } from './batches.ts';
-import { KnownTexts, md5 } from './known-texts.ts';
+import { KnownTexts } from './known-texts.ts';
 import { holdsText, ID, quoted, SiteSql, type StoredRow, type Table, type TableColumn } from './site-sql.ts';
 
 /**
@@ -26,7 +27,7 @@ type Piece = { text: LongText; index: number };
 
 /** Exact reads through `db_query`: one round for the rows, with a sum of each text, and one for the rest of the long ones. */
 export class ChunkedSql extends SiteSql {
-  readonly #known = new KnownTexts();
+  #known = new KnownTexts('md5');
   readonly select: (sql: string) => Promise<JsonObject[]>;
   #step = 0;
 
@@ -41,6 +42,18 @@ export class ChunkedSql extends SiteSql {
   }
 
   async readRows(table: Table, columns: TableColumn[], ids: number[]): Promise<Map<number, StoredRow>> {
+    const { algorithm } = this.#known;
+    try {
+      return await this.#readRows(table, columns, ids);
+    } catch (error) {
+      // MySQL 9.6 and later have MD5() only as an optional component.
+      if (algorithm !== 'md5' || !/MD5 does not exist|denied.*\.MD5/i.test(toProblem(error).message)) throw error;
+      this.#known = new KnownTexts('sha256');
+      return this.#readRows(table, columns, ids);
+    }
+  }
+
+  async #readRows(table: Table, columns: TableColumn[], ids: number[]): Promise<Map<number, StoredRow>> {
     const rows = new Map<number, StoredRow>();
     const failedSums = new Set<string>();
     let wanted = ids;
@@ -48,7 +61,7 @@ export class ChunkedSql extends SiteSql {
       const step = this.#step;
       const cut = CUTS[step] ?? CUTS[0];
       const heads = await Promise.all(
-        batches(wanted, ROWS_PER_QUERY).map((run) => this.#heads(table, headCells(columns, cut), run)),
+        batches(wanted, ROWS_PER_QUERY).map((run) => this.#heads(table, headCells(columns, cut, this.#known), run)),
       );
       const long: LongText[] = [];
       for (const id of wanted) rows.delete(id);
@@ -98,7 +111,7 @@ export class ChunkedSql extends SiteSql {
         row[column.name] = value === null ? null : start;
         continue;
       }
-      const whole = md5(start) === sum ? start : this.#known.get(textOf(sum));
+      const whole = this.#known.sumOf(start) === sum ? start : this.#known.get(textOf(sum));
       if (whole !== undefined) row[column.name] = whole;
       else {
         const size = { characters: Number(head[`c${at}`]), bytes: Number(head[`b${at}`]) };
@@ -130,18 +143,18 @@ export class ChunkedSql extends SiteSql {
   #accept(text: LongText, rows: Map<number, StoredRow>): boolean {
     const whole = text.pieces.join('');
     const row = rows.get(text.id);
-    if (!row || md5(whole) !== text.sum) return false;
+    if (!row || this.#known.sumOf(whole) !== text.sum) return false;
     row[text.column] = whole;
     this.#known.add(whole);
     return true;
   }
 }
 
-function headCells(columns: TableColumn[], cut: Cut): string[] {
+function headCells(columns: TableColumn[], cut: Cut, known: KnownTexts): string[] {
   return columns.map((column, at) => {
     const name = quoted(column.name);
     if (!holdsText(column)) return `${name} AS v${at}`;
-    return `SUBSTRING(${name}, 1, ${cut.cell}) AS v${at}, MD5(${name}) AS m${at}, CHAR_LENGTH(${name}) AS c${at}, LENGTH(${name}) AS b${at}`;
+    return `SUBSTRING(${name}, 1, ${cut.cell}) AS v${at}, ${known.sumInSql(name)} AS m${at}, CHAR_LENGTH(${name}) AS c${at}, LENGTH(${name}) AS b${at}`;
   });
 }
 

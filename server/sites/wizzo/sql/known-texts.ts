@@ -2,21 +2,35 @@ import { hash } from 'node:crypto';
 
 const MAX_CHARACTERS = 2_000_000;
 
-export function md5(text: string): string {
-  return hash('md5', text);
-}
+const SUMS = {
+  md5: (column: string): string => `MD5(${column})`,
+  sha256: (column: string): string => `SHA2(${column}, 256)`,
+};
 
-/** Long texts by their MD5. When the site reports that sum, the text need not be fetched again, and is still fresh. */
+/** Long texts by their sum. When the site reports that sum, the text need not be fetched again, and is still fresh. */
 export class KnownTexts {
+  readonly algorithm: keyof typeof SUMS;
   readonly #texts = new Map<string, string>();
   #characters = 0;
+
+  constructor(algorithm: keyof typeof SUMS) {
+    this.algorithm = algorithm;
+  }
+
+  sumOf(text: string): string {
+    return hash(this.algorithm, text);
+  }
+
+  sumInSql(column: string): string {
+    return SUMS[this.algorithm](column);
+  }
 
   get(sum: string): string | undefined {
     return this.#texts.get(sum);
   }
 
   add(text: string): void {
-    const sum = md5(text);
+    const sum = this.sumOf(text);
     if (!this.#texts.delete(sum)) this.#characters += text.length;
     this.#texts.set(sum, text);
     for (const [oldest, { length }] of this.#texts) {
