@@ -9,8 +9,14 @@ import { scratchFolder } from '../support/scratch.ts';
 import { PHONE, startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { type Driver, openDriver, saves } from './driver.ts';
 
-for (const way of ['token', 'panels']) {
-  describe.skipIf(way === 'panels' && lacksMariaDb)(`WIZZO by ${way}`, () => {
+const CASES = [
+  { way: 'token', mariadb: false },
+  { way: 'token', mariadb: true },
+  { way: 'panels', mariadb: true },
+];
+
+for (const { way, mariadb } of CASES) {
+  describe.skipIf(mariadb && lacksMariaDb)(`the stand-in by ${way}, on ${mariadb ? 'MariaDB' : 'SQLite'}`, () => {
     let standIn: TestStandIn;
     let proxy: FaultProxy;
     let driver: Driver;
@@ -24,7 +30,7 @@ for (const way of ['token', 'panels']) {
     }
 
     beforeAll(async () => {
-      standIn = await startTestStandIn({ mariadb: way === 'panels' });
+      standIn = await startTestStandIn({ mariadb });
       proxy = await startFaultProxy(standIn.url);
       driver = openDriver({ ...(way === 'token' ? standIn.tokenFile() : standIn.panelsFile()), url: proxy.url });
     });
