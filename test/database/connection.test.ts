@@ -9,8 +9,8 @@ import { closeDatabases, failureOf, open, untilRunning } from './support.ts';
 
 afterEach(closeDatabases);
 
-describe.each(sqlServers)('a direct connection to $flavour', ({ start, missing }) => {
-  describe.skipIf(missing)('with a server whose defaults are Latin-1', () => {
+describe.each(sqlServers)('a direct connection to $flavour', ({ start }) => {
+  describe('with a server whose defaults are Latin-1', () => {
     let server: SqlServer;
     let account: Account;
     beforeAll(async () => {
@@ -44,6 +44,14 @@ describe.each(sqlServers)('a direct connection to $flavour', ({ start, missing }
           nothing: null,
         },
       ]);
+    });
+
+    it('reads floating-point numbers to the last digit', async () => {
+      const numbers = [
+        0.30000000000000004, 1.2345678901234567e-300, 1.7976931348623157e308, -123456.78901234567, 5e-324,
+      ];
+      const [row] = await open(account).select(`SELECT ${numbers.map((number) => number.toExponential()).join()}`);
+      expect(Object.values(row!)).toEqual(numbers);
     });
 
     it('keeps columns that share a name', async () => {

@@ -14,8 +14,7 @@ import { closeDatabases, failureOf, isRunning, open, untilRunning } from './supp
 const ENDLESS =
   'SELECT SUM(a.views + b.views + c.views) AS endless FROM CRM_articles a, CRM_articles b, CRM_articles c';
 
-describe.each(sqlServers)('the SQL guard on $flavour', ({ start, missing, flavour }) => {
-  if (missing) return void it.skip('needs the server');
+describe.each(sqlServers)('the SQL guard on $flavour', ({ start, flavour }) => {
   let site: Awaited<ReturnType<typeof startGuardedSite>>;
   beforeAll(async () => void (site = await startGuardedSite(start, flavour)));
   afterAll(() => closeDatabases().then(() => site.close()));
@@ -240,6 +239,17 @@ describe.each(sqlServers)('the SQL guard on $flavour', ({ start, missing, flavou
     expect(site.sent.filter((sql) => sql.startsWith('SELECT SUM'))).toEqual([]);
   });
 
+  it('does not know a closed table by a second name', async () => {
+    const closing = direct([{ table: 'CRM_hits', closed: true }]);
+    expect((await failureOf(closing.query('SELECT * FROM `#mysql50#CRM_hits`'))).code).toBe('unknown_table');
+  });
+
+  it('lists the tables though a view is broken', async () => {
+    await site.server.query('CREATE TABLE gone (id INT); CREATE VIEW v_broken AS SELECT id FROM gone; DROP TABLE gone');
+    const closed = new Map((await direct().access()).map((table) => [table.name, table.closed]));
+    expect([closed.get('v_broken'), closed.get('v_titles')]).toEqual([true, false]);
+  });
+
   it('works for an account that may only read', async () => {
     const reader = new GuardedDatabase(open(await site.server.createAccount('site', 'SELECT')).source, []);
     expect((await reader.query('SELECT RANK() OVER (ORDER BY id) FROM categories')).row_count).toBe(3);
@@ -248,6 +258,7 @@ describe.each(sqlServers)('the SQL guard on $flavour', ({ start, missing, flavou
 
   it.each([
     `SELECT '${'x'.repeat(100_000)}'`,
+    `SELECT 1 FROM ${'CRM_hits,'.repeat(10_000)} DUAL`,
     `SELECT ${'('.repeat(5000)}1${')'.repeat(5000)}`,
     `SELECT 1 FROM ${Array.from({ length: 200 }, (_, n) => `t${n}`).join()}`,
   ])('refuses a statement past a limit (%#)', async (sql) =>

@@ -2,19 +2,30 @@ import * as fc from 'fast-check';
 import { createConnection, type Connection } from 'mysql2/promise';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { Problem } from '../../server/common/problem.ts';
-import { render, tokenize } from '../../server/sites/database/guard/lexer.ts';
+import { quoteName, render, tokenize } from '../../server/sites/database/guard/lexer.ts';
 import { outline } from '../../server/sites/database/guard/outline.ts';
 import { readStatement } from '../../server/sites/database/guard/statement.ts';
 import { unpackFields, packFields } from '../../server/sites/database/openssh-key.ts';
 import type { SqlServer } from '../support/mariadb.ts';
 import { sqlServers } from '../support/mysql.ts';
+import { closeDatabases, open } from './support.ts';
 
 const SEED = { seed: 20_270_102, numRuns: 1500 };
 const pieces = (list: string[], maxLength: number) =>
   fc.array(fc.constantFrom(...list), { maxLength }).map((parts) => parts.join(''));
 
 const noise = pieces(
-  [...`'"\`\\;#*/-, a%_0nZ?\n\r\tש🦒\u00a0\u0085`, "''", '""', '-- ', '/*', '*/', "\\'", '\\\\', ';SELECT '],
+  [
+    ...Array.from(`'"\`\\;#*/-, a%_0nZ?\n\r\tש🦒\u00a0\u0085`),
+    "''",
+    '""',
+    '-- ',
+    '/*',
+    '*/',
+    "\\'",
+    '\\\\',
+    ';SELECT ',
+  ],
   5,
 );
 const literal = fc.tuple(fc.constantFrom("'", '"'), noise).map(([quote, text]) => `${quote}${text}${quote}`);
@@ -48,8 +59,7 @@ function predict(sql: string) {
   return { rows, sent: render(tokens) };
 }
 
-describe.each(sqlServers)('the lexer beside $flavour', ({ start, missing }) => {
-  if (missing) return void it.skip('needs the server');
+describe.each(sqlServers)('the lexer beside $flavour', ({ start }) => {
   let server: SqlServer;
   let connection: Connection;
   beforeAll(async () => {
@@ -59,6 +69,7 @@ describe.each(sqlServers)('the lexer beside $flavour', ({ start, missing }) => {
   });
   afterAll(async () => {
     connection.destroy();
+    await closeDatabases();
     await server.close();
   });
 
@@ -82,6 +93,26 @@ describe.each(sqlServers)('the lexer beside $flavour', ({ start, missing }) => {
     expect(compared).toBeGreaterThan(200);
   });
 
+  it('finds every column in a table definition, whatever its names, defaults and comments hold', async () => {
+    await server.createDatabase('shapes');
+    const { source } = open(server.root('shapes'));
+    const text = pieces([...Array.from('\'"`\\,\nש'), '\n  `x` int', ' AS (', '\n) ENGINE=MERGE'], 4);
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.tuple(text, text, text), { minLength: 1, maxLength: 3 }), async (parts) => {
+        const columns = parts.map(([name, ...rest], at) => [`${name.slice(0, 20)}c${at}`, ...rest]);
+        const definitions = columns.map(([name]) => `${quoteName(name!)} VARCHAR(99) DEFAULT ? COMMENT ?`).join();
+        const values = columns.flatMap(([, ...rest]) => rest);
+        await server.query(`DROP TABLE IF EXISTS t; CREATE TABLE t (${definitions}) ENGINE=MEMORY`, values);
+        expect(await source.relation('t')).toEqual({
+          name: 't',
+          kind: 'table',
+          columns: columns.map(([name]) => ({ name, type: 'varchar', generated: false })),
+        });
+      }),
+      { ...SEED, numRuns: 100 },
+    );
+  });
+
   it('sends text that has the same shape under every quoting mode', async () => {
     await connection.query("SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES'");
     await fc.assert(
@@ -97,11 +128,11 @@ describe.each(sqlServers)('the lexer beside $flavour', ({ start, missing }) => {
 
 describe('any text', () => {
   const words = 'SELECT FROM JOIN WITH AS IN SHOW DESC TABLE LIMIT FOR t x 1 1e .5 @a'.split(' ');
-  const soup = pieces([...words, ...words.map((word) => ` ${word} `), ...'().,*-/;\'"`\\#\n é'], 14);
+  const soup = pieces([...words, ...words.map((word) => ` ${word} `), ...Array.from('().,*-/;\'"`\\#\n é')], 14);
 
-  it('is read or refused, and reads the same once rendered', () => {
+  it('is read or refused, and reads the same once rendered', async () => {
     let read = 0;
-    fc.assert(
+    await fc.assert(
       fc.property(fc.constantFrom('SELECT ', 'SHOW ', 'DESC ', ''), soup, (start, rest) => {
         let tokens;
         try {
@@ -119,8 +150,8 @@ describe('any text', () => {
     expect(read).toBeGreaterThan(1000);
   });
 
-  it("survives SSH's wire form", () => {
-    fc.assert(
+  it("survives SSH's wire form", async () => {
+    await fc.assert(
       fc.property(fc.array(fc.uint8Array().map((bytes) => Buffer.from(bytes))), (fields) => {
         expect(unpackFields(packFields(...fields))).toEqual(fields);
       }),

@@ -1,4 +1,4 @@
-import { vi } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../server/common/problem.ts';
 import { openDatabase } from '../../server/sites/database/index.ts';
 import type { SiteDatabase } from '../../server/sites/database/site-database.ts';
@@ -28,6 +28,6 @@ export async function isRunning(server: SqlServer, text: string) {
   return (await server.query(sql, [text])).length > 0;
 }
 
-export function untilRunning(server: SqlServer, text: string) {
-  return vi.waitUntil(() => isRunning(server, text), { timeout: 30_000, interval: 20 });
+export async function untilRunning(server: SqlServer, text: string) {
+  while (!(await isRunning(server, text))) await sleep(20);
 }

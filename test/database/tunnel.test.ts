@@ -3,8 +3,10 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import * as fc from 'fast-check';
 import ssh2 from 'ssh2';
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
+import { readKeyFile } from '../../server/sites/database/key-file.ts';
 import type { SshSettings } from '../../server/sites/site-file.ts';
 import { lacksMariaDb, run, startMariaDb, type Account, type SqlServer } from '../support/mariadb.ts';
 import { findProgram, lacks } from '../support/programs.ts';
@@ -12,6 +14,7 @@ import { freePort } from '../support/scratch.ts';
 import { lacksSshd, startSshd, type Sshd } from '../support/sshd.ts';
 import { closeDatabases, failureOf, open, untilRunning } from './support.ts';
 
+const lacksPuttygen = lacks('puttygen', findProgram('puttygen'));
 const PASSPHRASE = 'סיסמה with spaces';
 
 describe.skipIf(lacksMariaDb || lacksSshd)('a database behind SSH', () => {
@@ -53,7 +56,7 @@ describe.skipIf(lacksMariaDb || lacksSshd)('a database behind SSH', () => {
     const puttyKeys = ['ed25519', 'ecdsa', 'rsa'].flatMap((type) =>
       [2, 3].flatMap((version) => ['', PASSPHRASE].map((passphrase) => ({ type, version, passphrase }))),
     );
-    it.skipIf(lacks('puttygen', findProgram('puttygen'))).each(puttyKeys)(
+    it.skipIf(lacksPuttygen).each(puttyKeys)(
       'takes a PuTTY $type key of version $version with the passphrase $passphrase',
       async ({ type, version, passphrase }) => {
         const keyFile = join(sshd.folder, 'key.ppk');
@@ -66,6 +69,24 @@ describe.skipIf(lacksMariaDb || lacksSshd)('a database behind SSH', () => {
         expect(other?.code).toBe(passphrase ? 'key_passphrase_wrong' : undefined);
       },
     );
+
+    it.skipIf(lacksPuttygen)('reads a damaged PuTTY key as itself or not at all', async () => {
+      const path = join(sshd.folder, 'damaged.ppk');
+      await run('puttygen', [sshd.settings.keyFile, '-o', path]);
+      const whole = readFileSync(path, 'latin1');
+      const original = (await readKeyFile(path)).getPrivatePEM();
+      await fc.assert(
+        fc.asyncProperty(fc.nat(whole.length), fc.nat(8), fc.string({ maxLength: 3 }), async (at, lost, added) => {
+          writeFileSync(path, whole.slice(0, at) + added + whole.slice(at + lost), 'latin1');
+          const read = await readKeyFile(path).then(
+            (key) => key.getPrivatePEM(),
+            (error) => error.code,
+          );
+          expect([original, 'key_file_invalid']).toContain(read);
+        }),
+        { seed: 7, numRuns: 200 },
+      );
+    });
 
     it('takes a key saved by a Windows editor, at a path pasted in quotes', async () => {
       const path = join(sshd.folder, 'המפתח שלי.txt');

@@ -46,8 +46,8 @@ export async function startMySql(options: string[] = []) {
   return startSqlServer(program, template, [base, '--mysqlx=OFF', ...LIGHT, ...options]);
 }
 
-/** For `describe.each`. */
+/** The servers that are installed, for `describe.each`. */
 export const sqlServers = [
-  { flavour: 'MariaDB', start: startMariaDb, missing: lacksMariaDb },
-  { flavour: 'MySQL', start: startMySql, missing: !mysql },
+  ...(lacksMariaDb ? [] : [{ flavour: 'MariaDB', start: startMariaDb }]),
+  ...(mysql ? [{ flavour: 'MySQL', start: startMySql }] : []),
 ];

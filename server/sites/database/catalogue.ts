@@ -1,4 +1,4 @@
-import type { Relation, Row } from './sql-source.ts';
+import type { Relation, Row, TableKinds } from './sql-source.ts';
 
 const LINKED_ENGINE = /^(MRG_|MERGE|FEDERATED|CONNECT|SPIDER|SPHINX|OQGRAPH)/i;
 
@@ -14,7 +14,7 @@ export function cellText(cell: Row[string] | undefined): string {
 /** Reads `columns FROM rest` whole, in the given order. */
 export type ReadAll = (columns: string, rest: string, order: string) => Promise<Row[]>;
 
-export async function readTableKinds(readAll: ReadAll, condition = ''): Promise<Map<string, Relation['kind']>> {
+export async function readTableKinds(readAll: ReadAll, condition = ''): Promise<TableKinds> {
   const tables = await readAll(
     'TABLE_NAME AS t, TABLE_TYPE AS k, ENGINE AS e',
     `information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE() ${condition}`,
@@ -53,7 +53,8 @@ export function toColumn(...[name, type, extra]: (Row[string] | undefined)[]): R
 }
 
 /** WordPress's where it is installed, and otherwise the one that most tables share. */
-export function tablePrefix(names: string[]): string {
+export function tablePrefix(tables: TableKinds): string {
+  const names = [...tables.keys()].filter((name) => tables.get(name) !== 'view');
   const starts = names.flatMap((name) => /^(.*)postmeta$/.exec(name)?.[1] ?? []);
   if (starts.length > 0) return starts.reduce((shortest, start) => (start.length < shortest.length ? start : shortest));
   const groups = Map.groupBy(names, (name) => /^[^_]+_/.exec(name)?.[0] ?? '');

@@ -13,7 +13,11 @@ export function readCreateTable(name: string, statement: string): Relation {
     type: type!.toLowerCase(),
     generated: /\bAS \(/.test(rest!),
   }));
-  return { name, kind: tableKind(/^\).*?\bENGINE=(\w+)/m.exec(bare)?.[1] ?? ''), columns };
+  return {
+    name,
+    kind: tableKind(/^\).*?\bENGINE=(\w+)/m.exec(statement.replace(QUOTED_TEXT, ''))?.[1] ?? ''),
+    columns,
+  };
 }
 
 /** The SELECT in SHOW CREATE VIEW. */

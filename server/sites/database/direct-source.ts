@@ -8,7 +8,7 @@ import { quoteName, render } from './guard/lexer.ts';
 import { MAX_READ_BYTES, MAX_ROWS, TIME_LIMIT_MS } from './limits.ts';
 import { LinkPool } from './link-pool.ts';
 import type { Link } from './link.ts';
-import type { Relation, Row, RowSink, SqlSource, VettedStatement } from './sql-source.ts';
+import type { Relation, Row, RowSink, SqlSource, TableKinds, VettedStatement } from './sql-source.ts';
 
 const NO_SUCH_TABLE = [1146, 1103, 1059];
 const NO_ACCESS_TO_TABLE = 1142;
@@ -64,8 +64,8 @@ export class DirectSource implements SqlSource {
     return this.#settings.prefix;
   }
 
-  async tableNames(): Promise<string[]> {
-    return [...(await readTableKinds(this.#readAll)).keys()];
+  tables(): Promise<TableKinds> {
+    return readTableKinds(this.#readAll);
   }
 
   relations(): Promise<Relation[]> {
@@ -74,6 +74,8 @@ export class DirectSource implements SqlSource {
 
   /** SHOW CREATE TABLE needs no temporary table on the server, so it is quick enough to ask before every query. */
   async relation(name: string): Promise<Relation | undefined> {
+    // MariaDB takes #mysql50#name as a second name for a table.
+    if (name.startsWith('#')) return undefined;
     let shown: Row | undefined;
     try {
       [shown] = await this.#select(`SHOW CREATE TABLE ${quoteName(name)}`);

@@ -4,7 +4,7 @@ import { cellText, readRelations, readTableKinds, type ReadAll } from './catalog
 import { quoteString, refusal, render, type Token } from './guard/lexer.ts';
 import { hasOwnLimit } from './guard/rewrite.ts';
 import { MAX_FORWARDED_COST, MAX_ROWS } from './limits.ts';
-import type { Relation, Row, RowSink, SqlSource, VettedStatement } from './sql-source.ts';
+import type { Relation, Row, RowSink, SqlSource, TableKinds, VettedStatement } from './sql-source.ts';
 
 /** Small enough that the site never cuts a page of names. */
 const CATALOGUE_PAGE = 80;
@@ -64,8 +64,8 @@ export class ForwardedSource implements SqlSource {
     return this.#prefix;
   }
 
-  async tableNames(): Promise<string[]> {
-    return [...(await readTableKinds(this.#readAll)).keys()];
+  tables(): Promise<TableKinds> {
+    return readTableKinds(this.#readAll);
   }
 
   relations(): Promise<Relation[]> {
@@ -111,7 +111,7 @@ export class ForwardedSource implements SqlSource {
   }
 
   /** The count proves that the list is whole: a column lost to the site's cuts might be the closed one. */
-  readonly #readAll: ReadAll = async (columns, rest, order) => {
+  async #readPages(columns: string, rest: string, order: string): Promise<Row[]> {
     const all: Row[] = [];
     for (;;) {
       const { rows } = await this.#ask(
@@ -121,5 +121,13 @@ export class ForwardedSource implements SqlSource {
       all.push(...rows);
       if (all.length >= Number(rows[0]?.total ?? 0)) return all;
     }
-  };
+  }
+
+  /** A site that is not on MySQL, such as the demo, has no engines or generated columns to tell of. */
+  readonly #readAll: ReadAll = (columns, rest, order) =>
+    this.#readPages(columns, rest, order).catch((error: Error) => {
+      const absent = /Unknown column '(ENGINE|EXTRA)'/.exec(error.message)?.[1];
+      if (!absent) throw error;
+      return this.#readPages(columns.replace(absent, "''"), rest, order);
+    });
 }

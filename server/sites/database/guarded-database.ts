@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../common/json.ts';
-import { Problem } from '../../common/problem.ts';
+import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
 import { AnswerBuilder, type Answer } from './answer.ts';
 import { cellText, tablePrefix } from './catalogue.ts';
@@ -58,9 +58,10 @@ export class GuardedDatabase {
   }
 
   async listTables(): Promise<JsonObject> {
-    const names = await this.#source.tableNames();
+    const tables = await this.#source.tables();
+    const names = [...tables.keys()];
     return {
-      prefix: this.#source.statedPrefix() ?? tablePrefix(names),
+      prefix: this.#source.statedPrefix() ?? tablePrefix(tables),
       tables: names.slice(0, MAX_ROWS),
       truncated:
         names.length > MAX_ROWS
@@ -101,8 +102,13 @@ export class GuardedDatabase {
     const tables = (await this.#source.relations()).map((relation) => accessTo(relation, this.#choices));
     for (const view of tables.filter(({ kind }) => kind === 'view')) {
       const inspection = new Inspection(this.#source, this.#choices);
-      const verdict = await orRefusal(inspection.admitView(await inspection.resolve(view)));
-      if (verdict instanceof Problem) Object.assign(view, { closed: true, reason: 'reads_closed' });
+      try {
+        await inspection.admitView(await inspection.resolve(view));
+      } catch (error) {
+        // A view that is broken, as many are after a move to another host, cannot be read either.
+        if (!(error instanceof Problem) || error instanceof SiteUnavailable) throw error;
+        Object.assign(view, { closed: true, reason: 'reads_closed' });
+      }
     }
     return tables;
   }

@@ -5,6 +5,8 @@ export const MAX_ANSWER_BYTES = 20_000;
 
 export const MAX_SQL_CHARACTERS = 100_000;
 export const MAX_NESTING = 64;
+/** Mentions of tables and functions in one statement. */
+export const MAX_REFERENCES = 1000;
 /** Tables, views and stored functions that one statement may reach, directly or not. */
 export const MAX_LOOKUPS = 100;
 /** Bytes read from the server for one answer, and so the largest row. */

@@ -20,6 +20,8 @@ export interface Relation {
   definition?: string;
 }
 
+export type TableKinds = Map<string, Relation['kind']>;
+
 export interface RowSink {
   /** Answers false once it wants no more. */
   add(row: Row): boolean;
@@ -34,7 +36,7 @@ export interface SqlSource {
   databaseName(): Promise<string>;
   /** The prefix, where the site or its settings state one. */
   statedPrefix(): string | undefined;
-  tableNames(): Promise<string[]>;
+  tables(): Promise<TableKinds>;
   /** Every table and view, without definitions. */
   relations(): Promise<Relation[]>;
   relation(name: string): Promise<Relation | undefined>;

@@ -16,7 +16,9 @@ export interface TableAccess extends Access {
 }
 
 const CREDENTIAL_TABLE =
-  /^wp_(\d+_)?(users|options|sitemeta)$|(^|_)usermeta$|adminpanel_(\w+_)?(sessions|tokens)|safe_sql_log/i;
+  /^wp_(\d+_)?(users|options)$|(^|_)(user|site)meta$|adminpanel_(\w+_)?(sessions|tokens)|safe_sql_log/i;
+/** Unless it has titles, as a conference's sessions do. */
+const LOGIN_TABLE = /(^|_)(sessions?|tokens?)$/i;
 /** Columns that give away WordPress's options and user meta under any prefix, in backup copies too. */
 const CREDENTIAL_TABLE_COLUMN = /^(option_value|umeta_id|session_(value|data|key))$/i;
 const CREDENTIAL_WORD =
@@ -42,6 +44,7 @@ function holdsCredential({ name, type }: Column): boolean {
 function defaultReason({ name, kind, columns }: Relation): TableAccess['reason'] {
   const has = (pattern: RegExp): boolean => columns.some((column) => pattern.test(column.name));
   if (CREDENTIAL_TABLE.test(name) || has(CREDENTIAL_TABLE_COLUMN)) return 'credentials';
+  if (LOGIN_TABLE.test(name) && !has(TITLE_COLUMN)) return 'credentials';
   if (columns.some(holdsCredential) && !(has(TITLE_COLUMN) && has(BODY_COLUMN))) return 'credentials';
   return kind === 'linked' ? 'linked' : undefined;
 }

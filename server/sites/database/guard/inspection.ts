@@ -1,7 +1,7 @@
 import { Problem, SiteUnavailable } from '../../../common/problem.ts';
 import { unknownName } from '../../../common/suggest.ts';
 import { tablePrefix } from '../catalogue.ts';
-import { MAX_LOOKUPS } from '../limits.ts';
+import { MAX_LOOKUPS, MAX_REFERENCES } from '../limits.ts';
 import type { Relation, SqlSource } from '../sql-source.ts';
 import { accessTo, foldName, type Choice } from './access.ts';
 import { onlyComputes, refuseEffects } from './effects.ts';
@@ -53,6 +53,11 @@ export class Inspection {
   async admit(tokens: Token[], origin: 'agent' | 'view' | 'function' = 'agent'): Promise<Outline> {
     refuseEffects(tokens, { inFunction: origin === 'function' });
     const shape = outline(tokens);
+    if (shape.tables.length + shape.calls.length > MAX_REFERENCES)
+      throw refusal(
+        `The statement names tables and functions over ${MAX_REFERENCES} times. Split it.`,
+        'sql_too_large',
+      );
     const names = new Set(tokens.filter(isName).map(({ value }) => foldName(value)));
     const piece = { tokens, shape, names, isStored: origin !== 'agent' };
     if (piece.isStored && tokens.some(({ kind }) => kind === 'variable')) this.runsStoredCode = true;
@@ -73,10 +78,10 @@ export class Inspection {
     await this.requireOwnSchema(schema);
     const exact = await this.#relation(this.corrected.get(name) ?? name);
     if (exact) return exact;
-    const names = await this.#source.tableNames();
-    const prefixed = `${this.#source.statedPrefix() ?? tablePrefix(names)}${name}`;
-    const relation = names.includes(prefixed) ? await this.#relation(prefixed) : undefined;
-    if (!relation) throw unknownName('table', name, names);
+    const tables = await this.#source.tables();
+    const prefixed = `${this.#source.statedPrefix() ?? tablePrefix(tables)}${name}`;
+    const relation = tables.has(prefixed) ? await this.#relation(prefixed) : undefined;
+    if (!relation) throw unknownName('table', name, [...tables.keys()]);
     this.corrected.set(name, relation.name);
     return relation;
   }

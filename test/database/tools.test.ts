@@ -1,0 +1,128 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { startDesk, type Desk, type TestAgent } from '../support/desk.ts';
+import { lacksMariaDb } from '../support/mariadb.ts';
+import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
+import { lacksWordPress, startWordPress } from '../support/wordpress.ts';
+
+let desk: Desk;
+beforeAll(async () => {
+  desk = await startDesk();
+});
+afterAll(() => desk.close());
+
+const ways = [
+  { way: 'forwarded to the stand-in on SQLite', mariadb: false, file: 'tokenFile' },
+  { way: 'forwarded to the stand-in on MariaDB', mariadb: true, file: 'tokenFile' },
+  { way: "on the stand-in's own database", mariadb: true, file: 'panelsFile' },
+] as const;
+
+describe.each(ways.filter(({ mariadb }) => !mariadb || !lacksMariaDb))(
+  'the database tools, $way',
+  ({ way, mariadb, file }) => {
+    let standIn: TestStandIn;
+    let agent: TestAgent;
+    const site = way;
+    const query = (sql: string) => agent.call('db_query', { sql });
+    const refusalOf = (sql: string) => agent.fail('db_query', { sql });
+
+    beforeAll(async () => {
+      standIn = await startTestStandIn({ mariadb });
+      await desk.addSite({ ...standIn[file](), name: site });
+      agent = await desk.addAgent(site, { sql: true });
+    });
+    afterAll(async () => {
+      await desk.core.sites.remove(desk.core.sites.named(site).id);
+      await standIn.close();
+    });
+
+    it.each([
+      'SELECT COUNT(*) FROM CRM_articles;',
+      '/* דוח */ SELECT id, title AS כותרת FROM CRM_articles ORDER BY id DESC LIMIT 5',
+      'SELECT id FROM CRM_articles WHERE title <> \'a;b INTO OUTFILE\' AND title LIKE "%"',
+      'SELECT c.title, COUNT(*) AS n FROM CRM_articles a JOIN CRM_categories c ON c.id = a.category_id GROUP BY c.title',
+      'WITH newest AS (SELECT * FROM CRM_articles ORDER BY id DESC LIMIT 2) SELECT id FROM newest',
+      'SELECT id, RANK() OVER (ORDER BY views) AS place FROM CRM_articles',
+      'SHOW TABLES',
+      'DESCRIBE CRM_articles',
+    ])('answers %s', async (sql) => {
+      expect((await query(sql)).row_count).toBeGreaterThan(0);
+    });
+
+    it.each([
+      ['sql_closed', 'SELECT token FROM CRM_adminPanel_mcp_tokens'],
+      ['sql_closed', 'SELECT * FROM adminPanel_admins'],
+      ['sql_refused', 'DELETE FROM CRM_articles'],
+      ['unknown_table', 'SELECT * FROM sqlite_schema'],
+      ['sql_syntax', "SELECT * FROM 'CRM_adminPanel_mcp_tokens'"],
+      ['sql_syntax', 'SELECT 1 WHERE 1 IN CRM_adminPanel_mcp_tokens'],
+    ])('answers %s to %s', async (code, sql) => {
+      expect(await refusalOf(sql)).toMatchObject({ code });
+    });
+
+    it('corrects a name that lacks the prefix', async () => {
+      const { title } = (await standIn.row('categories', 1))!;
+      expect(await query('SELECT title FROM categories WHERE id = 1')).toMatchObject({
+        rows: [{ title }],
+        note: 'auto-corrected',
+      });
+    });
+
+    it('describes the tables', async () => {
+      expect(await agent.call('db_schema', {})).toMatchObject({
+        prefix: 'CRM_',
+        tables: expect.arrayContaining(['CRM_articles']),
+      });
+      expect(await agent.call('db_schema', { table: 'articles' })).toMatchObject({
+        table: 'CRM_articles',
+        sample_rows: { length: 3 },
+      });
+      expect(await agent.call('db_schema', { table: 'CRM_adminPanel_mcp_tokens' })).not.toHaveProperty('sample_rows');
+    });
+
+    it('lets the admin open and close tables, for good', async () => {
+      const { tables, setAccess } = desk.api.database;
+      await setAccess.mutate({ site, table: 'CRM_adminPanel_admins', closed: false });
+      await setAccess.mutate({ site, table: 'CRM_events', closed: true });
+      await expect(setAccess.mutate({ site, table: 'CRM_events', column: 'titel', closed: true })).rejects.toThrow(
+        '"title"',
+      );
+      await desk.restart();
+
+      const [admin] = (await query('SELECT * FROM CRM_adminPanel_admins ORDER BY id')).rows;
+      expect([admin.uname, admin.password]).toEqual(['dana', undefined]);
+      expect(await refusalOf('SELECT id FROM CRM_events')).toMatchObject({ code: 'sql_closed' });
+      expect(await tables.query({ site })).toEqual(
+        expect.arrayContaining([
+          expect.objectContaining({ name: 'CRM_events', closed: true, reason: 'admin' }),
+          expect.objectContaining({ name: 'CRM_adminPanel_admins', closed: false, closedByDefault: true }),
+        ]),
+      );
+    });
+
+    it('needs its own grant', async () => {
+      const other = await desk.addAgent(site);
+      await expect(other.call('db_query', { sql: 'SELECT 1' })).rejects.toThrow(/db_query/);
+    });
+  },
+);
+
+describe.skipIf(lacksWordPress)('the database tools on WordPress', () => {
+  it('close its credentials and nothing else', async () => {
+    const wordpress = await startWordPress();
+    try {
+      const file = wordpress.siteFile('admin', { database: wordpress.database });
+      await desk.addSite(file);
+      const agent = await desk.addAgent(file.name, { sql: true });
+      const closed = (await desk.api.database.tables.query({ site: file.name })).flatMap((table) =>
+        table.closed
+          ? table.name
+          : table.columns.filter((column) => column.closed).map(({ name }) => `${table.name}.${name}`),
+      );
+      expect(closed.sort()).toEqual(['wp_options', 'wp_posts.post_password', 'wp_usermeta', 'wp_users']);
+      const { rows, note } = await agent.call('db_query', { sql: 'SELECT * FROM posts' });
+      expect([note, 'post_title' in rows[0], 'post_password' in rows[0]]).toEqual(['auto-corrected', true, false]);
+    } finally {
+      await wordpress.close();
+    }
+  });
+});
