@@ -19,7 +19,14 @@ const builtWorkerNames: Plugin = {
   },
 };
 
-const shared = { cwd: root, platform: 'node', external: EXTERNAL, logLevel: 'warn' } satisfies BuildOptions;
+const shared = {
+  cwd: root,
+  platform: 'node',
+  external: EXTERNAL,
+  logLevel: 'warn',
+  // Its default build hides its imports from bundlers.
+  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+} satisfies BuildOptions;
 
 rmSync(dist, { recursive: true, force: true });
 

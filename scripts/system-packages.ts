@@ -19,6 +19,7 @@ const DEBIAN_PACKAGES = [
   'openssh-server',
   'openssh-client',
   'putty-tools',
+  'libimage-exiftool-perl',
   'openssl',
   'curl',
   'git',

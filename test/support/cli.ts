@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { cliFile } from '../../server/common/layout.ts';
 
 type Options = { input?: string | Buffer; env?: Record<string, string | undefined>; command?: string[]; cwd?: string };
@@ -7,9 +8,19 @@ type Options = { input?: string | Buffer; env?: Record<string, string | undefine
 /** Starts the command line on a data folder: from source, unless `command` names another way to run it. */
 export function spawnCli(home: string, args: string[], { env, command, cwd }: Options = {}) {
   const [program, ...first] = command ?? [process.execPath, cliFile];
+  // A user with no AI clients, so that no command finds this machine's real ones.
+  const userFolders = ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'XDG_CONFIG_HOME', 'CLAUDE_CONFIG_DIR'];
+  const user = Object.fromEntries(userFolders.map((name) => [name, join(home, 'user', name)]));
   const child = spawn(program!, [...first, ...args], {
     cwd,
-    env: { ...process.env, PANELDESK_HOME: home, PANELDESK_UNATTENDED: '1', PANELDESK_KEYCHAIN: 'off', ...env },
+    env: {
+      ...process.env,
+      ...user,
+      PANELDESK_HOME: home,
+      PANELDESK_UNATTENDED: '1',
+      PANELDESK_KEYCHAIN: 'off',
+      ...env,
+    },
   });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
