@@ -36,8 +36,7 @@ export class Inbox {
     }
     if (dryRun) return MESSAGES_A_RUN - sent;
     this.#store.run('INSERT INTO messages (run_id, text, created_at) VALUES (?, ?, ?)', run.id, text, Date.now());
-    this.#events.changed('inbox');
-    this.#events.emit('alert', { kind: 'message', agent: agent.name, text });
+    this.#events.alert({ kind: 'message', agent: agent.name, text });
     return MESSAGES_A_RUN - sent - 1;
   }
 

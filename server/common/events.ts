@@ -8,9 +8,12 @@ export type Alert =
   | { kind: 'queued'; writeId: number; agent: string; title: string }
   | { kind: 'message'; agent: string; text: string };
 
-export class Events extends EventEmitter<{ changed: [Topic]; alert: [Alert] }> {
-  #revision = 0;
+const ALERTS_KEPT = 50;
+
+export class Events extends EventEmitter<{ changed: [Topic] }> {
+  revision = 0;
   readonly #changedAt = new Map<Topic, number>();
+  #alerts: { revision: number; alert: Alert }[] = [];
 
   constructor() {
     super();
@@ -18,12 +21,20 @@ export class Events extends EventEmitter<{ changed: [Topic]; alert: [Alert] }> {
   }
 
   changed(topic: Topic): void {
-    this.#changedAt.set(topic, ++this.#revision);
+    this.#changedAt.set(topic, ++this.revision);
     this.emit('changed', topic);
   }
 
-  since(revision: number): { revision: number; topics: Topic[] } {
-    const topics = [...this.#changedAt].filter(([, at]) => at > revision).map(([topic]) => topic);
-    return { revision: this.#revision, topics };
+  alert(alert: Alert): void {
+    this.#alerts = [...this.#alerts.slice(1 - ALERTS_KEPT), { revision: this.revision + 1, alert }];
+    this.changed(alert.kind === 'queued' ? 'writes' : 'inbox');
+  }
+
+  since(revision: number): { revision: number; topics: Topic[]; alerts: Alert[] } {
+    return {
+      revision: this.revision,
+      topics: [...this.#changedAt].filter(([, at]) => at > revision).map(([topic]) => topic),
+      alerts: this.#alerts.filter((entry) => entry.revision > revision).map((entry) => entry.alert),
+    };
   }
 }

@@ -2,6 +2,7 @@ import type { Events } from '../common/events.ts';
 import { canonicalJson, type Json, type JsonObject } from '../common/json.ts';
 import { Problem, type ProblemData, SiteUnavailable } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
+import { MINUTE } from '../common/time.ts';
 import type { Secrets } from '../store/secrets.ts';
 import type { Store } from '../store/store.ts';
 import type { SiteDatabase } from './database/site-database.ts';
@@ -11,6 +12,8 @@ import { RecordCopies } from './record-copies.ts';
 import { SchemaCache } from './schema-cache.ts';
 import type { SiteFile } from './site-file.ts';
 import type { Abilities, DriverNotes, Site } from './site.ts';
+
+const ABILITIES_MAX_AGE = 10 * MINUTE;
 
 export interface SiteRow {
   id: number;
@@ -55,9 +58,11 @@ export class Connection {
   readonly #sealedFile: string;
   readonly #schemas: SchemaCache;
   #driver: Driver | undefined;
+  #abilitiesAskedAt: number;
   #refreshing: Promise<Abilities> | undefined;
 
-  constructor(row: SiteRow, storage: SiteStorage) {
+  constructor(row: SiteRow, storage: SiteStorage, abilitiesAskedAt = 0) {
+    this.#abilitiesAskedAt = abilitiesAskedAt;
     ({ id: this.id, name: this.name, kind: this.kind, url: this.url } = row);
     this.#sealedFile = row.sealed_file;
     this.#storage = storage;
@@ -106,7 +111,14 @@ export class Connection {
     if (changed) this.#storage.events.changed('sites');
   }
 
+  /** In the background, so that the tool list never waits for the site. */
+  keepAbilitiesFresh(): void {
+    if (Math.abs(Date.now() - this.#abilitiesAskedAt) > ABILITIES_MAX_AGE)
+      this.refreshAbilities().catch(() => undefined);
+  }
+
   refreshAbilities(): Promise<Abilities> {
+    this.#abilitiesAskedAt = Date.now();
     this.#refreshing ??= this.use((site) => site.abilities())
       .then((abilities) => {
         if (this.abilities && this.abilities.identity !== abilities.identity) this.#schemas.clear();
@@ -145,6 +157,12 @@ export class Connection {
     await this.panelNamed(address.panel);
     const describe = (): Promise<Panel['schema']> => this.use((site) => site.describePanel(address, { mayProbe }));
     return { address, schema: await this.#schemas.get(canonicalJson(address), describe, refresh) };
+  }
+
+  /** Fetches every schema that is not cached, which read-only agents, dry runs and work offline then rely on. */
+  async learnPanels(): Promise<void> {
+    const panels = await this.panels();
+    await Promise.allSettled(panels.map(({ name }) => this.open({ panel: name }, { mayProbe: true })));
   }
 
   /** For when the site disagrees with the cached schema. */

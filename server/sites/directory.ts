@@ -90,7 +90,8 @@ export class SiteDirectory {
     if (replacing !== undefined) await this.get(replacing).close();
     const connection = this.#save(file, abilities, replacing);
     connection.noteHealth();
-    await connection.panels(true);
+    // The site is saved by now; what could not be learnt is fetched at its first use.
+    await connection.learnPanels().catch(() => undefined);
     return connection;
   }
 
@@ -138,7 +139,7 @@ export class SiteDirectory {
         Date.now(),
       ) as SiteRow;
     });
-    const connection = new Connection(row, this.#storage);
+    const connection = new Connection(row, this.#storage, Date.now());
     this.#connections.set(row.id, connection);
     return connection;
   }

@@ -25,7 +25,13 @@ export type FileOperation =
   | { kind: 'remove_file'; id: RecordId };
 
 /** One of the site's own tools, `generate_image` among them. */
-export type CallOperation = { kind: 'call'; tool: string; arguments: JsonObject };
+export type CallOperation = {
+  kind: 'call';
+  tool: string;
+  arguments: JsonObject;
+  /** A tool that a program added in process. It never goes to the site. */
+  local?: boolean;
+};
 
 export type Operation = RecordOperation | FileOperation | CallOperation;
 

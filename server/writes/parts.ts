@@ -3,12 +3,16 @@ import type { AgentMemory } from '../agents/memory.ts';
 import type { Readings } from '../agents/readings.ts';
 import type { Runs } from '../agents/runs.ts';
 import type { Events } from '../common/events.ts';
+import type { Json, JsonObject } from '../common/json.ts';
+import type { Connection } from '../sites/connection.ts';
 import type { FaultLog } from '../common/log.ts';
 import type { SiteDirectory } from '../sites/directory.ts';
 import type { FileStore } from '../store/file-store.ts';
 import type { Store } from '../store/store.ts';
 import type { Simulations } from './simulations.ts';
 import type { WriteStore } from './write-store.ts';
+
+export type LocalCall = (input: JsonObject, connection: Connection) => Promise<Json | undefined>;
 
 export interface RoadServices {
   store: Store;
@@ -26,5 +30,6 @@ export interface RoadServices {
 export interface RoadParts extends RoadServices {
   writes: WriteStore;
   simulations: Simulations;
+  localCalls: Map<string, LocalCall>;
   onUploadProgress(changeId: number, sentBytes: number): void;
 }

@@ -52,6 +52,8 @@ export class Planner {
   readonly needsTools = new Set<string>();
   /** Set for a write whose identical twins the reviewer should see as one card. */
   foldKey: string | undefined;
+  /** The write's title, where that of its first change will not do. */
+  title: string | undefined;
   /** A dry run, or a call that builds on one. */
   simulated: boolean;
   readonly fresh = new Map<string, FreshRecord>();
@@ -209,9 +211,13 @@ export class Planner {
   }
 
   /** One of the site's own tools. With `makesFile`, answers the storage id of what it will make. */
-  call(tool: string, input: JsonObject, { makesFile = false, cautions = [] as Caution[] } = {}): number | undefined {
+  call(
+    tool: string,
+    input: JsonObject,
+    { makesFile = false, local = false, cautions = [] as Caution[] } = {},
+  ): number | undefined {
     this.#refusePlaceholders(input, "a site tool's arguments");
-    const plan = planCall({ kind: 'call', tool, arguments: input }, cautions);
+    const plan = planCall({ kind: 'call', tool, arguments: input, local: local || undefined }, cautions);
     const id = makesFile ? this.#newId(plan) : undefined;
     this.drafts.push({
       plan,
@@ -334,16 +340,11 @@ export class Planner {
     return resolved;
   }
 
-  /** Where nothing says which values are ids, a placeholder cannot be resolved, and must not reach the site. */
   #refusePlaceholders(input: JsonObject, place: string): void {
-    for (const id of idsIn(input).map(toRecordId)) {
-      if (isSimulatedId(id) && this.#parts.simulations.find(id, this.#options.caller?.agent.id)) this.simulated = true;
-      if (!isPlaceholder(id) || !this.#parts.writes.makerOf(id)) continue;
-      throw new Problem(
-        'unknown_id',
-        `${id} stands for a queued record, and cannot go in ${place}. Once it is approved, use its id from approval_status.`,
-      );
-    }
+    this.#views.refusePlaceholders(input, place);
+    const isOwnSimulation = (id: RecordId): boolean =>
+      isSimulatedId(id) && this.#parts.simulations.find(id, this.#options.caller?.agent.id) !== undefined;
+    if (idsIn(input).map(toRecordId).some(isOwnSimulation)) this.simulated = true;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Caller } from '../agents/agent.ts';
 import type { Reading } from '../agents/readings.ts';
+import type { JsonObject } from '../common/json.ts';
 import { Problem, SiteUnavailable } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { Panel, RecordId, SiteRecord } from '../sites/panel.ts';
@@ -7,7 +8,7 @@ import { recordKey } from '../sites/record-copies.ts';
 import { compareBaseline } from './baseline.ts';
 import { type Change, type PlannedChange, UNSETTLED } from './change.ts';
 import type { RoadParts } from './parts.ts';
-import { isPlaceholder, isSimulatedId, toRecordId } from './placeholders.ts';
+import { idsIn, isPlaceholder, isSimulatedId, toRecordId } from './placeholders.ts';
 import { applySpans, rebaseSpans } from './text-spans.ts';
 import { withFinalIds } from './transitions.ts';
 
@@ -74,6 +75,30 @@ export class RecordViews {
     return this.resolve(
       id,
       (maker) => maker.recordKey === recordKey(panel, maker.result.id ?? maker.plan.placeholder ?? ''),
+    );
+  }
+
+  /** Where nothing says which values are ids, a placeholder cannot be resolved, and must not reach the site. */
+  refusePlaceholders(input: JsonObject, place: string): void {
+    const id = idsIn(input)
+      .map(toRecordId)
+      .find((value) => isPlaceholder(value) && this.#parts.writes.makerOf(value));
+    if (id === undefined) return;
+    throw new Problem(
+      'unknown_id',
+      `${id} stands for a queued record, and cannot go in ${place}. Once it is approved, use its id from approval_status.`,
+    );
+  }
+
+  /** The agent's inserts into the panel that have not been applied yet. */
+  queuedInserts(panel: Panel, limit: number): Change[] {
+    const condition = `record_key > ? AND record_key < ? AND agent_id = ? AND kind = 'insert' AND +status IN ('pending', 'approved') LIMIT ?`;
+    return this.#parts.writes.where(
+      condition,
+      recordKey(panel, '-'),
+      recordKey(panel, '.'),
+      this.#caller?.agent.id ?? null,
+      limit,
     );
   }
 

@@ -4,7 +4,7 @@ import type { Caller } from '../agents/agent.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { Change, Door } from './change.ts';
 import { outcomeUnknown } from './outcomes.ts';
-import type { RoadParts, RoadServices } from './parts.ts';
+import type { LocalCall, RoadParts, RoadServices } from './parts.ts';
 import { Planner, type PlannerOptions } from './planner.ts';
 import { RecordViews } from './record-views.ts';
 import { Review, type Selection } from './review.ts';
@@ -24,20 +24,32 @@ export interface Undoing {
 
 /**
  * The one road to a site: plan, queue, decide, check, send, verify, undo.
- * Emits `progress` whenever sending has moved on, and `uploading` with the bytes of a file that have left.
+ * Emits `progress` whenever sending has moved on, `settled` once a change's new outcome is stored, and `uploading` with the bytes of a file that have left.
  */
-export class WriteRoad extends EventEmitter<{ progress: []; uploading: [changeId: number, sentBytes: number] }> {
+export class WriteRoad extends EventEmitter<{
+  progress: [];
+  settled: [changeId: number];
+  uploading: [changeId: number, sentBytes: number];
+}> {
   readonly stored: WriteStore;
   readonly review: Review;
+  /** What runs when a write by a tool that was added in process is approved. */
+  readonly localCalls = new Map<string, LocalCall>();
   readonly #parts: RoadParts;
   readonly #senders = new Map<number, Sender>();
 
   constructor(services: RoadServices) {
     super();
     this.setMaxListeners(0);
-    this.stored = new WriteStore(services.store, services.events);
+    this.stored = new WriteStore(services.store, services.events, (changeId) => this.emit('settled', changeId));
     const onUploadProgress = (changeId: number, bytes: number): void => void this.emit('uploading', changeId, bytes);
-    this.#parts = { ...services, writes: this.stored, simulations: new Simulations(), onUploadProgress };
+    this.#parts = {
+      ...services,
+      writes: this.stored,
+      simulations: new Simulations(),
+      localCalls: this.localCalls,
+      onUploadProgress,
+    };
     this.review = new Review(this.#parts, (siteId) => {
       this.#sender(siteId).wake();
       this.emit('progress');

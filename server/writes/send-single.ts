@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { Problem, SiteUnavailable } from '../common/problem.ts';
+import { Problem, SiteUnavailable, toProblem } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { CallOperation, FileOperation, Outcome } from '../sites/operation.ts';
 import { goneFromSite } from './baseline.ts';
@@ -36,12 +36,26 @@ async function objection(
   });
 }
 
+async function callLocally(
+  parts: RoadParts,
+  connection: Connection,
+  operation: CallOperation,
+): Promise<Outcome | undefined> {
+  return parts.localCalls
+    .get(operation.tool)?.(operation.arguments, connection)
+    .then(
+      (data) => ({ state: 'done', data }),
+      (error: unknown) => ({ state: 'refused', problem: toProblem(error) }),
+    );
+}
+
 async function perform(
   parts: RoadParts,
-  { site }: Connection,
+  connection: Connection,
   changeId: number,
   operation: SingleOperation,
 ): Promise<Outcome> {
+  const { site } = connection;
   switch (operation.kind) {
     case 'upload': {
       const path = operation.file.source ?? parts.files.pathOf(operation.file.sha256);
@@ -51,13 +65,14 @@ async function perform(
     }
     case 'remove_file':
       return site.media.remove(operation.id);
-    case 'call':
+    case 'call': {
+      const outcome = operation.local
+        ? await callLocally(parts, connection, operation)
+        : await site.callTool?.(operation);
       return (
-        site.callTool?.(operation) ?? {
-          state: 'refused',
-          problem: new Problem('unknown_tool', `The site no longer offers ${operation.tool}.`),
-        }
+        outcome ?? { state: 'refused', problem: new Problem('unknown_tool', `${operation.tool} is no longer offered.`) }
       );
+    }
   }
 }
 

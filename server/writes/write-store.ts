@@ -79,9 +79,11 @@ export function fingerprintOf({ operation, before, lossyBefore, after, cautions 
 export class WriteStore {
   readonly store: Store;
   readonly #events: Events;
+  readonly #onOutcome: (changeId: number) => void;
   #lastPlaceholder: number;
 
-  constructor(store: Store, events: Events) {
+  constructor(store: Store, events: Events, onOutcome: (changeId: number) => void) {
+    this.#onOutcome = onOutcome;
     this.store = store;
     this.#events = events;
     const sql = 'SELECT min(placeholder) AS id FROM changes WHERE placeholder IS NOT NULL';
@@ -217,7 +219,8 @@ export class WriteStore {
   setStatus(change: Pick<Change, 'id' | 'writeId'>, status: Status, result: ChangeResult = {}, intent?: Intent): void {
     // An agent in `auto` hears of its own failures at once, so nobody else has to look at them.
     this.store.run(
-      `UPDATE changes SET status = ?, updated_at = ?, open = ? OR (? AND door IS NOT 'auto') WHERE id = ?`,
+      `UPDATE changes SET deviates = ?, status = ?, updated_at = ?, open = ? OR (? AND door IS NOT 'auto') WHERE id = ?`,
+      Number(result.discrepancies !== undefined),
       ...[
         status,
         Date.now(),
@@ -232,6 +235,9 @@ export class WriteStore {
       ...[intent ? JSON.stringify(intent) : null, change.id],
     );
     this.#summarise(change.writeId, status === 'applied');
+    // Listeners run after the transaction, so they can neither see it half done nor undo it.
+    if (status !== 'pending' && status !== 'approved' && status !== 'sending')
+      queueMicrotask(() => this.#onOutcome(change.id));
   }
 
   /** Takes a stale or failed change out of the queue. */

@@ -41,6 +41,7 @@ CREATE TABLE changes (
   open INTEGER NOT NULL DEFAULT 1,
   fingerprint TEXT NOT NULL,
   corrected INTEGER NOT NULL DEFAULT 0,
+  deviates INTEGER NOT NULL DEFAULT 0,
   decided_at INTEGER,
   door TEXT,
   decision_reason TEXT,

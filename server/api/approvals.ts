@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import type { ProblemData } from '../common/problem.ts';
+import type { Core } from '../core.ts';
+import { jsonObject, recordId } from '../tools/inputs.ts';
+import { STATUSES } from '../writes/change.ts';
+import { summariseWrites, writesById, type WriteSummary } from '../writes/queries.ts';
+import { id, procedure, router } from './trpc.ts';
+
+export const selection = z.object({
+  changes: z.array(z.object({ id, fingerprint: z.string().optional() })).optional(),
+  writes: z.array(id).optional(),
+  runs: z.array(id).optional(),
+  upToWrite: id.optional(),
+});
+
+/** With `wait`, the answer comes once each write is settled or the site is found unreachable. */
+export const waiting = z.object({ wait: z.boolean().default(true) });
+
+export const page = z.object({ cursor: id.nullish(), limit: z.int().min(1).max(5000).default(100) });
+
+export interface Decided {
+  writes: WriteSummary[];
+  /** Why approved changes are still waiting, if the site is the cause. */
+  obstacle?: ProblemData;
+}
+
+export async function afterDeciding(
+  core: Core,
+  writeIds: number[],
+  wait: boolean,
+  signal?: AbortSignal,
+): Promise<Decided> {
+  if (wait) await core.writes.settled(writeIds, signal);
+  const writes = writesById(core.store, writeIds);
+  const waitingWrite = writes.find((write) => write.counts.approved);
+  return { writes, obstacle: waitingWrite && core.writes.obstacle(waitingWrite.siteId)?.toJSON() };
+}
+
+const oneChange = waiting.extend({ change: id, fingerprint: z.string().optional() });
+
+export const approvalsRouter = router({
+  /** Newest first, of all statuses unless one is given. */
+  list: procedure.input(page.extend({ status: z.enum(STATUSES).optional() })).query(({ ctx: { core }, input }) => {
+    const condition = `w.id < ? AND ${input.status ? '+w.status = ?' : '? IS NULL'} ORDER BY w.id DESC LIMIT ?`;
+    const writes = summariseWrites(
+      core.store,
+      condition,
+      input.cursor ?? Number.MAX_SAFE_INTEGER,
+      input.status ?? null,
+      input.limit,
+    );
+    return { writes, next: writes.length === input.limit ? writes.at(-1)?.id : undefined };
+  }),
+
+  /** A write and its changes; the cursor is the position after which to go on. */
+  get: procedure.input(page.extend({ write: id })).query(({ ctx: { core }, input }) => {
+    const { stored } = core.writes;
+    const write = writesById(core.store, [stored.write(input.write).id])[0] as WriteSummary;
+    const changes = stored.changesOf(write.id, input.cursor ?? 0, input.limit);
+    return { write, changes, next: changes.length === input.limit ? changes.at(-1)?.position : undefined };
+  }),
+
+  approve: procedure
+    .input(selection.extend(waiting.shape))
+    .mutation(({ ctx: { core, door }, input, signal }) =>
+      afterDeciding(core, core.writes.review.approve(input, door), input.wait, signal),
+    ),
+
+  reject: procedure
+    .input(selection.extend({ reason: z.string().trim().max(2000).optional() }))
+    .mutation(({ ctx: { core, door }, input }) =>
+      afterDeciding(core, core.writes.review.reject(input, door, input.reason), false),
+    ),
+
+  takeBack: procedure
+    .input(selection)
+    .mutation(({ ctx: { core }, input }) => afterDeciding(core, core.writes.review.takeBack(input), false)),
+
+  dismiss: procedure
+    .input(selection)
+    .mutation(({ ctx: { core }, input }) => afterDeciding(core, core.writes.review.dismiss(input), false)),
+
+  /** Approves with the reviewer's own values, or without some of a text's replacements. */
+  correct: procedure
+    .input(
+      oneChange.extend({ fields: jsonObject.optional(), skipSpans: z.record(z.string(), z.array(z.int())).optional() }),
+    )
+    .mutation(async ({ ctx: { core, door }, input, signal }) =>
+      afterDeciding(
+        core,
+        await core.writes.review.correct(input.change, input.fingerprint, input, door),
+        input.wait,
+        signal,
+      ),
+    ),
+
+  previewOnPresent: procedure
+    .input(z.object({ change: id, fields: jsonObject.optional() }))
+    .query(({ ctx: { core }, input }) => core.writes.review.previewOnPresent(input.change, input.fields)),
+
+  /** The fingerprint is the preview's. */
+  applyOnPresent: procedure
+    .input(oneChange.extend({ fields: jsonObject.optional() }))
+    .mutation(async ({ ctx: { core, door }, input, signal }) =>
+      afterDeciding(
+        core,
+        await core.writes.review.applyOnPresent(input.change, input.fingerprint, door, input.fields),
+        input.wait,
+        signal,
+      ),
+    ),
+
+  /** For an insert that did arrive, `recordId` lets later changes, and undo, find it. */
+  settle: procedure
+    .input(
+      waiting.extend({
+        change: id,
+        verdict: z.enum(['applied', 'not_applied', 'send_again']),
+        recordId: recordId.optional(),
+      }),
+    )
+    .mutation(async ({ ctx: { core, door }, input, signal }) =>
+      afterDeciding(
+        core,
+        await core.writes.review.settle(input.change, input.verdict, door, input.recordId),
+        input.wait,
+        signal,
+      ),
+    ),
+});

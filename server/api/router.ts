@@ -1,0 +1,35 @@
+import { activityRouter, inboxRouter } from './activity.ts';
+import { agentsRouter } from './agents.ts';
+import { approvalsRouter } from './approvals.ts';
+import { clientsRouter } from './clients.ts';
+import { databaseRouter } from './database.ts';
+import { demoRouter } from './demo.ts';
+import { doctorRouter } from './doctor.ts';
+import { historyRouter } from './history.ts';
+import { importsRouter } from './imports.ts';
+import { libraryRouter } from './library.ts';
+import { reviewRouter } from './review.ts';
+import { sitesRouter } from './sites.ts';
+import { eventsRouter, overview, settingsRouter } from './status.ts';
+import { router } from './trpc.ts';
+
+export const apiRouter = router({
+  overview,
+  events: eventsRouter,
+  settings: settingsRouter,
+  sites: sitesRouter,
+  database: databaseRouter,
+  agents: agentsRouter,
+  clients: clientsRouter,
+  approvals: approvalsRouter,
+  history: historyRouter,
+  review: reviewRouter,
+  activity: activityRouter,
+  inbox: inboxRouter,
+  imports: importsRouter,
+  library: libraryRouter,
+  demo: demoRouter,
+  doctor: doctorRouter,
+});
+
+export type ApiRouter = typeof apiRouter;

@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+import { z } from 'zod';
+import { SECOND } from '../common/time.ts';
+import { userSettings } from '../store/settings.ts';
+import { procedure, router } from './trpc.ts';
+
+const LONGEST_WAIT = 25 * SECOND;
+/** Lets a burst of changes reach the screens as one. */
+const GATHERING = 80;
+
+export const overview = procedure.query(({ ctx: { core } }) => {
+  const countWrites = (condition: string): number =>
+    core.store.get<{ total: number }>(`SELECT count(*) AS total FROM writes WHERE ${condition}`)?.total ?? 0;
+  const { language, notifications } = core.settings.get();
+  return {
+    pending: countWrites("status = 'pending'"),
+    /** Decided, and not yet on the site. */
+    waiting: countWrites("status IN ('approved', 'sending')"),
+    unread: core.inbox.unread(),
+    sites: core.sites.list().map(({ id, name, health }) => ({ id, name, online: health.state !== 'offline', health })),
+    language,
+    notifications,
+    importing: false as boolean,
+  };
+});
+
+export const eventsRouter = router({
+  /** Answers at once without a revision, and otherwise when something has changed since it. */
+  next: procedure.input(z.object({ revision: z.int().optional() })).query(async ({ ctx: { core }, input, signal }) => {
+    const { events } = core;
+    if (input.revision === events.revision) {
+      const stop = AbortSignal.any([AbortSignal.timeout(LONGEST_WAIT), ...(signal ? [signal] : [])]);
+      await once(events, 'changed', { signal: stop }).catch(() => undefined);
+    }
+    if (input.revision !== undefined) await setTimeout(GATHERING);
+    return events.since(input.revision ?? events.revision);
+  }),
+});
+
+export const settingsRouter = router({
+  get: procedure.query(({ ctx: { core } }) => ({
+    ...core.settings.get(),
+    home: core.home,
+    keyPlace: core.secrets.keyPlace,
+  })),
+  set: procedure.input(userSettings.partial()).mutation(({ ctx: { core }, input }) => core.settings.update(input)),
+});

@@ -1,0 +1,74 @@
+import { Activity } from './agents/activity.ts';
+import { Agents } from './agents/agents.ts';
+import { Inbox } from './agents/inbox.ts';
+import { Leases } from './agents/leases.ts';
+import { AgentMemory } from './agents/memory.ts';
+import { Readings } from './agents/readings.ts';
+import { Runs } from './agents/runs.ts';
+import { Events } from './common/events.ts';
+import { FaultLog } from './common/log.ts';
+import { HOUR } from './common/time.ts';
+import { Media } from './media/media.ts';
+import { SiteDirectory } from './sites/directory.ts';
+import { FileStore } from './store/file-store.ts';
+import { pruneStore } from './store/retention.ts';
+import { Secrets } from './store/secrets.ts';
+import { Settings } from './store/settings.ts';
+import { Store } from './store/store.ts';
+import type { Services } from './tools/services.ts';
+import { Toolbox } from './tools/toolbox.ts';
+import { WriteRoad } from './writes/road.ts';
+
+export interface Core extends Services {
+  toolbox: Toolbox;
+  /** Lets the writes that are being sent finish first. */
+  close(): Promise<void>;
+}
+
+export interface CoreOptions {
+  home: string;
+  /** Milliseconds that a tool call may take. */
+  replyLimit?: number;
+}
+
+/** Puts the parts together on a data folder, which the caller must own. */
+export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core> {
+  const store = new Store(home);
+  const events = new Events();
+  const log = new FaultLog(home);
+  const files = new FileStore(home);
+  const settings = new Settings(store, events);
+  const secrets = new Secrets(home, settings);
+  const sites = new SiteDirectory({ store, secrets, events });
+  const agentParts = {
+    agents: new Agents(store, events),
+    runs: new Runs(store),
+    readings: new Readings(store),
+    memory: new AgentMemory(store, events),
+    leases: new Leases(store),
+    inbox: new Inbox(store, events),
+    activity: new Activity(store, events),
+  };
+  const base = { home, store, events, log, files, settings, secrets, sites, ...agentParts };
+  const writes = new WriteRoad(base);
+  const media = new Media({ ...base, writes });
+  const services: Services = { ...base, writes, media };
+
+  writes.start();
+  media.start();
+  const pruning = setInterval(
+    () => void pruneStore(store, files).catch((error: unknown) => log.fault('pruning', error)),
+    HOUR / 4,
+  ).unref();
+  return {
+    ...services,
+    toolbox: new Toolbox(services, replyLimit),
+    async close() {
+      clearInterval(pruning);
+      media.close();
+      await writes.stop();
+      await sites.close();
+      store.close();
+    },
+  };
+}

@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { MAX_PLAYBOOK_LENGTH } from '../agents/memory.ts';
+import type { JsonObject } from '../common/json.ts';
+import { anyValue, count, jsonOrText, panel, recordId } from './inputs.ts';
+import { defineTool, type ToolCall } from './tool.ts';
+
+const RECALLED_AT_ONCE = 50;
+
+const key = z.string().min(1).max(190);
+const note = anyValue
+  .transform((value) => (typeof value === 'string' ? value : JSON.stringify(value)))
+  .pipe(z.string().max(5000))
+  .meta({ type: 'string' });
+
+function remember(name: string, value: string, { services, agent, dryRun }: ToolCall): JsonObject {
+  if (!dryRun) services.memory.set(agent.id, 'work', name, value);
+  return { key: name, saved: !dryRun };
+}
+
+const notifyAdmin = defineTool({
+  name: 'notify_admin',
+  description: 'Sends the admin a message. Three a run.',
+  effect: 'note',
+  input: z.strictObject({ message: z.string().trim().min(1).max(2000) }),
+  async run({ message }, call) {
+    const left = call.services.inbox.post(call, message, call.dryRun);
+    if (call.dryRun) return { sent: false, messages_left: left };
+    // The message is safe in the inbox, whatever the site's chat makes of it.
+    const siteChat =
+      call.agent.mode === 'read_only'
+        ? undefined
+        : await call.connection.site.notifyAdmin?.(message).then(
+            () => true,
+            () => false,
+          );
+    return { sent: true, site_chat: siteChat, messages_left: left };
+  },
+});
+
+const rememberTool = defineTool({
+  name: 'remember',
+  description: 'Keeps a private note for later chats. An empty value clears it.',
+  effect: 'note',
+  input: z.strictObject({ key, value: note }),
+  run: (input, call) => remember(input.key, input.value, call),
+});
+
+const recall = defineTool({
+  name: 'recall',
+  description: 'Reads your notes: one by key, or the latest by prefix.',
+  effect: 'note',
+  input: z
+    .strictObject({ key: key.optional(), prefix: z.string().max(190).optional(), value: note.optional() })
+    .refine((input) => input.value === undefined || input.key !== undefined, 'a value needs a key'),
+  run(input, call) {
+    const { memory } = call.services;
+    if (input.key !== undefined && input.value !== undefined) return remember(input.key, input.value, call);
+    if (input.key !== undefined)
+      return { key: input.key, value: memory.get(call.agent.id, 'work', input.key)?.value ?? null };
+    const found = memory.list(call.agent.id, 'work', { prefix: input.prefix, limit: RECALLED_AT_ONCE + 1 });
+    const items = found.slice(0, RECALLED_AT_ONCE).map((item) => ({ key: item.key, value: item.value }));
+    return { items, has_more: found.length > RECALLED_AT_ONCE };
+  },
+});
+
+const updatePlaybook = defineTool({
+  name: 'update_playbook',
+  description: 'Replaces your standing instructions for this site, which every new chat is given.',
+  effect: 'note',
+  input: z.strictObject({ playbook: z.string().max(MAX_PLAYBOOK_LENGTH) }),
+  run({ playbook }, { services, agent, dryRun }) {
+    if (!dryRun) services.memory.setPlaybook(agent.id, playbook);
+    return { saved: !dryRun };
+  },
+});
+
+const claimItems = defineTool({
+  name: 'claim_items',
+  description:
+    'Reserves records for some minutes (10 by default), so that agents working side by side do not take the same ones. Work only on those claimed.',
+  effect: 'note',
+  input: z.strictObject({
+    panel,
+    ids: jsonOrText(z.array(recordId).min(1).max(200)),
+    minutes: count(1, 120).optional(),
+  }),
+  async run(input, call) {
+    await call.connection.panelNamed(input.panel);
+    return call.services.leases.claim(call, input.panel, input.ids, input.minutes ?? 10, call.dryRun);
+  },
+});
+
+export const agentTools = [notifyAdmin, rememberTool, recall, updatePlaybook, claimItems];

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import type { JsonObject } from '../common/json.ts';
+import { type Change, STATUSES, type Write } from '../writes/change.ts';
+import { WRITE_COLUMNS } from '../writes/write-store.ts';
+import { count, jsonOrText } from './inputs.ts';
+import { defineTool, type ToolCall } from './tool.ts';
+import { shortened, verificationOf } from './write-answers.ts';
+
+const WRITES_AT_ONCE = 100;
+const CHANGES_SHOWN = 60;
+
+function describeChange(change: Change, { services }: ToolCall): JsonObject {
+  const { plan, result, decision, status, corrected } = change;
+  return {
+    status,
+    id: result.id ?? ('id' in plan.operation ? plan.operation.id : undefined),
+    queued_id: plan.placeholder,
+    reason: decision?.reason,
+    error: result.problem?.error,
+    corrected_to: corrected ? shortened(plan.after) : undefined,
+    result: plan.operation.kind === 'call' ? result.data : undefined,
+    undone: (status === 'applied' && services.writes.isUndone(change.id)) || undefined,
+    ...verificationOf(change),
+  };
+}
+
+function describeWrite(write: Write, call: ToolCall): JsonObject {
+  const changes = call.services.writes.stored.changesOf(write.id);
+  const summary = { approval_id: write.id, tool: write.tool, title: write.title, status: write.status };
+  if (changes.length === 1) return { ...summary, ...describeChange(changes[0] as Change, call) };
+  const counts = Object.entries(Object.groupBy(changes, (change) => change.status)).map(([status, group]) => [
+    status,
+    group.length,
+  ]);
+  const isPlain = (change: Change): number =>
+    Number(change.status === write.status && !change.result.discrepancies && !change.corrected);
+  const shown = changes.toSorted((a, b) => isPlain(a) - isPlain(b)).slice(0, CHANGES_SHOWN);
+  return {
+    ...summary,
+    counts: Object.fromEntries(counts) as JsonObject,
+    changes: shown.map((change) => ({ title: change.plan.title, ...describeChange(change, call) })),
+  };
+}
+
+export const approvalStatus = defineTool({
+  name: 'approval_status',
+  description:
+    "What became of your writes, newest first, with reviewers' reasons and final ids. Give approval ids, or since (an ISO time) and status.",
+  effect: 'read',
+  input: z.strictObject({
+    ids: jsonOrText(z.array(count(1, Number.MAX_SAFE_INTEGER)).max(WRITES_AT_ONCE)).optional(),
+    since: z
+      .string()
+      .transform(Date.parse)
+      .pipe(z.number({ error: 'must be a time such as 2027-01-02T09:00:00Z' }))
+      .optional(),
+    status: z.enum(STATUSES).optional(),
+    before_id: count(1, Number.MAX_SAFE_INTEGER).optional(),
+  }),
+  run(input, call) {
+    const ids = input.ids?.length ? input.ids : undefined;
+    const found = call.services.store.all<Write>(
+      `SELECT ${WRITE_COLUMNS} FROM writes w WHERE ${ids ? 'id IN (SELECT value FROM json_each(@ids)) AND +' : ''}agent_id = @agent
+         AND id < @before AND updated_at >= @since AND coalesce(@status, status) = status ORDER BY id DESC LIMIT ${WRITES_AT_ONCE + 1}`,
+      {
+        ids: JSON.stringify(ids ?? []),
+        agent: call.agent.id,
+        before: input.before_id ?? Number.MAX_SAFE_INTEGER,
+        since: input.since ?? 0,
+        status: input.status ?? null,
+      },
+    );
+    const writes = found.slice(0, WRITES_AT_ONCE);
+    const unmatched = ids?.filter((id) => !writes.some((write) => write.id === id));
+    return {
+      writes: writes.map((write) => describeWrite(write, call)),
+      not_found: unmatched?.length ? unmatched : undefined,
+      next_before_id: found.length > WRITES_AT_ONCE ? writes.at(-1)?.id : undefined,
+      site_offline: call.connection.health.state === 'offline' || undefined,
+    };
+  },
+});

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { isObject, type Json, type JsonObject } from '../common/json.ts';
+import type { PanelAddress } from '../sites/panel.ts';
+import { toRecordId } from '../writes/placeholders.ts';
+
+/** Scripts written for PHP send numbers and booleans as text, and models sometimes send JSON as text. */
+export function count(min: number, max: number): z.ZodType<number> {
+  return z.preprocess(
+    (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
+    z.int().min(min).max(max),
+  );
+}
+
+const FLAG_SPELLINGS = new Map<unknown, boolean>([
+  [1, true],
+  ['1', true],
+  ['true', true],
+  [0, false],
+  ['0', false],
+  ['false', false],
+]);
+
+export const flag = z.preprocess((value) => FLAG_SPELLINGS.get(value) ?? value, z.boolean());
+
+export function jsonOrText<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
+  return z.preprocess((value, context) => {
+    if (typeof value !== 'string') return value;
+    try {
+      return JSON.parse(value) as unknown;
+    } catch {
+      context.addIssue({ code: 'custom', message: 'is text that is not valid JSON; send it as JSON' });
+      return z.NEVER;
+    }
+  }, schema);
+}
+
+export const recordId = z
+  .union([z.int(), z.string().min(1).max(200)], { error: 'must be an id from list_rows' })
+  .transform(toRecordId);
+
+export const anyValue = z.any() as z.ZodType<Json>;
+
+export const jsonObject = z.custom<JsonObject>(isObject, 'must be an object').meta({ type: 'object' });
+
+/** PHP reads a boolean as 1 or 0. */
+export const scalarText = z
+  .union([z.string(), z.number(), z.boolean()], { error: 'must be text, a number or a boolean' })
+  .transform((value) => String(typeof value === 'boolean' ? Number(value) : value));
+
+export const panel = z.string().min(1).max(200);
+
+export const subPage = z
+  .string()
+  .regex(/^[\w-]*$/, 'must be a sub-page name: letters, digits, _ and -')
+  .max(100)
+  .optional();
+
+/** Listed as a plain object: the rule is in the error, for the few calls that need it. */
+export const params = jsonObject
+  .pipe(z.record(z.string().regex(/^\w+$/), scalarText, { error: 'takes scalars under keys of letters, digits and _' }))
+  .optional();
+
+export function addressOf(input: {
+  panel: string;
+  page?: string;
+  form_page?: string;
+  params?: Record<string, string>;
+}): PanelAddress {
+  const hasParams = Object.keys(input.params ?? {}).length > 0;
+  return {
+    panel: input.panel,
+    page: input.page || undefined,
+    formPage: input.form_page || undefined,
+    params: hasParams ? input.params : undefined,
+  };
+}

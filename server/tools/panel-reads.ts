@@ -1,0 +1,212 @@
+import { z } from 'zod';
+import { type JsonObject, pick } from '../common/json.ts';
+import { SiteUnavailable } from '../common/problem.ts';
+import { unknownName } from '../common/suggest.ts';
+import type { Field, Panel, PanelAddress } from '../sites/panel.ts';
+import { recordKey } from '../sites/record-copies.ts';
+import type { Change } from '../writes/change.ts';
+import { requireTable } from '../writes/panel-rules.ts';
+import { recordNotFound } from '../writes/planner.ts';
+import { fieldsOf } from '../writes/values.ts';
+import {
+  addressOf,
+  count,
+  flag,
+  jsonObject,
+  jsonOrText,
+  panel,
+  params,
+  recordId,
+  scalarText,
+  subPage,
+} from './inputs.ts';
+import { defineTool, type ToolCall } from './tool.ts';
+
+const QUEUED_INSERTS_SHOWN = 20;
+
+function open(call: ToolCall, address: PanelAddress, refresh = false): Promise<Panel> {
+  call.services.writes.views(call.connection, call).refusePlaceholders(address.params ?? {}, 'params');
+  return call.connection.open(address, { mayProbe: call.mayProbe, refresh });
+}
+
+function describeField({
+  name,
+  label,
+  type,
+  required,
+  multiple,
+  options,
+  references,
+  readOnly,
+  hint,
+}: Field): JsonObject {
+  const choices = options && Object.fromEntries(options.map((option) => [option.value, option.label]));
+  return { name, label, type, required, multiple, options: choices, references, read_only: readOnly, hint };
+}
+
+function describePending({ writeId, status, plan: { operation, after } }: Change): JsonObject {
+  const action = operation.kind === 'action' ? operation.action : operation.kind;
+  return { approval_id: writeId, status, action, fields: Object.keys(after) };
+}
+
+const listPanels = defineTool({
+  name: 'list_panels',
+  description: "Start here. Lists the site's admin panels, with your playbook and the reviewer's recent feedback.",
+  effect: 'read',
+  input: z.strictObject({ refresh: flag.optional() }),
+  async run({ refresh }, { connection, services, agent }) {
+    const panels = (await connection.panels(refresh)).map(({ name, title, details }) => ({ name, title, ...details }));
+    return { panels, ...services.memory.briefing(agent.id) };
+  },
+});
+
+const panelSchema = defineTool({
+  name: 'panel_schema',
+  description:
+    "A panel's table columns, form fields, options and buttons. Read it before you write. page and form_page name sub-pages, and are rarely needed.",
+  effect: 'read',
+  input: z.strictObject({ panel, page: subPage, form_page: subPage, params, refresh: flag.optional() }),
+  async run(input, call) {
+    const { schema } = await open(call, addressOf(input), input.refresh);
+    const { table, form, native } = schema;
+    return {
+      panel: input.panel,
+      table:
+        native?.table ??
+        (table && { tblID: table.id, columns: table.columns, filters: table.filters, has_delete: table.canDelete }),
+      table_error: schema.tableError ?? null,
+      form: native?.form ?? (form && { fields: form.fields.map(describeField), actions: form.actions }),
+      form_error: schema.formError ?? null,
+      form_mode: schema.formMode ?? null,
+      form_note: schema.formNote ?? null,
+    };
+  },
+});
+
+const listRows = defineTool({
+  name: 'list_rows',
+  description:
+    "Lists a panel's records. q searches; pgnm is the page number; filters is {column: value or [from, to]}. Cells are for display (labels, stripped HTML): never write them back, use get_record.",
+  effect: 'read',
+  input: z.strictObject({
+    panel,
+    pgnm: count(1, 10_000_000).optional(),
+    q: z.string().max(1000).or(z.number().transform(String)).optional(),
+    filters: jsonOrText(
+      jsonObject.pipe(z.record(z.string(), z.union([scalarText, z.array(scalarText).max(200)]))),
+    ).optional(),
+    order_by: z.string().max(100).optional(),
+    order_dir: z
+      .preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(['asc', 'desc']))
+      .optional(),
+    page: z
+      .unknown()
+      .refine((value) => !/^\d+$/.test(String(value)), 'names a sub-page; the page number is pgnm')
+      .pipe(subPage)
+      .meta({ type: 'string' })
+      .optional(),
+    with_actions: flag.optional(),
+    params,
+  }),
+  async run(input, call) {
+    const { connection, services, run } = call;
+    const views = services.writes.views(connection, call);
+    const filters = input.filters ?? {};
+    views.refusePlaceholders(filters, 'filters');
+    const opened = await open(call, addressOf(input));
+    const { columns } = requireTable(opened);
+    const query = {
+      pageNumber: input.pgnm ?? 1,
+      search: input.q || undefined,
+      filters,
+      orderBy: input.order_by || undefined,
+    };
+    const page = await connection.use((site) =>
+      site.listRows(opened, { ...query, orderDirection: input.order_dir, withActions: input.with_actions ?? false }),
+    );
+
+    const isKnown = (name: string): boolean => name === 'id' || columns.some((column) => column.name === name);
+    if (!Object.keys(page.rows[0]?.cells ?? {}).every(isKnown)) connection.distrust(opened);
+    services.readings.noteRows(
+      run,
+      page.rows.map((row) => [recordKey(opened, row.id), row.cells]),
+    );
+    const rows = page.rows.map(({ id, cells, actions }) => {
+      const pending = views.unsettled(recordKey(opened, id)).map((change) => change.writeId);
+      return Object.assign({ id }, cells, { id, actions, pending_writes: pending.length > 0 ? pending : undefined });
+    });
+    const queued = views
+      .queuedInserts(opened, QUEUED_INSERTS_SHOWN)
+      .map(({ plan, writeId }) => ({ id: plan.placeholder, title: plan.title, approval_id: writeId }));
+    return {
+      tblID: page.tableId,
+      paging: page.paging,
+      warning: page.warning,
+      rows,
+      queued_inserts: queued.length > 0 ? queued : undefined,
+    };
+  },
+});
+
+const getRecord = defineTool({
+  name: 'get_record',
+  description:
+    "One record's stored values, exactly, and your changes to it that are still pending. fields limits it to some.",
+  effect: 'read',
+  input: z.strictObject({
+    panel,
+    id: recordId,
+    fields: z
+      .preprocess(
+        (value) => (typeof value === 'string' ? value.split(',').map((name) => name.trim()) : value),
+        z.array(z.string()).max(500),
+      )
+      .optional(),
+    page: subPage,
+    form_page: subPage,
+    params,
+  }),
+  async run(input, call) {
+    const { connection, services, run } = call;
+    const opened = await open(call, addressOf(input));
+    const views = services.writes.views(connection, call);
+    const id = views.resolveIn(opened, input.id);
+    const view = (await views.load(opened, [id], true)).get(String(id));
+    if (!view) throw recordNotFound(opened, id);
+    if (view.unread) {
+      throw new SiteUnavailable(
+        'no_copy',
+        `The site is out of reach, and there is no copy of this record here. ${connection.health.problem?.error ?? ''}`,
+      );
+    }
+    const record = view.stored ?? view.record;
+    const known = [
+      ...new Set([...fieldsOf(opened.schema).keys(), ...Object.keys(record.values), ...Object.keys(record.cells)]),
+    ];
+    const names = input.fields?.length ? input.fields.filter((name) => name !== 'id') : known;
+    const unknown = names.find((name) => !known.includes(name));
+    if (unknown !== undefined) throw unknownName('field', unknown, known, ` in "${input.panel}"`);
+
+    const fields = pick(record.values, names);
+    const notExact = view.stored ? names.filter((name) => !(name in fields)) : [];
+    const isPartial = notExact.some((name) => fieldsOf(opened.schema).has(name));
+    if (view.stored) services.readings.note(run, view.key, { values: fields, cells: pick(record.cells, names) });
+    return {
+      id,
+      link: record.link,
+      fields,
+      display_only: notExact.some((name) => name in record.cells) ? pick(record.cells, notExact) : undefined,
+      ...(isPartial && {
+        partial: true,
+        missing: notExact.filter((name) => !(name in record.cells)),
+        note: 'This connection cannot read every stored value. Never write display_only values back.',
+      }),
+      actions: record.actions,
+      trashed: record.trashed,
+      pending: view.earlier.length > 0 ? view.earlier.map(describePending) : undefined,
+      offline_copy_from: view.copiedAt && new Date(view.copiedAt).toISOString(),
+    };
+  },
+});
+
+export const panelReadTools = [listPanels, panelSchema, listRows, getRecord];

@@ -1,0 +1,50 @@
+import { isObject, type Json, type JsonObject } from '../common/json.ts';
+import { Problem } from '../common/problem.ts';
+import type { Connection } from '../sites/connection.ts';
+import type { SiteTool } from '../sites/site.ts';
+import { jsonObject } from './inputs.ts';
+import { defineTool, type Tool } from './tool.ts';
+
+export function asData(result: Json | undefined): JsonObject {
+  return isObject(result) ? result : { result };
+}
+
+/** A tool that Paneldesk knows nothing about. As a write it is queued whole, and run on approval. */
+export function opaqueWriteTool(
+  declaration: Pick<Tool, 'name' | 'description' | 'inputSchema'>,
+  input: Tool<JsonObject>['input'],
+  local: boolean,
+): Tool {
+  return defineTool({
+    ...declaration,
+    input,
+    effect: 'change',
+    plan: (given, planner) => Promise.resolve(void planner.call(declaration.name, given, { local })),
+    answer: ([change]) => asData(change?.result.data),
+  });
+}
+
+/** The site's word, or the admin's. */
+export function isReadOnly(connection: Connection, tool: SiteTool): boolean {
+  const marked = connection.preferences.readOnlyTools;
+  return tool.readOnly || (Array.isArray(marked) && marked.includes(tool.name));
+}
+
+export function siteTool(connection: Connection, tool: SiteTool): Tool {
+  const { name, description, inputSchema } = tool;
+  if (!isReadOnly(connection, tool)) return opaqueWriteTool({ name, description, inputSchema }, jsonObject, false);
+  return defineTool({
+    name,
+    description,
+    inputSchema,
+    input: jsonObject,
+    effect: 'read',
+    async run(input, call) {
+      call.services.writes.views(connection, call).refusePlaceholders(input, "a site tool's arguments");
+      const outcome = await connection.site.callTool?.({ kind: 'call', tool: name, arguments: input });
+      if (!outcome) throw new Problem('unknown_tool', `The site no longer offers ${name}.`);
+      if ('problem' in outcome) throw outcome.problem;
+      return asData(outcome.data);
+    },
+  });
+}

@@ -1,0 +1,213 @@
+import { z } from 'zod';
+import type { CallOutcome } from '../agents/activity.ts';
+import { type Agent, allowsTool } from '../agents/agent.ts';
+import { isObject, type JsonObject } from '../common/json.ts';
+import { Problem, type ProblemData, toProblem } from '../common/problem.ts';
+import { nearest } from '../common/suggest.ts';
+import { SECOND } from '../common/time.ts';
+import { invalidInput } from '../common/validate.ts';
+import type { Connection } from '../sites/connection.ts';
+import { CallLimits, isTooDeep, MAX_NESTING } from './call-limits.ts';
+import { CORE_TOOLS } from './catalogue.ts';
+import { flag } from './inputs.ts';
+import { type ListedTool, listingOf } from './listing.ts';
+import type { Services } from './services.ts';
+import { siteTool } from './site-tools.ts';
+import { Illustrated, type Tool, type ToolCall, type ToolImage, writes } from './tool.ts';
+import { WriteCalls } from './write-calls.ts';
+
+/** Clients give up after a minute. Work is told to wrap up at this limit, and is cut off a tenth later. */
+const REPLY_LIMIT = 48 * SECOND;
+
+export type ToolResult = { ok: true; data: object; images?: ToolImage[] } | ({ ok: false } & ProblemData);
+
+export interface CallOrigin {
+  /** Where the call came from, for the log. */
+  address: string;
+  runName?: string;
+}
+
+/** The code of a result for a tool that does not exist for this agent. */
+export const NO_SUCH_TOOL = 'no_such_tool';
+
+const commonArguments = z.object({
+  __dry_run: flag.nullish(),
+  __tool_call_id: z.union([z.string().max(500), z.number().transform(String)]).nullish(),
+  __reason: z.string().nullish(),
+});
+
+function outcomeOf(result: ToolResult): CallOutcome {
+  if (!result.ok) return result.code === NO_SUCH_TOOL ? 'refused' : 'error';
+  return 'dry_run' in result.data ? 'dry_run' : 'queued_for_approval' in result.data ? 'queued' : 'ok';
+}
+
+/** Every tool call goes through here: permission, validation, limits, the wording of errors and the log. */
+export class Toolbox {
+  readonly #services: Services;
+  readonly #replyLimit: number;
+  readonly #writeCalls: WriteCalls;
+  readonly #limits = new CallLimits();
+  readonly #own = new Map(CORE_TOOLS.map((tool) => [tool.name, tool]));
+  readonly #siteTools = new WeakMap<Connection, { abilities: unknown; preferences: unknown; tools: Tool[] }>();
+
+  constructor(services: Services, replyLimit = REPLY_LIMIT) {
+    this.#services = services;
+    this.#replyLimit = replyLimit;
+    this.#writeCalls = new WriteCalls(services);
+  }
+
+  add(tool: Tool): void {
+    if (!/^[\w-]{1,64}$/.test(tool.name) || this.#own.has(tool.name) || tool.name.startsWith('seo_')) {
+      throw new Problem(
+        'tool_name_taken',
+        `"${tool.name}" is reserved, taken or not a valid name. Use letters, digits and _, and pick another.`,
+      );
+    }
+    this.#own.set(tool.name, tool);
+  }
+
+  /** Paneldesk's own, whether or not this site can do them, and the site's. */
+  known(connection: Connection): Tool[] {
+    const { abilities, preferences } = connection;
+    let cached = this.#siteTools.get(connection);
+    if (!cached || cached.abilities !== abilities || cached.preferences !== preferences) {
+      cached = { abilities, preferences, tools: (abilities?.tools ?? []).map((tool) => siteTool(connection, tool)) };
+      this.#siteTools.set(connection, cached);
+    }
+    return [...this.#own.values(), ...cached.tools.filter((tool) => !this.#own.has(tool.name))];
+  }
+
+  /** From the cache, so also while the site is down. */
+  list(agent: Agent): ListedTool[] {
+    const connection = this.#services.sites.get(agent.siteId);
+    connection.keepAbilitiesFresh();
+    return this.known(connection)
+      .filter((tool) => this.#refusal(agent, connection, tool) === undefined && !tool.hidden?.(connection))
+      .map(listingOf);
+  }
+
+  async call(agent: Agent, name: string, given: unknown, origin: CallOrigin): Promise<ToolResult> {
+    const started = performance.now();
+    const isTame = !isTooDeep(given);
+    let result: ToolResult;
+    try {
+      if (!isTame)
+        throw new Problem('too_deep', `The arguments are nested more than ${MAX_NESTING} deep. Send them flatter.`);
+      const data = await this.#inTime(agent, (signal) => this.#dispatch(agent, name, given ?? {}, origin, signal));
+      result = data instanceof Illustrated ? { ok: true, data: data.data, images: data.images } : { ok: true, data };
+    } catch (error) {
+      if (!(error instanceof Problem)) this.#services.log.fault(`calling ${name.slice(0, 100)}`, error);
+      result = { ok: false, ...toProblem(error).toJSON() };
+    }
+    try {
+      const details = {
+        outcome: outcomeOf(result),
+        error: result.ok ? undefined : result.error,
+        milliseconds: performance.now() - started,
+      };
+      this.#services.activity.record({
+        agentId: agent.id,
+        tool: name,
+        input: isTame ? given : {},
+        address: origin.address,
+        ...details,
+      });
+    } catch (error) {
+      // The call has run, so its result must reach the agent even when the log cannot take it.
+      this.#services.log.fault('logging a call', error);
+    }
+    return result;
+  }
+
+  #refusal(agent: Agent, connection: Connection, tool: Tool): string | undefined {
+    if (!allowsTool(agent, tool.name))
+      return 'is not allowed for this agent. The admin can allow it under Agents in Paneldesk';
+    if (tool.needsSql && !agent.sql) return 'needs the SQL grant. The admin can give it under Agents in Paneldesk';
+    if (writes(tool) && agent.mode === 'read_only')
+      return 'writes, and this agent is read-only. The admin can change that under Agents in Paneldesk';
+    return tool.available?.(connection) === false
+      ? 'is not available on this site. Use a tool from tools/list'
+      : undefined;
+  }
+
+  async #inTime(agent: Agent, work: (signal: AbortSignal) => Promise<object>): Promise<object> {
+    const release = this.#limits.admit(agent.id);
+    const due = new AbortController();
+    const overdue = Promise.withResolvers<never>();
+    let timer = setTimeout(() => {
+      due.abort();
+      const problem = new Problem(
+        'too_slow',
+        'The site did not answer in time, and nothing was written. Try again, or ask for less at once.',
+      );
+      timer = setTimeout(() => overdue.reject(problem), this.#replyLimit / 10);
+    }, this.#replyLimit);
+    try {
+      return await Promise.race([work(due.signal), overdue.promise]);
+    } finally {
+      clearTimeout(timer);
+      release();
+    }
+  }
+
+  async #dispatch(
+    agent: Agent,
+    name: string,
+    given: unknown,
+    origin: CallOrigin,
+    signal: AbortSignal,
+  ): Promise<object> {
+    const services = this.#services;
+    const connection = services.sites.get(agent.siteId);
+    const tool = this.#own.get(name) ?? this.known(connection).find((known) => known.name === name);
+    const refusal = tool && this.#refusal(agent, connection, tool);
+    if (refusal) throw new Problem(NO_SUCH_TOOL, `${name} ${refusal}.`);
+    if (!tool) {
+      const guess = nearest(
+        name,
+        this.list(agent).map((listed) => listed.name),
+      );
+      throw new Problem(
+        NO_SUCH_TOOL,
+        `There is no tool "${name.slice(0, 100)}". ${guess ? `Did you mean ${guess}?` : 'Use one from tools/list.'}`,
+      );
+    }
+    if (!isObject(given)) throw new Problem('invalid_input', 'The arguments must be a JSON object.');
+
+    const { __dry_run, __tool_call_id, __reason, ...rest } = given;
+    const common = commonArguments.safeParse({ __dry_run, __tool_call_id, __reason });
+    if (!common.success) throw invalidInput(common.error, `The input of ${name}`);
+    // Many clients send null for what they leave out. For `value`, and for a site's own tools, null is a value.
+    const own: JsonObject = tool.inputSchema
+      ? rest
+      : Object.fromEntries(Object.entries(rest).filter(([key, value]) => value !== null || key === 'value'));
+    const parsed = tool.input.safeParse(own);
+    if (!parsed.success)
+      throw invalidInput(
+        parsed.error,
+        `The input of ${name}`,
+        Object.keys(listingOf(tool).inputSchema.properties ?? {}),
+      );
+
+    const dryRun = common.data.__dry_run ?? false;
+    const run = services.runs.enter(agent.id, origin.runName);
+    const call: ToolCall = {
+      services,
+      connection,
+      agent,
+      run,
+      dryRun,
+      mayProbe: !dryRun && agent.mode !== 'read_only',
+      signal,
+    };
+    if (writes(tool)) {
+      const [callId, reason] = [
+        common.data.__tool_call_id || undefined,
+        common.data.__reason?.trim().slice(0, 1000).toWellFormed() || undefined,
+      ];
+      return this.#writeCalls.run({ tool, input: parsed.data, arguments: own, callId, reason }, call);
+    }
+    const data = await tool.run(parsed.data, call);
+    return dryRun && tool.effect === 'note' ? { dry_run: true, ...data } : data;
+  }
+}

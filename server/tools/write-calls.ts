@@ -1,0 +1,180 @@
+import { hash } from 'node:crypto';
+import { allowsTool } from '../agents/agent.ts';
+import { canonicalJson, type JsonObject } from '../common/json.ts';
+import { Problem, type ProblemData } from '../common/problem.ts';
+import { Ledger } from '../writes/ledger.ts';
+import type { Planner } from '../writes/planner.ts';
+import type { Services } from './services.ts';
+import type { ToolCall, WriteTool } from './tool.ts';
+import { dryRunAnswer, outcomeAnswer, queuedAnswer } from './write-answers.ts';
+
+/** An agent's parallel calls on one record take turns by planning again. */
+const MAX_PLANNINGS = 100;
+const STORED_ARGUMENT_CHARACTERS = 1_000_000;
+
+export interface WriteRequest {
+  tool: WriteTool;
+  input: unknown;
+  /** As they arrived, less the keys that are not the tool's. */
+  arguments: JsonObject;
+  callId?: string;
+  reason?: string;
+}
+
+type Stored = { data: JsonObject } | ProblemData;
+
+function unpack(answer: Stored): JsonObject {
+  if ('data' in answer) return answer.data;
+  throw new Problem(answer.code, answer.error, answer.extra);
+}
+
+/** Takes a call of a write tool onto the write road, exactly once however often it arrives. */
+export class WriteCalls {
+  readonly #services: Services;
+  readonly #ledger: Ledger;
+  readonly #underWay = new Map<string, Promise<unknown>>();
+
+  constructor(services: Services) {
+    this.#services = services;
+    this.#ledger = new Ledger(services.store);
+  }
+
+  async run(request: WriteRequest, call: ToolCall): Promise<JsonObject> {
+    const argumentsHash = hash('sha256', canonicalJson([request.tool.name, request.arguments]));
+    if (call.dryRun) return this.#planAndSubmit(request, call, argumentsHash);
+    const keys = [
+      `${call.agent.id} ${argumentsHash}`,
+      ...(request.callId === undefined ? [] : [`${call.run.id}:${request.callId}`]),
+    ];
+    const twin = this.#underWay.get(keys[0] as string) as Promise<JsonObject> | undefined;
+    // The same write, while its twin is still under way, is a retry: it shares that one's outcome.
+    if (twin && request.callId === undefined) return twin;
+    for (let busy; (busy = keys.map((key) => this.#underWay.get(key)).find(Boolean));)
+      await busy.catch(() => undefined);
+    const running = this.#once(request, call, argumentsHash).finally(() =>
+      keys.forEach((key) => this.#underWay.delete(key)),
+    );
+    for (const key of keys) this.#underWay.set(key, running);
+    return running;
+  }
+
+  async #once(request: WriteRequest, call: ToolCall, argumentsHash: string): Promise<JsonObject> {
+    const { callId } = request;
+    const entry = callId === undefined ? undefined : this.#ledger.find(call.run.id, callId, argumentsHash);
+    if (entry?.answer) return unpack(JSON.parse(entry.answer) as Stored);
+    const earlier = entry?.writeId ?? this.#ledger.unsettledTwin(call.agent.id, argumentsHash);
+    if (earlier === undefined) return this.#planAndSubmit(request, call, argumentsHash);
+    if (callId !== undefined) this.#ledger.open(call.run.id, callId, argumentsHash, earlier);
+    return this.#answer(request, call, earlier, {});
+  }
+
+  async #planAndSubmit(request: WriteRequest, call: ToolCall, argumentsHash: string): Promise<JsonObject> {
+    const { writes } = this.#services;
+    for (let attempt = 0; attempt < MAX_PLANNINGS && !call.signal.aborted; attempt++) {
+      const reviewed = call.agent.mode === 'approve_writes';
+      const planner = writes.planner(call.connection, {
+        caller: call,
+        dryRun: call.dryRun,
+        mayProbe: call.mayProbe,
+        reviewed,
+      });
+      const planned = (await request.tool.plan(request.input, planner, call)) ?? {};
+      await planner.finish();
+      if (planner.simulated)
+        return dryRunAnswer(
+          planner.drafts.map((draft) => draft.plan),
+          planned,
+        );
+      if (planner.drafts.length === 0) return planned;
+      if (!planner.isCurrent() || call.signal.aborted) continue;
+      return this.#answer(request, call, this.#submit(request, call, planner, argumentsHash), planned);
+    }
+    throw new Problem(
+      'too_slow',
+      'Nothing was written: the site was too slow to prepare this in time. Try again, with fewer records at once.',
+    );
+  }
+
+  #submit(
+    { tool, callId, reason, arguments: given }: WriteRequest,
+    { run, connection }: ToolCall,
+    planner: Planner,
+    argumentsHash: string,
+  ): number {
+    const { writes, agents, events } = this.#services;
+    // Its powers may have changed while the site was being read.
+    const agent = agents.get(run.agentId);
+    const needsTools = [tool.name, ...planner.needsTools];
+    const forbidden = needsTools.find(
+      (name) => agent.revokedAt !== null || agent.mode === 'read_only' || !allowsTool(agent, name),
+    );
+    if (forbidden)
+      throw new Problem(
+        'agent_not_allowed',
+        `Nothing was written: this needs ${forbidden}, which you may not use. Ask the admin to allow it.`,
+      );
+
+    const title = planner.title ?? planner.drafts[0]?.plan.title ?? tool.name;
+    const text = JSON.stringify(given);
+    const write = {
+      siteId: connection.id,
+      agentId: agent.id,
+      runId: run.id,
+      tool: tool.name,
+      title,
+      reason,
+      argumentsHash,
+      needsTools,
+    };
+    const foldKey = planner.foldKey && hash('sha256', planner.foldKey).slice(0, 16);
+    const writeId = writes.submit(
+      { ...write, foldKey, arguments: text.length <= STORED_ARGUMENT_CHARACTERS ? text : undefined },
+      planner,
+      agent.mode === 'auto' ? 'auto' : undefined,
+      (id) => callId !== undefined && this.#ledger.open(run.id, callId, argumentsHash, id),
+    );
+    if (writes.stored.write(writeId).status === 'pending')
+      events.alert({ kind: 'queued', writeId, agent: agent.name, title });
+    return writeId;
+  }
+
+  async #answer(
+    { tool, input, callId }: WriteRequest,
+    call: ToolCall,
+    writeId: number,
+    planned: JsonObject,
+  ): Promise<JsonObject> {
+    const { writes } = this.#services;
+    const isAutomatic = call.agent.mode === 'auto';
+    if (isAutomatic) await writes.settled([writeId], call.signal);
+    const obstacle = isAutomatic ? writes.obstacle(call.connection.id) : undefined;
+    if (obstacle)
+      writes.giveUp(writeId, new Problem(obstacle.code, `Nothing was sent. ${obstacle.message}`, obstacle.extra));
+
+    const changes = writes.stored.changesOf(writeId);
+    const awaitsPerson = changes.some(
+      ({ status, decision }) => status === 'pending' || (status === 'approved' && decision?.door !== 'auto'),
+    );
+    let answer: Stored;
+    try {
+      answer = {
+        data: awaitsPerson
+          ? queuedAnswer(changes, planned)
+          : outcomeAnswer(changes, planned, () => tool.answer(changes, input, planned)),
+      };
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      answer = error.toJSON();
+    }
+    if (callId !== undefined) {
+      const isOpen =
+        !awaitsPerson &&
+        changes.some(({ status }) => status === 'approved' || status === 'sending' || status === 'uncertain');
+      // A write that never left may be tried again under its id; one still under way is answered afresh each time.
+      if (obstacle && changes.every(({ result }) => result.problem?.code === obstacle.code))
+        this.#ledger.forget(call.run.id, callId);
+      else if (!isOpen) this.#ledger.close(call.run.id, callId, JSON.stringify(answer));
+    }
+    return unpack(answer);
+  }
+}
