@@ -1,7 +1,8 @@
 import type { Icon } from '@tabler/icons-react';
 import IconChecklist from '@tabler/icons-react/icons/IconChecklist';
 import IconHistory from '@tabler/icons-react/icons/IconHistory';
-import { type ComponentType, lazy } from 'react';
+import type { ComponentType } from 'react';
+import { lazy } from './shell/lazy.tsx';
 import type { useShellStrings } from './shell/strings.ts';
 
 export interface Screen {

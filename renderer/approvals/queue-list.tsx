@@ -1,4 +1,4 @@
-import { Badge, Box, Checkbox, Text } from '@mantine/core';
+import { Box, Checkbox, Text } from '@mantine/core';
 import IconAlertCircle from '@tabler/icons-react/icons/IconAlertCircle';
 import IconClock from '@tabler/icons-react/icons/IconClock';
 import type { ReactNode } from 'react';
@@ -7,7 +7,6 @@ import { Time } from '../components/time.tsx';
 import classes from '../components/two-panes.module.css';
 import { RowLink, RowText } from '../components/two-panes.tsx';
 import { VirtualList } from '../components/virtual-list.tsx';
-import { useFormats } from '../i18n/format.ts';
 import { type Card, type Entry, type Group, writeIdsOf } from './queue.ts';
 import { useApprovalStrings } from './strings.ts';
 
@@ -43,7 +42,14 @@ function GroupRow({ group, selection }: { group: Group; selection: Selection }):
   const words = useChangeStrings();
   const { section } = group;
   const title = section === 'pending' ? (group.reason ?? t('noReason')) : t(section);
-  const detail = section === 'pending' ? `${group.agent ?? words('you')} · ${group.site}` : t(`${section}Hint`);
+  const detail =
+    section === 'pending' ? (
+      <>
+        <bdi>{group.agent ?? words('you')}</bdi> · <bdi>{group.site}</bdi>
+      </>
+    ) : (
+      t(`${section}Hint`)
+    );
   return (
     <div className={classes.groupRow}>
       <SelectBox ids={writeIdsOf([group])} label={t('select', { title })} selection={selection} />
@@ -59,7 +65,6 @@ function GroupRow({ group, selection }: { group: Group; selection: Selection }):
 function CardRow({ card, isCurrent, selection }: { card: Card; isCurrent: boolean; selection: Selection }): ReactNode {
   const t = useApprovalStrings();
   const words = useChangeStrings();
-  const formats = useFormats();
   const title = card.title || words('untitled');
   let detail = card.size > 1 ? words('changes', { count: card.size }) : words(`kind.${card.kind}`);
   if (card.ids.length > 1) detail = t('folded', { count: card.ids.length });
@@ -83,11 +88,6 @@ function CardRow({ card, isCurrent, selection }: { card: Card; isCurrent: boolea
           }
         />
       </RowLink>
-      {card.size > 1 && (
-        <Badge color="gray" flex="none">
-          {formats.number(card.size)}
-        </Badge>
-      )}
     </div>
   );
 }

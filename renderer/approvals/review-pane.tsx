@@ -27,19 +27,23 @@ function fingerprintsOf(review: Review): ReadonlyMap<number, string> {
 }
 
 function Heading({
-  review: { writes },
+  review: { writes, changes },
   queue,
   isSelection,
   onSelect,
 }: ReviewPaneProps & { review: Review }): ReactNode {
   const t = useApprovalStrings();
+  const words = useChangeStrings();
   const first = writes[0]!;
   const haveOneSource = writes.every(({ runId, reason }) => runId === first.runId && reason === first.reason);
   const run = useMemo(
     () => writeIdsOf(queue.groups.filter(({ runId }) => runId !== null && runId === first.runId)),
     [queue, first.runId],
   );
-  const title = writes.length > 1 ? t(isSelection ? 'selected' : 'folded', { count: writes.length }) : first.title;
+  let { title } = first;
+  if (first.size > 1 && changes.some(({ plan }) => plan.title === title))
+    title = words('andMore', { title, count: first.size - 1 });
+  if (writes.length > 1) title = t(isSelection ? 'selected' : 'folded', { count: writes.length });
   return (
     <WriteHeading title={title} write={haveOneSource ? first : undefined}>
       {(isSelection || run.length > writes.length) && (

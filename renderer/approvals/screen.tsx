@@ -48,7 +48,7 @@ function QueueHeading({
           <Progress flex={1} size="sm" value={(100 * decided) / total} aria-label={progress} title={progress} />
         )}
       </Group>
-      <Group gap={10} mt={4} c="dimmed" fz="xs" wrap="nowrap">
+      <Group display={queue.pending > 0 ? undefined : 'none'} gap={10} mt={4} c="dimmed" fz="xs" wrap="nowrap">
         <IconCloudCheck size={16} aria-hidden />
         {queue.ready === queue.pending
           ? t('readyOffline')

@@ -17,6 +17,7 @@ interface VirtualListProps<Item> {
 export function VirtualList<Item extends { key: string }>(props: VirtualListProps<Item>): ReactNode {
   const { label, items, current, footer, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
+  // oxlint-disable-next-line react/incompatible-library -- it concerns the React compiler, which is not used
   const list = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,

@@ -61,7 +61,17 @@ function editedRow(before: Line, after: Line): Row {
   let removed: Run[] = [];
   let added: Run[] = [];
   const flush = (): void => {
-    pieces.push(...joined(removed, 'removed'), ...joined(added, 'added'));
+    // A space that both sides begin or end with did not change.
+    const isShared = (at: number): boolean =>
+      removed.at(at)?.text === ' ' && JSON.stringify(removed.at(at)) === JSON.stringify(added.at(at));
+    const lead = isShared(0) ? [removed.shift()!, added.shift()!].slice(1) : [];
+    const tail = isShared(-1) ? [removed.pop()!, added.pop()!].slice(1) : [];
+    pieces.push(
+      ...joined(lead, 'same'),
+      ...joined(removed, 'removed'),
+      ...joined(added, 'added'),
+      ...joined(tail, 'same'),
+    );
     [removed, added] = [[], []];
   };
   for (const [index, { fate, items }] of stretches.entries()) {

@@ -99,7 +99,10 @@ export function readHtml(html: string): Reading {
       if (!DRAWN_ATTRIBUTES.has(`${tag} ${attribute.name}`)) undrawn.push(`${tag} ${spelt}`);
     }
     const address = attributes.src ?? attributes.href ?? attributes.data ?? attributes.action ?? attributes.content;
-    if (tag === 'script' || tag === 'style') return void standIn(tag, [`<${tag}>`, address, ownText(element)], block);
+    if (tag === 'script' || tag === 'style') {
+      standIn(tag, [`<${tag}>`, address, ownText(element)], block);
+      return undefined;
+    }
     if (tag === 'img') standIn('image', [attributes.alt, address], block);
     else if (EMBEDS.test(tag)) standIn('embed', [`<${tag}>`, address], block);
     else if (attributes.href !== undefined) features.push({ kind: 'link', text: attributes.href });

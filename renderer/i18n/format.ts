@@ -46,9 +46,13 @@ function createFormats(language: Language): Formats {
   };
 }
 
-const created: Partial<Record<Language, Formats>> = {};
+const created = new Map<Language, Formats>();
+
+function formatsOf(language: Language): Formats {
+  if (!created.has(language)) created.set(language, createFormats(language));
+  return created.get(language)!;
+}
 
 export function useFormats(): Formats {
-  const language = useLanguage();
-  return (created[language] ??= createFormats(language));
+  return formatsOf(useLanguage());
 }

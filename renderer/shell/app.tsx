@@ -2,12 +2,12 @@ import IconKey from '@tabler/icons-react/icons/IconKey';
 import IconPlugOff from '@tabler/icons-react/icons/IconPlugOff';
 import { useDocumentTitle } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { Activity, type ReactNode, Suspense } from 'react';
+import { Activity, type ReactNode } from 'react';
 import { Redirect, useLocation } from 'wouter';
 import { api } from '../api/client.ts';
 import { useLiveUpdates } from '../api/live.ts';
 import type { Overview } from '../api/overview.ts';
-import { Empty, Loaded, Loading } from '../components/states.tsx';
+import { Empty, Loaded } from '../components/states.tsx';
 import { SCREENS } from '../screens.ts';
 import { CrashGuard } from './crash-guard.tsx';
 import { Navigation } from './navigation.tsx';
@@ -28,9 +28,7 @@ function Shell({ overview }: { overview: Overview }): ReactNode {
         <OfflineBanner overview={overview} />
         <div key={screen.name} className={classes.screen}>
           <CrashGuard>
-            <Suspense fallback={<Loading />}>
-              <screen.view />
-            </Suspense>
+            <screen.view />
           </CrashGuard>
         </div>
       </main>

@@ -14,7 +14,7 @@ function deepened(name: string, filled: string, hovered: string): MantineColorsT
 }
 
 const colors = {
-  dark: ['#e4e6eb', '#c3c7d0', '#a2a8b4', '#8b919e', '#363a44', '#2c2f38', '#23262d', '#1b1d23', '#15171b', '#101114'],
+  dark: ['#e4e6eb', '#c3c7d0', '#a2a8b4', '#8b919e', '#474c58', '#2c2f38', '#23262d', '#1b1d23', '#15171b', '#101114'],
   red: deepened('red', '#c92a2a', '#a61e1e'),
   green: deepened('green', '#237a35', '#1b632a'),
   teal: deepened('teal', '#087f5b', '#066649'),

@@ -3,6 +3,10 @@ import { buildRenderer, goTo, startBrowser } from '../support/browser.ts';
 import { type Desk, startDesk, type TestAgent } from '../support/desk.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 
+const ROUNDS = 5;
+/** A quick reviewer's look at one item. */
+const READING_MS = 1000;
+
 interface Bench {
   desk: Desk;
   site: TestStandIn;
@@ -43,7 +47,8 @@ function timeToShow(page: Page, action: { hash: string } | { key: string }, sele
       if ('hash' in act) location.hash = act.hash;
       else document.body.dispatchEvent(new KeyboardEvent('keydown', { key: act.key, bubbles: true }));
       do await new Promise(requestAnimationFrame);
-      while (!read() || read() === before);
+      while ((!read() || read() === before) && performance.now() - start < 20_000);
+      if (!read() || read() === before) throw new Error(`Nothing new showed in ${wanted}.`);
       await new Promise((painted) => setTimeout(painted));
       return performance.now() - start;
     },
@@ -70,19 +75,17 @@ export function queueFigures(pending = 10_000) {
     });
 
     const times = { open: [] as number[], next: [] as number[], approve: [] as number[] };
-    for (let round = 0; round < 5; round++) {
-      const page = await open();
+    let page: Page | undefined;
+    for (let round = 0; round < ROUNDS; round++) {
+      await page?.close();
+      page = await open();
       times.open.push(await timeToShow(page, { hash: '/approvals' }, 'article ins'));
-      for (const [name, key] of [
-        ['next', 'j'],
-        ['next', 'j'],
-        ['next', 'j'],
-        ['approve', 'a'],
-      ] as const) {
-        await page.waitForTimeout(300);
-        times[name].push(await timeToShow(page, { key }, 'h2'));
+    }
+    for (const [name, key] of Object.entries({ next: 'j', approve: 'a' })) {
+      for (let round = 0; round < ROUNDS; round++) {
+        await page!.waitForTimeout(READING_MS);
+        times[name as 'next' | 'approve'].push(await timeToShow(page!, { key }, 'h2'));
       }
-      await page.close();
     }
     return { pending, openMs: median(times.open), nextMs: median(times.next), approveToNextMs: median(times.approve) };
   });

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { keepLineEnds } from '../../renderer/approvals/line-ends.ts';
 import type { Row } from '../../renderer/diff/compare-lines.ts';
 import { compare } from '../../renderer/diff/compare.ts';
 
@@ -11,12 +12,12 @@ const html = (before: string, after: string) => compare({ before, after, isHtml:
 const plain = (before: string, after: string) => compare({ before, after, isHtml: false });
 
 describe('comparing texts', () => {
-  it('shows every character of both sides, whatever they hold', () => {
+  it('shows every character of both sides, whatever they hold', async () => {
     const parts = ['<p>', '</p>', '<a href="x">', '<!--', '<', ' ', '\n', '\r\n', '. ', 'word', 'צה"ל', '\u05B8', '😀'];
     const text = fc
       .array(fc.oneof(fc.constantFrom(...parts, 'long '.repeat(400)), fc.string({ unit: 'binary', maxLength: 3 })))
       .map((chosen) => chosen.join(''));
-    fc.assert(
+    await fc.assert(
       fc.property(text, text, text, fc.boolean(), (shared, old, asked, isHtml) => {
         const [before, after] = [shared + old + shared, shared + asked + shared];
         const { source } = compare({ before, after, isHtml });
@@ -35,6 +36,10 @@ describe('comparing texts', () => {
   it('reads a rewritten phrase as one change', () => {
     const { source } = plain('We open at nine sharp today', 'We open around ten daily today');
     expect(marked(source, 'added')).toEqual(['around ten daily']);
+  });
+
+  it('marks no space as removed when words are only put in', () => {
+    expect(marked(plain('a lane and trees', 'a lane, night lighting and trees').source, 'removed')).toEqual([]);
   });
 
   it('tells a dropped paragraph from an edited one', () => {
@@ -101,5 +106,17 @@ describe('what a reviewer is told about', () => {
 
   it('says when a change lies in markup that the preview cannot draw', () => {
     expect(html('<p>One</p>', '<p class="theme-gone">Two</p>').changesUndrawn).toBe(true);
+  });
+});
+
+describe('a text that went through a text box', () => {
+  it('comes back byte for byte when nothing was typed', async () => {
+    const text = fc.string({ unit: fc.constantFrom('a', 'ב', '\r', '\n', '\r\n') });
+    await fc.assert(
+      fc.property(text, (original) => {
+        expect(keepLineEnds(original, original.replaceAll(/\r\n?/g, '\n'))).toBe(original);
+      }),
+      { seed: 7 },
+    );
   });
 });
