@@ -28,7 +28,8 @@ const shared = {
   resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
 } satisfies BuildOptions;
 
-rmSync(dist, { recursive: true, force: true });
+// A folder named by the caller is not ours to empty.
+if (!process.argv[2]) rmSync(dist, { recursive: true, force: true });
 
 await build([
   {

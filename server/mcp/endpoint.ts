@@ -63,6 +63,9 @@ export function mcpEndpoint(core: Core): Router {
     limit: `${MAX_REQUEST_MEGABYTES}mb`,
     type: () => true,
     inflate: false,
+    verify(_request, _response, bytes) {
+      if (bytes.length === 0) throw new SyntaxError('Express would read an empty body as {}.');
+    },
   });
   return express.Router().post('/', readBody, post).all('/', otherMethods).use(failure);
 }

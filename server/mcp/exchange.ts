@@ -54,7 +54,7 @@ export async function exchange(
       accept: 'application/json, text/event-stream',
       'content-type': 'application/json',
     });
-    const handler = createMcpHandler(makeServer, { legacy: 'reject', responseMode: 'json' });
+    const handler = createMcpHandler(makeServer, { legacy: 'reject' });
     return toNodeHandler(handler)(request, response, body);
   }
   if (!isJSONRPCRequest(body)) return void response.status(202).end();

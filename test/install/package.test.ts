@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, globSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, globSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -107,8 +107,13 @@ describe.skipIf(lacks('git', findProgram('git')))('Paneldesk', () => {
       );
       expect(await run(project, process.execPath, 'program.ts')).toBe('42\n');
 
-      const built = globSync(join(project, 'node_modules/paneldesk/dist/*.*js'));
-      expect(built.filter((file) => readFileSync(file, 'utf8').includes(packageRoot))).toEqual([]);
+      // Chunks that load on first use would otherwise show what bundling broke only to a user.
+      const chunks = globSync(join(project, 'node_modules/paneldesk/dist/*-*.js')).map(
+        (file) => pathToFileURL(file).href,
+      );
+      const loadAll = 'for (const chunk of process.argv.slice(1)) await import(chunk); console.log("loaded");';
+      expect(chunks.length).toBeGreaterThan(10);
+      expect(await run(project, process.execPath, '--input-type=module', '-e', loadAll, ...chunks)).toBe('loaded\n');
     },
   );
 });
