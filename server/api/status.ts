@@ -21,7 +21,7 @@ export const overview = procedure.query(({ ctx: { core } }) => {
     sites: core.sites.list().map(({ id, name, health }) => ({ id, name, online: health.state !== 'offline', health })),
     language,
     notifications,
-    importing: false as boolean,
+    importing: core.media.imports.running,
   };
 });
 

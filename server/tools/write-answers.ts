@@ -25,13 +25,14 @@ function whereTheyDiffer(asked: Json | undefined, stored: Json): JsonObject {
   return { asked: from(asked), stored: from(stored) };
 }
 
-export function verificationOf({ result }: Change): JsonObject {
+export function verificationOf({ plan, result }: Change): JsonObject {
   const notAsAsked = result.discrepancies?.map(({ field, kind, asked, stored }) => ({
     field,
     site: kind,
     ...whereTheyDiffer(asked, stored),
   }));
-  return { not_as_asked: notAsAsked, unverified: result.unverified };
+  const siteWarning = isObject(result.data) && plan.operation.kind !== 'call' ? result.data.warning : undefined;
+  return { not_as_asked: notAsAsked, unverified: result.unverified, site_warning: siteWarning };
 }
 
 function cautionsOf(plans: PlannedChange[]): Json | undefined {
@@ -136,12 +137,12 @@ export function outcomeAnswer(changes: Change[], planned: JsonObject, own: () =>
       ...(changes.length > 1 && own()),
     });
   }
-  const reports = applied.filter(({ result }) => result.discrepancies ?? result.unverified);
+  const reports = applied.filter((change) => Object.values(verificationOf(change)).some(Boolean));
   const verification =
     changes.length === 1 && reports[0]
       ? verificationOf(reports[0])
       : {
-          records:
+          reports:
             reports.length > 0
               ? reports.slice(0, SHOWN_CHANGES).map((change) => ({ id: change.result.id, ...verificationOf(change) }))
               : undefined,

@@ -1,0 +1,72 @@
+import { escapeText } from 'entities/escape';
+import { isObject, type Json } from '../../common/json.ts';
+import type { Field } from '../../sites/panel.ts';
+import type { TextSpan } from '../change.ts';
+import { applySpans } from '../text-spans.ts';
+import { markupSpans } from './markup.ts';
+import { isAddress, literalSpans, mayChangeAddress, patternFor, type Replacement } from './spellings.ts';
+import { isJson, jsonSpans, looksSerialised, serialisedSpans } from './structured.ts';
+
+/** Keys whose values a program reads, not a person. */
+const TECHNICAL_KEY =
+  /^_|^(id|name|slug|type|kind|mode|anchor|theme|area|service|orientation|rel|linkTarget|linkDestination|tagName)$|(class(Name)?|align|alignment|color|gradient|size|slug|family|position|justifyContent)$/i;
+const MAX_NESTED_FORMATS = 6;
+
+export interface Replaced {
+  /** For a text; for structured data, `value` is the whole new value. */
+  spans?: TextSpan[];
+  value?: Json;
+  changed: number;
+  /** Matches in tags, scripts, addresses or keys, where replacing would break something. */
+  leftAlone: number;
+}
+
+/** The strings in a value, however deep. */
+export function textsIn(value: Json | undefined): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}
+
+export function holdsText(field: Field): boolean {
+  return field.type === 'text' || field.type === 'html' || field.type === 'json' || field.type === 'widget';
+}
+
+/** A literal replacement in one field's value, spelt as each place in it needs. */
+export function replaceInValue(field: Field, value: Json, replacement: Replacement): Replaced {
+  const { find, replace } = replacement;
+  let changed = 0;
+
+  function spansIn(text: string, isHtml: boolean, depth: number): TextSpan[] {
+    if (depth > MAX_NESTED_FORMATS) return [];
+    const inner = (part: string, key: string): TextSpan[] =>
+      TECHNICAL_KEY.test(key) ? [] : spansIn(part, false, depth + 1);
+    if (looksSerialised(text)) return serialisedSpans(text, inner);
+    if (isJson(text)) return jsonSpans(text, 0, inner);
+    if (isHtml || /<\/[a-z]|<(br|img)\b|<!--/i.test(text)) return markupSpans(text, replacement, inner);
+    if (isAddress(text) && !mayChangeAddress(text, find)) return [];
+    return literalSpans(text, 0, find, (matched) =>
+      matched.includes('&') && matched !== find ? escapeText(replace) : replace,
+    );
+  }
+
+  function inData(data: Json, key: string): Json {
+    if (Array.isArray(data)) return data.map((item) => inData(item, key));
+    if (isObject(data))
+      return Object.fromEntries(Object.entries(data).map(([name, item]) => [name, inData(item ?? null, name)]));
+    if (typeof data !== 'string' || TECHNICAL_KEY.test(key)) return data;
+    const spans = spansIn(data, false, 1);
+    changed += spans.length;
+    return applySpans(data, spans);
+  }
+
+  const pattern = patternFor(find);
+  const countIn = (text: string): number => text.match(pattern)?.length ?? 0;
+  const matches = textsIn(value).reduce((sum, text) => sum + countIn(text), 0);
+  // A slug is part of the record's address.
+  if (field.readOnly || field.siteManaged || field.name === 'slug') return { changed, leftAlone: matches };
+  if (typeof value !== 'string')
+    return { value: inData(value, ''), changed, leftAlone: Math.max(0, matches - changed) };
+  const spans = spansIn(value, field.type === 'html', 0);
+  const covered = spans.reduce((sum, { start, end }) => sum + countIn(value.slice(start, end)), 0);
+  return { spans, changed: spans.length, leftAlone: Math.max(0, matches - covered) };
+}
