@@ -25,6 +25,7 @@ interface Options {
   field?: string;
   gallery?: string;
   order?: 'sheet' | 'time' | 'name';
+  set?: string[];
   report?: string;
 }
 
@@ -37,13 +38,17 @@ function choicesOf({
   panel,
   field,
   order,
+  set = [],
 }: Options): Partial<ImportChoices> {
   if (gallery && !panel) throw new Problem('panel_not_named', 'Say with --panel which panel holds the gallery.');
+  const values = Object.fromEntries(
+    set.map((pair) => [pair.split('=')[0], pair.slice(pair.indexOf('=') + 1)]),
+  ) as Record<string, string>;
   return {
     webSize,
     keepLocation,
     sheet: sheet ? { path: resolve(sheet), encoding, ...(gallery ? {} : { panel, field }) } : undefined,
-    gallery: gallery && panel ? { title: gallery, panel, field, order } : undefined,
+    gallery: gallery && panel ? { title: gallery, panel, field, order, values } : undefined,
   };
 }
 
@@ -126,7 +131,11 @@ async function outcomeOf(session: Session, view: ImportView, dryRun: boolean): P
   return {
     json: { imported, duplicates, skipped, failed, dryRun, ...details, files: listed },
     text: lines.filter(Boolean).join('\n'),
-    failed: stopped ?? (!dryRun && failed + notPlaced.length > 0),
+    failed:
+      stopped ??
+      (!dryRun &&
+        failed + notPlaced.length > 0 &&
+        `${failed} files failed and ${notPlaced.length} attachments were not made; the rest is on the site.`),
   };
 }
 
@@ -176,6 +185,7 @@ export function addImportCommand(program: Command): void {
     .option('--panel <name>', 'the panel of the gallery, or of the records that the sheet names')
     .option('--field <name>', 'the field there, where more than one takes files')
     .addOption(new Option('--order <order>', 'of the gallery').choices(['sheet', 'time', 'name']))
+    .option('--set <field=value...>', 'what else the panel requires of a new gallery')
     .option('--report <file>', 'save a CSV of what became of each file')
     .action(action({ needsPerson: (_folder: string, options: Options) => !options.dryRun }, runImport));
 }

@@ -20,8 +20,8 @@ export function picture(seed: number, width = 96, height = 64) {
 export const photo = (seed: number, width?: number, height?: number) => picture(seed, width, height).jpeg().toBuffer();
 
 /** As a phone saves it: with where and when it was taken, and who took it. */
-export function locatedPhoto(seed: number, takenAt = '2026:05:01 10:00:00') {
-  return picture(seed)
+export function locatedPhoto(seed: number, takenAt = '2026:05:01 10:00:00', width?: number, height?: number) {
+  return picture(seed, width, height)
     .withExif({
       IFD0: { Artist: 'Photo Desk', Copyright: '(c) Photo Desk' },
       IFD2: { DateTimeOriginal: takenAt },
@@ -34,6 +34,12 @@ export function locatedPhoto(seed: number, takenAt = '2026:05:01 10:00:00') {
     })
     .jpeg()
     .toBuffer();
+}
+
+/** The same picture as another file, by a comment in it. */
+export function numbered(jpeg: Buffer, number: number) {
+  const comment = Buffer.from(`\xff\xfe\0\x0a${String(number).padStart(8)}`, 'latin1');
+  return Buffer.concat([jpeg.subarray(0, 2), comment, jpeg.subarray(2)]);
 }
 
 /** 96 by 64, left half orange (200, 100, 50) in Display P3, turned a quarter by its container, with GPS and a copyright. */

@@ -30,6 +30,8 @@ export const importChoices = z.object({
       /** The record, or else the title by which it is found or created. */
       id: z.union([z.number().int().positive(), name]).optional(),
       title: name.optional(),
+      /** The other fields that the panel requires of a new record. */
+      values: z.record(name, z.union([z.string(), z.number(), z.boolean()])).optional(),
       /** By default the sheet's where there is one, and otherwise capture time. */
       order: z.enum(['sheet', 'time', 'name']).optional(),
     })

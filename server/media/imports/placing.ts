@@ -10,7 +10,7 @@ import { fold } from '../text.ts';
 import type { ImportChoices } from './choices.ts';
 import type { ImportFile, Journal, Note } from './journal.ts';
 import { addToWrite, type ImportParts } from './parts.ts';
-import { findTarget, recordsTitled, type Target } from './targets.ts';
+import { findTarget, newGalleryValues, recordTitled, type Target } from './targets.ts';
 import { reasonOf } from './uploads.ts';
 
 type Gallery = NonNullable<ImportChoices['gallery']>;
@@ -22,6 +22,7 @@ type Placement = {
   field?: string;
   id?: RecordId;
   title?: string;
+  values?: Gallery['values'];
   isGallery?: true;
   files: RecordId[];
 };
@@ -119,8 +120,8 @@ export class Placing {
     if (id === undefined) {
       const unsettled = this.#earlier(`${STILL_OPEN} AND kind = 'insert'`);
       if (unsettled) return unsettled.id;
-      const title = { [titleField(target)]: placement.title };
-      await planner.insert(panel.address, { ...title, ...(await this.#valueFor(target, files)) });
+      const values = newGalleryValues(target, placement);
+      await planner.insert(panel.address, { ...values, ...(await this.#valueFor(target, files)) });
     } else {
       const sameField = `${STILL_OPEN} AND record_key = ? AND json_type(plan, '$.after.' || json_quote(?)) IS NOT NULL`;
       const unsettled = this.#earlier(sameField, recordKey(panel, id), field.name);
@@ -169,20 +170,8 @@ export class Placing {
 
   async #galleryTitled({ panel }: Target, title: string): Promise<RecordId | undefined> {
     const made = this.#earlier("write_id = ? AND kind = 'insert' AND status = 'applied'");
-    if (made) return made.result.id;
-    const found = (await recordsTitled(this.#connection, panel, title)).filter(
-      (record) => fold(record.title) === fold(title),
-    );
-    if (found.length < 2) return found[0]?.id;
-    throw new Problem('several_galleries', `Several records are titled "${title}". Pick the one that you mean.`, {
-      title,
-    });
+    return made ? made.result.id : recordTitled(this.#connection, panel, title);
   }
-}
-
-function titleField({ panel }: Target): string {
-  const texts = panel.schema.form?.fields.filter((field) => field.type === 'text' && !field.readOnly) ?? [];
-  return (texts.find(({ name }) => name === 'title' || name === 'name') ?? texts[0])?.name ?? 'title';
 }
 
 function shortfallOf(change: Change): Problem | undefined {

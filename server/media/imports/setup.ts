@@ -1,25 +1,28 @@
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import type { Connection } from '../../sites/connection.ts';
+import { checkedFields } from '../../writes/field-input.ts';
 import { matchRows } from '../sheet/match-rows.ts';
 import type { ImportChoices } from './choices.ts';
 import type { Journal } from './journal.ts';
 import type { ImportParts } from './parts.ts';
 import { sheetPlacements } from './placing.ts';
-import { findTarget } from './targets.ts';
+import { findTarget, newGalleryValues, recordTitled } from './targets.ts';
 
 /** What can be seen now to be wrong with a place. One that cannot be looked at yet is tried when its turn comes. */
-function faultOf(
-  connection: Connection,
-  place: { panel: string; field?: string },
-  galleryOnly = false,
-): Promise<Problem | undefined> {
-  return findTarget(connection, place, { galleryOnly }).then(
+function faultOf(check: Promise<unknown>): Promise<Problem | undefined> {
+  return check.then(
     () => undefined,
     (error: unknown) => {
       if (!(error instanceof Problem)) throw error;
       return error instanceof SiteUnavailable || error.code === 'schema_not_cached' ? undefined : error;
     },
   );
+}
+
+async function checkGallery(connection: Connection, gallery: NonNullable<ImportChoices['gallery']>): Promise<void> {
+  const target = await findTarget(connection, gallery, { galleryOnly: true });
+  const id = gallery.id ?? (await recordTitled(connection, target.panel, gallery.title as string));
+  if (id === undefined) checkedFields(target.panel.schema, newGalleryValues(target, gallery), false);
 }
 
 /** Reads the sheet and checks the places, so that the preview can say what will not work. */
@@ -37,7 +40,7 @@ export async function applyChoices(parts: ImportParts, journal: Journal, choices
       { headings },
     );
   }
-  obstacle ??= choices.gallery && (await faultOf(connection, choices.gallery, true));
+  obstacle ??= choices.gallery && (await faultOf(checkGallery(connection, choices.gallery)));
 
   const files = [...journal.each()].filter((file) => file.status !== 'skipped');
   const { matched, unmatched } = matchRows(sheet?.rows ?? [], files);
@@ -48,7 +51,7 @@ export async function applyChoices(parts: ImportParts, journal: Journal, choices
   const faults = new Map<string, Problem | undefined>();
   for (const { panel, field } of placements) {
     const key = `${panel}\n${field}`;
-    if (!faults.has(key)) faults.set(key, await faultOf(connection, { panel, field }));
+    if (!faults.has(key)) faults.set(key, await faultOf(findTarget(connection, { panel, field })));
   }
   parts.store.transaction(() => {
     for (const file of files) if (file.rows || matched.has(file)) journal.change(file.id, { rows: matched.get(file) });

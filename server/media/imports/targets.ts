@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
 import type { Connection } from '../../sites/connection.ts';
@@ -65,4 +66,31 @@ export async function recordsTitled(
     const record = records.get(String(id));
     return record && !record.trashed ? [{ id, title: record.title }] : [];
   });
+}
+
+export async function recordTitled(connection: Connection, panel: Panel, title: string): Promise<RecordId | undefined> {
+  const found = (await recordsTitled(connection, panel, title)).filter((record) => fold(record.title) === fold(title));
+  if (found.length < 2) return found[0]?.id;
+  throw new Problem('several_galleries', `Several records are titled "${title}". Pick the one that you mean.`, {
+    title,
+  });
+}
+
+/** The title of a record that is to be created, and whatever else its panel requires. */
+export function newGalleryValues(
+  { panel, field }: Target,
+  gallery: { title?: string; values?: JsonObject },
+): JsonObject {
+  const fields = panel.schema.form?.fields.filter(({ readOnly }) => !readOnly) ?? [];
+  const texts = fields.filter(({ type }) => type === 'text');
+  const titled = texts.find(({ name }) => name === 'title' || name === 'name') ?? texts[0];
+  const values = { ...gallery.values, [titled?.name ?? 'title']: gallery.title };
+  const needed = fields.filter(({ name, required }) => required && name !== field.name && !(name in values));
+  if (needed.length === 0) return values;
+  const names = needed.map(({ name }) => name).join(', ');
+  throw new Problem(
+    'gallery_needs_values',
+    `There is no "${gallery.title}" yet, and a new record there also needs: ${names}. Give a value for each, or pick an existing record.`,
+    { title: gallery.title, names, needed: needed.map(({ name, label, options }) => ({ name, label, options })) },
+  );
 }
