@@ -87,6 +87,8 @@ describe.skipIf(lacksMariaDb)('the two ways into WIZZO, on two copies of the sta
   it.each(ANSWERED)('answer %s %j alike', async (tool, args) => {
     const [byToken, byPanels] = await onBoth(async (agent) => {
       const { approval_id: _id, ...answer } = await agent.call(tool, args);
+      // By token the reasons are in the site's own words.
+      answer.unsearched &&= answer.unsearched.map((line: string) => line.split(':')[0]);
       // The two copies are saved a moment apart.
       return JSON.parse(JSON.stringify(answer).replaceAll(/"date_created":"(?!2026)[^"]*"/g, '"date_created":"now"'));
     });

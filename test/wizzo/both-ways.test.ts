@@ -216,6 +216,18 @@ for (const { way, mariadb } of CASES) {
       expect(await media.read([outcome.id])).toEqual([]);
     });
 
+    it('leaves an upload open when the link breaks before its caption, and finishes it later', async () => {
+      const { media } = driver.site as any;
+      const file = stage('late.png', randomBytes(100));
+      const caption = { description: 'Ours', copyright: 'Post' };
+      proxy.inject(faults.cutBefore(), { when: saves, times: 1 });
+      expect((await media.upload(file, caption)).state).toBe('unknown');
+      await standIn.sql("UPDATE CRM_storage SET description = 'Theirs' WHERE name LIKE 'late-%'");
+      const [item] = await media.findByContent([file]);
+      await media.finishUpload(item, file, caption);
+      expect(await media.read([item.id])).toMatchObject([{ description: 'Theirs', copyright: 'Post' }]);
+    });
+
     it("writes to the admin chat and appears in the site's log", async () => {
       await driver.site.notifyAdmin!('סיימתי');
       expect(await standIn.sql('SELECT admin_id, message FROM CRM_admin_chat')).toEqual([

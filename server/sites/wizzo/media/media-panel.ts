@@ -63,7 +63,9 @@ export class MediaPanel {
     const update = { kind: 'update', address: panel.address, id, fields, via } as const;
     const { operation, cautions } = foresee({ panel, operation: update, record }, this.#gateway.keepsUnsentFields);
     if (cautions.length > 0) return {};
-    return (await send(this.#gateway, this.#panels, { panel, operation, record })).state === 'done' ? stored : {};
+    const outcome = await send(this.#gateway, this.#panels, { panel, operation, record });
+    if ('problem' in outcome) throw outcome.problem;
+    return outcome.state === 'done' ? stored : {};
   }
 
   #described(): Promise<Panel | undefined> {

@@ -1,13 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { parse } from 'node:path';
 import { isObject } from '../../../common/json.ts';
-import { Problem } from '../../../common/problem.ts';
+import { Problem, toProblem } from '../../../common/problem.ts';
 import type { SiteHttp } from '../../http/site-http.ts';
 import type { FileUse, MediaCaption, MediaItem, MediaStore, StagedFile } from '../../media-store.ts';
 import type { Outcome } from '../../operation.ts';
 import type { RecordId } from '../../panel.ts';
 import type { Gateway } from '../gateway.ts';
-import { KEYS, wrongGuess } from '../guesses.ts';
+import { CAPTION_PARTS, KEYS, wrongGuess } from '../guesses.ts';
 import type { KnownPanels } from '../known-panels.ts';
 import { ifOffered, withNewId } from '../outcomes.ts';
 import { listIn, toId } from '../shapes.ts';
@@ -111,12 +111,23 @@ export class WizzoMedia implements MediaStore {
     const outcome = withNewId(sent, KEYS.storageId);
     if (outcome.state !== 'done' || !outcome.id) return outcome;
 
-    // The file has arrived whatever becomes of its caption, and the item says which parts were kept.
-    const stored = await this.panel.caption(outcome.id, mark, caption).catch(() => ({}));
     const { name, url } = toMediaItem(isObject(outcome.data) ? outcome.data : {});
-    const item = { id: outcome.id, name: name || filename, url, mimeType: file.mimeType, bytes: file.bytes, ...stored };
+    const item = { id: outcome.id, name: name || filename, url, mimeType: file.mimeType, bytes: file.bytes };
     this.#remember(item);
-    return { ...outcome, data: item };
+    try {
+      return { ...outcome, data: await this.finishUpload(item, file, caption) };
+    } catch (error) {
+      // Left open, the file is found by its content when the site is back, and gets its caption then.
+      return { state: 'unknown', problem: toProblem(error) };
+    }
+  }
+
+  /** Writes the parts of the caption that the item lacks. One that the site refuses is left out of the answer. */
+  async finishUpload(item: MediaItem, file: StagedFile, caption: MediaCaption): Promise<MediaItem> {
+    const lacking = Object.fromEntries(
+      CAPTION_PARTS.filter((part) => !item[part]?.length).map((part) => [part, caption[part]]),
+    );
+    return { ...item, ...(await ifOffered(this.panel.caption(item.id, markOf(file), lacking))) };
   }
 
   remove(id: RecordId): Promise<Outcome> {
