@@ -1,7 +1,7 @@
 import { Box, Checkbox, Text } from '@mantine/core';
 import IconAlertCircle from '@tabler/icons-react/icons/IconAlertCircle';
 import IconClock from '@tabler/icons-react/icons/IconClock';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { useChangeStrings } from '../changes/strings.ts';
 import { Time } from '../components/time.tsx';
 import classes from '../components/two-panes.module.css';
@@ -37,7 +37,7 @@ export function SelectBox({
   );
 }
 
-function GroupRow({ group, selection }: { group: Group; selection: Selection }): ReactNode {
+const GroupRow = memo(function GroupRow({ group, selection }: { group: Group; selection: Selection }): ReactNode {
   const t = useApprovalStrings();
   const words = useChangeStrings();
   const { section } = group;
@@ -60,9 +60,17 @@ function GroupRow({ group, selection }: { group: Group; selection: Selection }):
       {section === 'waiting' && <IconClock size={18} color="var(--mantine-color-dimmed)" aria-hidden />}
     </div>
   );
-}
+});
 
-function CardRow({ card, isCurrent, selection }: { card: Card; isCurrent: boolean; selection: Selection }): ReactNode {
+const CardRow = memo(function CardRow({
+  card,
+  isCurrent,
+  selection,
+}: {
+  card: Card;
+  isCurrent: boolean;
+  selection: Selection;
+}): ReactNode {
   const t = useApprovalStrings();
   const words = useChangeStrings();
   const title = card.title || words('untitled');
@@ -90,7 +98,7 @@ function CardRow({ card, isCurrent, selection }: { card: Card; isCurrent: boolea
       </RowLink>
     </div>
   );
-}
+});
 
 interface QueueListProps {
   entries: Entry[];

@@ -30,6 +30,7 @@ export function cardAfter(queue: Queue, writeIds: number[]): Card | undefined {
 export function dropFromQueue(writeIds: number[]): void {
   const done = new Set(writeIds);
   const queryKey = api.review.queue.queryKey();
+  const wasLoading = queryClient.isFetching({ queryKey }) > 0;
   void queryClient.cancelQueries({ queryKey });
   queryClient.setQueryData(queryKey, (queue) => {
     const groups = queue?.groups
@@ -37,5 +38,5 @@ export function dropFromQueue(writeIds: number[]): void {
       .filter(({ cards }) => cards.length > 0);
     return queue && groups && { ...queue, groups };
   });
-  void reload(['writes']);
+  if (wasLoading) void reload(['writes']);
 }

@@ -89,13 +89,16 @@ function Approvals({ queue }: { queue: Queue }): ReactNode {
   }
   const writeIds = useMemo(() => (selected.size > 0 ? [...selected] : pinned.writeIds), [selected, pinned]);
 
-  const selection: Selection = {
-    ids: selected,
-    toggle(ids) {
-      const toggled = new Set(ids);
-      setSelected(toggled.isSubsetOf(selected) ? selected.difference(toggled) : selected.union(toggled));
-    },
-  };
+  const selection = useMemo<Selection>(
+    () => ({
+      ids: selected,
+      toggle(ids) {
+        const toggled = new Set(ids);
+        setSelected(toggled.isSubsetOf(selected) ? selected.difference(toggled) : selected.union(toggled));
+      },
+    }),
+    [selected],
+  );
   const open = (card: Card | undefined): void => navigate(`/approvals/${card?.ids[0] ?? ''}`, { replace: true });
   const position = current?.card ? cards.indexOf(current.card) : -1;
   const step = (by: number): void => open(cards[position + by] ?? current?.card ?? cards[0]);

@@ -10,24 +10,30 @@ import { Sliced } from './rows.tsx';
 import { useDiffStrings } from './strings.ts';
 
 const CONTEXT = 70;
+const PARAGRAPH_EDGE = /\n|<\/?(?:p|li|h[1-6]|div|td)>/i;
 
 function context(text: string): Piece[] {
-  const runs = sourceLines(text.replaceAll(/\s+/g, ' ')).flatMap((line) => line.runs);
+  const runs = sourceLines(text).flatMap((line) => line.runs);
   return runs.map((run) => ({ ...run, fate: 'same' }));
 }
 
 function piecesAround(text: string, { start, end, text: replacement }: TextSpan, isSkipped: boolean): Piece[] {
-  const lead = text.slice(Math.max(start - CONTEXT, 0), start);
-  const tail = text.slice(end, end + CONTEXT);
+  const lead = text
+    .slice(Math.max(start - CONTEXT, 0), start)
+    .split(PARAGRAPH_EDGE)
+    .at(-1)!;
+  const tail = text.slice(end, end + CONTEXT).split(PARAGRAPH_EDGE)[0]!;
   const found = text.slice(start, end);
-  const replaced: Piece[] = [
-    { text: found, look: {}, fate: 'removed' },
-    { text: replacement, look: {}, fate: 'added' },
-  ];
+  const match: Piece[] = isSkipped
+    ? [{ text: found, look: { bold: true }, fate: 'same' }]
+    : [
+        { text: found, look: {}, fate: 'removed' },
+        { text: replacement, look: {}, fate: 'added' },
+      ];
   return [
-    ...context(start > CONTEXT ? lead.replace(/^\S*\s/, '… ') : lead),
-    ...(isSkipped ? context(found) : replaced.filter((piece) => piece.text)),
-    ...context(end + CONTEXT < text.length ? tail.replace(/\s\S*$/, ' …') : tail),
+    ...context(lead.length === CONTEXT ? lead.replace(/^\S*\s/, '… ') : lead),
+    ...match.filter((piece) => piece.text),
+    ...context(tail.length === CONTEXT ? tail.replace(/\s\S*$/, ' …') : tail),
   ];
 }
 

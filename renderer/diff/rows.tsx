@@ -10,7 +10,7 @@ import { directionOf, Pieces } from './pieces.tsx';
 import { useDiffStrings } from './strings.ts';
 
 /** Long texts reach the page a slice at a time, so that it answers keys in between. */
-const ROWS_A_SLICE = 40;
+const ROWS_A_SLICE = 20;
 
 function Cell({ row, pieces }: { row: Row; pieces: Piece[] }): ReactNode {
   return (

@@ -75,7 +75,7 @@ describe.skipIf(lacksChromium)('how review looks, on the stand-in', () => {
     await review.desk.approve(applied);
 
     for (const [index, theme] of themes.entries()) {
-      const page = await review.open({ language, theme, width: 1600, height: 1000 });
+      const page = await review.open({ language, theme, width: 1600 });
       expect(await page.locator('html').getAttribute('dir')).toBe(language === 'he' ? 'rtl' : 'ltr');
       const routes = { story, batch, mixed, deletion, applied };
       for (const [name, writeId] of Object.entries(routes)) {
@@ -85,7 +85,7 @@ describe.skipIf(lacksChromium)('how review looks, on the stand-in', () => {
         if (name === 'story') await page.locator('figure img').nth(1).waitFor();
         if (name === 'batch' && index > 0) await page.getByRole('radiogroup').first().locator('label').last().click();
         for (const width of [1024, 1600]) {
-          await page.setViewportSize({ width, height: width === 1024 ? 768 : 1000 });
+          await page.setViewportSize({ width, height: width === 1024 ? 768 : 900 });
           await screenshot(page, `${name}-${language}-${theme}-${width}`);
         }
         expect(await accessibilityFaults(page)).toEqual([]);

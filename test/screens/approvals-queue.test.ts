@@ -122,6 +122,30 @@ describe.skipIf(lacksChromium)('working through the queue, on the stand-in', () 
     await expect.poll(() => writes.map(review.statusOf)).toEqual(['applied', 'applied', 'applied']);
   });
 
+  it('says when the server is gone, and carries on with a correction intact when it is back', async () => {
+    await retitle(41);
+    const page = await review.open();
+    await button(page, 'Correct Title').click();
+    await page.getByRole('dialog').getByRole('textbox').fill('Mine');
+    await inDialog(page, 'Save').click();
+    const saidGone = page.getByText('Paneldesk is not running').waitFor();
+    await review.desk.restart();
+    await saidGone;
+    await button(page, 'Approve').click();
+    await expect.poll(() => titleOf(41)).toBe('Mine');
+  });
+
+  it('compares a long article off the page’s thread, and folds the rest of it', async () => {
+    const body = Array.from({ length: 400 }, (_, index) => `<p>Paragraph ${index} of a long article.</p>`).join('');
+    await site.sql('UPDATE CRM_articles SET body = ? WHERE id = 42', [body]);
+    const edits = [{ find: '<p>Paragraph 200 of a long article.</p>', replace: '' }];
+    await review.queue('edit_text', { panel: 'articles', id: 42, field: 'body', edits });
+    const page = await review.open();
+    expect(await page.locator('del').textContent()).toBe('Paragraph 200 of a long article.');
+    await button(page, 'Show 198 unchanged passages').click();
+    await page.getByText('Paragraph 399 of').waitFor();
+  });
+
   it('takes the secret out of the address, and explains a page that has none or a wrong one', async () => {
     const page = await review.open();
     await page.reload();
