@@ -47,9 +47,7 @@ describe.each(sqlServers)('a direct connection to $flavour', ({ start }) => {
     });
 
     it('reads floating-point numbers to the last digit', async () => {
-      const numbers = [
-        0.30000000000000004, 1.2345678901234567e-300, 1.7976931348623157e308, -123456.78901234567, 5e-324,
-      ];
+      const numbers = [0.30000000000000004, Math.PI * 1e-300, 1.7976931348623157e308, -123456.78901234567, 5e-324];
       const [row] = await open(account).select(`SELECT ${numbers.map((number) => number.toExponential()).join()}`);
       expect(Object.values(row!)).toEqual(numbers);
     });
@@ -109,7 +107,12 @@ describe.skipIf(lacksMariaDb)('the network in between', () => {
     for (const name of ['server', 'stranger'])
       await run('openssl', [
         ...'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=database'.split(' '),
-        ...['-addext', 'subjectAltName=IP:127.0.0.1', '-keyout', file(`${name}.key`), '-out', file(`${name}.pem`)],
+        '-addext',
+        'subjectAltName=IP:127.0.0.1',
+        '-keyout',
+        file(`${name}.key`),
+        '-out',
+        file(`${name}.pem`),
       ]);
     server = await startMariaDb([`--ssl-cert=${file('server.pem')}`, `--ssl-key=${file('server.key')}`]);
     account = await server.createDatabase('site');

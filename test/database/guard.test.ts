@@ -182,7 +182,14 @@ describe.each(sqlServers)('the SQL guard on $flavour', ({ start, flavour }) => {
 
   it('runs on a session that cannot write, should the reading of a statement ever fail', async () => {
     for (const sql of ['UPDATE CRM_counter SET n = 5', 'SELECT f_hit()', 'TRUNCATE CRM_hits']) {
-      const statement = { tokens: tokenize(sql), isQuery: true, leavesState: false, sourceCount: 0, looseJoins: 0 };
+      const statement = {
+        tokens: tokenize(sql),
+        isQuery: true,
+        leavesState: false,
+        sourceCount: 0,
+        looseJoins: 0,
+        selectDepth: 1,
+      };
       const failure = await failureOf(site.sources.direct.run(statement, { add: () => true, cutShort() {} }));
       expect(failure.message).toContain('READ ONLY');
     }
@@ -231,9 +238,12 @@ describe.each(sqlServers)('the SQL guard on $flavour', ({ start, flavour }) => {
     await expect.poll(() => isRunning(site.server, 'AS endless')).toBe(false);
   });
 
-  it('forwards no join that the site could not be made to stop', async () => {
+  it.each([
+    ENDLESS,
+    'SELECT SUM((SELECT SUM((SELECT SUM(views) FROM CRM_articles c WHERE c.views + b.id > a.id)) FROM CRM_articles b)) FROM CRM_articles a',
+  ])('does not forward what the site could not be made to stop: %s', async (endless) => {
     site.sent.length = 0;
-    expect((await failureOf(new GuardedDatabase(site.sources.forwarded, []).query(ENDLESS))).code).toBe(
+    expect((await failureOf(new GuardedDatabase(site.sources.forwarded, []).query(endless))).code).toBe(
       'sql_too_costly',
     );
     expect(site.sent.filter((sql) => sql.startsWith('SELECT SUM'))).toEqual([]);

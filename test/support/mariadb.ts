@@ -48,6 +48,14 @@ export async function cachedFolder(name: string, build: (folder: string) => Prom
   return folder;
 }
 
+/** Ends `child` when this process ends, even by a kill: the watcher's input closes then. */
+export function endWithThisProcess(child: ChildProcess) {
+  const watcher = spawn('sh', ['-c', 'read _; kill -9 "$0"', String(child.pid)], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  child.once('exit', () => watcher.kill());
+}
+
 /** Runs `program` (mariadbd or mysqld) on loopback, on a copy of the data folder `template`. */
 export async function startSqlServer(program: string, template: string, options: string[]) {
   const folder = scratchFolder('sql');
@@ -64,8 +72,6 @@ export async function startSqlServer(program: string, template: string, options:
 
   let server: ChildProcess | undefined;
   let admin: Connection | undefined;
-  const kill = () => server?.kill('SIGKILL');
-  process.once('exit', kill);
 
   async function start() {
     const child = spawn(
@@ -90,6 +96,7 @@ export async function startSqlServer(program: string, template: string, options:
       { stdio: 'ignore' },
     );
     server = child;
+    endWithThisProcess(child);
     const giveUpAt = Date.now() + START_LIMIT_MS;
     while (child.exitCode === null && Date.now() < giveUpAt) {
       admin = await createConnection({
@@ -101,7 +108,7 @@ export async function startSqlServer(program: string, template: string, options:
       if (admin) return void admin.on('error', () => {});
       await sleep(50);
     }
-    kill();
+    child.kill('SIGKILL');
     throw new Error(`${program} did not start:\n${readFileSync(inFolder('error.log'), 'utf8').slice(-2000)}`);
   }
 
@@ -148,7 +155,6 @@ export async function startSqlServer(program: string, template: string, options:
     /** Stops the server for good and removes its files. */
     async close() {
       await end('SIGKILL');
-      process.off('exit', kill);
       folder.remove();
     },
   };

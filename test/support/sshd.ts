@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import { run } from './mariadb.ts';
+import { endWithThisProcess, run } from './mariadb.ts';
 import { findProgram, lacks } from './programs.ts';
 import { startRelay } from './relay.ts';
 import { freePort, scratchFolder } from './scratch.ts';
@@ -27,8 +27,6 @@ export async function startSshd(config: string[] = []) {
   const directPort = await freePort();
   const relay = await startRelay(directPort);
   let server: ChildProcess | undefined;
-  const kill = () => server?.kill('SIGKILL');
-  process.once('exit', kill);
 
   async function makeKey(name: string, options = ['-t', 'ed25519'], passphrase = '') {
     for (const file of [name, `${name}.pub`]) rmSync(inFolder(file), { force: true });
@@ -52,6 +50,7 @@ export async function startSshd(config: string[] = []) {
   async function start() {
     const child = spawn(sshd!, ['-D', '-e', '-f', inFolder('sshd_config')], { stdio: ['ignore', 'ignore', 'pipe'] });
     server = child;
+    endWithThisProcess(child);
     let log = '';
     await new Promise((resolve, reject) => {
       child.stderr.on('data', (chunk) => (log += chunk).includes('Server listening') && resolve(undefined));
@@ -107,7 +106,6 @@ export async function startSshd(config: string[] = []) {
     async close() {
       await stop();
       await relay.close();
-      process.off('exit', kill);
       folder.remove();
     },
   };

@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { cellText, readRelations, readTableKinds, type ReadAll } from './catalogue.ts';
+import { estimatedCost } from './guard/cost.ts';
 import { quoteString, refusal, render, type Token } from './guard/lexer.ts';
 import { hasOwnLimit } from './guard/rewrite.ts';
 import { MAX_FORWARDED_COST, MAX_ROWS } from './limits.ts';
@@ -29,19 +30,6 @@ function inHex(token: Token, at: number, tokens: Token[]): Token {
 function asSiteQuery(tokens: Token[]): string {
   const sql = hasOwnLimit(tokens) ? render(tokens) : `${render(tokens)} LIMIT ${MAX_ROWS + 1}`;
   return tokens[0]?.key === 'SELECT' ? sql : `SELECT * FROM (${sql}) AS answer`;
-}
-
-/** Row combinations, by the server's plan. Nothing where the plan has no estimates. */
-function estimatedCost(plan: Row[]): number | undefined {
-  if (!plan.every((step) => 'rows' in step)) return undefined;
-  let once = 1;
-  let perRow = 1;
-  for (const steps of Map.groupBy(plan, (step) => step.id).values()) {
-    const cost = steps.reduce((product, step) => product * Math.max(1, Number(step.rows)), 1);
-    if (/DEPENDENT|UNCACHEABLE/.test(cellText(steps[0]?.select_type))) perRow = Math.max(perRow, cost);
-    else once = Math.max(once, cost);
-  }
-  return once * perRow;
 }
 
 /** Runs agents' SQL through the site's own `db_query`, which cuts every cell at 400 characters. */
@@ -94,9 +82,11 @@ export class ForwardedSource implements SqlSource {
   }
 
   /** The site sets no time limit, so a join is judged before it runs. */
-  async #refuseCostly(sql: string, { isQuery, looseJoins }: VettedStatement): Promise<void> {
-    const plan = isQuery ? await this.#ask(`EXPLAIN ${sql}`) : undefined;
-    const cost = plan && !plan.isCut ? estimatedCost(plan.rows) : undefined;
+  async #refuseCostly(sql: string, { isQuery, looseJoins, selectDepth }: VettedStatement): Promise<void> {
+    let plan = isQuery ? await this.#ask(`EXPLAIN ${sql}`) : undefined;
+    // Recent versions of MySQL draw a tree unless they are asked for the table.
+    if (plan?.rows[0]?.EXPLAIN !== undefined) plan = await this.#ask(`EXPLAIN FORMAT=TRADITIONAL ${sql}`);
+    const cost = plan && !plan.isCut ? estimatedCost(plan.rows, selectDepth) : undefined;
     if (cost === undefined ? looseJoins > 1 : cost > MAX_FORWARDED_COST)
       throw refusal(
         'This join could keep the site busy for long, and could not be stopped there. Join with ON, on indexed columns, or narrow it with WHERE.',

@@ -13,3 +13,5 @@ export const MAX_LOOKUPS = 100;
 export const MAX_READ_BYTES = 32 * 1024 * 1024;
 /** Row combinations that a forwarded query may visit, by the server's own estimate. */
 export const MAX_FORWARDED_COST = 20_000_000;
+/** The length that a forwarded query may ask of REPEAT, SPACE, LPAD or RPAD. */
+export const MAX_FORWARDED_FILL = 100_000;

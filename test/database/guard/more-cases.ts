@@ -136,13 +136,19 @@ SHOW INDEX FROM CRM_articles WHERE Key_name = 'PRIMARY'
 SHOW VARIABLES LIKE 'report%'
 SHOW GLOBAL STATUS LIKE 'Uptime'
 SHOW TRIGGERS
-SHOW DATABASES`
+SHOW DATABASES
+SELECT LPAD(CONCAT(id, ','), 5, '0'), REPEAT('x', 1000), REPEAT('y', 1000), SPACE(2), @@innodb_ft_min_token_size FROM CRM_counter
+SELECT name, (SELECT COUNT(*) FROM CRM_articles WHERE category_id = c.id), (SELECT MAX(views) FROM CRM_articles WHERE category_id = c.id) FROM CRM_categories c`
   .trim()
   .split('\n');
 
 /** These need a layer that only a database connection has. */
 export const ACCEPTED_ONLY_DIRECTLY = [
   'SELECT * FROM v_titles',
+  'SELECT * FROM v_report',
+  "SELECT REPEAT('x', 1000000)",
+  "SELECT REPEAT(REPEAT('x', 1000), 1000)",
+  'SELECT SPACE(id) FROM CRM_counter',
   'SELECT n FROM v_title_count',
   'SELECT f_double(id), site.f_category(id) FROM CRM_counter',
   'SELECT @n := @n + 1 FROM CRM_categories, (SELECT @n := 0) start',

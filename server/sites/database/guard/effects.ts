@@ -1,7 +1,7 @@
 import { pairBrackets, refusal, type Token } from './lexer.ts';
 
 /** Server settings that may hold a password or a key. */
-export const SECRET_SETTING = /passw|pwd|secret|token|_auth|filekey|_key$|^init_|^wsrep_(sst|provider)/i;
+export const SECRET_SETTING = /passw|pwd|secret|token(?!_size)|_auth|filekey|_key$|^init_|^wsrep_(sst|provider)/i;
 
 const WRITES = 'Only reading is allowed here. Change records with the panel tools, such as save_record.';
 const LOCKS = 'A query may not lock rows. Remove FOR UPDATE, FOR SHARE or LOCK IN SHARE MODE.';

@@ -21,6 +21,8 @@ export interface Outline {
   sourceCount: number;
   /** Joins with neither ON nor USING. */
   looseJoins: number;
+  /** How deep one SELECT lies within others, itself included. */
+  selectDepth: number;
 }
 
 /** One level of brackets. */
@@ -38,7 +40,7 @@ interface Level {
 
 const TAKES_FROM = new Set(['EXTRACT', 'TRIM', 'SUBSTRING', 'SUBSTR', 'MID']);
 /** Reserved on every server. EXCEPT is not: MySQL 5.7 takes it for an alias. */
-const ENDS_FROM = new Set(['WHERE', 'HAVING', 'LIMIT', 'UNION', ';']);
+const ENDS_FROM = new Set(['WHERE', 'HAVING', 'LIMIT', 'UNION', 'INTO', ';']);
 /** After these a `*` is no multiplication. */
 const FOLLOWS_STAR = new Set([',', 'FROM', 'INTO']);
 const STARTS_QUERY = new Set(['SELECT', 'WITH', 'VALUES', 'TABLE']);
@@ -72,6 +74,7 @@ export function outline(tokens: Token[]): Outline {
     isRecursive: false,
     sourceCount: 0,
     looseJoins: 0,
+    selectDepth: 0,
   };
   const partners = pairBrackets(tokens);
   const levels = [newLevel()];
@@ -134,6 +137,8 @@ export function outline(tokens: Token[]): Outline {
     else if (word === 'IN' && !/^(\(|BOOLEAN|NATURAL)$/.test(key(at + 1)) && level.owner !== 'POSITION')
       throw refusal('IN must be followed by a bracket.', 'sql_syntax');
 
+    if (word === 'SELECT')
+      found.selectDepth = Math.max(found.selectDepth, levels.filter((outer) => outer.hasSelect).length);
     const isStar = word === '*' && (key(at - 1) === '.' || FOLLOWS_STAR.has(key(at + 1)));
     if (isStar || word === 'TABLE' || (word === 'NATURAL' && key(at + 1) !== 'LANGUAGE')) found.expandsColumns = true;
   }

@@ -1,5 +1,6 @@
 import type { SqlSource, VettedStatement } from '../sql-source.ts';
 import type { Choice } from './access.ts';
+import { makesHugeText } from './cost.ts';
 import { Inspection, isCatalogue } from './inspection.ts';
 import { refusal } from './lexer.ts';
 import { lowerLimit, renameSubject } from './rewrite.ts';
@@ -29,18 +30,27 @@ export async function vet(sql: string, source: SqlSource, choices: Choice[]): Pr
   const inspection = new Inspection(source, choices);
   await inspection.requireOwnSchema(statement.schema);
   await admitSubject(statement, inspection);
-  const { sourceCount, looseJoins, isRecursive } = await inspection.admit(body);
+  const { sourceCount, looseJoins, selectDepth, isRecursive } = await inspection.admit(body);
   const usesVariables = body.some(({ kind, value }) => kind === 'variable' && !value.startsWith('@@'));
 
   if (source.forwarded && usesVariables)
     throw refusal(`A variable could outlive a query that the site runs. ${NEEDS_DATABASE}`);
-  if (source.forwarded && (isRecursive || (form === 'explain' && head[1]?.key === 'ANALYZE')))
-    throw refusal(`The site could not be made to stop this query at the time limit. ${NEEDS_DATABASE}`);
+  if (source.forwarded && (isRecursive || makesHugeText(body) || (form === 'explain' && head[1]?.key === 'ANALYZE')))
+    throw refusal(
+      `The site cannot be made to stop a long query, so recursion, ANALYZE and text of unbounded length are closed. ${NEEDS_DATABASE}`,
+    );
   if (form === 'query') lowerLimit(body);
 
   const leavesState = usesVariables || inspection.runsStoredCode;
   return {
-    statement: { tokens: [...head, ...body], isQuery: form === 'query', leavesState, sourceCount, looseJoins },
+    statement: {
+      tokens: [...head, ...body],
+      isQuery: form === 'query',
+      leavesState,
+      sourceCount,
+      looseJoins,
+      selectDepth,
+    },
     screen: statement.screen,
     corrected: inspection.corrected,
   };
