@@ -161,7 +161,11 @@ async function runImport(session: Session, folder: string, options: Options): Pr
     throw new Problem(obstacle.code, obstacle.error, obstacle.extra);
   }
   if (!dryRun) await (state === 'draft' ? api.imports.start : api.imports.retry).mutate({ id });
-  const outcome = await outcomeOf(session, await follow(session, id), dryRun);
+  // Otherwise whichever Paneldesk ran next would go on with an import that the person meant to stop.
+  const pause = (): void => void api.imports.pause.mutate({ id }).catch(() => process.exit(1));
+  process.once('SIGINT', pause);
+  const view = await follow(session, id).finally(() => process.off('SIGINT', pause));
+  const outcome = await outcomeOf(session, view, dryRun);
   if (options.report) await writeFile(options.report, await api.imports.report.query({ id }));
   if (dryRun) await api.imports.cancel.mutate({ id });
   return outcome;
@@ -173,7 +177,7 @@ export function addImportCommand(program: Command): void {
     .description('upload the photos, videos and PDFs of a folder that the site does not have yet')
     .requiredOption('--site <name>', 'the site to upload to')
     .option('--sheet <file>', 'a CSV or XLSX file of captions')
-    .option('--encoding <name>', 'of a CSV that is not Unicode, Hebrew or western, such as windows-1251')
+    .option('--encoding <name>', 'of a CSV that is not in Unicode, such as windows-1255')
     .option('--dry-run', 'say what would happen, and upload nothing')
     .addOption(
       new Option('--web-size [which]', 'shrink all large pictures, or only those over the site’s limit')

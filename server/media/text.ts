@@ -1,5 +1,14 @@
-// What Excel and photo software write in Israel and in western Europe and the Americas.
-const LIKELY_ENCODINGS = ['utf-8', 'UTF-16', 'UTF-16LE', 'UTF-16BE', 'windows-1255', 'windows-1252'];
+// What Excel and photo software write in Hebrew, Arabic, Russian and the western languages.
+const LIKELY_ENCODINGS = [
+  'utf-8',
+  'UTF-16',
+  'UTF-16LE',
+  'UTF-16BE',
+  'windows-1255',
+  'windows-1256',
+  'windows-1251',
+  'windows-1252',
+];
 
 export async function decodeText(bytes: Uint8Array, encoding?: string): Promise<string> {
   const { detect } = await import('jschardet');

@@ -19,7 +19,7 @@ async function startImporting(stack: AsyncDisposableStack, site: { name: string 
   const base = await locatedPhoto(1, undefined, width, (width * 3) / 4);
   for (let at = 0; at < count; at++) writeFiles(folder, { [`IMG_${at}.jpg`]: numbered(base, at) });
   const server = await serve(join(scratch.path, 'home'));
-  stack.defer(async () => void (await server.stop()));
+  stack.defer(() => server.stop().then(() => {}));
   const { origin, hash } = new URL(server.ui);
   const api = apiClient(origin, hash.replace('#secret=', ''));
   const { id: siteId } = await api.sites.add.mutate({ file: site });
@@ -40,7 +40,7 @@ async function startImporting(stack: AsyncDisposableStack, site: { name: string 
 /** A whole import, from scanning to the last answer, against bare uploads of the same files one after another. */
 export async function importSpeed({ photos = 100, roundTripMilliseconds = 50, width = 320 } = {}) {
   await using stack = new AsyncDisposableStack();
-  const site = stack.adopt(await startWordPress(), ({ close }) => close());
+  const site = stack.adopt(await startWordPress(), (running) => running.close());
   const proxy = stack.adopt(await startFaultProxy(site.url), (running) => running.stop());
   const file = site.siteFile('admin', { url: proxy.url });
   const { folder, importAll } = await startImporting(stack, file, photos, width);

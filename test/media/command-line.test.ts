@@ -41,6 +41,27 @@ describe.each(MEDIA_SITES)('on %s', (name, start) => {
     return { home, args, run: (...more: string[]) => runCli(home, [...args, ...more], { env }) };
   }
 
+  test.skipIf(process.platform === 'win32' || name === 'WordPress')(
+    'Ctrl+C pauses an import, the next command leaves it so, and it can be undone',
+    async () => {
+      const { home, args } = await laptop('stopped');
+      const held = site.proxy.hold('before', site.isUpload);
+      const { child, exited, output } = spawnCli(home, args, { env });
+      await held.reached;
+      child.kill('SIGINT');
+      await expect.poll(() => output.stdout).toContain('paused');
+      held.release();
+      await exited;
+      const ids = await site.ids();
+      expect((await runCli(home, [...args, '--dry-run'], { env })).json.imported).toBe(expected.imported - ids.length);
+      expect(await site.ids()).toEqual(ids);
+      expect((await runCli(home, ['history', 'undo', String(JSON.parse(output.stdout).writeId)], { env })).code).toBe(
+        0,
+      );
+      expect(await site.ids()).toEqual([]);
+    },
+  );
+
   test('a messy folder of 300 files arrives whole and once, though killed twice', { timeout: 400_000 }, async () => {
     const originals = fingerprints();
     const { home, args, run } = await laptop('own');
@@ -84,7 +105,5 @@ describe.each(MEDIA_SITES)('on %s', (name, start) => {
 
     const stored = new Set(await site.descriptions());
     expect(captions.filter((caption) => !stored.has(caption))).toEqual([]);
-    expect((await runCli(home, ['history', 'undo', String(json.writeId)], { env })).code).toBe(0);
-    expect(await site.ids()).toEqual([]);
   });
 });

@@ -26,7 +26,7 @@ function importing(start: () => Promise<MediaSite>) {
     given.siteId = (await given.desk.addSite(given.site.file)).id;
   });
   afterEach(() => given.site.proxy.reset());
-  afterAll(() => given.desk.close().then(given.site.close));
+  afterAll(() => given.desk.close().then(() => given.site.close()));
 
   const get = (id: number) => given.desk.api.imports.get.query({ id });
   const filesOf = async (id: number) => (await given.desk.api.imports.files.query({ id })).files;
@@ -118,7 +118,10 @@ describe.each(MEDIA_SITES)('on %s', (_name, start) => {
     expect(await site.galleries('חורף 2026')).toEqual([[third, first, second]]);
 
     await desk.api.imports.undo.mutate(view);
-    await expect.poll(async () => (await get(view.id)).undo).toEqual({ applied: 5 });
+    const { undoWriteId } = await get(view.id);
+    await desk.core.writes.settled([undoWriteId!]);
+    expect((await desk.changesOf(undoWriteId!)).flatMap(({ result }) => result.problem ?? [])).toEqual([]);
+    expect((await get(view.id)).undo).toEqual({ applied: 5 });
     expect({ ids: await site.ids(), attached: await site.attached(record) }).toEqual(before);
     expect(await site.galleries('חורף 2026')).toEqual([]);
     expect((await desk.api.library.search.query({ siteId, text: 'שלג בירושלים' })).items).toEqual([]);

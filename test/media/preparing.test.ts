@@ -225,6 +225,31 @@ test.each(['p3', 'cmyk'])('%s colours become sRGB', async (profile) => {
   expect(distance(await pixels(bytes), [200, 100, 50])).toBeLessThan(profile === 'p3' ? 4 : 14);
 });
 
+test('CMYK without a profile, grey, 16 bits and transparency keep their look', async () => {
+  const cmyk = await orange().toColorspace('cmyk').jpeg({ quality: 100 }).toBuffer();
+  expect(await sharp(cmyk).metadata()).toMatchObject({ space: 'cmyk', hasProfile: false });
+  const grey = sharp({ create: { width: 8, height: 4, channels: 3, background: '#808080' } }).toColorspace('b-w');
+  const cases: [Buffer, number[]][] = [
+    [cmyk, [...(await sharp(cmyk).raw().toBuffer()).subarray(0, 3)]],
+    [
+      await orange()
+        .toColorspace('rgb16')
+        .withIccProfile('srgb')
+        .pipelineColorspace('srgb')
+        .tiff({ compression: 'lzw' })
+        .toBuffer(),
+      [200, 100, 50],
+    ],
+    [await grey.withMetadata({ orientation: 6 }).jpeg().toBuffer(), [128]],
+    [await orange().toColorspace('rgb16').tiff({ compression: 'lzw' }).toBuffer(), [200, 100, 50]],
+    [await orange().ensureAlpha(0.5).withIccProfile('p3').png().toBuffer(), [200, 100, 50, 127]],
+  ];
+  const distances = [];
+  for (const [bytes, color] of cases)
+    distances.push(distance(await pixels((await prepare(saved('a', bytes))).bytes), color));
+  expect(distances.map((gap) => (gap < 5 ? 'near' : gap))).toEqual(cases.map(() => 'near'));
+});
+
 test('web size shrinks all large pictures, or only those over the limit', async () => {
   const path = saved('a.jpg', await picture(1, 3000, 300).jpeg({ quality: 100 }).toBuffer());
   const size = readFileSync(path).length;

@@ -65,10 +65,11 @@ test('an edit on the site replaces the old words, and keeps what only Paneldesk 
   expect([ids('before'), ids('after'), ids('harb')]).toEqual([[], [1], [1]]);
 });
 
-test('a search finds exactly what reading every item would', () => {
+test('a search finds exactly what reading every item would', async () => {
   const { index, ids } = newIndex();
-  const text = (maxLength: number) => fc.string({ unit: fc.constantFrom(...'abAéמם"*-( \0', '😀', 'ָ'), maxLength });
-  fc.assert(
+  const text = (maxLength: number) =>
+    fc.string({ unit: fc.constantFrom(...'abAéמם"*-( \0'.split(''), '😀', 'ָ'), maxLength });
+  await fc.assert(
     fc.property(fc.array(text(12), { minLength: 8, maxLength: 8 }), text(5), (names, query) => {
       index.keep(names.map((name, at) => ({ id: at + 1, name })));
       const words = fold(query).split(' ');

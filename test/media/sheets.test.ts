@@ -49,11 +49,30 @@ test.each([
   expect(await captions(content)).toEqual(EXPECTED);
 });
 
-test('western accents are read, and any other encoding can be named', async () => {
-  const western = Buffer.from('File name;Title\r\na.jpg;Café à Paris\r\nb.jpg;Müller © 2020\r\n', 'latin1');
-  expect((await captions(western)).map(({ title }) => title)).toEqual(['Café à Paris', 'Müller © 2020']);
-  const russian = Buffer.concat([Buffer.from('file,title\na,'), Buffer.of(0xcc, 0xe8, 0xf0)]);
-  expect(await captions(russian, { encoding: 'windows-1251' })).toEqual([{ file: 'a', title: 'Мир' }]);
+test('a few words in an old encoding are read rightly or refused, and the encoding can be named', async () => {
+  const samples = {
+    'windows-1255': ['חיפה', 'צה"ל', 'נמל תל אביב בשקיעה'],
+    'windows-1252': ['Café à Paris', 'Müller © 2020', 'Größe der Straße'],
+    'windows-1251': ['Москва зимой'],
+    'windows-1256': ['غروب الشمس في حيفا'],
+  };
+  const refused = [];
+  for (const [encoding, titles] of Object.entries(samples)) {
+    const alphabet = new TextDecoder(encoding).decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
+    for (const title of titles) {
+      const bytes = Uint8Array.from(`File name,Title\r\nIMG_001.jpg,${title}\r\n`, (letter) =>
+        alphabet.indexOf(letter),
+      );
+      const read = await captions(bytes).then(
+        ([row]) => row?.title,
+        (error) => error.code,
+      );
+      expect([title, 'sheet_encoding_unclear']).toContain(read);
+      if (read !== title) refused.push(title);
+      expect(await captions(bytes, { encoding })).toMatchObject([{ title }]);
+    }
+  }
+  expect(refused.length).toBeLessThan(4);
 });
 
 test('unknown headings give no rows until their columns are chosen', async () => {
@@ -86,7 +105,9 @@ test("a record's id is read however the spreadsheet formatted it", async () => {
 });
 
 test('any text comes back as it was written', async () => {
-  const text = fc.string({ unit: fc.constantFrom(...'aש ,;"\'\t|\n=é'), maxLength: 12 }).map((inner) => `x${inner}y`);
+  const text = fc
+    .string({ unit: fc.constantFrom(...'aש ,;"\'\t|\n=é'.split('')), maxLength: 12 })
+    .map((inner) => `x${inner}y`);
   await fc.assert(
     fc.asyncProperty(
       fc.array(text, { minLength: 1, maxLength: 5 }),

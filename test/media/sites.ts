@@ -39,7 +39,7 @@ export async function wordPressSite(options?: WordPressOptions) {
     remove: (id: number) => site.rest('DELETE', `/wp/v2/media/${id}?force=true`),
     describe: (id: number, description: string) => site.rest('POST', `/wp/v2/media/${id}`, { description }),
     upload: site.upload,
-    close: () => proxy.stop().then(site.close),
+    close: () => proxy.stop().then(() => site.close()),
   };
 }
 
@@ -82,7 +82,7 @@ export async function standInSite() {
     remove: (id: number) => site.sql('DELETE FROM CRM_storage WHERE id = ?', [id]),
     describe: (id: number, description: string) =>
       site.sql('UPDATE CRM_storage SET description = ? WHERE id = ?', [description, id]),
-    close: () => proxy.stop().then(site.close),
+    close: () => proxy.stop().then(() => site.close()),
   };
 }
 

@@ -42,7 +42,7 @@ describe("an agent's url", () => {
     ({ port } = server.address() as AddressInfo);
   });
   beforeEach(() => void (connections = 0));
-  afterAll(() => void server.close().closeAllConnections());
+  afterAll(() => server.close().closeAllConnections());
 
   test('only public addresses count as public', () => {
     const closed =

@@ -20,7 +20,7 @@ describe.each(MEDIA_SITES)('on %s', (name, start) => {
     [desk, site] = await Promise.all([startDesk(), start()]);
     auto = await desk.addAgent(await desk.addSite(site.file), { mode: 'auto' });
   });
-  afterAll(() => desk.close().then(site.close));
+  afterAll(() => desk.close().then(() => site.close()));
   const attachTo = async () => ({ panel: site.panel, id: await site.newRecord(), field: site.fileField });
 
   test('a url is fetched when queued, from an allowed host only, and those bytes are uploaded on approval', async () => {

@@ -4,6 +4,7 @@ import { basename, dirname, isAbsolute, join } from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { canonicalJson } from '../../common/json.ts';
 import { Problem, toProblem } from '../../common/problem.ts';
+import { DAY } from '../../common/time.ts';
 import type { Connection } from '../../sites/connection.ts';
 import type { Door } from '../../writes/change.ts';
 import type { WebSize } from '../prepare/prepared.ts';
@@ -18,6 +19,8 @@ import { applyChoices } from './setup.ts';
 import { withdrawUnsent } from './uploads.ts';
 
 const ANNOUNCE_MILLISECONDS = 250;
+/** Its write stays in the history for longer, and can still be undone from there. */
+const LISTED_FOR = 90 * DAY;
 
 /** Bulk imports: previewed as drafts, then run one at a time on each site so that two never upload the same file. */
 export class Imports {
@@ -133,8 +136,11 @@ export class Imports {
     return undoing.writeId;
   }
 
-  /** Removes the working copies of imports that are gone, and answers the paths that the others may still read. */
+  /** Removes old imports and their working copies, and answers the paths that the others may still read. */
   async sweep(): Promise<string[]> {
+    const sql =
+      "DELETE FROM imports WHERE state IN ('finished', 'cancelled', 'undone') AND details ->> 'createdAt' < ?";
+    this.#parts.store.run(sql, Date.now() - LISTED_FOR);
     const root = dirname(workFolder(this.#parts.home, 0));
     for (const name of await readdir(root).catch(() => [])) {
       if (this.#where('id = ?', Number(name)).length === 0)

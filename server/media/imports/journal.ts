@@ -124,8 +124,13 @@ export class Journal {
         const problem = skipped ?? failed;
         this.#store.run(
           'INSERT OR IGNORE INTO import_files (import_id, status, bytes, path, name, problem_code, details) VALUES (?, ?, ?, ?, ?, ?, ?)',
-          ...[this.id, skipped ? 'skipped' : failed ? 'failed' : 'waiting', bytes, path, name],
-          ...[problem?.code ?? null, JSON.stringify({ problem })],
+          this.id,
+          skipped ? 'skipped' : failed ? 'failed' : 'waiting',
+          bytes,
+          path,
+          name,
+          problem?.code ?? null,
+          JSON.stringify({ problem }),
         );
       }
     });
@@ -141,9 +146,14 @@ export class Journal {
     const { id, status, path, name, bytes, ...details } = file;
     this.#store.run(
       'UPDATE import_files SET status = ?, bytes = ?, sheet_row = ?, sha256 = ?, problem_code = ?, caption_parts = ?, details = ? WHERE id = ?',
-      ...[status, details.prepared?.file.bytes ?? bytes, details.rows?.[0]?.row ?? null],
-      ...[details.prepared?.file.sha256 ?? null, details.problem?.code ?? null],
-      ...[Object.keys(captionOf(file)).join(), JSON.stringify(details), fileId],
+      status,
+      details.prepared?.file.bytes ?? bytes,
+      details.rows?.[0]?.row ?? null,
+      details.prepared?.file.sha256 ?? null,
+      details.problem?.code ?? null,
+      Object.keys(captionOf(file)).join(),
+      JSON.stringify(details),
+      fileId,
     );
   }
 

@@ -22,9 +22,19 @@ function fileRow(file: ImportFile): unknown[] {
   const result = ['waiting', 'prepared', 'new'].includes(file.status) ? 'not sent' : file.status;
   const repeats = file.twin ? `The same as ${file.twin.name}.` : 'The site has it already.';
   return [
-    ...[file.name, result, file.status === 'duplicate' ? repeats : file.problem?.error, file.storageId],
-    ...[file.prepared?.file.name, file.prepared?.adjustments.join(', ').replaceAll('_', ' ')],
-    ...[title, description, alt, tags?.join(', '), copyright, file.notStored?.join(', '), file.rows?.[0]?.row],
+    file.name,
+    result,
+    file.status === 'duplicate' ? repeats : file.problem?.error,
+    file.storageId,
+    file.prepared?.file.name,
+    file.prepared?.adjustments.join(', ').replaceAll('_', ' '),
+    title,
+    description,
+    alt,
+    tags?.join(', '),
+    copyright,
+    file.notStored?.join(', '),
+    file.rows?.[0]?.row,
   ];
 }
 

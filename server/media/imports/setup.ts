@@ -1,6 +1,7 @@
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import type { Connection } from '../../sites/connection.ts';
 import { checkedFields } from '../../writes/field-input.ts';
+import { withPath } from '../prepare/faults.ts';
 import { matchRows } from '../sheet/match-rows.ts';
 import type { ImportChoices } from './choices.ts';
 import type { Journal } from './journal.ts';
@@ -32,6 +33,7 @@ export async function applyChoices(parts: ImportParts, journal: Journal, choices
     choices.sheet && (await parts.preparer.workshop.run('sheet', choices.sheet).catch((error: Problem) => error));
   const sheet = read instanceof Problem ? undefined : read;
   let obstacle = read instanceof Problem ? read : undefined;
+  if (obstacle?.code.startsWith('file_')) obstacle = withPath(obstacle, choices.sheet?.path ?? '');
   if (sheet && sheet.columns.file === undefined) {
     const headings = sheet.headings.join(', ').slice(0, 300);
     obstacle = new Problem(

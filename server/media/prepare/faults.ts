@@ -40,3 +40,7 @@ export function readingProblem(error: unknown): Problem {
   }
   return toProblem(error);
 }
+
+export function withPath({ code, message, extra }: Problem, path: string): Problem {
+  return new Problem(code, `${path}: ${message}`, { ...extra, path });
+}

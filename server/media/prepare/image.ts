@@ -62,6 +62,8 @@ export async function prepareImage(input: Buffer, job: PrepareJob, extension: st
 
   async function recode(side?: number): Promise<Buffer> {
     const pixels = isHeic ? pixelsOf(source) : pixelsOf(source).autoOrient();
+    // sharp would take 16 bits with no profile for Display P3.
+    if (metadata.space === 'rgb16' && !metadata.icc) pixels.pipelineColorspace('srgb');
     if (side) pixels.resize(side, side, { fit: 'inside', withoutEnlargement: true });
     if (metadata.format === 'tiff') pixels.withXmp(captionAsXmp(caption));
     const { data, info } = await pixels

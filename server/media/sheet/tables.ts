@@ -1,6 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { unzipSync } from 'fflate';
 import { fileTypeFromBuffer } from 'file-type';
+import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import readWorkbook from 'read-excel-file/node';
 import { Problem } from '../../common/problem.ts';
@@ -10,6 +11,8 @@ import { decodeText } from '../text.ts';
 export const MAX_SHEET_BYTES = 30 * 2 ** 20;
 const MAX_UNPACKED_BYTES = 200 * 2 ** 20;
 const DELIMITERS = [',', ';', '\t', '|'];
+/** No language writes so: a Latin word that runs on into another script, or three accented letters in a row. */
+const GIBBERISH = /[a-z][\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Cyrillic}]|[À-ÿ]"?[À-ÿ]"?[À-ÿ]/u;
 
 /** One way to read a file: a tab of a workbook, or text split at one delimiter. `cut` is why it stops early. */
 export type Table = { rows: string[][]; delimited: boolean; cut?: Problem };
@@ -82,6 +85,12 @@ export async function readTables(path: string, encoding?: string): Promise<Table
   if (type && ['xlsx', 'xlsm', 'zip'].includes(type.ext)) return workbookTables(bytes);
   if (type && /^(application|image)\//.test(type.mime)) throw unreadable();
   const text = await decodeText(bytes, encoding);
+  if (!encoding && !isUtf8(bytes) && !bytes.includes(0) && GIBBERISH.test(text)) {
+    throw new Problem(
+      'sheet_encoding_unclear',
+      'The CSV does not say which alphabet it is written in, and reads as gibberish. Save it as .xlsx or "CSV UTF-8", or choose its encoding.',
+    );
+  }
   return DELIMITERS.filter((delimiter) => delimiter === ',' || text.includes(delimiter)).map((delimiter) =>
     splitText(text, delimiter),
   );

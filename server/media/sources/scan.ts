@@ -2,7 +2,7 @@ import { isJunk } from 'junk';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Problem } from '../../common/problem.ts';
-import { readingProblem } from '../prepare/faults.ts';
+import { readingProblem, withPath } from '../prepare/faults.ts';
 
 export const MAX_IMPORT_FILES = 100_000;
 const MAX_FOLDER_DEPTH = 32;
@@ -58,8 +58,7 @@ export async function scan(paths: string[]): Promise<Found[]> {
       const real = await realpath(path);
       await visit(real, paths.length > 1 || (await stat(real)).isFile() ? basename(path) : '', 0);
     } catch (error) {
-      const { code, message, extra } = readingProblem(error);
-      throw new Problem(code, `${path}: ${message}`, { ...extra, path });
+      throw withPath(readingProblem(error), path);
     }
   }
   return [...found.values()];
