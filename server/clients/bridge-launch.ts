@@ -3,6 +3,9 @@ import { readLaunch, type Launch } from '../host/owner.ts';
 
 const { existsSync } = process.getBuiltinModule('node:fs');
 
+/** Clients give up on a call after a minute, and should hear why first. */
+const START_LIMIT_MS = 40_000;
+
 /** The program that started this bridge, or else the one that last owned the folder. */
 function findLaunch(home: string): Launch | undefined {
   const last = readLaunch(home);
@@ -32,6 +35,7 @@ export function startInBackground(home: string): Promise<void> {
   server.unref();
   return new Promise<void>((resolve, reject) => {
     let said = '';
+    setTimeout(() => reject(cannotStart), START_LIMIT_MS).unref();
     server.on('error', () => reject(cannotStart));
     server.stdout.on('close', () => reject(cannotStart));
     server.stdout.setEncoding('utf8').on('data', (text: string) => {

@@ -77,7 +77,7 @@ describe.skipIf(lacks('git', findProgram('git')))('Paneldesk', () => {
       const home = join(project, 'data');
       const bin = { command: [join(project, 'node_modules/.bin/paneldesk')], cwd: project };
       const server = await serve(home, ['--demo'], bin);
-      onTestFinished(async () => void (await server.stop()));
+      onTestFinished(async () => expect(await server.stop()).toBe(0));
       const page = await (await fetch(server.ui)).text();
       const script = await fetch(new URL(/<script[^>]+src="([^"]+)"/.exec(page)![1]!, server.ui));
       expect([script.status, script.headers.get('content-type')]).toEqual([200, expect.stringContaining('javascript')]);
