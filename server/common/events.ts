@@ -10,7 +10,7 @@ export type Alert =
 
 const ALERTS_KEPT = 50;
 
-export class Events extends EventEmitter<{ changed: [Topic] }> {
+export class Events extends EventEmitter<{ changed: [Topic]; alert: [Alert] }> {
   revision = 0;
   readonly #changedAt = new Map<Topic, number>();
   #alerts: { revision: number; alert: Alert }[] = [];
@@ -27,6 +27,7 @@ export class Events extends EventEmitter<{ changed: [Topic] }> {
 
   alert(alert: Alert): void {
     this.#alerts = [...this.#alerts.slice(1 - ALERTS_KEPT), { revision: this.revision + 1, alert }];
+    this.emit('alert', alert);
     this.changed(alert.kind === 'queued' ? 'writes' : 'inbox');
   }
 

@@ -6,7 +6,7 @@ import type { Field, Panel, PanelAddress } from '../sites/panel.ts';
 import { recordKey } from '../sites/record-copies.ts';
 import type { Change } from '../writes/change.ts';
 import { requireTable } from '../writes/panel-rules.ts';
-import { recordNotFound } from '../writes/planner.ts';
+import { recordNotFound } from '../writes/record-views.ts';
 import { fieldsOf } from '../writes/values.ts';
 import {
   addressOf,
@@ -25,7 +25,7 @@ import { defineTool, type ToolCall } from './tool.ts';
 const QUEUED_INSERTS_SHOWN = 20;
 
 function open(call: ToolCall, address: PanelAddress, refresh = false): Promise<Panel> {
-  call.services.writes.views(call.connection, call).refusePlaceholders(address.params ?? {}, 'params');
+  call.services.writes.views(call.connection, call).ids.refuseIn(address.params ?? {}, 'params');
   return call.connection.open(address, { mayProbe: call.mayProbe, refresh });
 }
 
@@ -112,7 +112,7 @@ const listRows = defineTool({
     const { connection, services, run } = call;
     const views = services.writes.views(connection, call);
     const filters = input.filters ?? {};
-    views.refusePlaceholders(filters, 'filters');
+    views.ids.refuseIn(filters, 'filters');
     const opened = await open(call, addressOf(input));
     const { columns } = requireTable(opened);
     const query = {
@@ -170,7 +170,7 @@ const getRecord = defineTool({
     const { connection, services, run } = call;
     const opened = await open(call, addressOf(input));
     const views = services.writes.views(connection, call);
-    const id = views.resolveIn(opened, input.id);
+    const id = views.ids.ofRecord(opened, input.id);
     const view = (await views.load(opened, [id], true)).get(String(id));
     if (!view) throw recordNotFound(opened, id);
     if (view.unread) {

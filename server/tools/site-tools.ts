@@ -30,9 +30,20 @@ export function isReadOnly(connection: Connection, tool: SiteTool): boolean {
   return tool.readOnly || (Array.isArray(marked) && marked.includes(tool.name));
 }
 
+/** The site judges the values. A missing one can be seen here, before a person is asked to approve the call. */
+function withRequired({ required }: JsonObject): Tool<JsonObject>['input'] {
+  return jsonObject.superRefine((input, context) => {
+    for (const name of Array.isArray(required) ? required : []) {
+      if (typeof name === 'string' && !(name in input))
+        context.addIssue({ code: 'custom', path: [name], message: 'is required' });
+    }
+  });
+}
+
 export function siteTool(connection: Connection, tool: SiteTool): Tool {
   const { name, description, inputSchema } = tool;
-  if (!isReadOnly(connection, tool)) return opaqueWriteTool({ name, description, inputSchema }, jsonObject, false);
+  if (!isReadOnly(connection, tool))
+    return opaqueWriteTool({ name, description, inputSchema }, withRequired(inputSchema), false);
   return defineTool({
     name,
     description,
@@ -40,7 +51,7 @@ export function siteTool(connection: Connection, tool: SiteTool): Tool {
     input: jsonObject,
     effect: 'read',
     async run(input, call) {
-      call.services.writes.views(connection, call).refusePlaceholders(input, "a site tool's arguments");
+      call.services.writes.views(connection, call).ids.refuseIn(input, "a site tool's arguments");
       const outcome = await connection.site.callTool?.({ kind: 'call', tool: name, arguments: input });
       if (!outcome) throw new Problem('unknown_tool', `The site no longer offers ${name}.`);
       if ('problem' in outcome) throw outcome.problem;

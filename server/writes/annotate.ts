@@ -1,10 +1,17 @@
 import { Problem } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
-import type { Field, Panel, RecordId } from '../sites/panel.ts';
+import type { Field, Panel, RecordId, SiteRecord } from '../sites/panel.ts';
 import type { PlannedChange } from './change.ts';
 import type { RoadParts } from './parts.ts';
 import { idsIn, isPlaceholder } from './placeholders.ts';
 import { fieldsOf } from './values.ts';
+
+export interface RecordPlan {
+  panel: Panel;
+  plan: PlannedChange;
+  /** The record as the site has it, if it is there yet. */
+  stored?: SiteRecord;
+}
 
 interface Mention {
   plan: PlannedChange;
@@ -45,11 +52,7 @@ function giveName({ plan, field, id }: Mention, name: string): void {
 }
 
 /** Puts names to the ids that the plans change, for review offline, and refuses new ids that name nothing. */
-export async function nameIds(
-  parts: RoadParts,
-  connection: Connection,
-  planned: { panel: Panel; plan: PlannedChange }[],
-): Promise<void> {
+async function nameIds(parts: RoadParts, connection: Connection, planned: RecordPlan[]): Promise<void> {
   const mentions: Mention[] = planned.flatMap(({ panel, plan }) =>
     [...fieldsOf(panel.schema).values()]
       .filter((field) => field.references || field.type === 'file' || field.type === 'gallery')
@@ -90,4 +93,27 @@ export async function nameIds(
       }
     }),
   );
+}
+
+async function addReviewCautions({ site }: Connection, planned: RecordPlan[]): Promise<void> {
+  const existing = planned.flatMap(({ panel, plan, stored }) => (stored ? [{ panel, plan, stored }] : []));
+  for (const group of Map.groupBy(existing, (entry) => entry.panel.schema).values()) {
+    const records = group.map(({ stored }) => stored);
+    const found = await site.reviewCautions?.(group[0]?.panel as Panel, records).catch(() => undefined);
+    for (const [index, { plan }] of group.entries()) plan.cautions.push(...(found?.[index] ?? []));
+  }
+}
+
+/** Adds to the plans what a reviewer needs beyond the values, while the site can still be asked. */
+export async function annotate(
+  parts: RoadParts,
+  connection: Connection,
+  planned: RecordPlan[],
+  reviewed: boolean,
+): Promise<void> {
+  if (planned.length === 0) return;
+  const titles = new Map((await connection.panels()).map((panel) => [panel.name, panel.title]));
+  for (const { panel, plan } of planned) plan.panelTitle = titles.get(panel.address.panel);
+  if (connection.health.state === 'offline') return;
+  await Promise.all([nameIds(parts, connection, planned), reviewed && addReviewCautions(connection, planned)]);
 }

@@ -7,13 +7,16 @@ import type { PlannedChange } from './change.ts';
 export const FIRST_SIMULATED_ID = -1000;
 export const FIRST_PLACEHOLDER = -1_000_001;
 
+/** Its own type, so that an id that is not one of these may still be a number. */
+type NegativeId = number & { readonly negative: true };
+
 const HOLDS_IDS: readonly FieldType[] = ['reference', 'file', 'gallery', 'select', 'widget'];
 
-export function isPlaceholder(id: unknown): id is number {
+export function isPlaceholder(id: unknown): id is NegativeId {
   return typeof id === 'number' && id <= FIRST_PLACEHOLDER;
 }
 
-export function isSimulatedId(id: unknown): id is number {
+export function isSimulatedId(id: unknown): id is NegativeId {
   return typeof id === 'number' && id <= FIRST_SIMULATED_ID && id > FIRST_PLACEHOLDER;
 }
 

@@ -5,21 +5,21 @@ import { unknownName } from '../common/suggest.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { MediaCaption, StagedFile } from '../sites/media-store.ts';
 import type { Caution, RecordOperation } from '../sites/operation.ts';
-import type { Fields, Panel, PanelAddress, RecordId, SiteRecord } from '../sites/panel.ts';
+import type { Panel, PanelAddress, RecordId, SiteRecord } from '../sites/panel.ts';
 import { recordKey } from '../sites/record-copies.ts';
-import { nameIds } from './annotate.ts';
-import { changedOnSite, changedSince } from './baseline.ts';
-import { type PlannedChange, type TextSpan, UNSETTLED } from './change.ts';
+import { annotate, type RecordPlan } from './annotate.ts';
+import { changedOnSite } from './baseline.ts';
+import { type TextSpan, UNSETTLED } from './change.ts';
 import { dependenciesOf } from './dependencies.ts';
 import { checkedFields } from './field-input.ts';
 import { requireDeletable, requireEditable, requireForm } from './panel-rules.ts';
 import type { RoadParts } from './parts.ts';
-import { holdsIds, idsIn, isPlaceholder, isSimulatedId, mapIds, placeholdersIn, toRecordId } from './placeholders.ts';
+import { isPlaceholder, isSimulatedId, placeholdersIn, toRecordId } from './placeholders.ts';
 import { fileKey, planCall, planFileRemoval, planUpload, planWithoutFields } from './plan-file.ts';
 import { planRecordChange } from './plan-record.ts';
-import { type RecordView, RecordViews, withChange } from './record-views.ts';
-import { applySpans, rebaseSpans } from './text-spans.ts';
-import { fieldsOf, writableNames } from './values.ts';
+import { recordNotFound, type RecordView, RecordViews, withChange } from './record-views.ts';
+import { applySpans } from './text-spans.ts';
+import { writableNames } from './values.ts';
 import type { Draft } from './write-store.ts';
 
 export interface PlannerOptions {
@@ -54,8 +54,6 @@ export class Planner {
   foldKey: string | undefined;
   /** The write's title, where that of its first change will not do. */
   title: string | undefined;
-  /** A dry run, or a call that builds on one. */
-  simulated: boolean;
   readonly fresh = new Map<string, FreshRecord>();
   readonly #parts: RoadParts;
   readonly #connection: Connection;
@@ -64,19 +62,23 @@ export class Planner {
   readonly #loaded = new Map<string, RecordView | undefined>();
   readonly #revisions = new Map<string, string>();
   readonly #refreshed = new Set<string>();
-  readonly #recordPlans: { panel: Panel; plan: PlannedChange; stored?: SiteRecord }[] = [];
+  readonly #recordPlans: RecordPlan[] = [];
 
   constructor(parts: RoadParts, connection: Connection, options: PlannerOptions) {
     this.#parts = parts;
     this.#connection = connection;
     this.#options = options;
-    this.simulated = options.dryRun ?? false;
-    this.#views = new RecordViews(parts, connection, options.caller);
+    this.#views = new RecordViews(parts, connection, options.caller, options.dryRun);
+  }
+
+  /** A dry run, or a call that builds on one. */
+  get simulated(): boolean {
+    return this.#views.ids.simulated;
   }
 
   /** Runs a check against the panel's schema, and once more against a fresh one before it believes a refusal. */
   async withPanel<Result>(address: PanelAddress, check: (panel: Panel) => Result): Promise<[Panel, Result]> {
-    this.#refusePlaceholders(address.params ?? {}, 'params');
+    this.#views.ids.refuseIn(address.params ?? {}, 'params');
     const { mayProbe } = this.#options;
     const cached = await this.#connection.open(address, { mayProbe });
     try {
@@ -123,7 +125,7 @@ export class Planner {
         earlier: [],
         record: { id: typedId, title: own.plan.title, values: own.plan.after, cells: {} },
       };
-    const id = this.#simulating(this.#views.resolveIn(panel, typedId));
+    const id = this.#views.ids.ofRecord(panel, typedId);
     await this.preload(panel, [id]);
     const view = this.#loaded.get(recordKey(panel, id));
     if (!view) throw recordNotFound(panel, id);
@@ -140,9 +142,9 @@ export class Planner {
     const [panel, typed] = await this.withPanel(address, (opened) => checkedFields(requireForm(opened), input, true));
     const plan = planRecordChange(this.#connection.site, {
       panel,
-      operation: { kind: 'insert', address, fields: this.#resolveIds(panel, typed) },
+      operation: { kind: 'insert', address, fields: this.#views.ids.inFields(panel, typed) },
     });
-    const id = this.#newId(plan);
+    const id = this.#views.ids.issue(plan);
     this.drafts.push({ plan, recordKey: recordKey(panel, id), needs: [] });
     this.#recordPlans.push({ panel, plan });
     return id;
@@ -160,7 +162,7 @@ export class Planner {
       return checkedFields(schema, input, false);
     });
     const view = await this.view(panel, id);
-    const fields = this.#resolveIds(panel, typed);
+    const fields = this.#views.ids.inFields(panel, typed);
     for (const [name, parts] of Object.entries(spans ?? {})) {
       Object.assign(
         fields,
@@ -192,13 +194,13 @@ export class Planner {
   /** Answers the storage id by which later changes can attach the file. */
   upload(file: StagedFile, caption: MediaCaption = {}): number {
     const plan = planUpload(this.#connection, file, caption);
-    const id = this.#newId(plan);
+    const id = this.#views.ids.issue(plan);
     this.drafts.push({ plan, recordKey: fileKey(id), needs: [] });
     return id;
   }
 
   async removeFile(typedId: RecordId): Promise<void> {
-    const id = this.#simulating(this.#views.resolve(typedId, (maker) => maker.plan.operation.kind !== 'insert'));
+    const id = this.#views.ids.ofFile(typedId);
     if (isPlaceholder(id))
       throw new Problem(
         'file_not_uploaded',
@@ -216,9 +218,9 @@ export class Planner {
     input: JsonObject,
     { makesFile = false, local = false, cautions = [] as Caution[] } = {},
   ): number | undefined {
-    this.#refusePlaceholders(input, "a site tool's arguments");
+    this.#views.ids.refuseIn(input, "a site tool's arguments");
     const plan = planCall({ kind: 'call', tool, arguments: input, local: local || undefined }, cautions);
-    const id = makesFile ? this.#newId(plan) : undefined;
+    const id = makesFile ? this.#views.ids.issue(plan) : undefined;
     this.drafts.push({
       plan,
       recordKey: id === undefined ? `call#${this.#options.caller?.agent.id}` : fileKey(id),
@@ -228,15 +230,8 @@ export class Planner {
   }
 
   /** Adds what a reviewer needs beyond the values. Call it once, last. */
-  async finish(): Promise<void> {
-    if (this.#recordPlans.length === 0) return;
-    const titles = new Map((await this.#connection.panels()).map((panel) => [panel.name, panel.title]));
-    for (const { panel, plan } of this.#recordPlans) plan.panelTitle = titles.get(panel.address.panel);
-    if (this.#connection.health.state === 'offline') return;
-    await Promise.all([
-      nameIds(this.#parts, this.#connection, this.#recordPlans),
-      this.#options.reviewed && this.#addReviewCautions(),
-    ]);
+  finish(): Promise<void> {
+    return annotate(this.#parts, this.#connection, this.#recordPlans, this.#options.reviewed ?? false);
   }
 
   /** False once another call of the same agent has queued or settled a change to one of these records. */
@@ -248,45 +243,23 @@ export class Planner {
     return makersHold && [...this.#revisions].every(([key, revision]) => this.#views.revision(key) === revision);
   }
 
-  async #addReviewCautions(): Promise<void> {
-    const { site } = this.#connection;
-    const existing = this.#recordPlans.filter(({ stored }) => stored);
-    for (const group of Map.groupBy(existing, (entry) => entry.panel.schema).values()) {
-      const found = await site
-        .reviewCautions?.(
-          group[0]?.panel as Panel,
-          group.map(({ stored }) => stored as SiteRecord),
-        )
-        .catch(() => undefined);
-      for (const [index, { plan }] of group.entries()) plan.cautions.push(...(found?.[index] ?? []));
-    }
-  }
-
   #addRecordChange(
     panel: Panel,
     view: RecordView,
     operation: RecordOperation,
     spans?: Record<string, TextSpan[]>,
   ): void {
-    const run = this.#options.caller?.run;
-    const seen = run && this.#parts.readings.get(run, view.key);
     const title = view.record.title || `${panel.address.panel} ${view.id}`;
     // With no copy, what the agent saw in a list is all that there is to hold the write to.
     const record = {
       ...view.record,
       title,
-      cells: view.unread && view.earlier.length === 0 ? (seen?.cells ?? {}) : view.record.cells,
+      cells: view.unread && view.earlier.length === 0 ? (this.#views.seen(view)?.cells ?? {}) : view.record.cells,
     };
     const plan = planRecordChange(this.#connection.site, { panel, operation, record, spans, unseen: !view.stored });
-    if (seen && view.stored) {
-      const checked = plan.wholeForm ? writableNames(panel.schema) : Object.keys(plan.after);
-      const known = view.earlier.reduce((reading, change) => withChange(reading, change.plan, false), seen);
-      const conflicts = changedSince(seen, view.stored, checked, plan.shown).filter((name) => {
-        const [parts, text] = [spans?.[name], known.values[name]];
-        return !parts || (typeof text === 'string' && !rebaseSpans(plan.before[name] as string, parts, text));
-      });
-      if (conflicts.length > 0) throw changedOnSite(title, conflicts);
-    }
+    const checked = plan.wholeForm ? writableNames(panel.schema) : Object.keys(plan.after);
+    const conflicts = this.#views.changedSinceRead(view, plan, checked);
+    if (conflicts.length > 0) throw changedOnSite(title, conflicts);
     if (view.copiedAt) {
       const detail = new Date(view.copiedAt).toISOString();
       plan.cautions.push({
@@ -301,56 +274,4 @@ export class Planner {
     this.#recordPlans.push({ panel, plan, stored: view.stored });
     this.#loaded.set(view.key, { ...view, record: withChange(view.record, plan, false) });
   }
-
-  #newId(plan: PlannedChange): number {
-    const { simulations, writes } = this.#parts;
-    const record = { title: plan.title, values: plan.after, cells: {} };
-    plan.placeholder = this.simulated
-      ? simulations.add(this.#options.caller?.agent.id, record)
-      : writes.nextPlaceholder();
-    return plan.placeholder;
-  }
-
-  #simulating(id: RecordId): RecordId {
-    if (isSimulatedId(id)) this.simulated = true;
-    return id;
-  }
-
-  #resolveIds(panel: Panel, fields: Fields): Fields {
-    const resolved = { ...fields };
-    for (const [name, value] of Object.entries(fields)) {
-      const field = fieldsOf(panel.schema).get(name);
-      if (!field || !holdsIds(field.type)) continue;
-      const takesFiles = field.type === 'file' || field.type === 'gallery';
-      resolved[name] = mapIds(value, (typed) => {
-        const id = toRecordId(typed);
-        const mayBeOwnValue = field.type === 'select' || field.type === 'widget';
-        if (typeof id === 'string' || id >= 0 || (mayBeOwnValue && !isPlaceholder(id) && !isSimulatedId(id)))
-          return typed;
-        if (this.drafts.some((draft) => draft.plan.placeholder === id)) return id;
-        return this.#simulating(
-          this.#views.resolve(id, ({ plan: { operation } }) =>
-            operation.kind === 'insert'
-              ? !takesFiles && (field.references ?? operation.address.panel) === operation.address.panel
-              : takesFiles || field.type === 'widget',
-          ),
-        );
-      });
-    }
-    return resolved;
-  }
-
-  #refusePlaceholders(input: JsonObject, place: string): void {
-    this.#views.refusePlaceholders(input, place);
-    const isOwnSimulation = (id: RecordId): boolean =>
-      isSimulatedId(id) && this.#parts.simulations.find(id, this.#options.caller?.agent.id) !== undefined;
-    if (idsIn(input).map(toRecordId).some(isOwnSimulation)) this.simulated = true;
-  }
-}
-
-export function recordNotFound(panel: Panel, id: RecordId): Problem {
-  return new Problem(
-    'record_not_found',
-    `"${panel.address.panel}" has no record ${id} that this login may open. Take the id from list_rows.`,
-  );
 }

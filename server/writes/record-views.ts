@@ -1,14 +1,14 @@
 import type { Caller } from '../agents/agent.ts';
 import type { Reading } from '../agents/readings.ts';
-import type { JsonObject } from '../common/json.ts';
 import { Problem, SiteUnavailable } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { Panel, RecordId, SiteRecord } from '../sites/panel.ts';
 import { recordKey } from '../sites/record-copies.ts';
-import { compareBaseline } from './baseline.ts';
+import { changedSince, compareBaseline } from './baseline.ts';
 import { type Change, type PlannedChange, UNSETTLED } from './change.ts';
+import { IdResolver } from './id-resolver.ts';
 import type { RoadParts } from './parts.ts';
-import { idsIn, isPlaceholder, isSimulatedId, toRecordId } from './placeholders.ts';
+import { isSimulatedId } from './placeholders.ts';
 import { applySpans, rebaseSpans } from './text-spans.ts';
 import { withFinalIds } from './transitions.ts';
 
@@ -38,56 +38,24 @@ export function withChange<Shape extends Reading>(record: Shape, plan: PlannedCh
   return { ...record, values, cells };
 }
 
+export function recordNotFound(panel: Panel, id: RecordId): Problem {
+  return new Problem(
+    'record_not_found',
+    `"${panel.address.panel}" has no record ${id} that this login may open. Take the id from list_rows.`,
+  );
+}
+
 export class RecordViews {
+  readonly ids: IdResolver;
   readonly #parts: RoadParts;
   readonly #connection: Connection;
   readonly #caller: Caller | undefined;
 
-  constructor(parts: RoadParts, connection: Connection, caller: Caller | undefined) {
+  constructor(parts: RoadParts, connection: Connection, caller: Caller | undefined, dryRun = false) {
+    this.ids = new IdResolver(parts, connection.id, caller?.agent.id, dryRun);
     this.#parts = parts;
     this.#connection = connection;
     this.#caller = caller;
-  }
-
-  /** The real id, once the change that a placeholder stands for has been applied. `fits` says whether it belongs here. */
-  resolve(typed: RecordId, fits: (maker: Change) => boolean): RecordId {
-    const id = toRecordId(typed);
-    if (typeof id === 'string' || id >= 0 || isSimulatedId(id)) return id;
-    const { writes } = this.#parts;
-    const maker = isPlaceholder(id) ? writes.makerOf(id) : undefined;
-    const isOwn =
-      maker?.siteId === this.#connection.id && writes.write(maker.writeId).agentId === (this.#caller?.agent.id ?? null);
-    if (!maker || !isOwn || !fits(maker)) {
-      throw new Problem(
-        'unknown_id',
-        `${id} is not the id of something of this kind that you queued. Use the id from that write's answer.`,
-      );
-    }
-    if (UNSETTLED.includes(maker.status)) return id;
-    if (maker.status === 'applied' && maker.result.id !== undefined) return maker.result.id;
-    throw new Problem(
-      'unknown_id',
-      `${id} was never made: write ${maker.writeId} is ${maker.status}. See approval_status, and make it again.`,
-    );
-  }
-
-  resolveIn(panel: Panel, id: RecordId): RecordId {
-    return this.resolve(
-      id,
-      (maker) => maker.recordKey === recordKey(panel, maker.result.id ?? maker.plan.placeholder ?? ''),
-    );
-  }
-
-  /** Where nothing says which values are ids, a placeholder cannot be resolved, and must not reach the site. */
-  refusePlaceholders(input: JsonObject, place: string): void {
-    const id = idsIn(input)
-      .map(toRecordId)
-      .find((value) => isPlaceholder(value) && this.#parts.writes.makerOf(value));
-    if (id === undefined) return;
-    throw new Problem(
-      'unknown_id',
-      `${id} stands for a queued record, and cannot go in ${place}. Once it is approved, use its id from approval_status.`,
-    );
   }
 
   /** The agent's inserts into the panel that have not been applied yet. */
@@ -150,6 +118,21 @@ export class RecordViews {
       earlier.push({ ...change, plan });
     }
     return { id, key, stored, record, earlier };
+  }
+
+  /** The fields that the plan relies on, and that somebody changed after the agent read them. */
+  changedSinceRead(view: RecordView, plan: PlannedChange, checked: string[]): string[] {
+    const seen = this.seen(view);
+    if (!seen || !view.stored) return [];
+    const known = view.earlier.reduce((reading, change) => withChange(reading, change.plan, false), seen);
+    return changedSince(seen, view.stored, checked, plan.shown).filter((name) => {
+      const [spans, text] = [plan.spans?.[name], known.values[name]];
+      return !spans || (typeof text === 'string' && !rebaseSpans(plan.before[name] as string, spans, text));
+    });
+  }
+
+  seen(view: RecordView): Reading | undefined {
+    return this.#caller && this.#parts.readings.get(this.#caller.run, view.key);
   }
 
   /** A queued change that a colleague has overtaken will go stale, so nothing should be built on it. */

@@ -116,8 +116,10 @@ export class Library {
 
   /** A file with its thumbnail, if it is a picture. The site is asked only for what has not been seen before. */
   async look(connection: Connection, id: RecordId): Promise<{ item: MediaItem; thumbnail?: Buffer }> {
-    const item = this.index(connection.id).get(id) ?? (await connection.use((site) => site.media.read([id])))[0];
+    const indexed = this.index(connection.id).get(id);
+    const item = indexed ?? (await connection.use((site) => site.media.read([id])))[0];
     if (!item) throw new Problem('file_not_found', `There is no file ${id}. Take the storage_id from search_media.`);
+    if (!indexed) this.index(connection.id).keep([item]);
     return { item, thumbnail: kindOf(item) === 'image' ? await this.#thumbnail(connection, item) : undefined };
   }
 

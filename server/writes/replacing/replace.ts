@@ -63,7 +63,7 @@ export function replaceInValue(field: Field, value: Json, replacement: Replaceme
   const countIn = (text: string): number => text.match(pattern)?.length ?? 0;
   const matches = textsIn(value).reduce((sum, text) => sum + countIn(text), 0);
   // A slug is part of the record's address.
-  if (field.readOnly || field.siteManaged || field.name === 'slug') return { changed, leftAlone: matches };
+  if (field.readOnly || field.name === 'slug') return { changed, leftAlone: matches };
   if (typeof value !== 'string')
     return { value: inData(value, ''), changed, leftAlone: Math.max(0, matches - changed) };
   const spans = spansIn(value, field.type === 'html', 0);

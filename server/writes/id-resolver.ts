@@ -1,0 +1,96 @@
+import type { JsonObject } from '../common/json.ts';
+import { Problem } from '../common/problem.ts';
+import type { Field, Fields, Panel, RecordId } from '../sites/panel.ts';
+import { recordKey } from '../sites/record-copies.ts';
+import { type Change, type PlannedChange, UNSETTLED } from './change.ts';
+import type { RoadParts } from './parts.ts';
+import { holdsIds, idsIn, isPlaceholder, isSimulatedId, mapIds, toRecordId } from './placeholders.ts';
+import { fieldsOf } from './values.ts';
+
+function fitsField({ type, references }: Field, { plan: { operation } }: Change): boolean {
+  const takesFiles = type === 'file' || type === 'gallery';
+  if (operation.kind !== 'insert') return takesFiles || type === 'widget';
+  return !takesFiles && (references ?? operation.address.panel) === operation.address.panel;
+}
+
+/** Gives out one call's negative ids, and resolves those that it names: only the agent's own, and only where they fit. */
+export class IdResolver {
+  /** True for a dry run, and from the moment that the call names a dry run's id. */
+  simulated: boolean;
+  readonly #parts: RoadParts;
+  readonly #siteId: number;
+  readonly #agentId: number | undefined;
+  readonly #issued = new Set<RecordId>();
+
+  constructor(parts: RoadParts, siteId: number, agentId: number | undefined, dryRun = false) {
+    this.#parts = parts;
+    this.#siteId = siteId;
+    this.#agentId = agentId;
+    this.simulated = dryRun;
+  }
+
+  issue(plan: PlannedChange): number {
+    const { simulations, writes } = this.#parts;
+    const record = { title: plan.title, values: plan.after, cells: {} };
+    plan.placeholder = this.simulated ? simulations.add(this.#agentId, record) : writes.nextPlaceholder();
+    this.#issued.add(plan.placeholder);
+    return plan.placeholder;
+  }
+
+  ofRecord(panel: Panel, id: RecordId): RecordId {
+    return this.#resolve(id, (maker) => maker.recordKey === recordKey(panel, maker.result.id ?? id));
+  }
+
+  ofFile(id: RecordId): RecordId {
+    return this.#resolve(id, (maker) => maker.plan.operation.kind !== 'insert');
+  }
+
+  inFields(panel: Panel, fields: Fields): Fields {
+    const resolved = { ...fields };
+    for (const [name, value] of Object.entries(fields)) {
+      const field = fieldsOf(panel.schema).get(name);
+      if (!field || !holdsIds(field.type)) continue;
+      const takesOtherValues = field.type === 'select' || field.type === 'widget';
+      resolved[name] = mapIds(value, (typed) => {
+        const id = toRecordId(typed);
+        const isOurs = isPlaceholder(id) || isSimulatedId(id) || (!takesOtherValues && Number(id) < 0);
+        return isOurs && !this.#issued.has(id) ? this.#resolve(id, (maker) => fitsField(field, maker)) : typed;
+      });
+    }
+    return resolved;
+  }
+
+  /** Where nothing says which values are ids, a placeholder cannot be resolved, and must not reach the site. */
+  refuseIn(input: JsonObject, place: string): void {
+    for (const id of idsIn(input).map(toRecordId)) {
+      if (isSimulatedId(id) && this.#parts.simulations.find(id, this.#agentId)) this.simulated = true;
+      if (!isPlaceholder(id) || !this.#parts.writes.makerOf(id)) continue;
+      throw new Problem(
+        'unknown_id',
+        `${id} stands for a queued record, and cannot go in ${place}. Once it is approved, use its id from approval_status.`,
+      );
+    }
+  }
+
+  /** The real id, once the change that a placeholder stands for has been applied. */
+  #resolve(typed: RecordId, fits: (maker: Change) => boolean): RecordId {
+    const id = toRecordId(typed);
+    if (isSimulatedId(id)) this.simulated = true;
+    if (typeof id === 'string' || id >= 0 || isSimulatedId(id)) return id;
+    const { writes } = this.#parts;
+    const maker = isPlaceholder(id) ? writes.makerOf(id) : undefined;
+    const isOwn = maker?.siteId === this.#siteId && writes.write(maker.writeId).agentId === (this.#agentId ?? null);
+    if (!maker || !isOwn || !fits(maker)) {
+      throw new Problem(
+        'unknown_id',
+        `${id} is not the id of something of this kind that you queued. Use the id from that write's answer.`,
+      );
+    }
+    if (UNSETTLED.includes(maker.status)) return id;
+    if (maker.status === 'applied' && maker.result.id !== undefined) return maker.result.id;
+    throw new Problem(
+      'unknown_id',
+      `${id} was never made: write ${maker.writeId} is ${maker.status}. See approval_status, and make it again.`,
+    );
+  }
+}
