@@ -20,8 +20,9 @@ const MOST_WORD_EDITS = 400;
 const LOOKAHEAD = 8;
 const LEAST_LIKENESS = 0.35;
 
-// Quotes stay inside a word, as in don't or צה"ל.
-const WORD = /[\p{L}\p{N}\p{M}]+(?:['’"״׳]\p{L}+)*|\P{M}\p{M}*/gu;
+// Quotes stay inside a word, as in don't or צה"ל. A phone number, date or price is one word, since a Hebrew line
+// would draw its parts in reverse.
+const WORD = /\d+(?:[-.,:/]\d+)+|[\p{L}\p{N}\p{M}]+(?:['’"״׳]\p{L}+)*|\P{M}\p{M}*/gu;
 
 function wordsOf(line: Line): Run[] {
   return line.runs.flatMap(({ text, look }) =>

@@ -72,6 +72,7 @@ function Fold({ rows, layout }: { rows: Row[]; layout: Layout }): ReactNode {
 
 /** An array stands for a fold. One unchanged row stays on each side of a change, for context. */
 function folded(rows: Row[]): (Row | Row[])[] {
+  if (rows.every(({ fate }) => fate === 'same')) return rows;
   const entries: (Row | Row[])[] = [];
   for (const [index, row] of rows.entries()) {
     const isNearChange = rows.slice(Math.max(index - 1, 0), index + 2).some(({ fate }) => fate !== 'same');

@@ -4,7 +4,7 @@ export const useHistoryStrings = defineStrings(
   'history',
   {
     title: 'History',
-    search: 'Search by title, reason or agent',
+    search: 'Search the history',
     which: 'Which changes',
     applied: 'Applied',
     notApplied: 'Not applied',
@@ -31,7 +31,7 @@ export const useHistoryStrings = defineStrings(
   },
   {
     title: 'היסטוריה',
-    search: 'חיפוש לפי כותרת, נימוק או סוכן',
+    search: 'חיפוש בהיסטוריה',
     which: 'אילו שינויים',
     applied: 'בוצעו',
     notApplied: 'לא בוצעו',

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
+import { photo } from '../support/photos.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { button, inDialog, reviewDesk } from './approvals-setup.ts';
 
@@ -49,6 +50,30 @@ describe.skipIf(lacksChromium)('how review looks, on the stand-in', () => {
     await button(page, 'Approve').click();
     await expect.poll(() => review.statusOf(writeId)).toBe('applied');
     expect((await site.row('articles', 20))!.category_id).toBe('4');
+  });
+
+  it('draws an upload, a gallery, a new record and a button press', async () => {
+    const data = (await photo(1)).toString('base64');
+    await review.queue('import_media', { data, filename: 'pier.jpg' });
+    await review.queue('save_record', { panel, id: 1, fields: { gallery: { add: [4], remove: [2] } } });
+    await review.queue('save_record', { panel: 'categories', fields: { title: 'Weather' } });
+    await review.queue('form_action', { panel, id: 43, action: 'Publish' });
+    const page = await review.open({ height: 1500 });
+    await button(page, 'Review the whole run (4)').click();
+    await page.getByText('Presses the “Publish” button').waitFor();
+    await page
+      .getByRole('figure', { name: /pier\.jpg/ })
+      .getByRole('img')
+      .waitFor();
+    await page.locator('ins', { hasText: 'Weather' }).waitFor();
+    const gallery = page.getByRole('group', { name: 'Gallery' }).getByRole('figure');
+    expect(await gallery.evaluateAll((all) => all.map(({ dataset }) => dataset.fate))).toEqual([
+      'removed',
+      'same',
+      'same',
+      'added',
+    ]);
+    await screenshot(page, 'kinds');
   });
 
   it.each([

@@ -27,6 +27,7 @@ describe.skipIf(lacksChromium)('working through the queue, on the stand-in', () 
     const writes = [await retitle(1), await retitle(2), await retitle(3)];
     const page = await review.open({ language: 'he' });
     await opened(page, titles[0]!);
+    await page.getByRole('group', { name: 'כותרת' }).waitFor();
     await pressInHebrew(page, 'J');
     await opened(page, titles[1]!);
     await pressInHebrew(page, 'A');
@@ -120,6 +121,16 @@ describe.skipIf(lacksChromium)('working through the queue, on the stand-in', () 
     await page.getByText('Only 25 of these 28 changes are on the screen.').waitFor();
     await inDialog(page, 'Approve 28').click();
     await expect.poll(() => writes.map(review.statusOf)).toEqual(['applied', 'applied', 'applied']);
+  });
+
+  it('gives the site’s reason for a refusal, until it is dismissed', async () => {
+    const writeId = await review.queue('delete_record', { panel: 'categories', id: 1 });
+    await review.desk.approve(writeId);
+    const page = await review.open();
+    const { problem } = (await review.desk.changesOf(writeId))[0]!.result;
+    expect(await page.getByRole('note').filter({ hasText: 'did not take' }).textContent()).toContain(problem!.error);
+    await button(page, 'Dismiss').click();
+    await page.getByText('You are all caught up').waitFor();
   });
 
   it('says when the server is gone, and carries on with a correction intact when it is back', async () => {

@@ -33,6 +33,12 @@ describe('comparing texts', () => {
     expect([marked(source, 'removed'), marked(source, 'added')]).toEqual([['צה"ל'], ['המשטרה']]);
   });
 
+  it('keeps a phone number in one piece', () => {
+    expect(marked(plain('חייגו 03-555-0142 עכשיו', 'חייגו 03-555-0199 עכשיו').source, 'added')).toEqual([
+      '03-555-0199',
+    ]);
+  });
+
   it('reads a rewritten phrase as one change', () => {
     const { source } = plain('We open at nine sharp today', 'We open around ten daily today');
     expect(marked(source, 'added')).toEqual(['around ten daily']);
