@@ -1,8 +1,16 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { Problem } from './problem.ts';
 import { nearest } from './suggest.ts';
 
 const MAX_REPORTED = 8;
+
+/** What a person calls a site or an agent. */
+export const displayName = z
+  .string()
+  .trim()
+  .min(1)
+  .max(100)
+  .regex(/^\P{Cc}*$/u, 'must be one line of text');
 
 /** `known` are the names that the input takes, from which a misspelt one is guessed. */
 export function invalidInput(error: z.ZodError, what: string, known: readonly string[] = []): Problem {

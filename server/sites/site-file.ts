@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { displayName } from '../common/validate.ts';
 
 const port = z.coerce.number().int().min(1).max(65_535);
 const text = z.string().trim().min(1);
@@ -35,7 +36,7 @@ const siteAddress = text
   .refine((address) => !URL.parse(address)?.username, 'must not hold a user name or password');
 
 const common = {
-  name: text.max(60),
+  name: displayName,
   url: siteAddress,
   /** Lets credentials travel unencrypted to another machine. */
   allowPlainHttp: z.boolean().optional(),

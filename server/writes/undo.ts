@@ -104,6 +104,16 @@ async function inverseOf(
   return plan && { plan, recordKey: recordKey(panel, id) };
 }
 
+/** The files and records that the values about to be taken back name. Rich text names a picture by its id too. */
+function namedBy({ shown, before }: PlannedChange): string[] {
+  return Object.entries(shown).flatMap(([name, { type }]) => {
+    const value = before[name];
+    if (type === 'html' && typeof value === 'string') return [...new Set(value.match(/\d+/g))].map(fileKey);
+    if (!holdsIds(type)) return [];
+    return idsIn(value).map((id) => (type === 'file' || type === 'gallery' ? fileKey(id) : `record#${id}`));
+  });
+}
+
 export function isUndone({ store }: RoadParts, changeId: number): boolean {
   return (
     store.get("SELECT 1 FROM changes WHERE undoes = ? AND status NOT IN ('rejected', 'stale', 'failed')", changeId) !==
@@ -121,7 +131,7 @@ export async function planUndo(
   const skipped: Change[] = [];
   const remade = new Map<string, number>();
   const lastOnRecord = new Map<string, Draft>();
-  const mentions = new Map<string, Draft[]>();
+  const mentions = new Map<string, Set<Draft>>();
   for (const change of applied) {
     const id = remade.get(change.recordKey) ?? change.result.id;
     const inverse = id === undefined ? undefined : await inverseOf(connection, change, id);
@@ -138,16 +148,9 @@ export async function planUndo(
       remade.set(change.recordKey, plan.placeholder);
     }
     // A file or a category goes only after the records that name it have let go of it.
-    const kindOfId = plan.operation.kind === 'remove_file' ? 'file' : 'record';
-    if (plan.operation.kind === 'remove_file' || plan.operation.kind === 'delete')
-      draft.needs.push(...(mentions.get(`${kindOfId}#${id}`) ?? []));
-    for (const [name, { type }] of Object.entries(plan.shown)) {
-      if (!holdsIds(type)) continue;
-      for (const named of idsIn(plan.before[name])) {
-        const key = `${type === 'file' || type === 'gallery' ? 'file' : 'record'}#${named}`;
-        mentions.set(key, [...(mentions.get(key) ?? []), draft]);
-      }
-    }
+    if (plan.operation.kind === 'remove_file') draft.needs.push(...(mentions.get(fileKey(id)) ?? []));
+    if (plan.operation.kind === 'delete') draft.needs.push(...(mentions.get(`record#${id}`) ?? []));
+    for (const key of namedBy(plan)) mentions.set(key, mentions.get(key)?.add(draft) ?? new Set([draft]));
     lastOnRecord.set(change.recordKey, draft);
     drafts.push(draft);
   }
