@@ -60,6 +60,8 @@ export interface MediaStore {
     caption: MediaCaption,
     onProgress?: (sentBytes: number) => void,
   ): Promise<Outcome>;
+  /** Where an upload takes several requests: completes one that was cut short, and answers the item as it then is. */
+  finishUpload?(item: MediaItem, file: StagedFile, caption: MediaCaption): Promise<MediaItem>;
   remove(id: RecordId): Promise<Outcome>;
   /** Where the site keeps a gallery inside a record's text: the markup that shows these pictures, in this order. */
   galleryMarkup?(items: MediaItem[]): string;

@@ -18,15 +18,14 @@ export function migrate(database: Database.Database, home: string, migrations = 
       'A newer Paneldesk made this data folder, so it was left as it is. Install the latest version to open it.',
     );
   }
-  if (version > 0 && version < migrations.length) {
+  if (version === migrations.length) return;
+  if (version > 0) {
     mkdirSync(join(home, 'backups'), { recursive: true });
     database.prepare('VACUUM INTO ?').run(join(home, 'backups', `format-${version}-${Date.now()}.db`));
   }
-  for (const [index, sql] of migrations.entries()) {
-    if (index < version) continue;
-    database.transaction(() => {
-      database.exec(sql);
-      database.pragma(`user_version = ${index + 1}`);
-    })();
-  }
+  // All or nothing, so that after a failure the earlier release still opens the folder.
+  database.transaction(() => {
+    for (const sql of migrations.slice(version)) database.exec(sql);
+    database.pragma(`user_version = ${migrations.length}`);
+  })();
 }

@@ -6,6 +6,11 @@ const SHOWN_LENGTH = 200;
 const SHOWN_CHANGES = 60;
 const SHOWN_SPANS = 10;
 
+export const REPEATED = {
+  repeated: true,
+  note: 'This is the outcome of your identical earlier call, whose answer may not have reached you. Nothing was sent twice. If a second one is meant, call again.',
+};
+
 /** Long texts cut, since an answer need not repeat what the agent sent. */
 export function shortened(value: Json | undefined): Json | undefined {
   if (typeof value === 'string' && value.length > SHOWN_LENGTH)
@@ -96,7 +101,12 @@ export function queuedAnswer(changes: Change[], planned: JsonObject): JsonObject
 }
 
 /** The answer to a write that needed no approval. `own` is the tool's own data. Throws where nothing was applied. */
-export function outcomeAnswer(changes: Change[], planned: JsonObject, own: () => JsonObject): JsonObject {
+export function outcomeAnswer(
+  changes: Change[],
+  planned: JsonObject,
+  own: () => JsonObject,
+  heldUpBy: () => number | undefined,
+): JsonObject {
   const approvalId = changes[0]?.writeId;
   const having = (...statuses: Change['status'][]): Change[] =>
     changes.filter((change) => statuses.includes(change.status));
@@ -114,11 +124,15 @@ export function outcomeAnswer(changes: Change[], planned: JsonObject, own: () =>
     };
   }
   if (having('sending').length > 0 || (having('approved').length > 0 && having('uncertain').length === 0)) {
+    const earlier = heldUpBy();
+    const state = earlier
+      ? `Not applied yet: it builds on write ${earlier}, which is not settled.`
+      : 'Still being applied.';
     return {
       in_progress: true,
       approval_id: approvalId,
       ...planned,
-      note: 'Still being applied. Do not repeat it; approval_status tells the outcome.',
+      note: `${state} Do not repeat it; approval_status tells the outcome.`,
     };
   }
   const applied = having('applied');

@@ -2,11 +2,11 @@ import { hash } from 'node:crypto';
 import { allowsTool } from '../agents/agent.ts';
 import { canonicalJson, type JsonObject } from '../common/json.ts';
 import { Problem, type ProblemData } from '../common/problem.ts';
-import { Ledger } from '../writes/ledger.ts';
+import type { Ledger } from '../writes/ledger.ts';
 import type { Planner } from '../writes/planner.ts';
 import type { Services } from './services.ts';
 import type { ToolCall, WriteTool } from './tool.ts';
-import { dryRunAnswer, outcomeAnswer, queuedAnswer } from './write-answers.ts';
+import { dryRunAnswer, outcomeAnswer, queuedAnswer, REPEATED } from './write-answers.ts';
 
 /** An agent's parallel calls on one record take turns by planning again. */
 const MAX_PLANNINGS = 100;
@@ -36,7 +36,7 @@ export class WriteCalls {
 
   constructor(services: Services) {
     this.#services = services;
-    this.#ledger = new Ledger(services.store);
+    this.#ledger = services.writes.stored.ledger;
   }
 
   async run(request: WriteRequest, call: ToolCall): Promise<JsonObject> {
@@ -62,10 +62,11 @@ export class WriteCalls {
     const { callId } = request;
     const entry = callId === undefined ? undefined : this.#ledger.find(call.run.id, callId, argumentsHash);
     if (entry?.answer) return unpack(JSON.parse(entry.answer) as Stored);
-    const earlier = entry?.writeId ?? this.#ledger.unsettledTwin(call.agent.id, argumentsHash);
+    const earlier = entry?.writeId ?? this.#ledger.twin(call.run, argumentsHash);
     if (earlier === undefined) return this.#planAndSubmit(request, call, argumentsHash);
     if (callId !== undefined) this.#ledger.open(call.run.id, callId, argumentsHash, earlier);
-    return this.#answer(request, call, earlier, {});
+    const answer = await this.#answer(request, call, earlier, {});
+    return entry || answer.note ? answer : { ...answer, ...REPEATED };
   }
 
   async #planAndSubmit(request: WriteRequest, call: ToolCall, argumentsHash: string): Promise<JsonObject> {
@@ -146,7 +147,7 @@ export class WriteCalls {
   ): Promise<JsonObject> {
     const { writes } = this.#services;
     const isAutomatic = call.agent.mode === 'auto';
-    if (isAutomatic) await writes.settled([writeId], call.signal);
+    if (isAutomatic) await writes.concluded(writeId, call.signal);
     const obstacle = isAutomatic ? writes.obstacle(call.connection.id) : undefined;
     if (obstacle)
       writes.giveUp(writeId, new Problem(obstacle.code, `Nothing was sent. ${obstacle.message}`, obstacle.extra));
@@ -160,20 +161,30 @@ export class WriteCalls {
       answer = {
         data: awaitsPerson
           ? queuedAnswer(changes, planned)
-          : outcomeAnswer(changes, planned, () => tool.answer(changes, input, planned)),
+          : outcomeAnswer(
+              changes,
+              planned,
+              () => tool.answer(changes, input, planned),
+              () => writes.heldUpBy(writeId),
+            ),
       };
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       answer = error.toJSON();
     }
-    if (callId !== undefined) {
-      const isOpen =
-        !awaitsPerson &&
-        changes.some(({ status }) => status === 'approved' || status === 'sending' || status === 'uncertain');
-      // A write that never left may be tried again under its id; one still under way is answered afresh each time.
+    const isOpen = !awaitsPerson && changes.some(({ status }) => ['approved', 'sending', 'uncertain'].includes(status));
+    // One that is still under way is answered afresh each time.
+    if (isOpen) return unpack(answer);
+    this.#ledger.noteAnswered(writeId);
+    if (callId === undefined) return unpack(answer);
+    try {
+      // A write that never left may be tried again under its id.
       if (obstacle && changes.every(({ result }) => result.problem?.code === obstacle.code))
         this.#ledger.forget(call.run.id, callId);
-      else if (!isOpen) this.#ledger.close(call.run.id, callId, JSON.stringify(answer));
+      else this.#ledger.close(call.run.id, callId, JSON.stringify(answer));
+    } catch (error) {
+      // The outcome is stored, and a repeat is answered from it.
+      this.#services.log.fault('keeping an answer', error);
     }
     return unpack(answer);
   }

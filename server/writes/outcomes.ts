@@ -23,11 +23,13 @@ export function unresolvedId(): Problem {
   );
 }
 
-export function outcomeUnknown(cause: string): Problem {
-  return new Problem(
+export function markUncertain({ writes }: RoadParts, change: Change, cause: string): void {
+  const problem = new Problem(
     'outcome_unknown',
-    `The write was sent, but no answer came back, so it may or may not be on the site. Do not send it again: Paneldesk keeps looking, and a person can settle it. ${cause}`,
+    `The write was sent, but its outcome was lost, so it may or may not be on the site. Do not send it again: Paneldesk keeps looking, and a person can settle it. ${cause}`,
   );
+  writes.setStatus(change, 'uncertain', { problem: problem.toJSON() });
+  writes.ledger.noteInDoubt(change.writeId);
 }
 
 export function recordFailure(
@@ -40,8 +42,7 @@ export function recordFailure(
   if (outcome.state === 'queued_on_site') return writes.setStatus(change, 'queued_on_site', { data: outcome.data });
   if (outcome.problem instanceof SiteUnavailable) connection.noteHealth(outcome.problem);
   if (outcome.state === 'refused') return abandon(parts, change, 'failed', { problem: outcome.problem.toJSON() });
-  if (outcome.state === 'unknown')
-    return writes.setStatus(change, 'uncertain', { problem: outcomeUnknown(outcome.problem.message).toJSON() });
+  if (outcome.state === 'unknown') return markUncertain(parts, change, outcome.problem.message);
   writes.setStatus(change, 'approved');
   // The agent may have been revoked while this was on its way.
   const { agentId } = writes.write(change.writeId);

@@ -1,3 +1,5 @@
+import { pick } from '../common/json.ts';
+import { Problem, SiteUnavailable } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { Panel, RecordId, SiteRecord } from '../sites/panel.ts';
 import { recordKey } from '../sites/record-copies.ts';
@@ -25,28 +27,52 @@ function showsEffect(panel: Panel, { asked, record: before }: Intent, now: SiteR
   return hasEvidence;
 }
 
+/** The one new record that fits, unless another insert, whose id is not known either, could have made it. */
 async function findInserted(
-  parts: RoadParts,
+  { store, writes }: RoadParts,
   connection: Connection,
   panel: Panel,
+  change: Change,
   intent: Intent,
 ): Promise<SiteRecord | undefined> {
   const known = intent.knownIds ?? [];
   const highest = Math.max(0, ...known.filter((id) => typeof id === 'number'));
-  const isClaimed = (id: RecordId): boolean =>
-    parts.store.get(
+  const isFree = (id: RecordId): boolean =>
+    !store.get(
       "SELECT 1 FROM changes WHERE record_key = ? AND site_id = ? AND kind = 'insert'",
       recordKey(panel, id),
       connection.id,
-    ) !== undefined;
+    );
   const newest = await connection.use((site) => site.newestIds(panel));
-  const candidates = newest.filter(
-    (id) => (typeof id === 'number' ? id > highest : !known.includes(id)) && !isClaimed(id),
+  const candidates = newest.filter((id) => (typeof id === 'number' ? id > highest : !known.includes(id)) && isFree(id));
+  const [match, another] = [...(await connection.read(panel, candidates)).values()].filter(
+    (record) => isFree(record.id) && showsEffect(panel, intent, record),
   );
-  const [match, another] = [...(await connection.read(panel, candidates)).values()].filter((record) =>
-    showsEffect(panel, intent, record),
+  if (!match || another) return undefined;
+  const rivals = store.all<{ id: number }>(
+    `SELECT id FROM changes WHERE status IN ('sending', 'uncertain', 'queued_on_site') AND site_id = ? AND kind = 'insert'
+       AND id != ? AND instr(record_key, ?) = 1`,
+    connection.id,
+    change.id,
+    recordKey(panel, ''),
   );
-  return another ? undefined : match;
+  const couldHaveMade = (rival: Intent | undefined): boolean =>
+    rival !== undefined && !rival.knownIds?.includes(match.id) && showsEffect(panel, rival, match);
+  return rivals.some(({ id }) => couldHaveMade(writes.intentOf(id))) ? undefined : match;
+}
+
+/**
+ * The record as this change alone would have left it. Time has passed, so a difference in any other field may be a
+ * colleague's work, which neither undo nor the agent's next write may take for ours.
+ */
+function ownEffect(panel: Panel, { asked, record: before }: Intent, now: SiteRecord): SiteRecord {
+  const managed = [...fieldsOf(panel.schema).values()].flatMap((field) => (field.siteManaged ? field.name : []));
+  const own = [...Object.keys(asked), ...managed];
+  return {
+    ...now,
+    values: { ...before?.values, ...pick(now.values, own) },
+    cells: { ...before?.cells, ...pick(now.cells, own) },
+  };
 }
 
 /** How to record the change, if its effect is on the site. */
@@ -60,7 +86,11 @@ async function findEffect(
   if (operation.kind === 'call') return undefined;
   if (operation.kind === 'upload') {
     const [item] = await connection.use((site) => site.media.findByContent([operation.file]));
-    return item && (() => markApplied(parts, change, { id: item.id, data: item }));
+    if (!item) return undefined;
+    const data = await connection.use(async ({ media }) =>
+      media.finishUpload?.(item, operation.file, operation.caption),
+    );
+    return () => markApplied(parts, change, { id: item.id, data: data ?? item });
   }
   if (operation.kind === 'remove_file') {
     const [item] = await connection.use((site) => site.media.read([operation.id]));
@@ -68,24 +98,45 @@ async function findEffect(
   }
   const panel = await connection.open(operation.address);
   if (operation.kind === 'insert') {
-    const record = await findInserted(parts, connection, panel, intent);
+    const record = await findInserted(parts, connection, panel, change, intent);
     return record && (() => recordApplied(parts, panel, change, intent, record, { id: record.id, mode: 'insert' }));
   }
   const record = (await connection.read(panel, [operation.id])).get(String(operation.id));
-  const isThere =
-    operation.kind === 'delete' ? !record || record.trashed : record && showsEffect(panel, intent, record);
-  return isThere ? () => recordApplied(parts, panel, change, intent, record ?? null, { id: operation.id }) : undefined;
+  const { id } = operation;
+  if (operation.kind === 'delete') {
+    const isGone = !record || (record.trashed && !intent.record?.trashed);
+    return isGone ? () => recordApplied(parts, panel, change, intent, record ?? null, { id }) : undefined;
+  }
+  if (!record || !showsEffect(panel, intent, record)) return undefined;
+  return () => {
+    const mode = operation.kind === 'update' ? 'update' : undefined;
+    recordApplied(parts, panel, change, intent, ownEffect(panel, intent, record), { id, mode });
+    connection.copies.keep(panel, [record]);
+  };
 }
 
 /**
  * Looks on the site for the effect of a change whose outcome is not known. Finding it settles the change.
  * Not finding it settles nothing, since the site may still commit it.
  */
-export async function reconcile(parts: RoadParts, connection: Connection, stored: Change): Promise<boolean> {
+async function reconcile(parts: RoadParts, connection: Connection, stored: Change): Promise<void> {
   const intent = parts.writes.intentOf(stored.id);
   const record =
     intent && (await findEffect(parts, connection, { ...stored, plan: withFinalIds(parts, stored.plan) }, intent));
-  if (!record || parts.writes.statusOf(stored.id) !== stored.status) return false;
-  parts.store.durably(record);
-  return true;
+  if (record && parts.writes.statusOf(stored.id) === stored.status) parts.store.durably(record);
+}
+
+/** Throws only when the site as a whole, or the store, is out of use. */
+export async function reconcileAll(
+  parts: RoadParts,
+  connection: Connection,
+  changes: Change[],
+  signal?: AbortSignal,
+): Promise<void> {
+  for (const change of changes) {
+    if (signal?.aborted) return;
+    await reconcile(parts, connection, change).catch((error: unknown) => {
+      if (error instanceof SiteUnavailable || !(error instanceof Problem)) throw error;
+    });
+  }
 }

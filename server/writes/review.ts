@@ -1,11 +1,12 @@
-import type { JsonObject } from '../common/json.ts';
-import { Problem } from '../common/problem.ts';
+import { type JsonObject, pick } from '../common/json.ts';
+import { Problem, SiteUnavailable } from '../common/problem.ts';
 import type { RecordId } from '../sites/panel.ts';
 import type { Change, Door, PlannedChange, Status } from './change.ts';
 import type { RoadParts } from './parts.ts';
-import { reconcile } from './reconcile.ts';
+import { reconcileAll } from './reconcile.ts';
 import { type Correction, correctedPlan, planOnPresent } from './replan.ts';
-import { abandon, enforcePowers, markApplied, returnToQueue, spoilDependents } from './transitions.ts';
+import { abandon, enforcePowers, markApplied, returnToQueue, spoilDependents, withFinalIds } from './transitions.ts';
+import { isUndone } from './undo.ts';
 import { fingerprintOf } from './write-store.ts';
 
 /** Which changes a decision is about. A change's fingerprint, where given, must still be the one that was shown. */
@@ -71,9 +72,10 @@ export class Review {
 
   /** Takes stale and failed changes, and those in the site's own queue, out of the list. */
   dismiss(selection: Selection): number[] {
-    return this.#decide(selection, ['stale', 'failed', 'queued_on_site'], 'dismissed', (change) =>
-      this.#parts.writes.dismiss(change),
-    );
+    return this.#decide(selection, ['stale', 'failed', 'queued_on_site'], 'dismissed', (change) => {
+      this.#parts.writes.dismiss(change);
+      spoilDependents(this.#parts, change, 'was dismissed');
+    });
   }
 
   /** Approves a change with the reviewer's own values. */
@@ -109,6 +111,8 @@ export class Review {
     const { plan, fingerprint } = await this.previewOnPresent(changeId, fields);
     requireShown(fingerprint, shown);
     return this.#decide({ changes: [{ id: changeId }] }, ['stale', 'failed'], 'applied again', (change) => {
+      if (change.undoes !== undefined && isUndone(this.#parts, change.undoes))
+        throw new Problem('nothing_to_undo', 'This has been undone already, by a later undo.');
       this.#parts.writes.replacePlan(change, plan, {
         standsAlone: true,
         corrected: change.corrected || fields !== undefined,
@@ -127,7 +131,12 @@ export class Review {
     const { writes, sites } = this.#parts;
     const asked = writes.change(changeId);
     const open: Status[] = ['uncertain', 'queued_on_site'];
-    if (open.includes(asked.status) && (await reconcile(this.#parts, sites.get(asked.siteId), asked))) {
+    if (!open.includes(asked.status)) throw wrongStatus(asked, 'settled');
+    await reconcileAll(this.#parts, sites.get(asked.siteId), [asked]).catch((error: unknown) => {
+      // A person's word does for the record, but nothing is sent again without a last look.
+      if (verdict === 'send_again' || !(error instanceof SiteUnavailable)) throw error;
+    });
+    if (writes.statusOf(changeId) === 'applied') {
       this.#onDecided(asked.siteId);
       return [asked.writeId];
     }
@@ -139,9 +148,12 @@ export class Review {
           problem: new Problem('not_applied', 'A person found that this did not reach the site.').toJSON(),
         });
       }
-      const { operation, before, after } = change.plan;
-      const finalId = id ?? writes.intentOf(change.id)?.record?.id ?? ('id' in operation ? operation.id : undefined);
-      markApplied(this.#parts, change, { id: finalId, before, after, unverified: Object.keys(after) });
+      const { operation, before, after } = withFinalIds(this.#parts, change.plan);
+      const finalId = 'id' in operation ? operation.id : id;
+      // A text edit was moved onto the text as it was at sending, which is what undo has to bring back.
+      const { record, asked: sent = after, spans } = writes.intentOf(change.id) ?? {};
+      const was = { ...before, ...pick(record?.values ?? {}, Object.keys(sent)) };
+      markApplied(this.#parts, change, { id: finalId, before: was, after: sent, spans, unverified: Object.keys(sent) });
     });
   }
 

@@ -3,18 +3,27 @@ import { Problem } from '../common/problem.ts';
 import type { Caller } from '../agents/agent.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { Change, Door } from './change.ts';
-import { outcomeUnknown } from './outcomes.ts';
 import type { LocalCall, RoadParts, RoadServices } from './parts.ts';
 import { Planner, type PlannerOptions } from './planner.ts';
+import { reconcileAll } from './reconcile.ts';
 import { RecordViews } from './record-views.ts';
 import { Review, type Selection } from './review.ts';
 import { Sender } from './sender.ts';
 import { Simulations } from './simulations.ts';
-import { abandon, enforcePowers } from './transitions.ts';
+import { abandon, enforcePowers, spoilDependents } from './transitions.ts';
 import { isUndone, planUndo } from './undo.ts';
 import { type NewWrite, WriteStore } from './write-store.ts';
 
 export const MAX_PENDING_WRITES = 50_000;
+
+/** The changes that a write's approved ones wait for, through any number of other approved ones. */
+const AWAITED = `WITH RECURSIVE awaited(id, status, write_id) AS (
+  SELECT id, status, write_id FROM changes WHERE write_id = ? AND status = 'approved'
+  UNION SELECT n.id, n.status, n.write_id FROM awaited a CROSS JOIN dependencies d ON d.change_id = a.id
+    CROSS JOIN changes n ON n.id = d.needs WHERE a.status = 'approved' AND n.status != 'applied')`;
+
+const CAN_MOVE = `${AWAITED} SELECT 1 FROM awaited a WHERE status = 'sending' OR status = 'approved' AND NOT EXISTS (
+  SELECT 1 FROM dependencies d CROSS JOIN changes n ON n.id = d.needs WHERE d.change_id = a.id AND n.status != 'applied')`;
 
 export interface Undoing {
   writeId: number;
@@ -59,13 +68,11 @@ export class WriteRoad extends EventEmitter<{
 
   /** Takes up what the last process left. Whatever it was sending has an unknown outcome. */
   start(): void {
-    const { store, sites, events } = this.#parts;
-    const problem = outcomeUnknown('Paneldesk stopped while sending it.').toJSON();
-    store.durably(() => {
-      for (const change of this.stored.where("status = 'sending'"))
-        this.stored.setStatus(change, 'uncertain', { problem });
-    });
-    for (const { id } of sites.list()) this.#sender(id).wake();
+    const { sites, events } = this.#parts;
+    for (const { id } of sites.list()) {
+      this.#sender(id).markUnrecorded('Paneldesk stopped while sending it.');
+      this.#sender(id).wake();
+    }
     events.on('changed', (topic) => {
       if (topic !== 'sites') return;
       const back = sites
@@ -97,6 +104,10 @@ export class WriteRoad extends EventEmitter<{
     const writeId = this.#parts.store.durably(() => {
       const id = this.stored.addWrite(write);
       this.stored.addChanges(id, planner?.drafts ?? [], approvedBy);
+      // An earlier change may have ended while this one was being planned on it.
+      const ended = `+status IN ('stale', 'failed', 'rejected') AND c.id IN
+        (SELECT needs FROM changes own CROSS JOIN dependencies d ON d.change_id = own.id WHERE own.write_id = ?)`;
+      for (const need of this.stored.where(ended, id)) spoilDependents(this.#parts, need, 'was not applied');
       alongside?.(id);
       return id;
     });
@@ -124,12 +135,34 @@ export class WriteRoad extends EventEmitter<{
   async settled(writeIds: number[], signal?: AbortSignal): Promise<void> {
     for (const id of writeIds) {
       const sender = this.#sender(this.stored.write(id).siteId);
-      const has = (status: string): boolean =>
-        this.#parts.store.get('SELECT 1 FROM changes WHERE write_id = ? AND status = ?', id, status) !== undefined;
-      while (!signal?.aborted && sender.isBusy && (has('sending') || (has('approved') && !sender.obstacle))) {
+      const { store } = this.#parts;
+      const canMove = (): unknown =>
+        store.get("SELECT 1 FROM changes WHERE write_id = ? AND status = 'sending'", id) ??
+        (!sender.obstacle && store.get(CAN_MOVE, id));
+      while (!signal?.aborted && sender.isBusy && canMove())
         await once(this, 'progress', { signal }).catch(() => undefined);
-      }
     }
+  }
+
+  /** As {@link settled}, with one look on the site for what is uncertain: a reply that was only cut needs no person. */
+  async concluded(writeId: number, signal: AbortSignal): Promise<void> {
+    await this.settled([writeId], signal);
+    const uncertain = this.stored.where("write_id = ? AND status = 'uncertain'", writeId);
+    if (!uncertain[0] || signal.aborted) return;
+    const { siteId } = uncertain[0];
+    const looking = reconcileAll(this.#parts, this.#parts.sites.get(siteId), uncertain, signal).then(
+      () => this.#sender(siteId).wake(),
+      // It stays uncertain, and the sender goes on looking.
+      () => undefined,
+    );
+    await Promise.race([looking, once(signal, 'abort')]);
+    await this.settled([writeId], signal);
+  }
+
+  /** The earlier write that holds this one up until a person, or the site, has settled it. */
+  heldUpBy(writeId: number): number | undefined {
+    const sql = `${AWAITED} SELECT write_id AS id FROM awaited WHERE status IN ('pending', 'uncertain', 'queued_on_site')`;
+    return this.#parts.store.get<{ id: number }>(sql, writeId)?.id;
   }
 
   /** For an agent that is waiting for the answer: what could not be sent now is not sent later, unannounced. */
@@ -176,6 +209,7 @@ export class WriteRoad extends EventEmitter<{
   /** Lets the changes that are being sent finish. */
   async stop(): Promise<void> {
     await Promise.all([...this.#senders.values()].map((sender) => sender.stop()));
+    this.stored.ledger.stop();
   }
 
   #requireRoom(): void {

@@ -5,10 +5,10 @@ import type { Connection } from '../sites/connection.ts';
 import type { Operation } from '../sites/operation.ts';
 import type { SiteRecord } from '../sites/panel.ts';
 import type { Change } from './change.ts';
-import { outcomeUnknown } from './outcomes.ts';
+import { isUnchangedApproval, markUncertain } from './outcomes.ts';
 import type { RoadParts } from './parts.ts';
 import type { FreshRecord } from './planner.ts';
-import { reconcile } from './reconcile.ts';
+import { reconcileAll } from './reconcile.ts';
 import { readUnreadChanges } from './replan.ts';
 import { sendRecordChanges } from './send-records.ts';
 import { sendSingleChange } from './send-single.ts';
@@ -40,19 +40,29 @@ function retryDelay(attempts: number): number {
   return attempts < 40 ? Math.min((SECOND * 2 ** attempts) / 4, 5 * SECOND) : MINUTE;
 }
 
+/** A site that fails even this, as WordPress does with its database down, is out of use whatever its error says. */
+async function requireUp(connection: Connection): Promise<void> {
+  await connection.use((site) =>
+    site.ping().catch((error: unknown) => {
+      throw error instanceof Problem ? new SiteUnavailable(error.code, error.message, error.extra) : error;
+    }),
+  );
+}
+
 /** Sends one site's approved changes in the order of their approval, and waits out its outages. */
 export class Sender {
   readonly #parts: RoadParts;
   readonly #siteId: number;
   readonly #onProgress: () => void;
   readonly #busyTurns = new Set<string>();
+  readonly #underWay = new Set<number>();
   readonly #running = new Set<Promise<void>>();
   #offered = new Map<string, FreshRecord>();
   #lastSendEnded = 0;
   #timer: NodeJS.Timeout | undefined;
   #attempts = 0;
   #isRecovering = false;
-  #isStopped = false;
+  readonly #stopping = new AbortController();
   /** Why nothing is being sent for now. */
   obstacle: Problem | undefined;
 
@@ -71,19 +81,17 @@ export class Sender {
 
   /** Looks for the effects of uncertain changes, and reads the records of unread ones. */
   recover(): void {
-    if (this.#isRecovering || this.#isStopped) return;
+    if (this.#isRecovering || this.#stopping.signal.aborted) return;
     this.#isRecovering = true;
     this.#track(async () => {
       try {
         const connection = this.#connection();
-        if (this.obstacle || connection.health.state === 'offline') await connection.use((site) => site.ping());
+        this.markUnrecorded(this.obstacle?.message ?? '');
+        if (this.obstacle || connection.health.state === 'offline') await requireUp(connection);
         const condition = "status IN ('uncertain', 'queued_on_site') AND site_id = ? ORDER BY c.id DESC LIMIT ?";
-        for (const change of this.#parts.writes.where(condition, this.#siteId, RECONCILED_AT_ONCE).toReversed()) {
-          if (this.#isStopped) return;
-          await reconcile(this.#parts, connection, change).catch((error: unknown) => {
-            if (error instanceof SiteUnavailable || !(error instanceof Problem)) throw error;
-          });
-        }
+        const open = this.#parts.writes.where(condition, this.#siteId, RECONCILED_AT_ONCE).toReversed();
+        await reconcileAll(this.#parts, connection, open, this.#stopping.signal);
+        if (this.#stopping.signal.aborted) return;
         await readUnreadChanges(this.#parts, connection);
         this.obstacle = undefined;
       } finally {
@@ -92,13 +100,22 @@ export class Sender {
     });
   }
 
+  /** Changes whose outcome was never stored, because the process ended or the disk failed. */
+  markUnrecorded(cause: string): void {
+    const { store, writes } = this.#parts;
+    const left = writes
+      .where("status = 'sending' AND site_id = ?", this.#siteId)
+      .filter(({ id }) => !this.#underWay.has(id));
+    if (left.length > 0) store.durably(() => left.forEach((change) => markUncertain(this.#parts, change, cause)));
+  }
+
   get isBusy(): boolean {
     return this.#running.size > 0;
   }
 
   /** Lets what is being sent finish. */
   async stop(): Promise<void> {
-    this.#isStopped = true;
+    this.#stopping.abort();
     clearTimeout(this.#timer);
     await Promise.all(this.#running);
   }
@@ -108,7 +125,7 @@ export class Sender {
   }
 
   #pump(): void {
-    if (this.#isStopped) return;
+    if (this.#stopping.signal.aborted) return;
     try {
       if (!this.obstacle) this.#startBatches();
       this.#scheduleRecovery();
@@ -145,6 +162,7 @@ export class Sender {
 
   #send(connection: Connection, changes: Change[], turns: string[]): void {
     for (const turn of turns) this.#busyTurns.add(turn);
+    for (const { id } of changes) this.#underWay.add(id);
     this.#track(async () => {
       const first = changes[0] as Change;
       try {
@@ -153,10 +171,11 @@ export class Sender {
         else await sendSingleChange(this.#parts, connection, first);
         this.#attempts = 0;
       } catch (error) {
-        this.#settleAfter(error, changes);
+        await this.#settleAfter(error, connection, changes);
       } finally {
         this.#lastSendEnded = performance.now();
         for (const turn of turns) this.#busyTurns.delete(turn);
+        for (const { id } of changes) this.#underWay.delete(id);
       }
     });
   }
@@ -169,18 +188,21 @@ export class Sender {
     return isFresh ? offer.record : undefined;
   }
 
-  #settleAfter(error: unknown, changes: Change[]): void {
-    const { store, writes } = this.#parts;
-    const isRefusal = error instanceof Problem && !(error instanceof SiteUnavailable);
-    store.durably(() => {
-      for (const change of changes) {
-        const status = writes.statusOf(change.id);
-        if (status === 'sending')
-          writes.setStatus(change, 'uncertain', { problem: outcomeUnknown(toProblem(error).message).toJSON() });
-        if (status === 'approved' && isRefusal) abandon(this.#parts, change, 'failed', { problem: error.toJSON() });
-      }
-    });
-    if (!isRefusal) throw error;
+  /** Throws what holds up the whole site. What concerns these changes alone fails them, so that the rest can go on. */
+  async #settleAfter(error: unknown, connection: Connection, changes: Change[]): Promise<void> {
+    const { store, writes, log } = this.#parts;
+    const problem = toProblem(error);
+    const sent = changes.filter(({ id }) => writes.statusOf(id) === 'sending');
+    store.durably(() => sent.forEach((change) => markUncertain(this.#parts, change, problem.message)));
+    const isDiskFault = problem !== error && problem.code !== 'internal';
+    if (problem instanceof SiteUnavailable || isDiskFault) throw error;
+    if (problem !== error) log.fault('sending', error);
+    const unsent = (): Change[] => changes.filter((change) => isUnchangedApproval(this.#parts, change));
+    if (unsent().length === 0) return;
+    await requireUp(connection);
+    store.durably(() =>
+      unsent().forEach((change) => abandon(this.#parts, change, 'failed', { problem: problem.toJSON() })),
+    );
   }
 
   #track(work: () => Promise<void>): void {
@@ -197,7 +219,7 @@ export class Sender {
   #pause(error: unknown): void {
     if (!(error instanceof Problem)) this.#parts.log.fault('sending', error);
     this.obstacle = toProblem(error);
-    if (this.obstacle.code === 'unknown_site') this.#isStopped = true;
+    if (this.obstacle.code === 'unknown_site') this.#stopping.abort();
     this.#recoverLater();
   }
 
@@ -216,7 +238,7 @@ export class Sender {
   }
 
   #recoverLater(): void {
-    if (this.#timer || this.#isStopped) return;
+    if (this.#timer || this.#stopping.signal.aborted) return;
     this.#timer = setTimeout(
       () => {
         this.#timer = undefined;

@@ -13,6 +13,7 @@ import {
   UNSETTLED,
   type Write,
 } from './change.ts';
+import { Ledger } from './ledger.ts';
 import { FIRST_PLACEHOLDER, placeholdersIn } from './placeholders.ts';
 import type { Intent } from './verify.ts';
 
@@ -78,6 +79,7 @@ export function fingerprintOf({ operation, before, lossyBefore, after, cautions 
 /** The rows behind the write road. Callers wrap what belongs together in `durably`. */
 export class WriteStore {
   readonly store: Store;
+  readonly ledger: Ledger;
   readonly #events: Events;
   readonly #onOutcome: (changeId: number) => void;
   #lastPlaceholder: number;
@@ -85,6 +87,7 @@ export class WriteStore {
   constructor(store: Store, events: Events, onOutcome: (changeId: number) => void) {
     this.#onOutcome = onOutcome;
     this.store = store;
+    this.ledger = new Ledger(store);
     this.#events = events;
     const sql = 'SELECT min(placeholder) AS id FROM changes WHERE placeholder IS NOT NULL';
     this.#lastPlaceholder = store.get<{ id: number | null }>(sql)?.id ?? FIRST_PLACEHOLDER + 1;
@@ -167,6 +170,7 @@ export class WriteStore {
     const write = this.write(writeId);
     const ids = new Map<Draft, number>();
     const now = Date.now();
+    const decidedAt = approvedBy && this.#decisionTime(write.siteId);
     for (const draft of drafts) {
       const { plan } = draft;
       const door = plan.unread || plan.cautions.some(({ code }) => code === 'fields_at_risk') ? undefined : approvedBy;
@@ -181,7 +185,7 @@ export class WriteStore {
           file?.sha256 ?? null,
           Number(plan.unread ?? false),
         ],
-        ...[fingerprintOf(plan), door ? now : null, door ?? null, draft.undoes ?? null, now],
+        ...[fingerprintOf(plan), door ? decidedAt : null, door ?? null, draft.undoes ?? null, now],
       );
       this.store.run('INSERT INTO change_plans VALUES (?, ?)', id, JSON.stringify(plan));
       this.store.run('INSERT INTO change_results (change_id) VALUES (?)', id);
@@ -212,7 +216,8 @@ export class WriteStore {
 
   decide(change: Change, decision: { door: Door; reason?: string } | undefined): void {
     const sql = 'UPDATE changes SET decided_at = ?, door = ?, decision_reason = ? WHERE id = ?';
-    this.store.run(sql, decision ? Date.now() : null, decision?.door ?? null, decision?.reason ?? null, change.id);
+    const at = decision ? this.#decisionTime(change.siteId) : null;
+    this.store.run(sql, at, decision?.door ?? null, decision?.reason ?? null, change.id);
   }
 
   /** An intent is kept only while the outcome is unknown. */
@@ -244,6 +249,13 @@ export class WriteStore {
   dismiss(change: Change): void {
     this.store.run('UPDATE changes SET open = 0 WHERE id = ?', change.id);
     this.#summarise(change.writeId, false);
+  }
+
+  /** Changes are sent in this order, so it must rise also when the clock is set back. */
+  #decisionTime(siteId: number): number {
+    const sql = "SELECT max(decided_at) AS at FROM changes WHERE status = 'approved' AND site_id = ?";
+    const [now, last] = [Date.now(), this.store.get<{ at: number | null }>(sql, siteId)?.at ?? 0];
+    return last > now ? last + 1 : now;
   }
 
   #needMakers(changeId: number, plan: PlannedChange): void {

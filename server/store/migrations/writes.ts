@@ -14,6 +14,8 @@ CREATE TABLE writes (
   applied_at INTEGER,
   fold_key TEXT,
   arguments_hash TEXT,
+  -- Whether its agent has had an answer that left no doubt.
+  answered INTEGER NOT NULL DEFAULT 0,
   created_at INTEGER NOT NULL,
   updated_at INTEGER NOT NULL,
   needs_tools TEXT NOT NULL,
