@@ -1,6 +1,8 @@
 import type { Icon } from '@tabler/icons-react';
 import IconChecklist from '@tabler/icons-react/icons/IconChecklist';
 import IconHistory from '@tabler/icons-react/icons/IconHistory';
+import IconPlugConnected from '@tabler/icons-react/icons/IconPlugConnected';
+import IconWorld from '@tabler/icons-react/icons/IconWorld';
 import type { ComponentType } from 'react';
 import { lazy } from './shell/lazy.tsx';
 import type { useShellStrings } from './shell/strings.ts';
@@ -18,4 +20,7 @@ export interface Screen {
 export const SCREENS: Screen[] = [
   { name: 'approvals', group: 'review', icon: IconChecklist, view: lazy(() => import('./approvals/screen.tsx')) },
   { name: 'history', group: 'review', icon: IconHistory, view: lazy(() => import('./history/screen.tsx')) },
+  { name: 'sites', group: 'manage', icon: IconWorld, view: lazy(() => import('./sites/screen.tsx')) },
+  { name: 'clients', group: 'manage', icon: IconPlugConnected, view: lazy(() => import('./clients/screen.tsx')) },
+  { name: 'setup', group: 'hidden', icon: IconWorld, view: lazy(() => import('./setup/screen.tsx')) },
 ];

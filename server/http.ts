@@ -2,6 +2,7 @@ import express, { type RequestHandler } from 'express';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { authorisedEndpoint } from './api/authorised.ts';
 import { apiEndpoint } from './api/endpoint.ts';
 import { rendererFolder as builtRenderer } from './common/layout.ts';
 import type { Core } from './core.ts';
@@ -51,6 +52,7 @@ export async function listen(
   app.use(onlyLocal, first ?? []);
   app.use('/system/mcp', mcpEndpoint(core));
   app.use('/api', apiEndpoint(core, secret));
+  app.use(authorisedEndpoint(core, PAGE_HEADERS));
   app.use(express.static(rendererFolder, { setHeaders: (response) => response.set(PAGE_HEADERS) }));
 
   // Longer than clients keep theirs, so that a call is never sent on a connection that is closing.

@@ -1,10 +1,15 @@
 import { z } from 'zod';
 import { tidyClients } from '../clients/clients.ts';
+import { isObject } from '../common/json.ts';
 import { Problem } from '../common/problem.ts';
 import type { Core } from '../core.ts';
 import type { Connection, SiteHealth } from '../sites/connection.ts';
+import { hasSql } from '../sites/database/site-sql.ts';
+import { withBlankSecrets, withSavedSecrets } from '../sites/saved-secrets.ts';
+import type { SiteFile } from '../sites/site-file.ts';
 import type { Abilities } from '../sites/site.ts';
 import { isReadOnly } from '../tools/site-tools.ts';
+import { authorisationsOf } from './authorised.ts';
 import { procedure, router } from './trpc.ts';
 
 export interface SiteSummary extends Pick<Connection, 'id' | 'name' | 'kind' | 'url'> {
@@ -12,6 +17,7 @@ export interface SiteSummary extends Pick<Connection, 'id' | 'name' | 'kind' | '
   abilities?: Omit<Abilities, 'tools'>;
   /** The site's own tools. Those that it does not call read-only count as writes until the admin marks them. */
   tools: { name: string; description: string; readOnly: boolean; readOnlyBySite: boolean }[];
+  hasSql: boolean;
   openWrites: number;
 }
 
@@ -31,6 +37,7 @@ function summarise(core: Core, connection: Connection): SiteSummary {
       readOnly: isReadOnly(connection, tool),
       readOnlyBySite: tool.readOnly,
     })),
+    hasSql: hasSql(connection),
     openWrites:
       core.store.get<{ total: number }>('SELECT count(*) AS total FROM writes WHERE open AND site_id = ?', id)?.total ??
       0,
@@ -39,25 +46,60 @@ function summarise(core: Core, connection: Connection): SiteSummary {
 
 const named = z.object({ site: z.string() });
 
+const entered = z.object({
+  file: z.unknown(),
+  /** Names a site to update, whose saved secrets stand in for those given as ''. */
+  replacing: z.string().optional(),
+  /** An approved WordPress login, in place of `user` and `password`. */
+  authorisation: z.string().optional(),
+});
+
+function savedFile(core: Core, name: string): SiteFile | undefined {
+  try {
+    return core.sites.named(name).file;
+  } catch (error) {
+    if (error instanceof Problem && error.code === 'secrets_key_lost') return undefined;
+    throw error;
+  }
+}
+
+function completed(core: Core, { file, replacing, authorisation }: z.output<typeof entered>): unknown {
+  if (!isObject(file)) return file;
+  const given = authorisation ? { ...file, ...authorisationsOf(core).loginFor(authorisation, file.url) } : file;
+  return replacing === undefined ? given : withSavedSecrets(given, savedFile(core, replacing) ?? {});
+}
+
 export const sitesRouter = router({
   list: procedure.query(({ ctx: { core } }) => core.sites.list().map((connection) => summarise(core, connection))),
 
+  /** What was saved, without its secrets. Null where it can no longer be unsealed. */
+  details: procedure.input(named).query(({ ctx: { core }, input }) => {
+    const file = savedFile(core, input.site);
+    return file ? withBlankSecrets(file) : null;
+  }),
+
   /** Runs the checks on details that have not been saved. */
-  checkFile: procedure
-    .input(z.object({ file: z.unknown() }))
-    .mutation(({ ctx: { core }, input }) => core.sites.check(input.file)),
+  checkFile: procedure.input(entered).mutation(({ ctx: { core }, input }) => core.sites.check(completed(core, input))),
 
   check: procedure
     .input(named)
     .mutation(({ ctx: { core }, input }) => core.sites.recheck(core.sites.named(input.site))),
 
-  /** Also fetches the schemas, for which WIZZO may make and remove an empty record. `replacing` names a site to update. */
-  add: procedure
-    .input(z.object({ file: z.unknown(), replacing: z.string().optional() }))
-    .mutation(async ({ ctx: { core }, input }) => {
-      const replaced = input.replacing === undefined ? undefined : core.sites.named(input.replacing);
-      return summarise(core, await core.sites.add(input.file, replaced?.id));
-    }),
+  /** Also fetches the schemas, for which WIZZO may make and remove an empty record. */
+  add: procedure.input(entered).mutation(async ({ ctx: { core }, input }) => {
+    const replaced = input.replacing === undefined ? undefined : core.sites.named(input.replacing);
+    const connection = await core.sites.add(completed(core, input), replaced?.id);
+    if (input.authorisation) authorisationsOf(core).forget(input.authorisation);
+    return summarise(core, connection);
+  }),
+
+  /** Learns the panels that were added since, as `add` does. */
+  refreshPanels: procedure.input(named).mutation(async ({ ctx: { core }, input }) => {
+    const connection = core.sites.named(input.site);
+    const panels = await connection.panels(true);
+    await connection.learnPanels();
+    return { panels: panels.length };
+  }),
 
   /** Its agents, queue and history go with it, so writes that are still open need `discardWrites`. */
   remove: procedure

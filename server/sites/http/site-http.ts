@@ -55,6 +55,10 @@ export interface SiteRequest {
 type Opened = Pick<Reply, 'status' | 'headers'> & Pick<Dispatcher.ResponseData, 'body'>;
 type Deadline = { signal: AbortSignal; extend(): void; remainingMs(): number };
 
+export function crossesNetworkUnencrypted({ protocol, hostname }: URL): boolean {
+  return protocol !== 'https:' && !THIS_MACHINE.test(hostname);
+}
+
 /** The HTTP client of one site. Failures are worded `Problem`s; `failedWrite` turns one into a write's outcome. */
 export class SiteHttp {
   readonly #options: SiteHttpOptions;
@@ -132,8 +136,8 @@ export class SiteHttp {
       .reduce((clean, secret) => clean.replaceAll(secret, '[secret]'), text);
 
   #refusePlainHttp(): void {
-    const { protocol, hostname, host } = this.#site;
-    if (protocol === 'https:' || this.#options.allowPlainHttp || THIS_MACHINE.test(hostname)) return;
+    const { host } = this.#site;
+    if (this.#options.allowPlainHttp || !crossesNetworkUnencrypted(this.#site)) return;
     const message = `The address of ${host} starts with http://, so the password would travel unencrypted. Connect the site with https:// instead.`;
     throw notRun(new SiteUnavailable('plain_http', message, { host }));
   }

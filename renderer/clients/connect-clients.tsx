@@ -1,0 +1,116 @@
+import { Anchor, Button, Card, Group, Stack, Text, Title } from '@mantine/core';
+import IconApps from '@tabler/icons-react/icons/IconApps';
+import IconDownload from '@tabler/icons-react/icons/IconDownload';
+import IconTerminal2 from '@tabler/icons-react/icons/IconTerminal2';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { api, type Outputs } from '../api/client.ts';
+import { saveFile } from '../components/save-file.ts';
+import { Empty, Loaded } from '../components/states.tsx';
+import { useFormats } from '../i18n/format.ts';
+import { CopyText } from '../setup/copy-text.tsx';
+import { ClientRow } from './client-row.tsx';
+import classes from './clients.module.css';
+import { useClientsStrings } from './strings.ts';
+
+function saveBundle({ fileName, base64 }: Outputs['clients']['bundle']): void {
+  saveFile(fileName, [Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], 'application/octet-stream');
+}
+
+function Bundle({ site }: { site: string }): ReactNode {
+  const t = useClientsStrings();
+  const bundle = useMutation(api.clients.bundle.mutationOptions({ onSuccess: saveBundle }));
+  return (
+    <Card>
+      <Group wrap="nowrap" justify="space-between" gap="lg">
+        <div>
+          <Text size="sm" fw={600}>
+            {t('bundleTitle')}
+          </Text>
+          <Text size="sm" c={bundle.data ? undefined : 'dimmed'} component="output" display="block">
+            {bundle.data ? t('bundleSaved', { file: bundle.data.fileName }) : t('bundleAdvice')}
+          </Text>
+        </div>
+        <Button
+          variant="default"
+          flex="none"
+          leftSection={<IconDownload size={16} />}
+          loading={bundle.isPending}
+          onClick={() => (bundle.data ? saveBundle(bundle.data) : bundle.mutate({ site }))}
+        >
+          {t('bundle')}
+        </Button>
+      </Group>
+    </Card>
+  );
+}
+
+function FirstPrompt({ site }: { site: string }): ReactNode {
+  const t = useClientsStrings();
+  const prompt = t('prompt', { site });
+  return (
+    <Card>
+      <Title order={2}>{t('promptTitle')}</Title>
+      <Text size="sm" c="dimmed" mb="sm">
+        {t('promptAdvice')}
+      </Text>
+      <Group wrap="nowrap" justify="space-between" className={classes.prompt}>
+        <Text size="sm">{prompt}</Text>
+        <CopyText text={prompt} />
+      </Group>
+    </Card>
+  );
+}
+
+/** The installed AI apps, each with its switch for one site. */
+export function ConnectClients({ site }: { site: string }): ReactNode {
+  const t = useClientsStrings();
+  const formats = useFormats();
+  // An app may have been installed, or its settings mended, in another window.
+  const query = useQuery(api.clients.list.queryOptions({ site }, { refetchOnWindowFocus: true }));
+  const lookAgain = (): void => void query.refetch();
+  return (
+    <Loaded query={query}>
+      {(clients) => {
+        const shown = clients.filter(({ installed, connected }) => installed || connected);
+        const absent = clients.filter((client) => !shown.includes(client)).map(({ label }) => label);
+        return (
+          <Stack gap="md">
+            <Card padding={0}>
+              {shown.length === 0 ? (
+                <Empty icon={IconApps} title={t('noneTitle')} description={t('noneAdvice')}>
+                  <Button component="a" href="https://claude.ai/download" target="_blank" rel="noreferrer">
+                    {t('getClaude')}
+                  </Button>
+                  <Button variant="default" onClick={lookAgain}>
+                    {t('lookAgain')}
+                  </Button>
+                </Empty>
+              ) : (
+                <ul className={classes.list}>
+                  {shown.map((client) => (
+                    <ClientRow key={client.client} site={site} state={client} />
+                  ))}
+                </ul>
+              )}
+              {shown.length > 0 && absent.length > 0 && (
+                <Text size="xs" c="dimmed" className={classes.absent}>
+                  {t('absent', { apps: formats.list(absent) })}{' '}
+                  <Anchor component="button" type="button" underline="always" inherit onClick={lookAgain}>
+                    {t('lookAgain')}
+                  </Anchor>
+                </Text>
+              )}
+            </Card>
+            {clients.some(({ connected }) => connected) && <FirstPrompt site={site} />}
+            <Bundle site={site} />
+            <Group gap="xs" wrap="nowrap" align="flex-start" c="dimmed" px={4}>
+              <IconTerminal2 size={18} style={{ flex: 'none' }} aria-hidden />
+              <Text size="xs">{t('shellNote')}</Text>
+            </Group>
+          </Stack>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,121 @@
+import { Button, Card, Group, Stepper, Text, ThemeIcon } from '@mantine/core';
+import IconFlask from '@tabler/icons-react/icons/IconFlask';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { Link, useLocation, useRoute } from 'wouter';
+import { client } from '../api/client.ts';
+import { reload } from '../api/live.ts';
+import { useOverview } from '../api/overview.ts';
+import { ConnectClients } from '../clients/connect-clients.tsx';
+import { Page } from '../components/page.tsx';
+import { AddressStep, type Found } from './address-step.tsx';
+import { blankDraft, type Draft } from './draft.ts';
+import { SiteForm } from './site-form.tsx';
+import { useSetupStrings } from './strings.ts';
+
+const STEPS = ['stepAddress', 'stepLogin', 'stepClient'] as const;
+
+function Steps({ active }: { active: number }): ReactNode {
+  const t = useSetupStrings();
+  return (
+    <Stepper active={active} size="sm" iconSize={30} styles={{ content: { display: 'none' } }}>
+      {STEPS.map((step, index) => (
+        <Stepper.Step key={step} label={t(step)} aria-current={index === active ? 'step' : undefined} />
+      ))}
+    </Stepper>
+  );
+}
+
+function DemoOffer({ onStarted }: { onStarted: (siteId: number) => void }): ReactNode {
+  const t = useSetupStrings();
+  const start = useMutation({
+    async mutationFn() {
+      const { site } = await client.demo.start.mutate();
+      await reload(['sites']);
+      return (await client.overview.query()).sites.find(({ name }) => name === site)!.id;
+    },
+  });
+  return (
+    <Card>
+      <Group wrap="nowrap">
+        <ThemeIcon variant="light" color="teal" size={42}>
+          <IconFlask size={24} stroke={1.5} aria-hidden />
+        </ThemeIcon>
+        <div style={{ flex: 1 }}>
+          <Text size="sm" fw={600}>
+            {t('demoTitle')}
+          </Text>
+          <Text size="sm" c="dimmed">
+            {t('demoAdvice')}
+          </Text>
+        </div>
+        <Button
+          variant="default"
+          flex="none"
+          loading={start.isPending}
+          onClick={() => start.mutate(undefined, { onSuccess: onStarted })}
+        >
+          {t('demo')}
+        </Button>
+      </Group>
+    </Card>
+  );
+}
+
+function AddSite({ onAdded }: { onAdded: (siteId: number) => void }): ReactNode {
+  const t = useSetupStrings();
+  const isFirst = useOverview()?.sites.length === 0;
+  const [found, setFound] = useState<Found>();
+  const [draft, setDraft] = useState<Draft>();
+  const [asksAddress, setAsksAddress] = useState(true);
+
+  function take(site: Found): void {
+    const { kind, url, name, unencrypted } = site;
+    if (url !== draft?.url || kind !== draft.kind) setDraft(blankDraft({ kind, url, name, unencrypted }));
+    setFound(site);
+    setAsksAddress(false);
+  }
+
+  return (
+    <Page title={t(isFirst ? 'welcome' : 'title')} description={t('description')} width="narrow">
+      <Steps active={asksAddress ? 0 : 1} />
+      {draft && !asksAddress ? (
+        <SiteForm
+          draft={draft}
+          obstacle={found?.problem}
+          onChange={setDraft}
+          onChangeAddress={() => setAsksAddress(true)}
+          onSaved={({ id }) => onAdded(id)}
+        />
+      ) : (
+        <>
+          <AddressStep initial={draft?.url} onFound={take} />
+          <DemoOffer onStarted={onAdded} />
+        </>
+      )}
+    </Page>
+  );
+}
+
+function ConnectStep({ site }: { site: string }): ReactNode {
+  const t = useSetupStrings();
+  return (
+    <Page title={t('added', { site })} description={t('addedAdvice')} width="narrow">
+      <Steps active={2} />
+      <ConnectClients site={site} />
+      <Group justify="flex-end">
+        <Button component={Link} href="/approvals">
+          {t('finish')}
+        </Button>
+      </Group>
+    </Page>
+  );
+}
+
+export default function SetupScreen(): ReactNode {
+  const sites = useOverview()?.sites ?? [];
+  const [, navigate] = useLocation();
+  const [, route] = useRoute('/setup/:id');
+  const site = sites.find(({ id }) => String(id) === route?.id);
+  return site ? <ConnectStep site={site.name} /> : <AddSite onAdded={(id) => navigate(`/setup/${id}`)} />;
+}

@@ -1,0 +1,72 @@
+import { Button, Stack } from '@mantine/core';
+import IconArrowLeft from '@tabler/icons-react/icons/IconArrowLeft';
+import IconPlus from '@tabler/icons-react/icons/IconPlus';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link, useRoute } from 'wouter';
+import { api } from '../api/client.ts';
+import { Page } from '../components/page.tsx';
+import { NoSite } from '../components/site-choice.tsx';
+import { Loaded } from '../components/states.tsx';
+import { EditSite } from './edit-site.tsx';
+import { SiteCard } from './site-card.tsx';
+import { SiteTools } from './site-tools.tsx';
+import { useSitesStrings } from './strings.ts';
+import { Tables } from './tables.tsx';
+
+export default function SitesScreen(): ReactNode {
+  const t = useSitesStrings();
+  const query = useQuery(api.sites.list.queryOptions());
+  const [, route] = useRoute('/sites/:id/:part');
+  const site = query.data?.find(({ id }) => String(id) === route?.id);
+
+  if (site) {
+    const part = route?.part === 'access' ? 'access' : 'edit';
+    const back = (
+      <Button
+        component={Link}
+        href="/sites"
+        variant="default"
+        leftSection={<IconArrowLeft size={16} className="mirrored" />}
+      >
+        {t('title')}
+      </Button>
+    );
+    return (
+      <Page
+        key={site.id}
+        title={t(`${part}Title`, { site: site.name })}
+        description={t(`${part}Advice`)}
+        width="narrow"
+        actions={back}
+      >
+        {part === 'edit' && <EditSite site={site} />}
+        {part === 'access' && site.tools.length > 0 && <SiteTools site={site} />}
+        {part === 'access' && site.hasSql && <Tables site={site.name} />}
+      </Page>
+    );
+  }
+
+  const add = (
+    <Button component={Link} href="/setup" leftSection={<IconPlus size={16} />}>
+      {t('add')}
+    </Button>
+  );
+  return (
+    <Page title={t('title')} description={t('description')} width="narrow" actions={!!query.data?.length && add}>
+      <Loaded query={query}>
+        {(sites) =>
+          sites.length === 0 ? (
+            <NoSite />
+          ) : (
+            <Stack gap="md">
+              {sites.map((each) => (
+                <SiteCard key={each.id} site={each} />
+              ))}
+            </Stack>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import type { Core } from '../core.ts';
+import { discoverSite, type FoundSite } from '../sites/discover.ts';
+import { crossesNetworkUnencrypted } from '../sites/http/site-http.ts';
+import { authorisePage } from '../sites/wordpress/authorisation.ts';
+import { authorisationsOf } from './authorised.ts';
+import { procedure, router } from './trpc.ts';
+
+/** Leaves room for a number within the longest name that a site may have. */
+const SUGGESTED_NAME_LENGTH = 50;
+
+const place = z.object({ url: z.url({ protocol: /^https?$/ }), allowPlainHttp: z.boolean().optional() });
+
+function suggestName(core: Core, { title, url }: FoundSite): string {
+  const wanted = (title?.trim() || new URL(url).hostname.replace(/^www\./, '')).slice(0, SUGGESTED_NAME_LENGTH).trim();
+  let name = wanted;
+  for (let number = 2; core.sites.find(name); number++) name = `${wanted} ${number}`;
+  return name;
+}
+
+export const setupRouter = router({
+  discover: procedure.input(z.object({ address: z.string() })).mutation(async ({ ctx: { core }, input }) => {
+    const found = await discoverSite(input.address);
+    return { ...found, name: suggestName(core, found), unencrypted: crossesNetworkUnencrypted(new URL(found.url)) };
+  }),
+
+  /** Answers a link for the system browser, which comes back to this server at `port`. */
+  authorise: procedure
+    .input(place.extend({ port: z.int().min(1).max(65_535) }))
+    .mutation(({ ctx: { core }, input: { port, ...site } }) => authorisationsOf(core).begin(site, port)),
+
+  authorisation: procedure
+    .input(z.object({ id: z.string() }))
+    .query(({ ctx: { core }, input }) => authorisationsOf(core).stateOf(input.id)),
+
+  /** The same page of WordPress, showing the password instead of sending it. */
+  passwordPage: procedure.input(place).mutation(async ({ input }) => ({ link: (await authorisePage(input.url)).href })),
+
+  /** Windows has no variable that tells. */
+  hasSshAgent: procedure.query(() => Boolean(process.env.SSH_AUTH_SOCK)),
+});
