@@ -11,23 +11,23 @@ const LONGEST_RELOAD_MS = 1000;
 /** Keeps a flood of changes, such as a bulk import, from reloading the screens without a break. */
 const BREATHER_MS = 150;
 
-/** The routers whose answers a topic dates. */
+/** The routers, or single procedures, whose answers a topic dates. */
 const DATED_BY: Record<Topic, string[]> = {
-  writes: ['overview', 'review'],
+  writes: ['overview', 'review', 'imports.get', 'agents.details'],
   sites: ['overview', 'sites', 'review', 'clients'],
   agents: ['agents', 'clients'],
   activity: ['activity', 'agents', 'clients'],
   inbox: ['overview', 'inbox'],
   settings: ['settings'],
   clients: ['clients'],
-  imports: ['imports'],
-  media: ['media'],
+  imports: ['imports.list', 'imports.get', 'imports.files', 'imports.notes'],
+  media: ['library.search', 'library.coverage'],
 };
 
 export function reload(topics: Topic[]): Promise<void> {
   const routers = new Set(topics.flatMap((topic) => DATED_BY[topic]));
   return queryClient.invalidateQueries({
-    predicate: ({ queryKey: [path] }) => Array.isArray(path) && routers.has(path[0]),
+    predicate: ({ queryKey: [path] }) => Array.isArray(path) && (routers.has(path[0]) || routers.has(path.join('.'))),
   });
 }
 

@@ -4,6 +4,7 @@ import { MAX_PLAYBOOK_LENGTH } from '../agents/memory.ts';
 import { tidyClients } from '../clients/clients.ts';
 import { Problem } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
+import { displayName } from '../common/validate.ts';
 import type { Core } from '../core.ts';
 import type { Connection } from '../sites/connection.ts';
 import { id, procedure, router } from './trpc.ts';
@@ -52,14 +53,12 @@ export const agentsRouter = router({
       .map(({ name, description, effect, needsSql = false }) => ({ name, description, effect, needsSql }));
   }),
 
-  add: procedure
-    .input(powers.extend({ name: z.string().trim().min(1).max(100), site: z.string() }))
-    .mutation(({ ctx: { core }, input }) => {
-      const connection = core.sites.named(input.site);
-      requireKnownTools(core, connection, input.allowedTools);
-      const { agent, token } = core.agents.add({ ...input, siteId: connection.id });
-      return { token, ...withSite(core, agent) };
-    }),
+  add: procedure.input(powers.extend({ name: displayName, site: z.string() })).mutation(({ ctx: { core }, input }) => {
+    const connection = core.sites.named(input.site);
+    requireKnownTools(core, connection, input.allowedTools);
+    const { agent, token } = core.agents.add({ ...input, siteId: connection.id });
+    return { token, ...withSite(core, agent) };
+  }),
 
   update: procedure.input(powers.extend(agentRef.shape)).mutation(({ ctx: { core }, input: { agent, ...changes } }) => {
     const found = findAgent(core, agent);
@@ -76,7 +75,13 @@ export const agentsRouter = router({
 
   details: procedure.input(agentRef).query(({ ctx: { core }, input }) => {
     const agent = findAgent(core, input.agent);
+    const sql =
+      "SELECT count(*) AS total FROM writes WHERE status IN ('pending', 'approved', 'stale') AND agent_id = ?";
     return {
+      allowedTools: agent.allowedTools?.map(toolNamedBy) ?? null,
+      /** Those that revoking it would reject. */
+      unsentWrites: core.store.get<{ total: number }>(sql, agent.id)?.total ?? 0,
+      maxPlaybookLength: MAX_PLAYBOOK_LENGTH,
       playbook: core.memory.briefing(agent.id).playbook ?? '',
       notes: core.memory.list(agent.id, 'work', { limit: MEMORIES_SHOWN }),
       feedback: core.memory.list(agent.id, 'feedback', { limit: MEMORIES_SHOWN }),

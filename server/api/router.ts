@@ -9,14 +9,17 @@ import { historyRouter } from './history.ts';
 import { importsRouter } from './imports.ts';
 import { libraryRouter } from './library.ts';
 import { reviewRouter } from './review.ts';
+import { settingsRouter } from './settings.ts';
+import { setupRouter } from './setup.ts';
 import { sitesRouter } from './sites.ts';
-import { eventsRouter, overview, settingsRouter } from './status.ts';
+import { eventsRouter, overview } from './status.ts';
 import { router } from './trpc.ts';
 
 export const apiRouter = router({
   overview,
   events: eventsRouter,
   settings: settingsRouter,
+  setup: setupRouter,
   sites: sitesRouter,
   database: databaseRouter,
   agents: agentsRouter,

@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
 import { SECOND } from '../common/time.ts';
-import { userSettings } from '../store/settings.ts';
 import { procedure, router } from './trpc.ts';
 
 const LONGEST_WAIT = 25 * SECOND;
@@ -36,13 +35,4 @@ export const eventsRouter = router({
     if (input.revision !== undefined) await setTimeout(GATHERING);
     return events.since(input.revision ?? events.revision);
   }),
-});
-
-export const settingsRouter = router({
-  get: procedure.query(({ ctx: { core } }) => ({
-    ...core.settings.get(),
-    home: core.home,
-    keyPlace: core.secrets.keyPlace,
-  })),
-  set: procedure.input(userSettings.partial()).mutation(({ ctx: { core }, input }) => core.settings.update(input)),
 });

@@ -1,3 +1,4 @@
+import { toCsv } from '../../common/csv.ts';
 import { captionOf, type ImportFile, type Journal } from './journal.ts';
 
 const HEADINGS = [
@@ -38,9 +39,7 @@ function fileRow(file: ImportFile): unknown[] {
   ];
 }
 
-/** With the mark by which Excel knows UTF-8, and with no cell that it would run as a formula. */
-export async function reportOf(journal: Journal): Promise<string> {
-  const { stringify } = await import('csv-stringify/sync');
+export function reportOf(journal: Journal): Promise<string> {
   const notes = (['unmatched_row', 'not_placed'] as const).flatMap((kind) =>
     journal.notes(kind).map(({ file, place, problem, row }) => {
       const cells = [file ?? place, NOTE_RESULTS[kind], problem?.error];
@@ -48,5 +47,5 @@ export async function reportOf(journal: Journal): Promise<string> {
     }),
   );
   const rows = [HEADINGS, ...journal.each().map(fileRow), ...notes];
-  return stringify(rows, { bom: true, escape_formulas: true, quoted_string: true, record_delimiter: 'windows' });
+  return toCsv(rows);
 }

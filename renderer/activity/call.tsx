@@ -1,0 +1,91 @@
+import { Badge, Code, Stack, Text, UnstyledButton } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { CallOutcome, LoggedCall } from '../../server/agents/activity.ts';
+import { useToolName } from '../agents/tool-names.ts';
+import { Facts } from '../components/facts.tsx';
+import { Time } from '../components/time.tsx';
+import { RowText } from '../components/two-panes.tsx';
+import { useFormats } from '../i18n/format.ts';
+import classes from './activity.module.css';
+import { useActivityStrings } from './strings.ts';
+
+export const OUTCOME_COLORS: Record<CallOutcome, string> = {
+  ok: 'teal',
+  queued: 'indigo',
+  dry_run: 'gray',
+  error: 'red',
+  refused: 'orange',
+};
+
+function Outcome({ outcome }: { outcome: CallOutcome }): ReactNode {
+  const t = useActivityStrings();
+  return <Badge color={OUTCOME_COLORS[outcome]}>{t(`outcome.${outcome}`)}</Badge>;
+}
+
+export function CallRow({ call, onOpen }: { call: LoggedCall; onOpen: () => void }): ReactNode {
+  const toolName = useToolName();
+  const gist = call.error ?? (call.arguments === '{}' ? call.tool : call.arguments);
+  return (
+    <UnstyledButton className={classes.call} onClick={onOpen}>
+      <div>
+        <RowText title={toolName(call.tool)} detail={<bdi className={classes.gist}>{gist.slice(0, 300)}</bdi>} />
+      </div>
+      <div>
+        <RowText title={call.agent} detail={<bdi>{call.site}</bdi>} />
+      </div>
+      <Outcome outcome={call.outcome} />
+      <Text size="xs" c="dimmed" ta="end">
+        <Time at={call.at} />
+      </Text>
+    </UnstyledButton>
+  );
+}
+
+/** The log may have cut them short, and then they are no longer JSON. */
+function indented(json: string): string {
+  try {
+    return JSON.stringify(JSON.parse(json), null, 2);
+  } catch {
+    return json;
+  }
+}
+
+export function CallDetails({ call }: { call: LoggedCall }): ReactNode {
+  const t = useActivityStrings();
+  const formats = useFormats();
+  return (
+    <Stack gap="sm">
+      <div className={classes.facts}>
+        <Facts
+          facts={[
+            [t('outcome'), <Outcome key="outcome" outcome={call.outcome} />],
+            [t('time'), formats.dateTime(call.at)],
+            [t('took'), t('milliseconds', { count: Math.ceil(call.milliseconds) })],
+            [t('address'), call.address],
+          ]}
+        />
+        <Facts
+          facts={[
+            [t('agent'), call.agent],
+            [t('site'), call.site],
+            [t('tool'), call.tool],
+          ]}
+        />
+      </div>
+      <Facts
+        facts={[
+          [t('error'), call.error],
+          [
+            t('arguments'),
+            <Code key="arguments" block dir="ltr" mt={4} className={classes.arguments}>
+              {indented(call.arguments)}
+            </Code>,
+          ],
+        ]}
+      />
+      <Text size="xs" c="dimmed">
+        {t('argumentsNote')}
+      </Text>
+    </Stack>
+  );
+}

@@ -1,0 +1,105 @@
+import { Alert, Badge, Box, SimpleGrid, Stack, Text, UnstyledButton } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { FileStatus } from '../../server/media/imports/journal.ts';
+import type { FileView } from '../../server/media/imports/progress.ts';
+import { Facts } from '../components/facts.tsx';
+import { ProblemText } from '../components/states.tsx';
+import { RowText } from '../components/two-panes.tsx';
+import { useFormats } from '../i18n/format.ts';
+import { useCaptionFacts } from '../library/caption.ts';
+import { useLibraryStrings } from '../library/strings.ts';
+import { Thumbnail } from '../library/thumbnail.tsx';
+import classes from './import.module.css';
+import { useImportStrings } from './strings.ts';
+
+const COLORS: Partial<Record<FileStatus, string>> = {
+  new: 'indigo',
+  sending: 'indigo',
+  imported: 'teal',
+  failed: 'red',
+};
+
+function Picture({ file: { sha256, mimeType }, size }: { file: FileView; size: 'row' | 'whole' }): ReactNode {
+  return <Thumbnail source={sha256 ? { sha256 } : undefined} kind={mimeType?.split('/')[0]} size={size} />;
+}
+
+/** Why the file is not simply uploaded. */
+function useReason({ problem, status, sameAs }: FileView): ReactNode {
+  const t = useImportStrings();
+  if (problem) return <ProblemText error={problem} />;
+  return status === 'duplicate' && (sameAs ? t('sameAs', { name: sameAs }) : t('onSite'));
+}
+
+function useAdjustments({ adjustments }: FileView): string {
+  const t = useImportStrings();
+  return adjustments.map((each) => t(`adjustment.${each}`)).join(', ');
+}
+
+export function FileRow({
+  file,
+  isUndone,
+  onOpen,
+}: {
+  file: FileView;
+  isUndone: boolean;
+  onOpen: () => void;
+}): ReactNode {
+  const t = useImportStrings();
+  const formats = useFormats();
+  const reason = useReason(file);
+  const adjustments = useAdjustments(file);
+  const { name, status, bytes, sentBytes, caption, sameAs } = file;
+  const words = caption.title || caption.description;
+  const gist = (
+    <>
+      {words && <bdi>{words}</bdi>}
+      {words && adjustments && ' · '}
+      {adjustments}
+    </>
+  );
+  return (
+    <UnstyledButton className={classes.row} onClick={onOpen}>
+      <Picture file={file} size="row" />
+      <Box flex={1} miw={0}>
+        <RowText title={name} detail={reason || gist} />
+      </Box>
+      <Text size="xs" c="dimmed" flex="none">
+        {sentBytes
+          ? t('bytes', { sent: formats.bytes(sentBytes), total: formats.bytes(bytes) })
+          : bytes > 0 && formats.bytes(bytes)}
+      </Text>
+      <Box w={92} ta="end" flex="none" lh={1}>
+        <Badge color={(!isUndone && COLORS[status]) || 'gray'} px={7}>
+          {t(status === 'duplicate' && sameAs ? 'repeat' : `status.${status}`)}
+        </Badge>
+      </Box>
+    </UnstyledButton>
+  );
+}
+
+export function FileDetails({ file }: { file: FileView }): ReactNode {
+  const t = useImportStrings();
+  const words = useLibraryStrings();
+  const formats = useFormats();
+  const reason = useReason(file);
+  const adjustments = useAdjustments(file);
+  const caption = useCaptionFacts(file.caption, file.notStored);
+  return (
+    <Stack>
+      {file.sha256 && <Picture file={file} size="whole" />}
+      {reason && <Alert color={file.status === 'failed' ? 'red' : 'gray'}>{reason}</Alert>}
+      <SimpleGrid cols={2}>
+        <Facts
+          facts={[
+            [t('uploadName'), file.uploadName],
+            [words('size'), file.bytes > 0 && formats.bytes(file.bytes)],
+            [t('adjustments'), adjustments],
+            [t('sheetRow'), file.sheetRow],
+            [words('id'), file.storageId],
+          ]}
+        />
+        <Facts facts={caption} />
+      </SimpleGrid>
+    </Stack>
+  );
+}

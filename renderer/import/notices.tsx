@@ -1,0 +1,78 @@
+import { Alert, Button, Group, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { ImportView } from '../../server/media/imports/progress.ts';
+import { ProblemAlert, ProblemText } from '../components/states.tsx';
+import { useFormats } from '../i18n/format.ts';
+import { useLibraryStrings } from '../library/strings.ts';
+import type { ListName } from './file-lists.tsx';
+import { useImportStrings } from './strings.ts';
+
+export function Notice({
+  color = 'yellow',
+  text,
+  children,
+}: {
+  color?: string;
+  text: string;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <Alert color={color} py={8} px="sm" flex="none">
+      <Group gap="xs">
+        <Text fz={13} flex="1 1 200px">
+          {text}
+        </Text>
+        {children}
+      </Group>
+    </Alert>
+  );
+}
+
+interface NoticesProps {
+  view: ImportView;
+  onList: (list: ListName) => void;
+  onWebSize: () => void;
+}
+
+/** What a person should know about an import beyond its counts. */
+export function Notices({ view, onList, onWebSize }: NoticesProps): ReactNode {
+  const t = useImportStrings();
+  const words = useLibraryStrings();
+  const formats = useFormats();
+  const { state, obstacle, problem, needWebSize, unmatchedRows, notPlaced, captionPartsNotStored } = view;
+  const button = (label: string, onClick: () => void): ReactNode => (
+    <Button variant="default" size="compact-xs" onClick={onClick}>
+      {label}
+    </Button>
+  );
+  const parts = formats.list(captionPartsNotStored.map((part) => words(`part.${part}`)));
+  return (
+    <>
+      {obstacle && (
+        <div>
+          <ProblemAlert error={obstacle} title={t('obstacle')} />
+        </div>
+      )}
+      {problem && (
+        <Alert color="yellow" flex="none" title={t(state === 'paused' ? 'halted' : 'waiting')}>
+          <ProblemText error={problem} />
+        </Alert>
+      )}
+      {needWebSize > 0 && (
+        <Notice text={t('needWebSize', { count: needWebSize })}>
+          {button(t('show'), () => onList('tooLarge'))}
+          {button(t('useWebSize'), onWebSize)}
+        </Notice>
+      )}
+      {unmatchedRows > 0 && state === 'draft' && (
+        <Notice text={t('unmatched', { count: unmatchedRows })}>
+          {button(t('show'), () => onList('unmatchedRows'))}
+        </Notice>
+      )}
+      {notPlaced > 0 && (
+        <Notice text={t('unplaced', { count: notPlaced })}>{button(t('show'), () => onList('notPlaced'))}</Notice>
+      )}
+      {parts && <Notice color="gray" text={t('notStored', { parts })} />}
+    </>
+  );
+}

@@ -1,0 +1,13 @@
+import type { MediaCaption } from '../../server/sites/media-store.ts';
+import { useLibraryStrings } from './strings.ts';
+
+export const CAPTION_PARTS = ['title', 'description', 'alt', 'tags', 'copyright'] as const;
+
+/** A caption as labelled lines. `keptHere` names the parts that only Paneldesk holds. */
+export function useCaptionFacts(caption: MediaCaption, keptHere: string[] = []): [string, string][] {
+  const t = useLibraryStrings();
+  return CAPTION_PARTS.map((part) => {
+    const label = t(`part.${part}`);
+    return [keptHere.includes(part) ? t('keptHere', { part: label }) : label, [caption[part]].flat().join(', ')];
+  });
+}
