@@ -163,7 +163,7 @@ async function runImport(session: Session, folder: string, options: Options): Pr
   if (!dryRun) await (state === 'draft' ? api.imports.start : api.imports.retry).mutate({ id });
   // Otherwise whichever Paneldesk ran next would go on with an import that the person meant to stop.
   const pause = (): void => void api.imports.pause.mutate({ id }).catch(() => process.exit(1));
-  process.once('SIGINT', pause);
+  process.on('SIGINT', pause);
   const view = await follow(session, id).finally(() => process.off('SIGINT', pause));
   const outcome = await outcomeOf(session, view, dryRun);
   if (options.report) await writeFile(options.report, await api.imports.report.query({ id }));

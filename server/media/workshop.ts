@@ -78,7 +78,8 @@ export class Workshop {
 
   #start(): ChildProcess {
     const child = fork(new URL('./images.worker.ts', import.meta.url), {
-      execArgv: [],
+      // A small young generation is collected often, and each collection frees the buffers of finished files.
+      execArgv: ['--max-semi-space-size=1'],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       // With glibc's default of many arenas, the memory of decoded photos is never handed back.

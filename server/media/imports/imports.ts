@@ -16,6 +16,7 @@ import type { ImportParts } from './parts.ts';
 import { Progress } from './progress.ts';
 import { ImportRun } from './run.ts';
 import { applyChoices } from './setup.ts';
+import { withSmallHeap } from './small-heap.ts';
 import { withdrawUnsent } from './uploads.ts';
 
 const ANNOUNCE_MILLISECONDS = 250;
@@ -193,7 +194,7 @@ export class Imports {
       .then(() => {
         stop.signal.throwIfAborted();
         this.progress.restart(journal);
-        return new ImportRun(this.#parts, journal, stop.signal, this.#announce).work();
+        return withSmallHeap(() => new ImportRun(this.#parts, journal, stop.signal, this.#announce).work());
       })
       .catch((error: unknown) => (stop.signal.aborted ? undefined : this.#halt(journal, error)))
       .catch((error: unknown) => this.#parts.log.fault('stopping an import', error))

@@ -164,7 +164,12 @@ export class Journal {
   }
 
   has(...statuses: FileStatus[]): boolean {
-    return statuses.some((status) => this.next(status, 1).length > 0);
+    return statuses.some((status) => this.hasAtLeast(1, status));
+  }
+
+  hasAtLeast(count: number, status: FileStatus): boolean {
+    const sql = 'SELECT 1 FROM import_files WHERE import_id = ? AND status = ? LIMIT 1 OFFSET ?';
+    return this.#store.get(sql, this.id, status, count - 1) !== undefined;
   }
 
   /** What a preview learnt of the site may be out of date by the time that the import starts or resumes. */

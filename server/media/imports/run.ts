@@ -58,9 +58,7 @@ export class ImportRun {
   };
 
   #isBatchReady(): boolean {
-    return (
-      !this.#journal.has('waiting') || this.#journal.next('prepared', COMPARED_AT_ONCE).length === COMPARED_AT_ONCE
-    );
+    return !this.#journal.has('waiting') || this.#journal.hasAtLeast(COMPARED_AT_ONCE, 'prepared');
   }
 
   #preview(): Promise<void> {
@@ -78,8 +76,8 @@ export class ImportRun {
     do {
       await this.#repeat(
         () => journal.has('waiting', 'prepared', 'new', 'sending'),
-        async () => journal.next('prepared', LOOK_AHEAD).length < LOOK_AHEAD && this.#examiner.prepareSome(false),
-        async () => journal.next('new', lanes * 2).length < lanes * 2 && this.#examiner.compareSome(),
+        async () => !journal.hasAtLeast(LOOK_AHEAD, 'prepared') && this.#examiner.prepareSome(false),
+        async () => !journal.hasAtLeast(lanes * 2, 'new') && this.#examiner.compareSome(),
         () => this.#uploads.sendSome(),
         () => this.#uploads.collect(false),
       );

@@ -44,9 +44,8 @@ export class Uploads {
   async sendSome(): Promise<boolean> {
     const { writes, sites } = this.#parts;
     const connection = sites.get(this.#journal.read().siteId);
-    const sending = this.#journal.next('sending', MAX_UNSETTLED).length;
-    const room = Math.min(connection.site.pace.lanes * 2 + this.#unansweredSince.size, MAX_UNSETTLED) - sending;
-    const [file] = room > 0 ? this.#journal.next('new', 1) : [];
+    const room = Math.min(connection.site.pace.lanes * 2 + this.#unansweredSince.size, MAX_UNSETTLED);
+    const [file] = this.#journal.hasAtLeast(room, 'sending') ? [] : this.#journal.next('new', 1);
     if (!file) return false;
     const staged = await this.#examiner.stage(file);
     this.#signal.throwIfAborted();
@@ -61,24 +60,25 @@ export class Uploads {
 
   /** With `isStopping`, whatever has not left yet is taken back, and nothing is sent again. */
   async collect(isStopping: boolean): Promise<boolean> {
+    const { store, writes } = this.#parts;
     let moved = isStopping && withdrawUnsent(this.#parts, this.#journal);
     for (const file of this.#journal.next('sending', MAX_UNSETTLED)) {
-      const change = this.#parts.writes.stored.change(file.changeId as number);
-      if (change.status === 'uncertain') await this.#followUp(file, change, isStopping);
-      else {
-        this.#unansweredSince.delete(change.id);
-        moved = this.#parts.store.transaction(() => this.#note(file, change, isStopping)) || moved;
-      }
+      const id = file.changeId as number;
+      const status = writes.stored.statusOf(id);
+      if (status === 'uncertain') await this.#followUp(file, id, isStopping);
+      else this.#unansweredSince.delete(id);
+      if (status === 'uncertain' || status === 'sending' || status === 'approved') continue;
+      store.transaction(() => this.#note(file, writes.stored.change(id), isStopping));
+      moved = true;
     }
     return moved;
   }
 
-  #note(file: ImportFile, change: Change, isStopping: boolean): boolean {
+  #note(file: ImportFile, change: Change, isStopping: boolean): void {
     const { writes, contents, sites } = this.#parts;
     const selection = { changes: [{ id: change.id }] };
     const prepared = file.prepared as Prepared;
     const { id, data, problem } = change.result;
-    if (change.status === 'sending' || change.status === 'approved') return false;
     if (change.status === 'pending') writes.review.reject(selection, this.#journal.read().door as Door);
     if (change.status === 'applied') {
       if (data) contents.remember(change.siteId, prepared.original.sha256, data as MediaItem);
@@ -98,22 +98,21 @@ export class Uploads {
       this.#journal.change(file.id, { status: 'failed', problem: reason.toJSON() });
     }
     this.#examiner.release(file);
-    return true;
   }
 
   /** The road looks for the file by its content once more before it acts on the verdict. */
-  async #followUp(file: ImportFile, change: Change, isStopping: boolean): Promise<void> {
-    const since = this.#unansweredSince.get(change.id) ?? Date.now();
-    this.#unansweredSince.set(change.id, since);
+  async #followUp(file: ImportFile, changeId: number, isStopping: boolean): Promise<void> {
+    const since = this.#unansweredSince.get(changeId) ?? Date.now();
+    this.#unansweredSince.set(changeId, since);
     if (Date.now() - since < LATE_ARRIVAL) return;
     const lost = (file.lost ?? 0) + 1;
     const verdict = isStopping || lost >= MAX_LOST_UPLOADS ? 'not_applied' : 'send_again';
     try {
-      await this.#parts.writes.review.settle(change.id, verdict, this.#journal.read().door as Door);
+      await this.#parts.writes.review.settle(changeId, verdict, this.#journal.read().door as Door);
     } catch (error) {
       if (!(error instanceof Problem && error.code === 'already_decided')) throw error;
     }
-    this.#unansweredSince.delete(change.id);
+    this.#unansweredSince.delete(changeId);
     this.#journal.change(file.id, { lost });
   }
 }
