@@ -46,9 +46,6 @@ async function start(core: Core): Promise<DemoSite> {
       saved?.id,
     );
     core.settings.setInternal(SETTING, { id: connection.id, url: connection.url });
-    // Known forms let dry runs and read-only agents work from the first call. Panels that refuse are part of the demo.
-    const panels = await connection.panels();
-    await Promise.allSettled(panels.map(({ name: panel }) => connection.open({ panel }, { mayProbe: true })));
     return { standIn, connection };
   } catch (error) {
     await standIn.close();
