@@ -3,6 +3,7 @@ import { Problem } from './problem.ts';
 import { nearest } from './suggest.ts';
 
 const MAX_REPORTED = 8;
+const MAX_NAMED_LENGTH = 100;
 
 /** What a person calls a site or an agent. */
 export const displayName = z
@@ -15,7 +16,7 @@ export const displayName = z
 /** `known` are the names that the input takes, from which a misspelt one is guessed. */
 export function invalidInput(error: z.ZodError, what: string, known: readonly string[] = []): Problem {
   const faults = error.issues.slice(0, MAX_REPORTED).map((issue) => {
-    const place = issue.path.join('.');
+    const place = issue.path.join('.').slice(0, MAX_NAMED_LENGTH);
     if (issue.code !== 'unrecognized_keys') {
       const text = issue.message.endsWith('received undefined') ? 'is required' : issue.message;
       return place ? `${place}: ${text}` : text;
@@ -24,7 +25,7 @@ export function invalidInput(error: z.ZodError, what: string, known: readonly st
       .slice(0, MAX_REPORTED)
       .map((key) => {
         const guess = place ? undefined : nearest(key, known);
-        return `${[...issue.path, key.slice(0, 100)].join('.')}: is not known${guess ? ` (did you mean "${guess}"?)` : ''}`;
+        return `${[...issue.path, key.slice(0, MAX_NAMED_LENGTH)].join('.')}: is not known${guess ? ` (did you mean "${guess}"?)` : ''}`;
       })
       .join('; ');
   });

@@ -1,22 +1,43 @@
 import express, { type ErrorRequestHandler, type Request, type RequestHandler, type Router } from 'express';
+import type { Agent } from '../agents/agent.ts';
 import { isObject } from '../common/json.ts';
-import { toProblem } from '../common/problem.ts';
+import { Problem, toProblem } from '../common/problem.ts';
 import type { Core } from '../core.ts';
 import { exchange } from './exchange.ts';
 import { sendError } from './replies.ts';
-
-/** Room for a photo sent as base64. */
-export const MAX_REQUEST_MEGABYTES = 48;
+import { RequestBodies } from './request-bodies.ts';
 
 const SERVER_ERROR = -32_000;
 const INVALID_REQUEST = -32_600;
 const INTERNAL_ERROR = -32_603;
 const PARSE_ERROR = -32_700;
 
+/** The HTTP status and the JSON-RPC code of each problem that turns a request away. */
+const REFUSALS: Record<string, [status: number, code: number]> = {
+  not_authenticated: [401, SERVER_ERROR],
+  not_json: [400, PARSE_ERROR],
+  too_deep: [400, INVALID_REQUEST],
+  too_many_values: [413, INVALID_REQUEST],
+  request_too_large: [413, INVALID_REQUEST],
+  too_much_at_once: [429, SERVER_ERROR],
+};
+
 function tokenOf(request: Request): string | undefined {
   const bearer = /^Bearer\s+(\S+)\s*$/i.exec(request.get('authorization') ?? '')?.[1];
   const token = bearer ?? request.query.key ?? request.query.token;
   return typeof token === 'string' ? token : undefined;
+}
+
+function senderOf(core: Core, request: Request): Agent {
+  const token = tokenOf(request);
+  const agent = token === undefined ? undefined : core.agents.authenticate(token);
+  if (agent) return agent;
+  throw new Problem(
+    'not_authenticated',
+    token === undefined
+      ? 'No token was sent. Send it as "Authorization: Bearer <token>".'
+      : 'The token is unknown, revoked or expired. Make a new one under Agents in Paneldesk.',
+  );
 }
 
 const otherMethods: RequestHandler = (request, response) => {
@@ -26,46 +47,25 @@ const otherMethods: RequestHandler = (request, response) => {
 };
 
 export function mcpEndpoint(core: Core): Router {
+  const bodies = new RequestBodies();
   const post: RequestHandler = async (request, response) => {
-    const body: unknown = request.body;
+    const body = (request.body = await bodies.read(request, response, () => senderOf(core, request).id));
     if (Array.isArray(body))
       return sendError(response, 400, INVALID_REQUEST, 'Batches are not supported. Send one message a request.');
     if (!isObject(body))
       return sendError(response, 400, PARSE_ERROR, 'The body must be one JSON-RPC message, as a JSON object.');
     if (typeof body.method === 'string' && body.method.startsWith('notifications/'))
       return void response.status(202).end();
-    const token = tokenOf(request);
-    const agent = token === undefined ? undefined : core.agents.authenticate(token);
-    if (agent) return exchange(core, agent, request, response, body);
-    const cause =
-      token === undefined
-        ? 'No token was sent. Send it as "Authorization: Bearer <token>"'
-        : 'The token is unknown, revoked or expired. Make a new one under Agents in Paneldesk';
-    sendError(response, 401, SERVER_ERROR, `${cause}.`, body.id);
+    return exchange(core, senderOf(core, request), request, response, body);
   };
 
-  const failure: ErrorRequestHandler = (error: { status?: number }, _request, response, _next) => {
-    if (error.status === 413) {
-      return sendError(
-        response,
-        413,
-        INVALID_REQUEST,
-        `A request may be ${MAX_REQUEST_MEGABYTES} MB at most. Import large files by path or url.`,
-      );
-    }
-    if (error.status) return sendError(response, 400, PARSE_ERROR, 'The body is not valid JSON in UTF-8.');
-    core.log.fault('serving MCP', error);
-    if (!response.headersSent) sendError(response, 500, INTERNAL_ERROR, toProblem(error).message);
+  const failure: ErrorRequestHandler = (error: unknown, request, response, _next) => {
+    const { code, message } = toProblem(error);
+    const refusal = REFUSALS[code];
+    if (!refusal) core.log.fault('serving MCP', error);
+    const id = isObject(request.body) ? request.body.id : undefined;
+    if (!response.headersSent) sendError(response, ...(refusal ?? [500, INTERNAL_ERROR]), message, id);
   };
 
-  const readBody = express.json({
-    strict: false,
-    limit: `${MAX_REQUEST_MEGABYTES}mb`,
-    type: () => true,
-    inflate: false,
-    verify(_request, _response, bytes) {
-      if (bytes.length === 0) throw new SyntaxError('Express would read an empty body as {}.');
-    },
-  });
-  return express.Router().post('/', readBody, post).all('/', otherMethods).use(failure);
+  return express.Router().post('/', post).all('/', otherMethods).use(failure);
 }

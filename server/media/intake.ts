@@ -17,9 +17,9 @@ export type AgentSource = { url?: string; path?: string; data?: string; filename
 type Intake = { preparer: Preparer; files: FileStore; settings: Settings };
 
 function decodeBase64(data: string): Buffer {
-  const digits = data.replace(/^data:[^,]{0,200},/, '').replace(/\s+/g, '');
+  const digits = data.replace(/^data:[^,]{0,200},/, '');
   // Node's decoder skips what it does not know, and would hand back a damaged file.
-  if (/[^\w+/=-]/.test(digits))
+  if (/[^\w+/=\t\r\n -]/.test(digits))
     throw new Problem('bad_data', 'data is not base64. Send the whole file as base64, or use url.');
   return Buffer.from(digits, 'base64');
 }

@@ -3,7 +3,6 @@ import { MINUTE } from '../common/time.ts';
 
 export const MAX_CALLS_A_MINUTE = 60_000;
 export const MAX_CALLS_AT_ONCE = 500;
-export const MAX_NESTING = 64;
 
 /** Keeps one runaway agent from taking the server, or the site, from the others. */
 export class CallLimits {
@@ -25,9 +24,4 @@ export class CallLimits {
     usage.running++;
     return () => usage.running--;
   }
-}
-
-export function isTooDeep(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth >= MAX_NESTING || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
 }

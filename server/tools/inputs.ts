@@ -1,7 +1,12 @@
 import { z } from 'zod';
+import { parseBoundedJson } from '../common/bounded-json.ts';
 import { isObject, type Json, type JsonObject } from '../common/json.ts';
+import { Problem } from '../common/problem.ts';
 import type { PanelAddress } from '../sites/panel.ts';
 import { toRecordId } from '../writes/placeholders.ts';
+
+/** They travel in an address, and name a cached schema. */
+const MAX_PARAMS_LENGTH = 4000;
 
 /** Scripts written for PHP send numbers and booleans as text, and models sometimes send JSON as text. */
 export function count(min: number, max: number): z.ZodType<number> {
@@ -26,8 +31,9 @@ export function jsonOrText<Schema extends z.ZodType>(schema: Schema): z.ZodType<
   return z.preprocess((value, context) => {
     if (typeof value !== 'string') return value;
     try {
-      return JSON.parse(value) as unknown;
-    } catch {
+      return parseBoundedJson(value);
+    } catch (error) {
+      if (error instanceof Problem) throw error;
       context.addIssue({ code: 'custom', message: 'is text that is not valid JSON; send it as JSON' });
       return z.NEVER;
     }
@@ -57,6 +63,7 @@ export const subPage = z
 
 /** Listed as a plain object: the rule is in the error, for the few calls that need it. */
 export const params = jsonObject
+  .refine((value) => JSON.stringify(value).length <= MAX_PARAMS_LENGTH, `takes ${MAX_PARAMS_LENGTH} characters at most`)
   .pipe(z.record(z.string().regex(/^\w+$/), scalarText, { error: 'takes scalars under keys of letters, digits and _' }))
   .optional();
 

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import type { CallOutcome } from '../agents/activity.ts';
 import { type Agent, allowsTool } from '../agents/agent.ts';
+import { refuseDeepNesting } from '../common/bounded-json.ts';
 import { isObject, type JsonObject } from '../common/json.ts';
 import { Problem, type ProblemData, toProblem } from '../common/problem.ts';
 import { nearest } from '../common/suggest.ts';
 import { SECOND } from '../common/time.ts';
 import { invalidInput } from '../common/validate.ts';
 import type { Connection } from '../sites/connection.ts';
-import { CallLimits, isTooDeep, MAX_NESTING } from './call-limits.ts';
+import { CallLimits } from './call-limits.ts';
 import { CORE_TOOLS } from './catalogue.ts';
 import { flag } from './inputs.ts';
 import { type ListedTool, listingOf } from './listing.ts';
@@ -88,11 +89,11 @@ export class Toolbox {
 
   async call(agent: Agent, name: string, given: unknown, origin: CallOrigin): Promise<ToolResult> {
     const started = performance.now();
-    const isTame = !isTooDeep(given);
+    let input: unknown;
     let result: ToolResult;
     try {
-      if (!isTame)
-        throw new Problem('too_deep', `The arguments are nested more than ${MAX_NESTING} deep. Send them flatter.`);
+      refuseDeepNesting(given);
+      input = given;
       const data = await this.#inTime(agent, (signal) => this.#dispatch(agent, name, given ?? {}, origin, signal));
       result = data instanceof Illustrated ? { ok: true, data: data.data, images: data.images } : { ok: true, data };
     } catch (error) {
@@ -108,7 +109,7 @@ export class Toolbox {
       this.#services.activity.record({
         agentId: agent.id,
         tool: name,
-        input: isTame ? given : {},
+        input,
         address: origin.address,
         ...details,
       });

@@ -4,7 +4,7 @@ import { request, type IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { MAX_REQUEST_MEGABYTES } from '../../server/mcp/endpoint.ts';
+import { MAX_REQUEST_MEGABYTES } from '../../server/mcp/request-bodies.ts';
 import { startDesk, type Desk, type TestAgent } from '../support/desk.ts';
 import { findProgram, lacks } from '../support/programs.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
