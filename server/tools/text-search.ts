@@ -11,6 +11,9 @@ import { defineTool, type ToolCall } from './tool.ts';
 
 const PER_PAGE = 20;
 const MAX_RECORDS_A_PANEL = 1000;
+const MAX_REPLACEMENTS = 200_000;
+/** All the replacements together. */
+const MAX_ADDED_CHARACTERS = 20_000_000;
 const SNIPPETS_A_FIELD = 3;
 const SNIPPET_MARGIN = 50;
 const LISTED = 30;
@@ -130,6 +133,21 @@ const findText = defineTool({
   },
 });
 
+async function refuseTooManyMatches({ found }: Search, { find, replace }: Replacement): Promise<void> {
+  const { patternFor, textsIn } = await loadReplacing();
+  const most = Math.min(MAX_REPLACEMENTS, Math.floor(MAX_ADDED_CHARACTERS / replace.length));
+  const pattern = patternFor(find);
+  const matches = found
+    .values()
+    .flatMap(({ record }) => textsIn(record.values))
+    .flatMap((text) => text.matchAll(pattern));
+  if (matches.drop(most).next().done) return;
+  throw new Problem(
+    'too_many_matches',
+    `Nothing was replaced: the text stands in more than ${most} places. Use a longer find, or fewer panels or ids.`,
+  );
+}
+
 /** Plans the replacement in one record, and answers how many matches it changes and leaves. */
 async function replaceInRecord(
   planner: Planner,
@@ -192,6 +210,7 @@ const replaceText = defineTool({
       for (const id of new Set(input.ids))
         result.found.push({ panel: opened, record: (await planner.view(opened, id)).record });
     } else result = await search(call, input.find, input.panels, MAX_RECORDS_A_PANEL);
+    await refuseTooManyMatches(result, input);
 
     let matches = 0;
     const leftAlone: JsonObject[] = [];

@@ -48,7 +48,7 @@ async function lookUp(
 
 function giveName({ plan, field, id }: Mention, name: string): void {
   const shown = plan.shown[field.name];
-  if (shown) shown.names = { ...shown.names, [id]: name };
+  if (shown) (shown.names ??= {})[id] = name;
 }
 
 /** Puts names to the ids that the plans change, for review offline, and refuses new ids that name nothing. */

@@ -6,6 +6,7 @@ import { toRecordId } from './placeholders.ts';
 import { fieldsOf, isEmpty, writableNames } from './values.ts';
 
 const MAX_OPTIONS_NAMED = 40;
+const MAX_TEXT_LENGTH = 10_000_000;
 const TRUE_SPELLINGS = new Set(['true', '1']);
 const FALSE_SPELLINGS = new Set(['false', '0', '']);
 
@@ -94,6 +95,8 @@ function toSingle(field: Field, value: Json): Json {
 
 function toValue(field: Field, value: Json): Json {
   if (field.readOnly) throw new Invalid('is read-only');
+  if (typeof value === 'string' && value.length > MAX_TEXT_LENGTH)
+    throw new Invalid(`takes ${MAX_TEXT_LENGTH} characters at most`);
   if (field.type === 'gallery') return toGalleryEdit(value);
   if (!field.multiple || field.type === 'widget' || field.type === 'json') return toSingle(field, value);
   if (isEmpty(value)) return [];

@@ -8,6 +8,7 @@ import { idsIn } from './placeholders.ts';
 import { editedGallery, fieldsOf, sameValue, writableNames } from './values.ts';
 
 const GUARDED_LENGTH = 2000;
+const MAX_TITLE_LENGTH = 300;
 const TITLE_FIELDS = ['title', 'name'];
 
 export interface RecordDraft {
@@ -139,7 +140,7 @@ export function planRecordChange(site: Site, draft: RecordDraft): PlannedChange 
   const shown = shownFields(panel, before, lossyBefore, after);
   return {
     operation,
-    title,
+    title: title.slice(0, MAX_TITLE_LENGTH).toWellFormed(),
     link: record?.link,
     before,
     lossyBefore,

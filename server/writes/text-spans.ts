@@ -30,11 +30,9 @@ function inOrder(spans: TextSpan[]): TextSpan[] | undefined {
 }
 
 /** Overlapping ones too. */
-function occurrences(text: string, part: string, limit = Infinity, counts = (_at: number): boolean => true): number[] {
+function occurrences(text: string, part: string, limit = Infinity): number[] {
   const found: number[] = [];
-  for (let at = text.indexOf(part); at >= 0 && found.length < limit; at = text.indexOf(part, at + 1)) {
-    if (counts(at)) found.push(at);
-  }
+  for (let at = text.indexOf(part); at >= 0 && found.length < limit; at = text.indexOf(part, at + 1)) found.push(at);
   return found;
 }
 
@@ -47,8 +45,29 @@ function paragraphEdges(text: string): Set<number> {
   return edges.add(text.length);
 }
 
-function wholeParagraphs(text: string, edges: Set<number>, part: string): number[] {
-  return occurrences(text, part, 2, (at) => edges.has(at) && edges.has(at + part.length));
+function paragraphsOf(text: string): { start: number; paragraph: string }[] {
+  return [...paragraphEdges(text)].map((start, index, edges) => ({
+    start,
+    paragraph: text.slice(start, edges[index + 1]),
+  }));
+}
+
+/** Gives the first two places where some whole paragraphs stand, by looking up the rarest of them. */
+function paragraphFinder(text: string): (part: string) => number[] {
+  const edges = paragraphEdges(text);
+  const places = Map.groupBy(paragraphsOf(text), ({ paragraph }) => paragraph);
+  return (part) => {
+    const rarest = paragraphsOf(part)
+      .filter(({ paragraph }) => paragraph !== '')
+      .map(({ start, paragraph }) => ({ offset: start, found: places.get(paragraph) ?? [] }))
+      .reduce((best, each) => (each.found.length < best.found.length ? each : best));
+    return rarest.found
+      .values()
+      .map(({ start }) => start - rarest.offset)
+      .filter((at) => edges.has(at) && edges.has(at + part.length) && text.startsWith(part, at))
+      .take(2)
+      .toArray();
+  };
 }
 
 /**
@@ -58,24 +77,27 @@ function wholeParagraphs(text: string, edges: Set<number>, part: string): number
 export function rebaseSpans(before: string, spans: TextSpan[], present: string): TextSpan[] | undefined {
   if (before === present) return spans;
   if (before === '') return undefined;
-  const [beforeEdges, presentEdges] = [paragraphEdges(before), paragraphEdges(present)];
-  const edges = [...beforeEdges];
+  const [inBefore, inPresent] = [paragraphFinder(before), paragraphFinder(present)];
+  const edges = [...paragraphEdges(before)];
   const moved: TextSpan[] = [];
   let first = 0;
+  // The paragraphs that were last found unchanged serve every span inside them.
+  let unchanged = { from: 0, to: 0, shift: 0 };
   for (const span of spans) {
     while ((edges[first + 1] ?? Infinity) <= span.start) first++;
     let last = first;
     while ((edges[last] ?? Infinity) < span.end) last++;
-    for (let reach = 0; ; reach = reach * 2 + 1) {
-      const from = edges[first - reach] ?? 0;
-      const context = before.slice(from, edges[last + reach] ?? before.length);
+    let isPlaced = span.start >= unchanged.from && span.start < unchanged.to && span.end <= unchanged.to;
+    for (let reach = 0; !isPlaced; reach = reach * 2 + 1) {
+      const [from, to] = [edges[first - reach] ?? 0, edges[last + reach] ?? before.length];
+      const context = before.slice(from, to);
       const isWhole = context.length === before.length;
-      if (!isWhole && (context.trim() === '' || wholeParagraphs(before, beforeEdges, context).length > 1)) continue;
-      const [at, another] = wholeParagraphs(present, presentEdges, context);
+      if (!isWhole && (context.trim() === '' || inBefore(context).length > 1)) continue;
+      const [at, another] = inPresent(context);
       if (at === undefined || another !== undefined) return undefined;
-      moved.push({ ...span, start: span.start - from + at, end: span.end - from + at });
-      break;
+      [unchanged, isPlaced] = [{ from, to, shift: at - from }, true];
     }
+    moved.push({ ...span, start: span.start + unchanged.shift, end: span.end + unchanged.shift });
   }
   return inOrder(moved);
 }
@@ -83,13 +105,15 @@ export function rebaseSpans(before: string, spans: TextSpan[], present: string):
 /** Moves spans by their own text alone, for a person who has seen that the paragraphs around them changed. */
 export function refindSpans(before: string, spans: TextSpan[], present: string): TextSpan[] | undefined {
   const moved: TextSpan[] = [];
-  for (const span of spans) {
-    const part = before.slice(span.start, span.end);
+  for (const [part, group] of Map.groupBy(spans, ({ start, end }) => before.slice(start, end))) {
     if (part === '') return undefined;
     const [then, now] = [occurrences(before, part), occurrences(present, part)];
-    const start = now[then.indexOf(span.start)];
-    if (start === undefined || then.length !== now.length) return undefined;
-    moved.push({ start, end: start + part.length, text: span.text });
+    if (then.length !== now.length) return undefined;
+    const starts = new Map(then.map((at, index) => [at, now[index] as number]));
+    for (const span of group) {
+      const start = starts.get(span.start) as number;
+      moved.push({ start, end: start + part.length, text: span.text });
+    }
   }
   return inOrder(moved);
 }

@@ -1,4 +1,4 @@
-import { Parser } from 'htmlparser2';
+import { FlatParser } from './text.ts';
 
 /** WordPress's two lists of allowed HTML: one for bodies, and a short one for titles, comments and terms. */
 export type HtmlRules = 'post' | 'inline';
@@ -73,7 +73,7 @@ export function removedMarkup(html: string, rules: HtmlRules): string[] {
       else if (name === 'style') for (const lost of lostStyles(value)) removed.add(lost);
     }
   };
-  const parser = new Parser({
+  const parser = new FlatParser({
     onopentag: inspect,
     // A block's settings sit in a comment, with their HTML escaped, and are filtered too.
     oncomment: (text) => {
@@ -81,7 +81,7 @@ export function removedMarkup(html: string, rules: HtmlRules): string[] {
         .replaceAll('\\u003c', '<')
         .replaceAll('\\u003e', '>')
         .replaceAll(/\\u0022|\\"/g, '"');
-      new Parser({ onopentag: inspect }).end(unescaped);
+      new FlatParser({ onopentag: inspect }).end(unescaped);
     },
   });
   parser.end(html);

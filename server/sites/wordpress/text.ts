@@ -13,10 +13,17 @@ export function asList(value: Json | undefined): Json[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** Keeps no list of open tags, which takes quadratic time over tags that are never closed. */
+export class FlatParser extends Parser {
+  protected override isVoidElement(): boolean {
+    return true;
+  }
+}
+
 /** One line of what a visitor would read. */
 export function plainText(html: Json | undefined, maxLength = Infinity): string {
   let text = '';
-  new Parser({ ontext: (part) => (text += part) }).end(asText(html));
+  new FlatParser({ ontext: (part) => (text += part) }).end(asText(html));
   text = text.replaceAll(/\s+/g, ' ').trim();
   return text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}…` : text;
 }

@@ -1,7 +1,7 @@
 import { escapeText } from 'entities/escape';
 import { QuoteType, Tokenizer } from 'htmlparser2';
 import type { TextSpan } from '../change.ts';
-import { isAddress, literalSpans, mayChangeAddress, type Replacement } from './spellings.ts';
+import { isAddress, literalSpans, mayChangeAddress, patternFor, type Replacement } from './spellings.ts';
 import { type InnerSpans, isJson, jsonSpans } from './structured.ts';
 
 const WORDED_ATTRIBUTES = /^(alt|title|value|placeholder|label|content|aria-label|aria-description)$/i;
@@ -31,16 +31,18 @@ function encodeBlockString(text: string): string {
 }
 
 /** Text between tags. In a shortcode only quoted values change, and a bare link changes as an address does. */
-function textSpans(text: string, offset: number, { find, replace }: Replacement): TextSpan[] {
-  const spans: TextSpan[] = [];
+function textSpans(text: string, offset: number, { find, replace }: Replacement, pattern: RegExp): TextSpan[] {
+  const spans: TextSpan[][] = [];
   const addWords = (from: number, to: number, escape: (replacement: string) => string): void => {
     const part = text.slice(from, to);
+    if (!pattern.test(part)) return;
+    const wholeLink = isAddress(part) ? part : undefined;
+    const escaped = escape(replace);
     const spell = (_matched: string, at: number): string | undefined => {
-      const link =
-        /https?:\/\/\S*$/i.exec(part.slice(Math.max(0, at - 300), at))?.[0] ?? (isAddress(part) ? part : undefined);
-      return link === undefined || mayChangeAddress(link, find) ? escape(replace) : undefined;
+      const link = /https?:\/\/\S*$/i.exec(part.slice(Math.max(0, at - 300), at))?.[0] ?? wholeLink;
+      return link === undefined || mayChangeAddress(link, find) ? escaped : undefined;
     };
-    spans.push(...literalSpans(part, offset + from, find, spell));
+    spans.push(literalSpans(part, offset + from, find, spell));
   };
   let position = 0;
   for (const { 0: shortcode, index } of text.matchAll(SHORTCODE)) {
@@ -50,13 +52,14 @@ function textSpans(text: string, offset: number, { find, replace }: Replacement)
     position = index + shortcode.length;
   }
   addWords(position, text.length, escapeText);
-  return spans;
+  return spans.flat();
 }
 
 /** Changes what a reader sees or follows. Tags, classes, styles and scripts stay as they are. */
 export function markupSpans(html: string, replacement: Replacement, inBlock: InnerSpans): TextSpan[] {
   const { find, replace } = replacement;
-  const spans: TextSpan[] = [];
+  const spans: TextSpan[][] = [];
+  const pattern = patternFor(find, '');
   let [tag, attribute] = ['', ''];
   let value: { start: number; end: number } | undefined;
   const ignore = (): void => undefined;
@@ -67,21 +70,22 @@ export function markupSpans(html: string, replacement: Replacement, inBlock: Inn
       onclosetag: () => (tag = ''),
       ontext(start, end) {
         if (tag !== 'script' && tag !== 'style')
-          for (const span of textSpans(html.slice(start, end), start, replacement)) spans.push(span);
+          spans.push(textSpans(html.slice(start, end), start, replacement, pattern));
       },
       onattribname: (start, end) => ([attribute, value] = [html.slice(start, end), undefined]),
       onattribdata: (start, end) => (value = { start: value?.start ?? start, end }),
       onattribend(quote) {
         if (!value || (quote === QuoteType.Unquoted && /[\s=`]|^$/.test(replace))) return;
         const text = html.slice(value.start, value.end);
+        if (!pattern.test(text)) return;
         const mayChange = ADDRESS_ATTRIBUTES.test(attribute)
           ? mayChangeAddress(text, find)
           : WORDED_ATTRIBUTES.test(attribute);
-        if (mayChange) spans.push(...literalSpans(text, value.start, find, () => escapeQuoted(replace)));
+        if (mayChange) spans.push(literalSpans(text, value.start, find, () => escapeQuoted(replace)));
       },
       oncomment(start, end, endOffset) {
         const [, head = '', json = ''] = BLOCK_COMMENT.exec(html.slice(start, end - endOffset)) ?? [];
-        if (isJson(json)) spans.push(...jsonSpans(json, start + head.length, inBlock, encodeBlockString));
+        if (isJson(json)) spans.push(jsonSpans(json, start + head.length, inBlock, encodeBlockString));
       },
       onattribentity: ignore,
       oncdata: ignore,
@@ -95,5 +99,5 @@ export function markupSpans(html: string, replacement: Replacement, inBlock: Inn
   );
   tokenizer.write(html);
   tokenizer.end();
-  return spans;
+  return spans.flat();
 }

@@ -75,7 +75,7 @@ export function literalSpans(
 export function mayChangeAddress(address: string, find: string): boolean {
   return (
     /^(tel:|sms:|mailto:|https:\/\/(wa\.me|api\.whatsapp\.com)\/)/i.test(address) ||
-    /^\S*(\/|\w\.[a-z]{2})\S*$/i.test(find)
+    (!/\s/.test(find) && /\/|\w\.[a-z]{2}/i.test(find))
   );
 }
 

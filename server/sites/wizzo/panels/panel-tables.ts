@@ -12,6 +12,8 @@ import { first, textOf } from '../shapes.ts';
 import { queryArguments } from '../tool-arguments.ts';
 import { failureIn, type PanelHttp, type PanelRequest } from './panel-http.ts';
 
+const MAX_CELL_MARKUP = 100_000;
+
 /** What a page says of its table or form, or nothing where it answers as to a browser. */
 export function discovered(reply: Reply): JsonObject | undefined {
   const failure = failureIn(reply);
@@ -44,7 +46,10 @@ export async function listRows(http: PanelHttp, { address, schema }: Panel, quer
   const show = (name: string, cell: Json): Json => {
     if (typeof cell !== 'string') return cell;
     const label = readOptions(columns.get(name) ?? {}).find((option) => textOf(option.value) === cell)?.label;
-    return label ?? (/[<&]/.test(cell) ? convert(cell, PLAIN_TEXT) : cell).replaceAll(/\s+/g, ' ').trim();
+    return (
+      label ??
+      (/[<&]/.test(cell) ? convert(cell.slice(0, MAX_CELL_MARKUP), PLAIN_TEXT) : cell).replaceAll(/\s+/g, ' ').trim()
+    );
   };
   for (const { cells } of page.rows) for (const [name, cell] of Object.entries(cells)) cells[name] = show(name, cell);
 
@@ -56,6 +61,8 @@ export async function listRows(http: PanelHttp, { address, schema }: Panel, quer
 
 const PLAIN_TEXT = {
   wordwrap: false as const,
+  // The converter recurses, so a cell of unclosed tags would keep its whole page from being listed.
+  limits: { maxDepth: 200 },
   selectors: [
     { selector: 'img', format: 'skip' },
     ...['a', 'span'].map((selector) => ({ selector, format: 'inline' })),
