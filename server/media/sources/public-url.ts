@@ -5,6 +5,7 @@ import { get as getHttp, type IncomingMessage } from 'node:http';
 import { get as getHttps } from 'node:https';
 import { isIP, type LookupFunction } from 'node:net';
 import { unescape } from 'node:querystring';
+import { trustingContext } from '../../common/authorities.ts';
 import { Problem } from '../../common/problem.ts';
 import { tooLarge } from '../prepare/faults.ts';
 import { lastPart } from '../prepare/names.ts';
@@ -59,7 +60,9 @@ async function request(url: URL, options: Download): Promise<IncomingMessage> {
     all ? answer(null, addresses) : answer(null, addresses[0]?.address ?? '', addresses[0]?.family);
   const settings = { agent: false, lookup: pinned, signal: options.signal, headers: { 'user-agent': 'Paneldesk' } };
   return new Promise((resolve, reject) => {
-    (url.protocol === 'https:' ? getHttps : getHttp)(url, settings, resolve).on('error', reject);
+    const isSecure = url.protocol === 'https:';
+    const trust = isSecure && { secureContext: trustingContext() };
+    (isSecure ? getHttps : getHttp)(url, { ...settings, ...trust }, resolve).on('error', reject);
   });
 }
 

@@ -1,5 +1,6 @@
 import type { Duplex } from 'node:stream';
 import type { ConnectionOptions, SslOptions } from 'mysql2';
+import { trustedAuthorities } from '../../common/authorities.ts';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import type { DatabaseSettings } from '../site-file.ts';
 import { dial } from './dial.ts';
@@ -24,10 +25,7 @@ export function crossesNetworkInClear(settings: DatabaseSettings): boolean {
 }
 
 async function authorities({ tls }: DatabaseSettings): Promise<string[]> {
-  if (typeof tls !== 'object') {
-    const { getCACertificates } = await import('node:tls');
-    return [...getCACertificates('default'), ...getCACertificates('system')];
-  }
+  if (typeof tls !== 'object') return trustedAuthorities();
   const text = await readCredentialFile(tls.caFile, 'ca_file_unreadable');
   const certificates = text.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g);
   if (certificates) return certificates.map((certificate) => certificate.replace(/\s*[\r\n]\s*/g, '\n'));

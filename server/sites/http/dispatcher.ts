@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Dispatcher, buildConnector } from 'undici';
+import { trustingContext } from '../../common/authorities.ts';
 
 export type OpenStream = (host: string, port: number) => Promise<Duplex>;
 
@@ -38,7 +39,14 @@ function connectThrough(openStream: OpenStream, secure: buildConnector.connector
 
 export async function createDispatcher(openStream?: OpenStream): Promise<Dispatcher> {
   const { Agent, buildConnector, interceptors } = await import('undici');
-  const direct = buildConnector({ timeout: CONNECT_TIMEOUT_MS, allowH2: false });
+  const settings = { timeout: CONNECT_TIMEOUT_MS, allowH2: false };
+  const plain = buildConnector(settings);
+  let secure: buildConnector.connector | undefined;
+  const direct: buildConnector.connector = (options, callback) => {
+    if (options.protocol !== 'https:') return plain(options, callback);
+    secure ??= buildConnector({ ...settings, secureContext: trustingContext() });
+    return secure(options, callback);
+  };
   return new Agent({
     connect: openStream ? connectThrough(openStream, direct) : direct,
     allowH2: false,

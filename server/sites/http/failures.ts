@@ -45,10 +45,28 @@ const NETWORK_FAULTS: [RegExp, string, (host: string) => string][] = [
     (host) => `${host} did not answer in time. The site may be overloaded: try again in a few minutes.`,
   ],
   [
-    /CERT|UNABLE_TO_VERIFY|UNABLE_TO_GET_ISSUER/,
+    /^CERT_(HAS_EXPIRED|NOT_YET_VALID)/,
     'site_certificate',
     (host) =>
-      `The security certificate of ${host} is expired, made for another address or not trusted. Check this computer's date, then ask the site's host to renew it.`,
+      `The security certificate of ${host} is out of date. Check this computer's date, then ask the site's host to renew it.`,
+  ],
+  [
+    /CERT_ALTNAME/,
+    'site_certificate',
+    (host) =>
+      `The security certificate of ${host} was made for another address. Check the address, with and without www, or ask the site's host for a certificate that covers it.`,
+  ],
+  [
+    /^UNABLE_TO_(VERIFY|GET_ISSUER)/,
+    'site_certificate',
+    (host) =>
+      `The security certificate of ${host} cannot be traced to an authority that this computer trusts. If the site opens in a browser, ask its host to send the full certificate chain.`,
+  ],
+  [
+    /CERT|^INVALID_(CA|PURPOSE)|^PATH_LENGTH/,
+    'site_certificate',
+    (host) =>
+      `The security certificate of ${host} is self-made or not trusted by this computer. Ask the site's host for one from a known authority.`,
   ],
   [
     /^(ERR_SSL|ERR_TLS|EPROTO)/,
