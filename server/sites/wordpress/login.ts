@@ -14,7 +14,7 @@ const MAKE_ONE = 'Make a new one in WordPress under Users, Profile, Application 
 /** Where each plugin keeps its switch, by the REST namespace that gives it away. */
 const SECURITY_PLUGINS: [RegExp, string][] = [
   [/^wordfence/, 'Wordfence: All Options, Brute Force Protection, "Disable WordPress application passwords"'],
-  [/^ithemes-security/, 'Solid Security: Settings, User Groups, the application passwords setting of your group'],
+  [/^ithemes-security/, 'Solid Security: Settings, User Groups, your group, Two-Factor, "Application Passwords"'],
   [/^aios/, 'All-In-One Security: User Security, Additional settings, "Disable application password"'],
   [/^hostinger-tools/, 'Hostinger Tools: Security, "Disable application passwords"'],
 ];
