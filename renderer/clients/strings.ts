@@ -28,7 +28,7 @@ export const useClientsStrings = defineStrings(
     prompt:
       'Using Paneldesk, show me the five latest articles on “{{site}}”, then submit a clearer title for one of them for my approval.',
     bundleTitle: 'Or install an extension in Claude Desktop',
-    bundleAdvice: 'Use it instead of the switch, not as well. Save the file, then double-click it.',
+    bundleAdvice: 'It replaces the switch. Save the file, then open it.',
     bundleSaved:
       'Double-click {{file}} and choose Install. It holds a key to this site, so do not share it. To end its access, revoke it under Agents.',
     bundle: 'Save the extension',

@@ -1,4 +1,4 @@
-import { Anchor, Group, Stack, Text } from '@mantine/core';
+import { Anchor, Group, Stack, Text, VisuallyHidden } from '@mantine/core';
 import IconAlertTriangle from '@tabler/icons-react/icons/IconAlertTriangle';
 import IconCircleCheck from '@tabler/icons-react/icons/IconCircleCheck';
 import IconCircleX from '@tabler/icons-react/icons/IconCircleX';
@@ -26,10 +26,10 @@ function CheckRow({
   const { Symbol, color } = MARKS[status];
   return (
     <Group component="li" gap="xs" align="flex-start" wrap="nowrap">
-      <Symbol size={20} color={`var(--mantine-color-${color}-text)`} style={{ flex: 'none' }} title={t(status)} />
+      <Symbol size={20} color={`var(--mantine-color-${color}-text)`} style={{ flex: 'none' }} aria-hidden />
       <Text component="div" size="sm" style={{ overflowWrap: 'anywhere' }}>
         <Text span inherit fw={status === 'passed' ? undefined : 600}>
-          {title}
+          {status === 'passed' ? <VisuallyHidden>{t(status)}</VisuallyHidden> : t(status)} {title}
         </Text>
         {children}
       </Text>

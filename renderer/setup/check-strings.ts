@@ -5,8 +5,8 @@ export const useCheckStrings = defineStrings(
   {
     checks: 'Checks',
     passed: 'Passed',
-    warning: 'Warning',
-    failed: 'Failed',
+    warning: 'Not confirmed:',
+    failed: 'Failed:',
     passedCount: '{{passed, number}} checks passed.',
     showAll: 'Show them',
     newKey: 'Is this your server?',
@@ -24,8 +24,8 @@ export const useCheckStrings = defineStrings(
   {
     checks: 'בדיקות',
     passed: 'עברה',
-    warning: 'אזהרה',
-    failed: 'נכשלה',
+    warning: 'לא אומת:',
+    failed: 'נכשל:',
     passedCount: '{{passed, number}} בדיקות עברו בהצלחה.',
     showAll: 'הצגת כולן',
     newKey: 'האם זה השרת שלכם?',

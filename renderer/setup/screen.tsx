@@ -8,7 +8,7 @@ import { reload } from '../api/live.ts';
 import { useOverview } from '../api/overview.ts';
 import { ConnectClients } from '../clients/connect-clients.tsx';
 import { Page } from '../components/page.tsx';
-import { AddressStep, type Found } from './address-step.tsx';
+import { AddressStep, focusOnArrival, type Found } from './address-step.tsx';
 import { blankDraft, type Draft } from './draft.ts';
 import { SiteForm } from './site-form.tsx';
 import { useSetupStrings } from './strings.ts';
@@ -101,7 +101,9 @@ function ConnectStep({ site }: { site: string }): ReactNode {
   const t = useSetupStrings();
   return (
     <Page title={t('added', { site })} description={t('addedAdvice')} width="narrow">
-      <Steps active={2} />
+      <div tabIndex={-1} ref={focusOnArrival} style={{ outline: 0 }}>
+        <Steps active={2} />
+      </div>
       <ConnectClients site={site} />
       <Group justify="flex-end">
         <Button component={Link} href="/approvals">

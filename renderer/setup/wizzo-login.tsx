@@ -22,7 +22,7 @@ function DeveloperMessage({ url }: { url: string }): ReactNode {
     <Stack gap="md">
       <Stack gap="sm" className={classes.message}>
         <div>{opening}</div>
-        <Code block dir="ltr" style={{ whiteSpace: 'pre-wrap' }}>
+        <Code block dir="ltr" bg="var(--surface)" style={{ whiteSpace: 'pre-wrap' }}>
           {INSERT}
         </Code>
         <div>{closing}</div>

@@ -22,7 +22,7 @@ const MAX_FOLDER_DEPTH = 2;
 const WRAPPING = /^[\s"'<(“”]+|(?<![\s"'>)“”.,])[\s"'>)“”.,]+$/g;
 /** Also with a slip in its punctuation. */
 const WEB_SCHEME = /^(https?)(?::\/*|\/\/+)/i;
-const NO_HTTPS = new Set(['site_refused', 'site_tls']);
+const NO_HTTPS = new Set(['site_refused', 'site_reset', 'site_tls']);
 const NO_ANSWER = new Set([...NO_HTTPS, 'site_not_found', 'site_unreachable', 'site_timeout', 'site_certificate']);
 
 /** The addresses that typed text may mean, the safer one first. */

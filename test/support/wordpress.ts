@@ -26,6 +26,7 @@ export interface WordPressOptions {
   uploadMax?: string;
   postMax?: string;
   workers?: number;
+  environment?: 'local' | 'production';
   /** A server to share; otherwise the site has its own. */
   mariadb?: SqlServer;
 }
@@ -130,7 +131,7 @@ export async function startWordPress(options: WordPressOptions = {}) {
   async function start() {
     const flags = Object.entries(settings).flatMap(([name, value]) => ['-d', `${name}=${value}`]);
     server = spawn(php!, [...flags, '-S', `127.0.0.1:${port}`, '-t', root], {
-      env: { ...env, PHP_CLI_SERVER_WORKERS: String(options.workers ?? 4) },
+      env: { ...env, PHP_CLI_SERVER_WORKERS: String(options.workers ?? 4), TEST_ENVIRONMENT: options.environment },
       stdio: 'ignore',
       detached: true,
     });
@@ -152,6 +153,11 @@ export async function startWordPress(options: WordPressOptions = {}) {
     while (!(await fetch(url).then(() => false, isRefused))) await sleep(10);
   }
 
+  if (options.environment === 'production') {
+    // Stands in for the https that this server lacks.
+    const plugin = "<?php add_filter('wp_is_application_passwords_available', '__return_true');";
+    writeFileSync(join(content, 'mu-plugins/passwords.php'), plugin);
+  }
   await start();
   return {
     url,

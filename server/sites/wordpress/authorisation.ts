@@ -66,7 +66,9 @@ export class Authorisations {
     const id = randomBytes(24).toString('hex');
     // WordPress accepts http to 127.0.0.1 from 7.0. Before that it refuses the scheme as spelt in small letters, also
     // for an address that never leaves the machine; browsers read both spellings alike.
-    page.searchParams.set('success_url', `HTTP://127.0.0.1:${port}${RETURN_PATH}/${id}`);
+    const back = `HTTP://127.0.0.1:${port}${RETURN_PATH}/${id}`;
+    page.searchParams.set('success_url', back);
+    page.searchParams.set('reject_url', back);
     this.#attempts.set(id, { ...place, expiresAt: Date.now() + TIME_TO_APPROVE, isAnswered: false });
     setTimeout(() => this.forget(id), TIME_TO_APPROVE + TIME_TO_SAVE).unref();
     return { id, link: page.href };

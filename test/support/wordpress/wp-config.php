@@ -12,7 +12,7 @@ $_SERVER['HTTP_HOST'] ??= '127.0.0.1';
 define('WP_HOME', "http://{$_SERVER['HTTP_HOST']}{$site->path}");
 define('WP_SITEURL', WP_HOME);
 define('WP_CONTENT_DIR', $site->content);
-define('WP_ENVIRONMENT_TYPE', 'local'); // Application passwords need this or HTTPS.
+define('WP_ENVIRONMENT_TYPE', getenv('TEST_ENVIRONMENT') ?: 'local'); // Application passwords need this or HTTPS.
 define('WP_DEFAULT_THEME', 'plain');
 define('WP_HTTP_BLOCK_EXTERNAL', true);
 define('DISABLE_WP_CRON', true);
