@@ -22,9 +22,23 @@ function Outcome({ outcome }: { outcome: CallOutcome }): ReactNode {
   return <Badge color={OUTCOME_COLORS[outcome]}>{t(`outcome.${outcome}`)}</Badge>;
 }
 
+/** The log may have cut them short, and then they are no longer JSON. */
+function argumentsOf(call: LoggedCall): unknown {
+  try {
+    return JSON.parse(call.arguments);
+  } catch {
+    return undefined;
+  }
+}
+
+function valuesIn(value: unknown): string[] {
+  if (typeof value === 'object') return Object.values(value ?? {}).flatMap(valuesIn);
+  return [typeof value === 'string' ? value : JSON.stringify(value)];
+}
+
 export function CallRow({ call, onOpen }: { call: LoggedCall; onOpen: () => void }): ReactNode {
   const toolName = useToolName();
-  const gist = call.error ?? (call.arguments === '{}' ? call.tool : call.arguments);
+  const gist = call.error ?? valuesIn(argumentsOf(call) ?? call.arguments).join(' · ');
   return (
     <UnstyledButton className={classes.call} onClick={onOpen}>
       <div>
@@ -39,15 +53,6 @@ export function CallRow({ call, onOpen }: { call: LoggedCall; onOpen: () => void
       </Text>
     </UnstyledButton>
   );
-}
-
-/** The log may have cut them short, and then they are no longer JSON. */
-function indented(json: string): string {
-  try {
-    return JSON.stringify(JSON.parse(json), null, 2);
-  } catch {
-    return json;
-  }
 }
 
 export function CallDetails({ call }: { call: LoggedCall }): ReactNode {
@@ -78,7 +83,7 @@ export function CallDetails({ call }: { call: LoggedCall }): ReactNode {
           [
             t('arguments'),
             <Code key="arguments" block dir="ltr" mt={4} className={classes.arguments}>
-              {indented(call.arguments)}
+              {JSON.stringify(argumentsOf(call), null, 2) ?? call.arguments}
             </Code>,
           ],
         ]}

@@ -1,4 +1,5 @@
 import { Alert, Button, Group, Stack, Tabs, Text, Title } from '@mantine/core';
+import { useSessionStorage } from '@mantine/hooks';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
@@ -22,6 +23,7 @@ type Details = Outputs['agents']['details'];
 /** Only what the person has touched, so that saving leaves the rest as it is by then. */
 type Draft = Partial<Pick<Agent, 'mode' | 'allowedTools' | 'sql'>> & { days?: Lifetime; playbook?: PlaybookDraft };
 
+const UNTOUCHED: Draft = {};
 const TABS = ['permissions', 'playbook', 'memory', 'runs'] as const;
 
 function RevokeButton({ agent, unsentWrites }: { agent: ListedAgent; unsentWrites: number }): ReactNode {
@@ -53,7 +55,12 @@ export function AgentPane({ agent, details }: { agent: ListedAgent; details: Det
   const common = useCommonStrings();
   const formats = useFormats();
   const tools = useQuery(api.agents.tools.queryOptions({ site: agent.site }));
-  const [draft, setDraft] = useState<Draft>({});
+  // Outlives a look at another screen, so that a half-written playbook is not lost.
+  const [draft, setDraft] = useSessionStorage({
+    key: `paneldesk-agent-${agent.id}-${agent.createdAt}`,
+    defaultValue: UNTOUCHED,
+    getInitialValueInEffect: false,
+  });
   const change = (changes: Draft): void => setDraft({ ...draft, ...changes });
   const { playbook, days, ...changedPowers } = draft;
   const powers = { mode: agent.mode, sql: agent.sql, allowedTools: details.allowedTools, ...changedPowers };
@@ -62,7 +69,7 @@ export function AgentPane({ agent, details }: { agent: ListedAgent; details: Det
       await client.agents.update.mutate({ agent: agent.id, ...changedPowers, expiresAt: expiryOf(days) });
       if (playbook) await client.agents.setPlaybook.mutate({ agent: agent.id, playbook: playbook.text });
       await reload(['agents']);
-      setDraft((now) => (now === draft ? {} : now));
+      setDraft((now) => (JSON.stringify(now) === JSON.stringify(draft) ? UNTOUCHED : now));
       notifyDone(t('saved'));
     },
   });
@@ -105,7 +112,7 @@ export function AgentPane({ agent, details }: { agent: ListedAgent; details: Det
       >
         {common('save')}
       </Button>
-      <Button variant="default" onClick={() => setDraft({})}>
+      <Button variant="default" onClick={() => setDraft(UNTOUCHED)}>
         {t('discard')}
       </Button>
       {mayReject && (

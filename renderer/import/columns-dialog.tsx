@@ -22,6 +22,21 @@ interface ColumnsDialogProps {
   onClose: () => void;
 }
 
+export function EncodingChoice({ sheet, onChange }: Pick<ColumnsDialogProps, 'sheet' | 'onChange'>): ReactNode {
+  const t = useImportStrings();
+  return (
+    <NativeSelect
+      label={t('encoding')}
+      value={sheet.encoding ?? ''}
+      onChange={({ target }) => onChange({ ...sheet, encoding: target.value || undefined })}
+      data={[
+        { value: '', label: t('automatic') },
+        ...ENCODINGS.map((value) => ({ value, label: t(`encoding.${value}`) })),
+      ]}
+    />
+  );
+}
+
 export function ColumnsDialog({ opened, view, sheet, onChange, onClose }: ColumnsDialogProps): ReactNode {
   const t = useImportStrings();
   const words = useLibraryStrings();
@@ -78,17 +93,7 @@ export function ColumnsDialog({ opened, view, sheet, onChange, onClose }: Column
           </>
         )}
         <Group align="flex-end">
-          {!/\.xlsx$/i.test(sheet.path) && (
-            <NativeSelect
-              label={t('encoding')}
-              value={sheet.encoding ?? ''}
-              onChange={({ target }) => onChange({ ...sheet, encoding: target.value || undefined })}
-              data={[
-                { value: '', label: t('automatic') },
-                ...ENCODINGS.map((value) => ({ value, label: t(`encoding.${value}`) })),
-              ]}
-            />
-          )}
+          {!/\.xlsx$/i.test(sheet.path) && <EncodingChoice sheet={sheet} onChange={onChange} />}
           <Button ms="auto" onClick={onClose}>
             {t('done')}
           </Button>

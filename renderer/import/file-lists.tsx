@@ -28,7 +28,10 @@ const FILTERS = {
   skipped: { statuses: ['skipped'] },
   failed: { statuses: ['failed'] },
   tooLarge: { problemCode: 'needs_web_size' },
-  withoutRow: { withoutRow: true, statuses: ['waiting', 'prepared', 'new', 'sending', 'imported', 'duplicate', 'failed'] },
+  withoutRow: {
+    withoutRow: true,
+    statuses: ['waiting', 'prepared', 'new', 'sending', 'imported', 'duplicate', 'failed'],
+  },
 } satisfies Record<string, Filter>;
 
 export type ListName = keyof typeof FILTERS | NoteList;
@@ -127,8 +130,7 @@ export function FileLists({ view, list, onList }: FileListsProps): ReactNode {
         gap={2}
         m={0}
         p={8}
-        bd={0}
-        style={{ borderBottom: '1px solid var(--line)' }}
+        style={{ border: 0, borderBottom: '1px solid var(--line)' }}
       >
         {sizesOf(view)
           .filter(([name, size]) => size > 0 || name === list || name === 'all')

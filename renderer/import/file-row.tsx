@@ -63,7 +63,7 @@ export function FileRow({
       <Box flex={1} miw={0}>
         <RowText title={name} detail={reason || gist} />
       </Box>
-      <Text size="xs" c="dimmed" flex="none">
+      <Text size="xs" c="dimmed" flex="none" dir={sentBytes ? undefined : 'auto'}>
         {sentBytes
           ? t('bytes', { sent: formats.bytes(sentBytes), total: formats.bytes(bytes) })
           : bytes > 0 && formats.bytes(bytes)}

@@ -72,7 +72,7 @@ export function Notices({ view, onList, onWebSize }: NoticesProps): ReactNode {
       {notPlaced > 0 && (
         <Notice text={t('unplaced', { count: notPlaced })}>{button(t('show'), () => onList('notPlaced'))}</Notice>
       )}
-      {parts && <Notice color="gray" text={t('notStored', { parts })} />}
+      {parts && <Notice color="indigo" text={t('notStored', { parts })} />}
     </>
   );
 }

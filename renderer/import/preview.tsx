@@ -40,7 +40,12 @@ function Options({
   );
   return (
     <div className={classes.options}>
-      {heading('pictures')}
+      <div>
+        {heading('pictures')}
+        <Text size="xs" c="dimmed">
+          {t('webSizeHint')}
+        </Text>
+      </div>
       <Stack role="radiogroup" aria-labelledby="import-pictures" gap="xs">
         {(['off', 'oversized', 'all'] as const).map((webSize) => (
           <Radio

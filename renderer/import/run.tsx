@@ -32,7 +32,7 @@ function useStanding(view: ImportView): Standing {
     return {
       headline: counts.imported > 0 ? t('imported', { count: counts.imported }) : t('importedNone'),
       details: [
-        bytes.sent > 0 && formats.bytes(bytes.sent),
+        bytes.sent > 0 && t('size', { size: formats.bytes(bytes.sent) }),
         counts.failed > 0 && t('failures', { count: counts.failed }),
       ],
     };

@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useRef, useState } from 'react';
 import type { ImportView } from '../../server/media/imports/progress.ts';
 import { RowText } from '../components/two-panes.tsx';
-import { ColumnsDialog, type Sheet } from './columns-dialog.tsx';
+import { ColumnsDialog, EncodingChoice, type Sheet } from './columns-dialog.tsx';
 import { copyFile } from './hand-over.ts';
 import { useImportStrings } from './strings.ts';
 
@@ -44,6 +44,9 @@ export function SheetChoice({ view, sheet, onChange }: SheetChoiceProps): ReactN
         <Text size="xs" c="dimmed">
           {t('captionsHint')}
         </Text>
+      )}
+      {sheet && (sheet.encoding || view.obstacle?.code === 'sheet_encoding_unclear') && !isMatching && (
+        <EncodingChoice sheet={sheet} onChange={onChange} />
       )}
       <Group gap="xs">
         {sheet && view.sheet && (

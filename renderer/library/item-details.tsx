@@ -42,7 +42,7 @@ export function ItemDetails({ siteId, item }: { siteId: number; item: LibraryIte
   const pixels = width && height ? <bdi dir="ltr">{`${width} × ${height}`}</bdi> : undefined;
   const size = bytes ? (
     <>
-      {formats.bytes(bytes)}
+      <bdi>{formats.bytes(bytes)}</bdi>
       {pixels && <> · {pixels}</>}
     </>
   ) : (

@@ -16,7 +16,7 @@ function Findings({ diagnosis: { checks, report } }: { diagnosis: Diagnosis }): 
   const troubles = checks.filter(({ status }) => status !== 'passed');
   return (
     <Stack gap="xs">
-      {troubles.map(({ area, id, name, status, code = id, detail }) => (
+      {troubles.map(({ area, id, name, status, detail, ...problem }) => (
         <Alert key={name + id} color={status === 'failed' ? 'red' : 'yellow'} icon={<IconAlertTriangle />}>
           {area !== 'store' && (
             <>
@@ -26,7 +26,7 @@ function Findings({ diagnosis: { checks, report } }: { diagnosis: Diagnosis }): 
               <br />
             </>
           )}
-          <ProblemText error={{ code, error: detail }} />
+          <ProblemText error={{ ...problem, error: detail }} />
         </Alert>
       ))}
       <Alert color="teal" icon={<IconCircleCheck />}>
