@@ -39,6 +39,7 @@ export const useChangeStrings = defineStrings(
     'caution.partly_undoable': 'Only part of this can be undone.',
     'caution.new_id_on_undo': 'Undoing it brings it back under a new number, so links to it would break.',
     'caution.file_in_use': 'This file is in use.',
+    'caution.record_in_use': 'Other records are filed under this one.',
     'caution.caption_not_stored': 'The site cannot keep every part of the caption.',
     'caution.spends_credits': 'This spends the site’s credits.',
     'caution.dated_copy':
@@ -89,6 +90,7 @@ export const useChangeStrings = defineStrings(
     'caution.partly_undoable': 'אפשר לבטל רק חלק מהפעולה הזו.',
     'caution.new_id_on_undo': 'ביטול הפעולה יחזיר את הפריט במספר חדש, וקישורים אליו יישברו.',
     'caution.file_in_use': 'הקובץ הזה נמצא בשימוש.',
+    'caution.record_in_use': 'רשומות אחרות משויכות לרשומה הזו.',
     'caution.caption_not_stored': 'האתר אינו יכול לשמור את כל חלקי הכיתוב.',
     'caution.spends_credits': 'הפעולה צורכת קרדיטים של האתר.',
     'caution.dated_copy': 'האתר לא היה זמין, ולכן ה„לפני” לקוח מעותק שמור. הוא ייבדק שוב לפני השליחה.',

@@ -4,6 +4,7 @@ import { unknownName } from '../common/suggest.ts';
 import { invalidInput } from '../common/validate.ts';
 import { Connection, type SiteRow, type SiteStorage } from './connection.ts';
 import { createDriver, type Driver } from './drivers.ts';
+import { requireSameSite } from './same-site.ts';
 import { type SiteFile, siteFile } from './site-file.ts';
 import type { Abilities, CheckResult } from './site.ts';
 
@@ -84,6 +85,7 @@ export class SiteDirectory {
     const abilities = await this.#trial(file, async (driver) => {
       const failure = firstFailure(await runChecks(driver));
       if (failure) throw failure;
+      if (replacing !== undefined) await requireSameSite(this.#storage.store, this.get(replacing), file, driver.site);
       return driver.site.abilities();
     });
     this.#requireFreeName(file.name, replacing);

@@ -45,6 +45,7 @@ export type CautionCode =
   | 'partly_undoable'
   | 'new_id_on_undo'
   | 'file_in_use'
+  | 'record_in_use'
   | 'caption_not_stored'
   | 'spends_credits'
   | 'dated_copy'

@@ -53,6 +53,8 @@ export type Field = {
   multiple?: boolean;
   /** Every value that the field takes. */
   options?: { value: string | number; label: string }[];
+  /** The compound field that it is a part of. */
+  partOf?: string;
   /** The panel whose ids it holds. */
   references?: string;
   /** Shown, but never written, compared or restored. */
@@ -119,5 +121,7 @@ export interface SiteRecord {
   /** The buttons of its present state, where the connection can tell. */
   actions?: string[];
   trashed?: boolean;
+  /** Fields that the site fills in until someone sets them, such as a draft's date. Writing null unsets one again. */
+  unset?: string[];
   driverNotes?: JsonObject;
 }

@@ -46,7 +46,13 @@ export const recordId = z
 
 export const anyValue = z.any() as z.ZodType<Json>;
 
-export const jsonObject = z.custom<JsonObject>(isObject, 'must be an object').meta({ type: 'object' });
+/** PHP encodes an empty object as `[]`. */
+export const jsonObject = z
+  .preprocess(
+    (value) => (Array.isArray(value) && value.length === 0 ? {} : value),
+    z.custom<JsonObject>(isObject, 'must be an object'),
+  )
+  .meta({ type: 'object' });
 
 /** PHP reads a boolean as 1 or 0. */
 export const scalarText = z

@@ -97,7 +97,10 @@ const listRows = defineTool({
     ).optional(),
     order_by: z.string().max(100).optional(),
     order_dir: z
-      .preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(['asc', 'desc']))
+      .preprocess(
+        (value) => (typeof value === 'string' ? value.toLowerCase() || undefined : value),
+        z.enum(['asc', 'desc']).optional(),
+      )
       .optional(),
     page: z
       .unknown()

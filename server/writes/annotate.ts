@@ -4,6 +4,7 @@ import type { Field, Panel, RecordId, SiteRecord } from '../sites/panel.ts';
 import type { PlannedChange } from './change.ts';
 import type { RoadParts } from './parts.ts';
 import { idsIn, isPlaceholder } from './placeholders.ts';
+import { noteUses } from './record-uses.ts';
 import { fieldsOf } from './values.ts';
 
 export interface RecordPlan {
@@ -115,5 +116,9 @@ export async function annotate(
   const titles = new Map((await connection.panels()).map((panel) => [panel.name, panel.title]));
   for (const { panel, plan } of planned) plan.panelTitle = titles.get(panel.address.panel);
   if (connection.health.state === 'offline') return;
-  await Promise.all([nameIds(parts, connection, planned), reviewed && addReviewCautions(connection, planned)]);
+  await Promise.all([
+    nameIds(parts, connection, planned),
+    reviewed && addReviewCautions(connection, planned),
+    ...planned.map(({ panel, plan }) => noteUses(connection, panel, plan)),
+  ]);
 }

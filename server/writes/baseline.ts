@@ -3,7 +3,7 @@ import { pick } from '../common/json.ts';
 import { Problem } from '../common/problem.ts';
 import type { Fields, SiteRecord } from '../sites/panel.ts';
 import type { Change, PlannedChange, TextSpan } from './change.ts';
-import { applySpans, rebaseSpans } from './text-spans.ts';
+import { applySpans, rebaseSpans, refindSpans } from './text-spans.ts';
 import { sameValue } from './values.ts';
 
 export interface Comparison {
@@ -14,12 +14,32 @@ export interface Comparison {
   edited: Fields;
 }
 
+function lettersOf(text: string): string {
+  return text.replace(/<[^<>]*>|&#?\w+;|[^\p{L}\p{N}]/gu, '');
+}
+
+/** Sites trim a title, respell a slug and add `rel` to a link. A value that was ignored, cleared or cut is another matter. */
+function keptItsMeaning({ plan, result }: Change, name: string): boolean {
+  const [asked, stored] = [plan.after[name], result.after?.[name]];
+  const discrepancy = result.discrepancies?.find(({ field }) => field === name);
+  if (stored === undefined || (discrepancy && discrepancy.kind !== 'altered')) return false;
+  const { type, siteManaged } = plan.shown[name] ?? {};
+  if (siteManaged || type === 'number' || type === 'date' || type === 'color') return true;
+  const isText = (type === 'text' || type === 'html') && typeof asked === 'string' && typeof stored === 'string';
+  return isText && lettersOf(asked) === lettersOf(stored);
+}
+
 /** What the site itself did on applying the earlier changes that this one was planned on. No plan could show that. */
 function sideEffects(earlier: Change[]): Reading {
   const effects: Reading = { values: {}, cells: {} };
-  for (const { plan, result } of earlier) {
+  for (const change of earlier) {
+    const { plan, result } = change;
+    // An edit of one paragraph leaves a colleague's work on the others in the text, and that is no effect of the site's.
+    const tookInOtherWork = (name: string): boolean =>
+      name in (plan.spans ?? {}) && ![plan.before[name], effects.values[name]].includes(result.before?.[name]);
+    const unforeseen = Object.keys(plan.after).filter((name) => tookInOtherWork(name) || !keptItsMeaning(change, name));
     Object.assign(effects.values, result.after);
-    for (const name of Object.keys(plan.after)) delete effects.values[name];
+    for (const name of unforeseen) delete effects.values[name];
     Object.assign(effects.cells, result.lossyAfter);
   }
   return effects;
@@ -36,7 +56,10 @@ export function compareBaseline(plan: PlannedChange, record: SiteRecord, earlier
     const present = record.values[name];
     const spans = plan.spans?.[name];
     if (spans) {
-      const moved = typeof present === 'string' && rebaseSpans(expected as string, spans, present);
+      const moved =
+        typeof present === 'string' &&
+        (rebaseSpans(expected as string, spans, present) ??
+          (present === effects.values[name] && refindSpans(expected as string, spans, present)));
       if (moved) [comparison.spans[name], comparison.edited[name]] = [moved, applySpans(present, moved)];
       else comparison.conflicts.push(name);
     } else {

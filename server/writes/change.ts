@@ -29,7 +29,9 @@ export type Door = 'app' | 'cli' | 'api' | 'auto';
 export type TextSpan = { start: number; end: number; text: string };
 
 /** A field as the reviewer sees it, with `names` for the ids and option keys in its values. */
-export type ShownField = Pick<Field, 'label' | 'type' | 'multiple'> & { names?: Record<string, string> };
+export type ShownField = Pick<Field, 'label' | 'type' | 'multiple' | 'siteManaged'> & {
+  names?: Record<string, string>;
+};
 
 /**
  * One change to one record or file. Dry run, queue, diff, check, apply, verify and undo all work from this value,
@@ -57,7 +59,9 @@ export interface PlannedChange {
   placeholder?: number;
   /** Planned with the site out of reach and no copy of the record: it cannot be approved until that has been read. */
   unread?: boolean;
-  /** For a file's removal: where it was known to be in use, and the copy from which undo uploads it again. */
+  /** Fields of `before` that nobody had set, so that undo hands them back to the site. */
+  unset?: string[];
+  /** For a removal: where it was known to be in use, and a file's copy, from which undo uploads it again. */
   uses?: FileUse[];
   copy?: { file: StagedFile; caption: MediaCaption };
 }

@@ -103,17 +103,15 @@ function toValue(field: Field, value: Json): Json {
   return (Array.isArray(value) ? value : [value]).map((item) => toSingle(field, item));
 }
 
-/** Also `image_sid` for `image`, and `{meta: {price}}` for `meta.price`. */
+/** Also `image_sid` for `image`, `{meta: {price}}` for `meta.price`, and a compound field's own parts. */
 function namedValues(fields: Map<string, Field>, input: JsonObject): [string, Json][] {
   return Object.entries(input).flatMap(([key, value = null]): [string, Json][] => {
     if (fields.has(key)) return [[key, value]];
     const withoutSuffix = key.replace(/_sid$/, '');
     if (fields.get(withoutSuffix)?.type === 'file') return [[withoutSuffix, value]];
     const parts = isObject(value) ? Object.entries(value) : [];
-    const isCompound = parts.some(([part]) => fields.has(`${key}.${part}`) || fields.has(part));
-    if (!isCompound) return [[key, value]];
-    const prefixed = [...fields.keys()].some((name) => name.startsWith(`${key}.`));
-    return parts.map(([part, inner = null]) => [prefixed ? `${key}.${part}` : part, inner]);
+    if (parts.length === 0) return [[key, value]];
+    return parts.map(([part, inner = null]) => [fields.get(part)?.partOf === key ? part : `${key}.${part}`, inner]);
   });
 }
 

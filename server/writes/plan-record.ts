@@ -20,8 +20,7 @@ export interface RecordDraft {
   unseen?: boolean;
 }
 
-/** The values that the forecast should leave on the record. */
-export function expectedValues(panel: Panel, { operation, effects }: Forecast, record: SiteRecord | undefined): Fields {
+function plannedValues(panel: Panel, { operation, effects }: Forecast, record: SiteRecord | undefined): Fields {
   const after: Fields = { ...effects, ...('fields' in operation ? operation.fields : {}) };
   for (const [name, value] of Object.entries(after)) {
     if (fieldsOf(panel.schema).get(name)?.type !== 'gallery') continue;
@@ -31,15 +30,28 @@ export function expectedValues(panel: Panel, { operation, effects }: Forecast, r
   return after;
 }
 
+/** The values that the forecast should leave on the record. Nobody can say what the site puts in a field that is unset. */
+export function expectedValues(panel: Panel, forecast: Forecast, record: SiteRecord | undefined): Fields {
+  const planned = Object.entries(plannedValues(panel, forecast, record));
+  const fields = fieldsOf(panel.schema);
+  return Object.fromEntries(planned.filter(([name, value]) => value !== null || !fields.get(name)?.siteManaged));
+}
+
 export function shownFields(panel: Panel, ...valueSets: Fields[]): Record<string, ShownField> {
   const shown: Record<string, ShownField> = {};
-  for (const [name, { label, type, multiple, options }] of fieldsOf(panel.schema)) {
+  for (const [name, { label, type, multiple, siteManaged, options }] of fieldsOf(panel.schema)) {
     if (!valueSets.some((values) => name in values)) continue;
     const used = options && new Set(valueSets.flatMap((values) => idsIn(values[name]).map(String)));
     const names = options
       ?.filter((option) => used?.has(String(option.value)))
       .map((option) => [option.value, option.label]);
-    shown[name] = { label, type, multiple, names: names && (Object.fromEntries(names) as Record<string, string>) };
+    shown[name] = {
+      label,
+      type,
+      multiple,
+      siteManaged,
+      names: names && (Object.fromEntries(names) as Record<string, string>),
+    };
   }
   return shown;
 }
@@ -53,8 +65,11 @@ function shrunkFields(before: Fields, after: Fields): string[] {
   });
 }
 
-function deletionCautions(forecast: Forecast, notExact: string[]): Caution[] {
+function deletionCautions({ panel, record }: RecordDraft, forecast: Forecast, unread: string[]): Caution[] {
   if (forecast.toTrash) return [];
+  // Columns that no form writes, such as the date of creation.
+  const sitesOwn = Object.keys(record?.cells ?? {}).filter((name) => !fieldsOf(panel.schema).has(name));
+  const notExact = [...unread, ...sitesOwn];
   const newId: Caution = {
     code: 'new_id_on_undo',
     message: 'There is no trash: undo makes the record again, with a new id, and links to it stay broken.',
@@ -81,7 +96,7 @@ function readingCautions(
     const message = `This connection cannot read ${unchecked.join(', ')}, so a colleague's change there would go unnoticed.`;
     cautions.push({ code: 'unchecked', message, fields: unchecked });
   }
-  if (kind === 'delete') cautions.push(...deletionCautions(forecast, notExact));
+  if (kind === 'delete') cautions.push(...deletionCautions(draft, forecast, notExact));
   if (kind === 'update' && notExact.length > 0) {
     const code = notExact.length === checked.length ? 'not_undoable' : 'partly_undoable';
     cautions.push({
@@ -92,10 +107,11 @@ function readingCautions(
   }
   if (kind === 'action' && !forecast.effects) {
     const message = 'Undo restores the fields that can be read, but nothing else that this button does.';
-    cautions.push({
-      code: Object.keys(before).length > 0 || draft.unseen ? 'partly_undoable' : 'not_undoable',
-      message,
-    });
+    cautions.push(
+      Object.keys(before).length > 0 || draft.unseen
+        ? { code: 'partly_undoable', message }
+        : { code: 'not_undoable', message: 'This connection cannot read the record, so the button cannot be undone.' },
+    );
   }
   return cautions;
 }
@@ -105,7 +121,7 @@ export function planRecordChange(site: Site, draft: RecordDraft): PlannedChange 
   const { panel, record, spans } = draft;
   const forecast = site.foresee(draft);
   const fields = fieldsOf(panel.schema);
-  const after = expectedValues(panel, forecast, record);
+  const after = plannedValues(panel, forecast, record);
   const written = Object.keys(after);
   const publishes = written.some(
     (name) => fields.get(name)?.publishes && !sameValue(record?.values[name], after[name]),
@@ -148,6 +164,7 @@ export function planRecordChange(site: Site, draft: RecordDraft): PlannedChange 
     spans,
     wholeForm,
     inTrash: record?.trashed,
+    unset: record?.unset,
     shown,
     cautions,
   };

@@ -12,6 +12,9 @@ import { isSimulatedId } from './placeholders.ts';
 import { applySpans, rebaseSpans } from './text-spans.ts';
 import { withFinalIds } from './transitions.ts';
 
+const REVISION = `SELECT max(id) || '/' || total(id * (status IN ('${UNSETTLED.join("', '")}'))) AS text
+  FROM changes WHERE record_key = ? AND agent_id = ?`;
+
 /** A record as one agent knows it: the site's, with that agent's unsettled changes on top. */
 export interface RecordView {
   id: RecordId;
@@ -35,7 +38,7 @@ export function withChange<Shape extends Reading>(record: Shape, plan: PlannedCh
     } else if (allExact || name in values) values[name] = value;
     delete cells[name];
   }
-  return { ...record, values, cells };
+  return { ...record, values, cells, ...(plan.wholeForm && { unset: undefined }) };
 }
 
 export function recordNotFound(panel: Panel, id: RecordId): Problem {
@@ -73,8 +76,7 @@ export class RecordViews {
   /** Differs whenever the agent's own changes to the record have been added to or settled. */
   revision(key: string): string {
     if (!this.#caller) return '';
-    const sql = "SELECT max(id) || '/' || total(open * id) AS text FROM changes WHERE record_key = ? AND agent_id = ?";
-    return this.#parts.writes.store.get<{ text: string | null }>(sql, key, this.#caller.agent.id)?.text ?? '';
+    return this.#parts.writes.store.get<{ text: string | null }>(REVISION, key, this.#caller.agent.id)?.text ?? '';
   }
 
   unsettled(key: string): Change[] {

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../common/json.ts';
 import { Problem, SiteUnavailable, toProblem } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
-import type { RecordOperation } from '../sites/operation.ts';
+import type { Caution, RecordOperation } from '../sites/operation.ts';
 import type { Fields, GalleryEdit, Panel, SiteRecord } from '../sites/panel.ts';
 import { changedOnSite, compareBaseline, goneFromSite, presentValues } from './baseline.ts';
 import { type Change, type PlannedChange, type TextSpan, UNSETTLED } from './change.ts';
@@ -10,6 +10,7 @@ import type { RoadParts } from './parts.ts';
 import { holdsIds, idsIn, isPlaceholder, isSimulatedId, placeholdersIn } from './placeholders.ts';
 import { planFileRemoval } from './plan-file.ts';
 import { planRecordChange, shownFields } from './plan-record.ts';
+import { noteUses } from './record-uses.ts';
 import { withChange } from './record-views.ts';
 import { applySpans, rebaseSpans, refindSpans } from './text-spans.ts';
 import { abandon, withFinalIds } from './transitions.ts';
@@ -50,6 +51,15 @@ function correctedFields(panel: Panel, plan: PlannedChange, input: JsonObject): 
   return fields;
 }
 
+/** The record that the plan was made on, where the whole of it is known here. */
+function recordBehind(connection: Connection, panel: Panel, plan: PlannedChange): SiteRecord | undefined {
+  if (!('id' in plan.operation)) return undefined;
+  const { id } = plan.operation;
+  const copy = connection.copies.find(panel, id)?.record;
+  if (!copy && !plan.wholeForm) return undefined;
+  return { id, title: plan.title, cells: plan.lossyBefore, values: { ...copy?.values, ...plan.before } };
+}
+
 /** The plan with a reviewer's values. It needs only the cached schema, so it works offline. */
 export async function correctedPlan(
   connection: Connection,
@@ -67,11 +77,6 @@ export async function correctedPlan(
     spans[name] = all.filter((_span, index) => !skipSpans[name]?.includes(index));
     values[name] = applySpans(plan.before[name] as string, spans[name]);
   }
-  const after = { ...plan.after };
-  for (const [name, value] of Object.entries(values)) {
-    after[name] = plan.shown[name]?.type === 'gallery' ? editedGallery(plan.before[name], value as GalleryEdit) : value;
-  }
-  const corrected = { ...operation, fields: { ...operation.fields, ...values } };
   // A corrected status may publish, which no check of single fields would cover.
   const publishes = Object.keys(fields).some((name) => fieldsOf(panel.schema).get(name)?.publishes);
   if (publishes && operation.kind === 'update' && !plan.wholeForm) {
@@ -80,10 +85,25 @@ export async function correctedPlan(
       'Publishing needs the whole record to be reviewed. Reject this, and publish in a change of its own.',
     );
   }
-  return keepNames(
-    { ...plan, operation: corrected, after, spans, shown: shownFields(panel, plan.before, plan.lossyBefore, after) },
-    plan,
-  );
+  const forecast = connection.site.foresee({
+    panel,
+    operation: { ...operation, fields: { ...operation.fields, ...values } },
+    record: recordBehind(connection, panel, plan),
+  });
+  const spelt = (forecast.operation as typeof operation).fields;
+  const after = { ...plan.after };
+  for (const [name, value] of Object.entries(spelt)) {
+    if (plan.shown[name]?.type !== 'gallery') after[name] = value;
+    else if (name in values) after[name] = editedGallery(plan.before[name], value as GalleryEdit);
+  }
+  // A new risk to other fields is left to the check at sending, which hands the change back to the reviewer.
+  const isAboutPublishing = ({ code }: Caution): boolean => code === 'scheduled' || code === 'publishes';
+  const cautions = [
+    ...forecast.cautions.filter(isAboutPublishing),
+    ...plan.cautions.filter((caution) => !isAboutPublishing(caution)),
+  ];
+  const shown = shownFields(panel, plan.before, plan.lossyBefore, after);
+  return keepNames({ ...plan, operation: { ...operation, fields: spelt }, after, spans, shown, cautions }, plan);
 }
 
 function movedSpans(
@@ -137,7 +157,8 @@ export async function planOnPresent(
   if ('fields' in operation) operation = { ...operation, fields: { ...operation.fields, ...texts, ...values } };
   if (operation.kind === 'update')
     operation.allowShrink ||= Object.keys(operation.fields).every((name) => name in (record?.values ?? {}));
-  return keepNames(planRecordChange(connection.site, { panel, operation, record, spans }), plan);
+  const replanned = planRecordChange(connection.site, { panel, operation, record, spans });
+  return keepNames(await noteUses(connection, panel, replanned), plan);
 }
 
 async function readUnreadChange(parts: RoadParts, connection: Connection, change: Change): Promise<void> {
@@ -147,24 +168,27 @@ async function readUnreadChange(parts: RoadParts, connection: Connection, change
   const stored = isPlaceholder(operation.id)
     ? undefined
     : (await connection.read(panel, [operation.id])).get(String(operation.id));
-  if (parts.writes.statusOf(change.id) !== 'pending') return;
   if (!stored) throw goneFromSite(plan.title);
   const record = parts.writes
     .needsOf(change.id)
     .filter((need) => need.recordKey === change.recordKey && UNSETTLED.includes(need.status))
     .reduce((view, need) => withChange(view, need.plan, false), stored);
   const { conflicts } = compareBaseline(plan, record);
+  const replanned =
+    conflicts.length === 0 &&
+    (await noteUses(
+      connection,
+      panel,
+      planRecordChange(connection.site, { panel, operation, record, spans: plan.spans }),
+    ));
+  if (parts.writes.statusOf(change.id) !== 'pending') return;
   parts.store.durably(() => {
-    if (conflicts.length > 0) {
+    if (!replanned) {
       abandon(parts, change, 'stale', {
         problem: changedOnSite(stored.title, conflicts).toJSON(),
         present: presentValues(record, conflicts),
       });
-    } else
-      parts.writes.replacePlan(
-        change,
-        keepNames(planRecordChange(connection.site, { panel, operation, record, spans: plan.spans }), plan),
-      );
+    } else parts.writes.replacePlan(change, keepNames(replanned, plan));
   });
 }
 

@@ -9,6 +9,7 @@ import type { RoadParts } from './parts.ts';
 import { holdsIds, idsIn } from './placeholders.ts';
 import { fileKey, planUpload, planWithoutFields } from './plan-file.ts';
 import { shownFields } from './plan-record.ts';
+import { Successors } from './successors.ts';
 import { invertSpans } from './text-spans.ts';
 import { fieldsOf, galleryEditBetween, isEmpty, sameValue } from './values.ts';
 import type { Draft } from './write-store.ts';
@@ -21,10 +22,15 @@ function asOperationFields(panel: Panel, from: Fields, to: Fields): Fields {
 }
 
 /** Only exact readings are in a result's before, so only those are written back. */
-function inverseOfRecordChange(panel: Panel, { plan, result }: Change, id: RecordId): PlannedChange | undefined {
+function inverseOfRecordChange(
+  panel: Panel,
+  { plan, result }: Change,
+  id: RecordId,
+  was: Fields,
+): PlannedChange | undefined {
   const original = plan.operation as RecordOperation;
   const { address } = original;
-  const { before: was = {}, after: is = {} } = result;
+  const { after: is = {} } = result;
   const fields = fieldsOf(panel.schema);
   const planned = (operation: RecordOperation, before: Fields, after: Fields): PlannedChange => {
     const shown = shownFields(panel, before, after);
@@ -68,6 +74,8 @@ function inverseOfRecordChange(panel: Panel, { plan, result }: Change, id: Recor
   );
   if (restored.length === 0) return undefined;
   const [before, after] = [pick(is, restored), pick(was, restored)];
+  // Written back as it read, an undated draft's date would stick, and backdate the draft on the day that it is published.
+  for (const name of plan.unset ?? []) if (name in after) after[name] = null;
   const inForm = restored.every((name) => panel.schema.form?.fields.some((field) => field.name === name));
   const byColumn =
     original.kind === 'update' && original.via === 'column' && restored.every((name) => name in original.fields);
@@ -88,6 +96,7 @@ function inverseOfRecordChange(panel: Panel, { plan, result }: Change, id: Recor
 
 async function inverseOf(
   connection: Connection,
+  successors: Successors,
   change: Change,
   id: RecordId,
 ): Promise<Omit<Draft, 'needs'> | undefined> {
@@ -100,7 +109,7 @@ async function inverseOf(
       : { plan: planWithoutFields({ kind: 'remove_file', id }, title), recordKey: fileKey(id) };
   }
   const panel = await connection.open(operation.address);
-  const plan = inverseOfRecordChange(panel, change, id);
+  const plan = inverseOfRecordChange(panel, change, id, await successors.valuesBefore(panel, change));
   return plan && { plan, recordKey: recordKey(panel, id) };
 }
 
@@ -129,29 +138,35 @@ export async function planUndo(
 ): Promise<{ drafts: Draft[]; skipped: Change[] }> {
   const drafts: Draft[] = [];
   const skipped: Change[] = [];
-  const remade = new Map<string, number>();
+  const successors = new Successors(parts, connection);
+  const lastCells = new Map<string, Fields | undefined>();
   const lastOnRecord = new Map<string, Draft>();
   const mentions = new Map<string, Set<Draft>>();
   for (const change of applied) {
-    const id = remade.get(change.recordKey) ?? change.result.id;
-    const inverse = id === undefined ? undefined : await inverseOf(connection, change, id);
+    const id =
+      change.result.id === undefined ? undefined : successors.idOf(change.recordKey, change.result.id, change.id);
+    const inverse = id === undefined ? undefined : await inverseOf(connection, successors, change, id);
     if (!inverse || id === undefined) {
+      if (!lastCells.has(change.recordKey)) lastCells.set(change.recordKey, change.result.lossyAfter);
       skipped.push(change);
       continue;
     }
     const { plan } = inverse;
-    const previous = lastOnRecord.get(change.recordKey);
+    // Later changes that cannot be taken back are no colleague's work, so they do not keep a new record from going.
+    if (plan.operation.kind === 'delete')
+      plan.lossyBefore = { ...plan.lossyBefore, ...lastCells.get(change.recordKey) };
+    const previous = lastOnRecord.get(inverse.recordKey);
     const draft: Draft = { ...inverse, needs: previous ? [previous] : [], undoes: change.id };
     if (plan.operation.kind === 'insert' || plan.operation.kind === 'upload') {
       plan.placeholder = parts.writes.nextPlaceholder();
+      successors.add(draft.recordKey, plan.placeholder);
       draft.recordKey = `${draft.recordKey.slice(0, -String(id).length)}${plan.placeholder}`;
-      remade.set(change.recordKey, plan.placeholder);
     }
     // A file or a category goes only after the records that name it have let go of it.
     if (plan.operation.kind === 'remove_file') draft.needs.push(...(mentions.get(fileKey(id)) ?? []));
     if (plan.operation.kind === 'delete') draft.needs.push(...(mentions.get(`record#${id}`) ?? []));
     for (const key of namedBy(plan)) mentions.set(key, mentions.get(key)?.add(draft) ?? new Set([draft]));
-    lastOnRecord.set(change.recordKey, draft);
+    lastOnRecord.set(draft.recordKey, draft);
     drafts.push(draft);
   }
   if (drafts.length > 0) return { drafts, skipped };

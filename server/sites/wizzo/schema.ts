@@ -75,10 +75,10 @@ function readTable(table: JsonObject): NonNullable<PanelSchema['table']> {
 }
 
 /** The parts of a compound field take its place. */
-function flatten(list: Json | undefined): [name: string, item: JsonObject][] {
-  return namedEntries(list).flatMap(([name, item]): [string, JsonObject][] => {
-    const parts = flatten(first(item, KEYS.parts));
-    return parts.length > 0 ? parts : [[name, item]];
+function flatten(list: Json | undefined, partOf?: string): [name: string, item: JsonObject, partOf?: string][] {
+  return namedEntries(list).flatMap(([name, item]): ReturnType<typeof flatten> => {
+    const parts = flatten(first(item, KEYS.parts), name);
+    return parts.length > 0 ? parts : [[name, item, partOf]];
   });
 }
 
@@ -122,7 +122,7 @@ export function readSchema(address: PanelAddress, answer: JsonObject, panelNames
     tableError,
     form: isObject(form)
       ? {
-          fields: items.map(([name, item]) => readField(name, item, panelNames)),
+          fields: items.map(([name, item, partOf]) => ({ ...readField(name, item, panelNames), partOf })),
           actions: readButtons(form).map((button) => button.title),
         }
       : null,

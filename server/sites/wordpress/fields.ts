@@ -36,6 +36,8 @@ const OPTION_LABELS: Record<string, string> = {
 
 const HTML_FIELDS = ['content', 'excerpt', 'caption', 'description'];
 
+const MENU_TARGET_HINT = 'For a page, its id, with type "post_type" and object "page". A plain link needs only url.';
+
 function worded(name: string): string {
   const words = name.replaceAll(/[_-]+/g, ' ').trim();
   return words.charAt(0).toUpperCase() + words.slice(1);
@@ -104,8 +106,9 @@ function knownTraits(
       return { hint: "A user's id." };
     case 'url':
     case 'object':
-    case 'object_id':
       return family === 'menu_item' ? { siteManaged: true } : {};
+    case 'object_id':
+      return family === 'menu_item' ? { type: 'reference', siteManaged: true, hint: MENU_TARGET_HINT } : {};
     default:
       return {};
   }

@@ -16,23 +16,28 @@ function invalid(field: string, reason: string): Problem {
   return new Problem('validation_failed', `${field} ${reason}.`, { validation_errors: { [field]: reason } });
 }
 
-function toNumber(name: string, value: Json): number {
-  if (asText(value).trim() === '' || !Number.isFinite(Number(value))) throw invalid(name, 'must be a number');
+function toNumber({ name, references }: Field, value: Json): number {
+  if (asText(value).trim() === '' || !Number.isFinite(Number(value)))
+    throw invalid(
+      name,
+      references ? `takes ids, not names: look them up with list_rows on "${references}"` : 'must be a number',
+    );
   return Number(value);
 }
 
 /** Custom fields are validated only after the rest is saved, so a value of the wrong type is caught here. */
 function spelt(shape: Shape, field: Field, value: Json): Json {
   const { name, type } = field;
-  if (type === 'json' || type === 'select' || (value === null && name.includes('.'))) return value;
-  if (type === 'file') return value ? toNumber(name, value) || null : null;
+  if (name === 'status' && value === '') throw invalid(name, 'cannot be empty');
+  const isUnset = value === null && (name.includes('.') || (type === 'date' && field.siteManaged));
+  if (type === 'json' || type === 'select' || isUnset) return value;
+  if (type === 'file') return value ? toNumber(field, value) || null : null;
   if (type === 'reference') {
-    if (field.multiple) return [...new Set([value ?? []].flat().map((id) => toNumber(name, id)))].sort((a, b) => a - b);
-    return value ? toNumber(name, value) : shape.family === 'media' ? null : 0;
+    if (field.multiple)
+      return [...new Set([value ?? []].flat().map((id) => toNumber(field, id)))].sort((a, b) => a - b);
+    return value ? toNumber(field, value) : shape.family === 'media' ? null : 0;
   }
-  if (name === 'object_id' && Number(value) < 0)
-    throw invalid(name, 'needs a final id: wait until its target has been made');
-  if (type === 'number') return toNumber(name, value);
+  if (type === 'number') return toNumber(field, value);
   if (type === 'boolean') {
     if (!/^(true|false|1|0)$/.test(JSON.stringify(value).replaceAll('"', '')))
       throw invalid(name, 'must be true or false');
@@ -140,6 +145,8 @@ export function foresee({ panel, operation, record }: RecordRequest, now: number
   if (operation.kind === 'insert' && shape.family === 'media') {
     throw new Problem('use_media_tools', 'Add a file with import_media.');
   }
+  if (stored.status === 'trash' && operation.fields.status === undefined)
+    throw new Problem('in_trash', 'It is in the trash. If it is wanted again, press Restore with form_action first.');
   const sent = speltFields(panel, operation.fields, record);
   const { fields, cautions } =
     shape.family === 'post' ? planSchedule(sent, stored, shape.zone, now) : { fields: sent, cautions: [] };

@@ -47,6 +47,14 @@ function storedValue(shape: Shape, item: JsonObject, field: Field): Json | undef
   return value;
 }
 
+/**
+ * WordPress does not say whether a draft has a date of its own. One without shows the time of its last save, as does
+ * one that was made with a date and never edited; that date, being typed, is on the minute.
+ */
+function isUndatedDraft({ status, date, modified }: Fields): boolean {
+  return (status === 'draft' || status === 'pending') && date === modified && !asText(date).endsWith(':00');
+}
+
 export function toRecord(panel: Panel, item: JsonObject): SiteRecord {
   const shape = shapeOf(panel);
   const values: Fields = {};
@@ -70,6 +78,7 @@ export function toRecord(panel: Panel, item: JsonObject): SiteRecord {
     cells,
     actions: actionTitles(shape.family, values.status),
     trashed: values.status === 'trash' || values.sidebar === INACTIVE_SIDEBAR,
+    unset: shape.family === 'post' && isUndatedDraft(values) ? ['date'] : undefined,
     driverNotes: pick(item, ['modified_gmt', 'author_ip', 'author_user_agent']),
   };
 }

@@ -1,0 +1,48 @@
+import type { Connection } from '../sites/connection.ts';
+import type { Fields, Panel, RecordId } from '../sites/panel.ts';
+import { recordKey } from '../sites/record-copies.ts';
+import type { Change } from './change.ts';
+import type { RoadParts } from './parts.ts';
+import { mapIds } from './placeholders.ts';
+import { fileKey } from './plan-file.ts';
+import { fieldsOf } from './values.ts';
+
+const REMADE = `status = 'applied' AND kind IN ('insert', 'upload')
+  AND undoes IN (SELECT id FROM changes WHERE record_key = ? AND site_id = ? AND id > ?) ORDER BY c.id LIMIT 1`;
+
+/** Undo brings a deleted record or file back under a new id, which the undoing of earlier changes must then use. */
+export class Successors {
+  readonly #parts: RoadParts;
+  readonly #connection: Connection;
+  readonly #planned = new Map<string, number>();
+
+  constructor(parts: RoadParts, connection: Connection) {
+    this.#parts = parts;
+    this.#connection = connection;
+  }
+
+  /** The undo that is being planned makes it again, under this placeholder. */
+  add(key: string, placeholder: number): void {
+    this.#planned.set(key, placeholder);
+  }
+
+  /** What has become of a record or file since the change `since`. */
+  idOf(key: string, id: RecordId, since: number): RecordId {
+    const planned = this.#planned.get(key);
+    if (planned !== undefined) return planned;
+    const [remade] = this.#parts.writes.where(REMADE, key, this.#connection.id, since);
+    return remade?.result.id === undefined ? id : this.idOf(remade.recordKey, remade.result.id, remade.id);
+  }
+
+  /** The values from before the change, naming records and files by the ids that they have now. */
+  async valuesBefore(panel: Panel, change: Change): Promise<Fields> {
+    const values = { ...change.result.before };
+    for (const [name, value] of Object.entries(values)) {
+      const { type, references } = fieldsOf(panel.schema).get(name) ?? {};
+      const target = references && (await this.#connection.open({ panel: references }).catch(() => undefined));
+      if (!target && type !== 'file' && type !== 'gallery') continue;
+      values[name] = mapIds(value, (id) => this.idOf(target ? recordKey(target, id) : fileKey(id), id, change.id));
+    }
+    return values;
+  }
+}
