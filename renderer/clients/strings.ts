@@ -5,11 +5,11 @@ export const useClientsStrings = defineStrings(
   {
     title: 'AI apps',
     description:
-      'Choose which apps may work on {{site}}. Their changes wait for your approval, unless you decide otherwise under Agents.',
+      'Choose which apps may work on “{{site}}”. Their changes wait for your approval, unless you decide otherwise under Agents.',
     off: 'Not connected',
     waiting: 'Switched on. Waiting for {{app}} to restart.',
     working: 'Working.',
-    lastCall: 'Last heard from:',
+    lastCall: 'Last call:',
     quitMac: 'Quit {{app}} completely: switch to it and press ⌘Q. Closing its window is not enough.',
     quitTray:
       'Quit {{app}} completely: right-click its icon near the clock and choose Quit. Closing its window is not enough.',
@@ -38,7 +38,7 @@ export const useClientsStrings = defineStrings(
   {
     title: 'יישומי AI',
     description:
-      'בחרו אילו יישומים יוכלו לעבוד על האתר {{site}}. השינויים שלהם ממתינים לאישורכם, אלא אם תחליטו אחרת במסך הסוכנים.',
+      'בחרו אילו יישומים יוכלו לעבוד על האתר „{{site}}”. השינויים שלהם ממתינים לאישורכם, אלא אם תחליטו אחרת במסך הסוכנים.',
     off: 'לא מחובר',
     waiting: 'המתג הופעל. ממתינים להפעלה מחדש של {{app}}.',
     working: 'החיבור פועל.',

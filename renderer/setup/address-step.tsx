@@ -54,7 +54,7 @@ export function AddressStep({ initial = '', kind, onFound, onCancel }: AddressSt
           placeholder="example.com"
           leftSection={<IconWorld size={18} aria-hidden />}
           classNames={{ input: classes.latin }}
-          styles={{ input: { paddingInline: 42 } }}
+          styles={{ input: { paddingInline: 42 }, description: { marginBlock: '2px 12px' } }}
           inputMode="url"
           autoComplete="off"
           spellCheck={false}

@@ -74,7 +74,7 @@ export function FileField({ kind, ...props }: FieldProps & { kind: 'ssh-key' | '
     <TextInput
       {...useField(props)}
       inputContainer={(input) => (
-        <Group gap="xs" wrap="nowrap" className={classes.picker}>
+        <Group gap="xs" wrap="nowrap" align="flex-start" className={classes.picker}>
           {input}
           {window.paneldesk && (
             <Button variant="default" onClick={() => void choose()}>

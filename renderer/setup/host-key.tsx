@@ -3,6 +3,7 @@ import IconFingerprint from '@tabler/icons-react/icons/IconFingerprint';
 import { type ReactNode, useState } from 'react';
 import type { ProblemData } from '../../server/common/problem.ts';
 import { useCheckStrings } from './check-strings.ts';
+import classes from './setup.module.css';
 
 export function isAboutHostKey(problem: ProblemData | undefined): problem is ProblemData {
   return problem?.code === 'host_key_unknown' || problem?.code === 'host_key_changed';
@@ -25,7 +26,12 @@ export function HostKey({ problem, onAccept }: { problem: ProblemData; onAccept:
   const { host, fingerprint, pinned } = problem.extra as { host: string; fingerprint: string; pinned?: string };
   const kind = pinned ? 'changed' : 'new';
   return (
-    <Alert color={pinned ? 'red' : 'indigo'} icon={<IconFingerprint />} title={t(`${kind}Key`)}>
+    <Alert
+      color={pinned ? 'red' : 'indigo'}
+      icon={<IconFingerprint />}
+      title={t(`${kind}Key`)}
+      classNames={{ message: classes.holdsControls }}
+    >
       <Stack gap="sm" align="flex-start">
         {t(`${kind}KeyAdvice`, { host })}
         {pinned && <Fingerprint label={t('pinnedFingerprint')} value={pinned} />}

@@ -14,6 +14,7 @@ import { type Draft, fileOf, needsDatabase } from './draft.ts';
 import { Field, type Form, Toggle } from './fields.tsx';
 import { useFormStrings } from './form-strings.ts';
 import { HostKey, isAboutHostKey } from './host-key.tsx';
+import classes from './setup.module.css';
 import { SiteHeading } from './site-heading.tsx';
 import { WizzoLogin } from './wizzo-login.tsx';
 import { WordPressLogin } from './wordpress-login.tsx';
@@ -33,7 +34,12 @@ interface SiteFormProps {
 function PlainHttpChoice({ form: { draft, change, showsFaults } }: { form: Form }): ReactNode {
   const t = useFormStrings();
   return (
-    <Alert color="orange" icon={<IconLockOpen />} title={t('unencrypted')}>
+    <Alert
+      color="orange"
+      icon={<IconLockOpen />}
+      title={t('unencrypted')}
+      classNames={{ message: classes.holdsControls }}
+    >
       {t('unencryptedAdvice')}
       <Checkbox
         mt="sm"

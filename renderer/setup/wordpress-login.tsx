@@ -14,10 +14,11 @@ import classes from './setup.module.css';
 
 const ASK_EVERY_MS = 500;
 
-const OPENS_BROWSER = {
-  meta: { showsOwnError: true },
-  onSuccess: ({ link }: { link: string }) => void window.open(link, '_blank', 'noopener,noreferrer'),
-};
+function openInBrowser({ link }: { link: string }): void {
+  window.open(link, '_blank', 'noopener,noreferrer');
+}
+
+const OPENS_BROWSER = { meta: { showsOwnError: true }, onSuccess: openInBrowser };
 
 interface LoginProps {
   form: Form;
@@ -70,6 +71,8 @@ function BrowserLogin({ form: { draft }, obstacle, onApproved }: LoginProps): Re
 
   const isLoggedIn = draft.authorisation !== '' || draft.saved.includes('password');
   const ending = answer?.state === 'declined' || answer?.state === 'expired' ? answer.state : undefined;
+  // A second link would leave the first tab's approval unheard.
+  const underWay = answer?.state === 'waiting' && begin.data;
   const problem = begin.isIdle ? obstacle : begin.error;
   const { url, allowPlainHttp } = draft;
   return (
@@ -85,24 +88,21 @@ function BrowserLogin({ form: { draft }, obstacle, onApproved }: LoginProps): Re
           </Group>
         )}
         <Button
-          variant={isLoggedIn ? 'default' : 'filled'}
+          variant={isLoggedIn || underWay ? 'default' : 'filled'}
           leftSection={<IconBrandWordpress size={18} />}
           loading={begin.isPending}
           disabled={draft.unencrypted && !allowPlainHttp}
-          onClick={() => begin.mutate({ url, allowPlainHttp, port: Number(location.port) })}
+          onClick={() =>
+            underWay ? openInBrowser(underWay) : begin.mutate({ url, allowPlainHttp, port: Number(location.port) })
+          }
         >
-          {t(isLoggedIn ? 'logInAgain' : 'logIn')}
+          {t(underWay ? 'openAgain' : isLoggedIn ? 'logInAgain' : 'logIn')}
         </Button>
       </Group>
-      {answer?.state === 'waiting' && (
+      {underWay && (
         <Group gap="xs" component="output" wrap="nowrap">
           <Loader size="xs" />
-          <Text size="sm">
-            {t('waiting')}{' '}
-            <Anchor href={begin.data?.link} target="_blank" rel="noreferrer" underline="always" inherit>
-              {t('openAgain')}
-            </Anchor>
-          </Text>
+          <Text size="sm">{t('waiting')}</Text>
         </Group>
       )}
     </>

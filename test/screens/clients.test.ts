@@ -41,7 +41,12 @@ describe.skipIf(lacksChromium)('the AI apps screen, on the stand-in', () => {
 
     await cursor.press('Space');
     await expect.poll(() => readSettings(cursorFile).mcpServers).toEqual({});
-    await expect(connectAgent(app.desk.mcp, env.PANELDESK_TOKEN)).rejects.toThrow();
+    expect(await app.desk.api.clients.list.query({ site: 'news' })).toMatchObject([
+      { connected: true },
+      {},
+      { connected: false },
+      {},
+    ]);
   });
 
   it.skipIf(!existsSync(join(packageRoot, 'dist/bridge.mjs')))('saves an extension for the chosen site', async () => {

@@ -55,7 +55,7 @@ describe.skipIf(lacksChromium)('adding a site, on the stand-in', () => {
     await shows(page, 'Which system is this site built with?');
     await inspect(page, app.desk, 'setup-unknown');
     await button(page, 'WIZZO').click();
-    await input(page, 'Token').waitFor();
+    expect(await input(page, 'Token').inputValue()).toBe('');
   });
 
   it('sends no token over plain HTTP until that is chosen', async () => {

@@ -29,6 +29,7 @@ describe.skipIf(lacksChromium)('the sites screen, on the stand-in', () => {
     await inspect(page, app.desk, 'sites-list');
     await card.getByRole('button', { name: 'Check again' }).click();
     await card.getByText('Connected').waitFor();
+    expect(await card.getByText('refused the connection').count()).toBe(0);
   });
 
   it('keeps the queue and the token through a rename, but not the token for another host', async () => {
