@@ -158,7 +158,7 @@ async function runImport(session: Session, folder: string, options: Options): Pr
   });
   if (obstacle) {
     if (state === 'draft') await api.imports.cancel.mutate({ id });
-    throw new Problem(obstacle.code, obstacle.error, obstacle.extra);
+    throw Problem.from(obstacle);
   }
   if (!dryRun) await (state === 'draft' ? api.imports.start : api.imports.retry).mutate({ id });
   // Otherwise whichever Paneldesk ran next would go on with an import that the person meant to stop.

@@ -2,7 +2,7 @@ import { parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { createReadStream } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isObject, type JsonObject } from '../common/json.ts';
-import { Problem } from '../common/problem.ts';
+import { codeOf, Problem } from '../common/problem.ts';
 
 /** A real one is a few hundred bytes, and three levels deep. */
 export const MAX_SITE_FILE_BYTES = 64 * 1024;
@@ -83,8 +83,7 @@ export async function readSiteFile(path: string): Promise<JsonObject> {
       if ((size += chunk.length) > MAX_SITE_FILE_BYTES) break;
     }
   } catch (error) {
-    const reason =
-      (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'does not exist' : 'is not a file that you can read';
+    const reason = codeOf(error) === 'ENOENT' ? 'does not exist' : 'is not a file that you can read';
     throw invalid(`${path} ${reason}. Give the path of a site file, or - to read it from standard input.`);
   }
   if (size > MAX_SITE_FILE_BYTES)

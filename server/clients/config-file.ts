@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Json, JsonObject } from '../common/json.ts';
-import { Problem } from '../common/problem.ts';
+import { codeOf, Problem } from '../common/problem.ts';
 import { ConfigSyntaxError, entriesIn, withEntry, withoutEntry } from './config-text.ts';
 
 /** Claude Code keeps its history of projects in the same file, which can reach tens of megabytes. */
@@ -71,11 +71,12 @@ export class ConfigFile {
       const advice = `has a mistake on line ${error.line}. Correct that line in a text editor`;
       return this.#problem('client_config_invalid', advice, { line: error.line });
     }
-    if (error instanceof Problem || !(error instanceof Error && 'code' in error)) return error;
-    if (error.code === 'ERR_ENCODING_INVALID_ENCODED_DATA') {
+    const code = codeOf(error);
+    if (error instanceof Problem || !code) return error;
+    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') {
       return this.#problem('client_config_encoding', 'is not saved as UTF-8. Save it as UTF-8 in a text editor');
     }
-    return this.#blocked(String(error.code));
+    return this.#blocked(code);
   }
 
   #blocked(reason: string): Problem {

@@ -19,6 +19,10 @@ export class Problem extends Error {
     this.extra = extra;
   }
 
+  static from({ code, error, extra }: ProblemData): Problem {
+    return new Problem(code, error, extra);
+  }
+
   toJSON(): ProblemData {
     return { error: this.message, code: this.code, extra: this.extra };
   }
@@ -46,10 +50,14 @@ const STORE_FAULTS: [RegExp, string, string][] = [
   ],
 ];
 
+/** The `code` that Node and most libraries put on their errors, or empty text. */
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : '';
+}
+
 export function toProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
-  const systemCode = error instanceof Error && 'code' in error ? String(error.code) : '';
-  const fault = STORE_FAULTS.find(([pattern]) => pattern.test(systemCode));
+  const fault = STORE_FAULTS.find(([pattern]) => pattern.test(codeOf(error)));
   if (fault) return new Problem(fault[1], fault[2]);
   const detail = error instanceof Error ? error.message : String(error);
   return new Problem('internal', `Paneldesk failed unexpectedly (${detail}). Run "paneldesk doctor" if it repeats.`);

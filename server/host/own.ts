@@ -3,7 +3,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { cliFile } from '../common/layout.ts';
-import { Problem, toProblem } from '../common/problem.ts';
+import { codeOf, Problem, toProblem } from '../common/problem.ts';
 import { openCore, type Core } from '../core.ts';
 import { listen } from '../http.ts';
 import { resumeDemoSite, stopDemoSite } from './demo-site.ts';
@@ -40,8 +40,8 @@ function writePrivately(home: string, file: string, content: object): void {
 }
 
 function portProblem(error: unknown, port: number): Problem | undefined {
-  const code = error instanceof Error && 'code' in error ? error.code : undefined;
-  if (code !== 'EADDRINUSE' && code !== 'EACCES' && code !== 'port_busy') return undefined;
+  const code = codeOf(error);
+  if (code !== 'EADDRINUSE' && code !== 'EACCES') return undefined;
   const cause = code === 'EACCES' ? 'is reserved by the system' : 'is in use by another program';
   return new Problem('port_busy', `Port ${port} ${cause}. Choose another with --port, or a free one with --port 0.`, {
     port,

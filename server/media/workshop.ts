@@ -35,7 +35,7 @@ export class Workshop {
     return this.#queue.add(
       async () => {
         const { result, problem } = await this.#ask({ kind, input });
-        if (problem) throw new Problem(problem.code, problem.error, problem.extra);
+        if (problem) throw Problem.from(problem);
         return result as Awaited<ReturnType<Jobs[Kind]>>;
       },
       { priority: bulk ? 0 : 1 },

@@ -97,7 +97,7 @@ export class Imports {
   start(id: number, door: Door): void {
     const journal = this.#require(id, 'draft', 'paused', 'running');
     const { obstacle } = journal.read();
-    if (obstacle) throw new Problem(obstacle.code, obstacle.error, obstacle.extra);
+    if (obstacle) throw Problem.from(obstacle);
     journal.update({ door });
     this.#enter(journal, 'running');
   }

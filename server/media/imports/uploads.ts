@@ -124,7 +124,7 @@ export function reasonOf({ status, result: { problem } }: Change): Problem {
       'The file was sent, but the site never answered and does not have it. It may be too large for the site; try again, or at web size.',
     );
   }
-  if (problem) return new Problem(problem.code, problem.error, problem.extra);
+  if (problem) return Problem.from(problem);
   if (status === 'queued_on_site') {
     return new Problem('queued_on_site', "The site holds this in its own queue. Approve it in the site's admin.");
   }

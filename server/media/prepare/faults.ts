@@ -1,4 +1,4 @@
-import { Problem, toProblem } from '../../common/problem.ts';
+import { codeOf, Problem, toProblem } from '../../common/problem.ts';
 
 export function megabytes(bytes: number): string {
   return `${Number((bytes / 2 ** 20).toFixed(bytes < 2 ** 20 ? 2 : 1))} MB`;
@@ -24,7 +24,7 @@ export function tooLarge(limit: number): Problem {
 
 /** Words a failure to read one of the user's own files or folders. */
 export function readingProblem(error: unknown): Problem {
-  const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+  const code = codeOf(error);
   if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(code)) {
     return new Problem(
       'file_missing',

@@ -1,4 +1,4 @@
-import { type Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
+import { codeOf, type Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
 import type { Outcome } from '../operation.ts';
 
 const neverRun = new WeakSet<Problem>();
@@ -77,7 +77,7 @@ const NETWORK_FAULTS: [RegExp, string, (host: string) => string][] = [
 
 /** Only the error's code is quoted: its text could hold the request's address, and with it a key. */
 export function networkFailure(error: unknown, host: string): SiteUnavailable {
-  const reason = error instanceof Error && 'code' in error ? String(error.code) : 'closed';
+  const reason = codeOf(error) || 'closed';
   const fault = NETWORK_FAULTS.find(([pattern]) => pattern.test(reason));
   if (fault) return new SiteUnavailable(fault[1], fault[2](host), { host, reason });
   return new SiteUnavailable(

@@ -26,8 +26,7 @@ const PASSWORDS = '/wp/v2/users/me/application-passwords';
 /** The page where the user approves Paneldesk. With nowhere to return to, it shows the password for copying. */
 export async function authorisePage(url: string): Promise<URL> {
   const found = await discoverWordPress(url);
-  if (found.isWordPress && found.problem)
-    throw new Problem(found.problem.code, found.problem.error, found.problem.extra);
+  if (found.isWordPress && found.problem) throw Problem.from(found.problem);
   const page = new URL(
     (found.isWordPress && found.authorizeUrl) || `${homeAddress(url)}/wp-admin/authorize-application.php`,
   );
