@@ -1,4 +1,4 @@
-import type { Json } from '../../common/json.ts';
+import { parseJson, type Json } from '../../common/json.ts';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import { notRun } from './failures.ts';
 
@@ -23,22 +23,14 @@ const FIREWALL = /firewall|cloudflare|wordfence|sucuri|mod_?security|imunify|inc
 /** Statuses with which a web server turns a request away before PHP sees it. */
 const TURNED_AWAY = new Set([403, 405, 406, 415, 418, 501]);
 
-function parsed(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
-}
-
 /** The JSON in a reply's text, also between the notices and stray byte-order marks that PHP code prints. */
 export function findJson(text: string): Json | undefined {
-  const whole = parsed(text.trim());
+  const whole = parseJson(text.trim());
   if (whole !== undefined) return whole;
   const end = Math.max(text.lastIndexOf('}'), text.lastIndexOf(']')) + 1;
   for (const { index } of text.matchAll(JSON_START).take(MAX_JSON_STARTS)) {
     if (WHOLE_PAGE.test(text.slice(0, index))) break;
-    const inner = parsed(text.slice(index, end));
+    const inner = parseJson(text.slice(index, end));
     if (inner !== undefined) return inner;
   }
   return undefined;

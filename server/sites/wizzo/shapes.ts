@@ -39,11 +39,3 @@ export function listIn(answer: Json | undefined, keys: readonly string[]): JsonO
   const items = entriesOf(list).map(([, item]) => item);
   return items.every(isObject) ? items : undefined;
 }
-
-export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
-}

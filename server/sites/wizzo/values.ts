@@ -1,7 +1,7 @@
-import type { Json } from '../../common/json.ts';
+import { parseJson, type Json } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import type { Field } from '../panel.ts';
-import { isOn, parseJson, textOf, toId } from './shapes.ts';
+import { isOn, textOf, toId } from './shapes.ts';
 
 const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
 const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)?(Z|[+-]\d\d:?\d\d)?)?$/;

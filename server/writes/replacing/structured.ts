@@ -1,3 +1,4 @@
+import { parseJson } from '../../common/json.ts';
 import type { TextSpan } from '../change.ts';
 import { applySpans } from '../text-spans.ts';
 
@@ -8,11 +9,7 @@ const MAX_DEPTH = 64;
 const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
 
 export function isJson(text: string): boolean {
-  try {
-    return /^\s*[[{]/.test(text) && JSON.parse(text) !== undefined;
-  } catch {
-    return false;
-  }
+  return /^\s*[[{]/.test(text) && parseJson(text) !== undefined;
 }
 
 /** Changes strings that are values, never keys or numbers. */

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../../../common/json.ts';
+import { isObject, parseJson, type Json, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
 import { failedWrite, notRun } from '../../http/failures.ts';
 import { redirectTarget } from '../../http/redirects.ts';
@@ -7,7 +7,7 @@ import type { SiteHttp } from '../../http/site-http.ts';
 import type { PanelAddress, RecordId } from '../../panel.ts';
 import { KEYS, PANEL_HTTP } from '../guesses.ts';
 import { beforeSending, brokenOff, type Failure, refusal } from '../outcomes.ts';
-import { entriesOf, firstText, parseJson, textOf } from '../shapes.ts';
+import { entriesOf, firstText, textOf } from '../shapes.ts';
 import type { TokenSource } from '../token/tool-client.ts';
 
 const WRITE_TIMEOUT_MS = 60_000;

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../../../common/json.ts';
+import { isObject, parseJson, type Json, type JsonObject } from '../../../common/json.ts';
 import { Problem, SiteUnavailable } from '../../../common/problem.ts';
 import { version } from '../../../common/layout.ts';
 import { failedWrite, notRun } from '../../http/failures.ts';
@@ -8,7 +8,7 @@ import type { Outcome } from '../../operation.ts';
 import type { DriverNotes, SiteTool } from '../../site.ts';
 import { BROKEN_OFF, KEYS, wrongGuess } from '../guesses.ts';
 import { beforeSending, brokenOff, refusal } from '../outcomes.ts';
-import { first, firstText, isOn, listIn, parseJson, textOf } from '../shapes.ts';
+import { first, firstText, isOn, listIn, textOf } from '../shapes.ts';
 
 const TOOL_LIST_TIMEOUT_MS = 90_000;
 /** The site gives its own inner request 60 seconds. */
