@@ -4,10 +4,11 @@ import type { DatabaseSettings } from '../site-file.ts';
 import { cellText, readRelations, readTableKinds, toColumn, type ReadAll } from './catalogue.ts';
 import { functionBody, readCreateTable, viewDefinition } from './create-statement.ts';
 import { failedWith } from './failures.ts';
-import { quoteName, render } from './guard/lexer.ts';
+import { render } from './guard/lexer.ts';
 import { MAX_READ_BYTES, MAX_ROWS, TIME_LIMIT_MS } from './limits.ts';
 import { LinkPool } from './link-pool.ts';
 import type { Link } from './link.ts';
+import { quoteName } from './quoting.ts';
 import type { Relation, Row, RowSink, SqlSource, TableKinds, VettedStatement } from './sql-source.ts';
 
 const NO_SUCH_TABLE = [1146, 1103, 1059];

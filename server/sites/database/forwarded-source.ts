@@ -2,9 +2,10 @@ import { isObject, type JsonObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { cellText, readRelations, readTableKinds, type ReadAll } from './catalogue.ts';
 import { estimatedCost } from './guard/cost.ts';
-import { quoteString, refusal, render, type Token } from './guard/lexer.ts';
+import { refusal, render, type Token } from './guard/lexer.ts';
 import { hasOwnLimit } from './guard/rewrite.ts';
 import { MAX_FORWARDED_COST, MAX_ROWS } from './limits.ts';
+import { quoteString } from './quoting.ts';
 import type { Relation, Row, RowSink, SqlSource, TableKinds, VettedStatement } from './sql-source.ts';
 
 /** Small enough that the site never cuts a page of names. */

@@ -5,9 +5,9 @@ import { AnswerBuilder, type Answer } from './answer.ts';
 import { cellText, tablePrefix } from './catalogue.ts';
 import { accessTo, type Choice, type TableAccess } from './guard/access.ts';
 import { Inspection } from './guard/inspection.ts';
-import { quoteName } from './guard/lexer.ts';
 import { vet } from './guard/vet.ts';
 import { MAX_ROWS } from './limits.ts';
+import { quoteName } from './quoting.ts';
 import type { Row, SqlSource } from './sql-source.ts';
 
 const SAMPLE_ROWS = 3;

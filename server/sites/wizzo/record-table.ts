@@ -1,17 +1,10 @@
+import { quoteName } from '../database/quoting.ts';
 import type { Field, Panel } from '../panel.ts';
 import { COLUMNS, FIELD_NAMES, ID_COLUMN, TABLES } from './guesses.ts';
 import type { Row } from './rows.ts';
 import { fieldsOf, notesOf } from './schema.ts';
 import { textOf } from './shapes.ts';
-import {
-  columnOf,
-  holdsText,
-  quoted,
-  type SiteSql,
-  type StoredRow,
-  type Table,
-  type TableColumn,
-} from './sql/site-sql.ts';
+import { columnOf, holdsText, type SiteSql, type StoredRow, type Table, type TableColumn } from './sql/site-sql.ts';
 
 /** The names are quoted, ready for a query. */
 export type GalleryTable = { field: string; table: string; record: string; file: string; order: string };
@@ -67,10 +60,10 @@ async function findGallery(sql: SiteSql, owner: Table, field: string): Promise<G
   if (!recordColumn || !fileColumn || !order) return undefined;
   return {
     field,
-    table: quoted(table.name),
-    record: quoted(recordColumn),
-    file: quoted(fileColumn),
-    order: quoted(order),
+    table: quoteName(table.name),
+    record: quoteName(recordColumn),
+    file: quoteName(fileColumn),
+    order: quoteName(order),
   };
 }
 

@@ -1,3 +1,4 @@
+import { quoteName } from '../database/quoting.ts';
 import type { Fields, Panel, RecordId, SiteRecord } from '../panel.ts';
 import type { Gateway } from './gateway.ts';
 import { FIELD_NAMES } from './guesses.ts';
@@ -6,7 +7,7 @@ import { findRows, newestFirst, type Row } from './rows.ts';
 import { fieldsOf, notesOf } from './schema.ts';
 import { firstText, toId } from './shapes.ts';
 import { batches } from './sql/batches.ts';
-import { contains, holdsText, ID, quoted, type SiteSql, type StoredRow } from './sql/site-sql.ts';
+import { contains, holdsText, ID, type SiteSql, type StoredRow } from './sql/site-sql.ts';
 import { fromStored } from './values.ts';
 
 const MAX_SEARCHED_PAGES = 10;
@@ -100,7 +101,7 @@ export async function idsWhere(
   if (conditions.length === 0) return [];
   const rows = await sql.selectAll(
     `${ID} AS id`,
-    `${quoted(source.table.name)} WHERE ${conditions.join(' OR ')}`,
+    `${quoteName(source.table.name)} WHERE ${conditions.join(' OR ')}`,
     `${ID} DESC`,
     limit + 1,
   );

@@ -2,11 +2,12 @@ import { Problem, SiteUnavailable } from '../../../common/problem.ts';
 import { unknownName } from '../../../common/suggest.ts';
 import { tablePrefix } from '../catalogue.ts';
 import { MAX_LOOKUPS, MAX_REFERENCES } from '../limits.ts';
+import { quoteName } from '../quoting.ts';
 import type { Relation, SqlSource } from '../sql-source.ts';
 import { accessTo, foldName, type Choice } from './access.ts';
 import { onlyComputes, refuseEffects } from './effects.ts';
 import { ACTS_ON_SERVER, mayBeBuiltIn } from './functions.ts';
-import { isName, quoteName, refusal, tokenize, type Token } from './lexer.ts';
+import { isName, refusal, tokenize, type Token } from './lexer.ts';
 import { outline, type Outline, type Reference } from './outline.ts';
 import { narrowTable, renameTable } from './rewrite.ts';
 

@@ -1,5 +1,6 @@
 import { Problem } from '../../../common/problem.ts';
 import { MAX_NESTING, MAX_SQL_CHARACTERS } from '../limits.ts';
+import { quoteName, quoteString } from '../quoting.ts';
 
 export interface Token {
   /** A `word` may be a keyword. A `name` cannot: it is in backticks or beside a dot. */
@@ -16,12 +17,6 @@ export interface Token {
 export function refusal(message: string, code = 'sql_refused'): Problem {
   return new Problem(code, message);
 }
-
-export const quoteName = (name: string): string => `\`${name.replaceAll('`', '``')}\``;
-
-/** Quotes and backslashes are doubled, so the string ends at the same place with or without NO_BACKSLASH_ESCAPES. */
-export const quoteString = (value: string): string =>
-  `'${value.replace(/['\\]/g, '$&$&').replaceAll('\0', String.raw`\0`)}'`;
 
 const BLANK = /[ \t\n\v\f\r]+|(?:#|--(?![^\p{Cc} ]|[\x80-\x9f]))[^\n]*|\/\*(?!M?!)[^]*?\*\//uy;
 const STRING = /'(?:[^'\\]|\\[^]|'')*'(?!')|"(?:[^"\\]|\\[^]|"")*"(?!")/y;

@@ -1,5 +1,6 @@
 import { MAX_ROWS } from '../limits.ts';
-import { isName, pairBrackets, quoteName, type Token } from './lexer.ts';
+import { quoteName } from '../quoting.ts';
+import { isName, pairBrackets, type Token } from './lexer.ts';
 import type { Reference } from './outline.ts';
 
 const FOLLOWS_TABLE =

@@ -1,3 +1,4 @@
+import { quoteName } from '../../database/quoting.ts';
 import type { FileUse } from '../../media-store.ts';
 import type { Panel } from '../../panel.ts';
 import type { Gateway } from '../gateway.ts';
@@ -5,7 +6,7 @@ import { findRecordTable } from '../record-table.ts';
 import { idsWhere, readRecords } from '../records.ts';
 import { fieldsOf } from '../schema.ts';
 import { textOf } from '../shapes.ts';
-import { contains, ID, quoted } from '../sql/site-sql.ts';
+import { contains, ID } from '../sql/site-sql.ts';
 
 const MAX_USES_PER_PANEL = 50;
 
@@ -16,7 +17,7 @@ export async function usesIn(gateway: Gateway, panel: Panel, id: number, name: s
   const spellings = name ? [...new Set([name, encodeURIComponent(name)])].map((each) => `/${each}`) : [];
   const conditions = [
     ...source.stored.flatMap(({ field, column }) => {
-      if (field.type === 'file') return [`${quoted(column.name)} = ${id}`];
+      if (field.type === 'file') return [`${quoteName(column.name)} = ${id}`];
       return field.type === 'html' ? spellings.map((spelling) => contains(column.name, spelling)) : [];
     }),
     ...source.galleries.map(

@@ -1,8 +1,9 @@
 import type { JsonObject } from '../../../common/json.ts';
+import { quoteName } from '../../database/quoting.ts';
 import type { MediaItem } from '../../media-store.ts';
 import { COLUMNS, ID_COLUMN, KEYS, TABLES } from '../guesses.ts';
 import { first, firstText, toId } from '../shapes.ts';
-import { columnOf, contains, ID, quoted, type SiteSql, type Table, type TableColumn } from '../sql/site-sql.ts';
+import { columnOf, contains, ID, type SiteSql, type Table, type TableColumn } from '../sql/site-sql.ts';
 
 const { hidden, ...SHOWN } = COLUMNS.file;
 
@@ -48,7 +49,7 @@ export class StorageTable {
 
   async named(parts: string[]): Promise<MediaItem[]> {
     const condition = parts.map((part) => contains(this.#nameColumn, part)).join(' OR ');
-    const rows = await this.#sql.selectAll(`${ID} AS id`, `${quoted(this.#table.name)} WHERE ${condition}`, ID);
+    const rows = await this.#sql.selectAll(`${ID} AS id`, `${quoteName(this.#table.name)} WHERE ${condition}`, ID);
     return this.read(rows.map((row) => Number(row.id)));
   }
 
@@ -66,11 +67,11 @@ export class StorageTable {
         .join(' OR ')})`;
     const conditions = [
       '1 = 1',
-      ...this.#columns([hidden]).map(({ name }) => `COALESCE(${quoted(name)}, 0) = 0`),
+      ...this.#columns([hidden]).map(({ name }) => `COALESCE(${quoteName(name)}, 0) = 0`),
       ...(text ? [anyOf([SHOWN.name, SHOWN.description, SHOWN.tags, SHOWN.copyright], text)] : []),
       ...(extension ? [anyOf([[...SHOWN.extension, ...SHOWN.name]], extension)] : []),
     ];
-    const source = `${quoted(this.#table.name)} WHERE ${conditions.join(' AND ')}`;
+    const source = `${quoteName(this.#table.name)} WHERE ${conditions.join(' AND ')}`;
     const rows = await this.#sql.select(
       `SELECT ${ID} AS id, (SELECT COUNT(*) FROM ${source}) AS total FROM ${source}${before ? ` AND ${ID} < ${before}` : ''} ORDER BY ${ID} DESC LIMIT ${limit}`,
     );

@@ -1,10 +1,11 @@
 import type { JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
+import { quoteName } from '../../database/quoting.ts';
 import type { PanelSummary } from '../../panel.ts';
 import { COLUMNS, TABLES, wrongGuess } from '../guesses.ts';
 import { readPanelList } from '../schema.ts';
 import { first, textOf } from '../shapes.ts';
-import { columnOf, ID, quoted, type SiteSql } from '../sql/site-sql.ts';
+import { columnOf, ID, type SiteSql } from '../sql/site-sql.ts';
 import { OwnTable, requireTable } from './own-tables.ts';
 
 type TableOf<Name extends keyof typeof COLUMNS> = Promise<OwnTable<keyof (typeof COLUMNS)[Name] & string>>;
@@ -30,7 +31,7 @@ export async function adminName(sql: SiteSql, id: number): Promise<string> {
   const column = columnOf(table, COLUMNS.admin.name);
   if (!column) throw wrongGuess('admin_table', `${table.name} has no column named ${COLUMNS.admin.name.join(' or ')}`);
   const [admin] = await sql.select(
-    `SELECT ${quoted(column.name)} AS name FROM ${quoted(table.name)} WHERE ${ID} = ${id}`,
+    `SELECT ${quoteName(column.name)} AS name FROM ${quoteName(table.name)} WHERE ${ID} = ${id}`,
   );
   if (admin) return textOf(admin.name);
   const message = `The site has no admin with the id ${id}. Look it up in the site's list of admins, and connect the site again.`;
@@ -38,7 +39,7 @@ export async function adminName(sql: SiteSql, id: number): Promise<string> {
 }
 
 export async function listPanels(sql: SiteSql): Promise<PanelSummary[]> {
-  const all = (table: { name: string }): Promise<JsonObject[]> => sql.select(`SELECT * FROM ${quoted(table.name)}`);
+  const all = (table: { name: string }): Promise<JsonObject[]> => sql.select(`SELECT * FROM ${quoteName(table.name)}`);
   const [panels, options] = await Promise.all([
     requireTable(sql, 'panel_list', TABLES.panels).then(all),
     sql.findTable(TABLES.panelOptions).then((table) => (table ? all(table) : [])),

@@ -1,11 +1,12 @@
 import type { Problem } from '../../../common/problem.ts';
+import { quoteName } from '../../database/quoting.ts';
 import type { SiteDatabase } from '../../database/site-database.ts';
 import { wasNotRun } from '../../http/failures.ts';
 import { redirectTarget } from '../../http/redirects.ts';
 import type { Reply } from '../../http/reply.ts';
 import type { DriverNotes } from '../../site.ts';
 import { wrongGuess } from '../guesses.ts';
-import { holdsText, ID, quoted, type Table } from '../sql/site-sql.ts';
+import { holdsText, ID, type Table } from '../sql/site-sql.ts';
 import type { PanelHttp, PanelRequest } from './panel-http.ts';
 
 const NOTE = 'ghost_rows';
@@ -36,12 +37,12 @@ export class Ghosts {
 
   /** Opens a page that may make a row in this table. */
   async open(table: Table, request: PanelRequest): Promise<{ reply: Reply; ghost?: Ghost }> {
-    const [top] = await this.#database.select(`SELECT MAX(${ID}) AS id FROM ${quoted(table.name)}`);
+    const [top] = await this.#database.select(`SELECT MAX(${ID}) AS id FROM ${quoteName(table.name)}`);
     // An enum is never empty, and says nothing of whether a person has typed.
     const blank = table.columns
       .filter((column) => holdsText(column) && !column.type.startsWith('enum'))
       .map(({ name, hasDefault }) => {
-        const column = quoted(name);
+        const column = quoteName(name);
         return `COALESCE(${column}, '') IN ('', '[]'${hasDefault ? `, DEFAULT(${column})` : ''})`;
       })
       .join(' AND ');
@@ -66,7 +67,7 @@ export class Ghosts {
   /** After a crash or a broken link. A row that someone has filled in since is theirs. */
   async removeLeftovers(): Promise<void> {
     for (const intent of this.#noted().filter(({ key }) => !this.#inUse.has(key))) {
-      const table = quoted(intent.table);
+      const table = quoteName(intent.table);
       // Where the answer never came, the row is known to be ours only if it is the one new row.
       const newer = await this.#database.select(`SELECT ${ID} AS id FROM ${table} WHERE ${ID} > ? LIMIT 2`, [
         intent.after,
@@ -82,7 +83,7 @@ export class Ghosts {
   async #adopt(intent: Intent & { id: number }, page: string): Promise<Ghost> {
     const { id, table, after } = intent;
     this.#note(intent);
-    const row = `${quoted(table)} WHERE ${ID} = ${id}`;
+    const row = `${quoteName(table)} WHERE ${ID} = ${id}`;
     if (id <= after || (await this.#database.select(`SELECT 1 FROM ${row}`)).length === 0) {
       this.#forget(intent);
       throw notNew(table, id, after);

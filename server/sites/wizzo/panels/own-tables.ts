@@ -1,6 +1,7 @@
+import { quoteName } from '../../database/quoting.ts';
 import type { SiteDatabase, SqlParameter } from '../../database/site-database.ts';
 import { type Guess, wrongGuess } from '../guesses.ts';
-import { columnOf, quoted, type SiteSql, type Table, type TableColumn } from '../sql/site-sql.ts';
+import { columnOf, type SiteSql, type Table, type TableColumn } from '../sql/site-sql.ts';
 
 /** Seconds from now, by the database's clock. */
 export type Moment = { inSeconds: number };
@@ -41,7 +42,7 @@ export class OwnTable<Role extends string> {
 
   async insert(database: SiteDatabase, values: Values<Role>): Promise<void> {
     const { clauses, parameters } = this.#assign(values);
-    await database.execute(`INSERT INTO ${quoted(this.name)} SET ${clauses.join(', ')}`, parameters);
+    await database.execute(`INSERT INTO ${quoteName(this.name)} SET ${clauses.join(', ')}`, parameters);
   }
 
   /** Moves a row's moment of expiry on. Answers false if the row is gone or has expired already. */
@@ -50,7 +51,7 @@ export class OwnTable<Role extends string> {
     const now = this.#assign(Object.fromEntries(Object.keys(expiry).map((role) => [role, NOW])) as Values<Role>, '>');
     const condition = [...match.clauses, ...now.clauses].join(' AND ');
     const parameters = [...match.parameters, ...now.parameters];
-    const table = quoted(this.name);
+    const table = quoteName(this.name);
     await database.execute(`UPDATE ${table} SET ${set.clauses.join(', ')} WHERE ${condition}`, [
       ...set.parameters,
       ...parameters,
@@ -66,7 +67,7 @@ export class OwnTable<Role extends string> {
       const [column, value] = [this.#columns[role], values[role]];
       if (!column || value === undefined) continue;
       const moment = column.type.includes('int') ? 'UNIX_TIMESTAMP() + ?' : 'DATE_ADD(NOW(), INTERVAL ? SECOND)';
-      clauses.push(`${quoted(column.name)} ${operator} ${typeof value === 'object' ? moment : '?'}`);
+      clauses.push(`${quoteName(column.name)} ${operator} ${typeof value === 'object' ? moment : '?'}`);
       parameters.push(typeof value === 'object' ? value.inSeconds : value);
     }
     return { clauses, parameters };

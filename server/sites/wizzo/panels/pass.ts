@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
+import { quoteName } from '../../database/quoting.ts';
 import type { SiteDatabase } from '../../database/site-database.ts';
 import type { DriverNotes } from '../../site.ts';
-import { quoted } from '../sql/site-sql.ts';
 import type { TokenSource } from '../token/tool-client.ts';
 import type { Moment, OwnTable } from './own-tables.ts';
 
@@ -84,7 +84,7 @@ export class Pass<Role extends string> implements TokenSource {
     const { database, notes, noteKey } = this.#options;
     const made = notes.get(noteKey) as Made | undefined;
     if (!made) return;
-    await database.execute(`DELETE FROM ${quoted(made.table)} WHERE ${quoted(made.column)} = ?`, [made.secret]);
+    await database.execute(`DELETE FROM ${quoteName(made.table)} WHERE ${quoteName(made.column)} = ?`, [made.secret]);
     if ((notes.get(noteKey) as Made | undefined)?.secret === made.secret) notes.set(noteKey, undefined);
   }
 }

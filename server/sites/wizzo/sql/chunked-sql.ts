@@ -1,10 +1,11 @@
 import type { JsonObject } from '../../../common/json.ts';
 import { toProblem } from '../../../common/problem.ts';
+import { quoteName } from '../../database/quoting.ts';
 import { wrongGuess } from '../guesses.ts';
 import { textOf } from '../shapes.ts';
 import { batches } from './batches.ts';
 import { KnownTexts } from './known-texts.ts';
-import { holdsText, ID, quoted, SiteSql, type StoredRow, type Table, type TableColumn } from './site-sql.ts';
+import { holdsText, ID, SiteSql, type StoredRow, type Table, type TableColumn } from './site-sql.ts';
 
 /**
  * `db_query` cuts cells at 400 and answers at 20 KB, but the pages do not say whether that is before or after JSON's
@@ -80,7 +81,7 @@ export class ChunkedSql extends SiteSql {
   }
 
   async #heads(table: Table, cells: string[], ids: number[]): Promise<JsonObject[]> {
-    const source = `${quoted(table.name)} WHERE ${ID} IN (${ids.join(', ')})`;
+    const source = `${quoteName(table.name)} WHERE ${ID} IN (${ids.join(', ')})`;
     const total = `(SELECT COUNT(*) FROM ${source}) AS total`;
     const heads = await this.select(`SELECT ${[`${ID} AS id`, ...cells, total].join(', ')} FROM ${source}`);
     const [counted] = heads.length > 0 ? heads : await this.select(`SELECT ${total}`);
@@ -132,7 +133,7 @@ export class ChunkedSql extends SiteSql {
       batches(pieces, cut.answer, weigh).map(async (run) => {
         const cells = run.map(
           ({ text, index }, at) =>
-            `(SELECT SUBSTRING(${quoted(text.column)}, ${index * cut.cell + 1}, ${cut.cell}) FROM ${quoted(table.name)} WHERE ${ID} = ${text.id}) AS p${at}`,
+            `(SELECT SUBSTRING(${quoteName(text.column)}, ${index * cut.cell + 1}, ${cut.cell}) FROM ${quoteName(table.name)} WHERE ${ID} = ${text.id}) AS p${at}`,
         );
         const [answer] = await this.select(`SELECT ${cells.join(', ')}`);
         for (const [at, { text, index }] of run.entries()) text.pieces[index] = textOf(answer?.[`p${at}`]);
@@ -152,7 +153,7 @@ export class ChunkedSql extends SiteSql {
 
 function headCells(columns: TableColumn[], cut: Cut, known: KnownTexts): string[] {
   return columns.map((column, at) => {
-    const name = quoted(column.name);
+    const name = quoteName(column.name);
     if (!holdsText(column)) return `${name} AS v${at}`;
     return `SUBSTRING(${name}, 1, ${cut.cell}) AS v${at}, ${known.sumInSql(name)} AS m${at}, CHAR_LENGTH(${name}) AS c${at}, LENGTH(${name}) AS b${at}`;
   });

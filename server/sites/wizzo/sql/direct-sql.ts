@@ -1,7 +1,8 @@
 import type { JsonObject } from '../../../common/json.ts';
+import { quoteName } from '../../database/quoting.ts';
 import type { SiteDatabase } from '../../database/site-database.ts';
 import { textOf } from '../shapes.ts';
-import { ID, quoted, SiteSql, type StoredRow, type Table, type TableColumn } from './site-sql.ts';
+import { ID, SiteSql, type StoredRow, type Table, type TableColumn } from './site-sql.ts';
 
 export class DirectSql extends SiteSql {
   readonly #database: SiteDatabase;
@@ -16,9 +17,9 @@ export class DirectSql extends SiteSql {
   }
 
   async readRows(table: Table, columns: TableColumn[], ids: number[]): Promise<Map<number, StoredRow>> {
-    const cells = columns.map((column, at) => `CAST(${quoted(column.name)} AS CHAR) AS v${at}`);
+    const cells = columns.map((column, at) => `CAST(${quoteName(column.name)} AS CHAR) AS v${at}`);
     const rows = await this.select(
-      `SELECT ${[`${ID} AS id`, ...cells].join(', ')} FROM ${quoted(table.name)} WHERE ${ID} IN (${ids.join(', ')})`,
+      `SELECT ${[`${ID} AS id`, ...cells].join(', ')} FROM ${quoteName(table.name)} WHERE ${ID} IN (${ids.join(', ')})`,
     );
     return new Map(
       rows.map((row) => [

@@ -1,10 +1,11 @@
 import type { JsonObject } from '../../../common/json.ts';
+import { quoteName } from '../../database/quoting.ts';
 import { ID_COLUMN } from '../guesses.ts';
 import { Memo } from '../memo.ts';
 import { ifOffered } from '../outcomes.ts';
 import { textOf } from '../shapes.ts';
 
-export const DEFAULT_PREFIX = 'CRM_';
+const DEFAULT_PREFIX = 'CRM_';
 const ROWS_PER_PAGE = 250;
 
 export type TableColumn = {
@@ -19,16 +20,12 @@ export type Table = { name: string; columns: TableColumn[] };
 /** By column. A value that could not be read byte for byte is left out. */
 export type StoredRow = Record<string, string | null>;
 
-export function quoted(name: string): string {
-  return `\`${name.replaceAll('`', '``')}\``;
-}
-
-export const ID = quoted(ID_COLUMN);
+export const ID = quoteName(ID_COLUMN);
 
 /** The text travels as hex, so neither quoting rules nor the site's own filter on statements can misread it. */
 export function contains(column: string, text: string): string {
   const hex = Buffer.from(text).toString('hex');
-  return `INSTR(CONVERT(${quoted(column)} USING utf8mb4), CONVERT(UNHEX('${hex}') USING utf8mb4)) > 0`;
+  return `INSTR(CONVERT(${quoteName(column)} USING utf8mb4), CONVERT(UNHEX('${hex}') USING utf8mb4)) > 0`;
 }
 
 export function holdsText(column: TableColumn): boolean {
@@ -80,7 +77,7 @@ export abstract class SiteSql {
   }
 
   async #describe(name: string): Promise<Table | undefined> {
-    const rows = await ifOffered(this.select(`DESCRIBE ${quoted(name)}`));
+    const rows = await ifOffered(this.select(`DESCRIBE ${quoteName(name)}`));
     if (!rows?.length) return undefined;
     const columns = rows.map((row) => ({
       name: textOf(row.Field),
