@@ -1,4 +1,4 @@
-import { toProblem } from '../../common/problem.ts';
+import { Checklist } from '../checklist.ts';
 import type { DatabaseSettings } from '../site-file.ts';
 import type { CheckResult } from '../site.ts';
 import { crossesNetworkInClear, databaseLogin } from './database-login.ts';
@@ -6,15 +6,6 @@ import { DirectSource } from './direct-source.ts';
 import { LinkPool } from './link-pool.ts';
 import type { SiteDatabase } from './site-database.ts';
 import { Tunnel } from './tunnel.ts';
-
-async function checkStep(id: string, title: string, step: () => Promise<unknown>): Promise<CheckResult> {
-  try {
-    await step();
-    return { id, title, status: 'passed' };
-  } catch (error) {
-    return { id, title, status: 'failed', problem: toProblem(error).toJSON() };
-  }
-}
 
 function unencryptedWarning({ host }: DatabaseSettings): CheckResult {
   return {
@@ -44,11 +35,10 @@ export function openDatabase(settings: DatabaseSettings): SiteDatabase {
     },
     openStream: tunnel?.openStream.bind(tunnel),
     async check() {
-      const results = tunnel ? [await checkStep('ssh_login', 'The SSH login works', () => tunnel.logInNow())] : [];
-      if (results[0]?.status === 'failed') return results;
-      results.push(await checkStep('database_login', 'The database login works', async () => (await logIn()).close()));
-      if (crossesNetworkInClear(settings)) results.push(unencryptedWarning(settings));
-      return results;
+      const checks = new Checklist();
+      if (tunnel) await checks.run('ssh_login', 'The SSH login works', 'failed', () => tunnel.logInNow());
+      await checks.run('database_login', 'The database login works', 'failed', async () => (await logIn()).close());
+      return crossesNetworkInClear(settings) ? [...checks.results, unencryptedWarning(settings)] : checks.results;
     },
     async close() {
       pool.close();

@@ -1,34 +1,7 @@
-import { toProblem } from '../../common/problem.ts';
-import type { CheckResult } from '../site.ts';
+import { Checklist, type Severity } from '../checklist.ts';
 import { type Guess, GUESSES } from './guesses.ts';
 
-type Severity = 'failed' | 'warning';
-
-export class Checklist {
-  readonly results: CheckResult[] = [];
-
-  get failed(): boolean {
-    return this.results.some((result) => result.status === 'failed');
-  }
-
-  /** Does nothing once a check has failed. */
-  async run<Value>(
-    id: string,
-    title: string,
-    severity: Severity,
-    test: () => Promise<Value>,
-  ): Promise<Value | undefined> {
-    if (this.failed) return undefined;
-    try {
-      const value = await test();
-      this.results.push({ id, title, status: 'passed' });
-      return value;
-    } catch (error) {
-      this.results.push({ id, title, status: severity, problem: toProblem(error).toJSON() });
-      return undefined;
-    }
-  }
-
+export class WizzoChecklist extends Checklist {
   guess<Value>(guess: Guess, severity: Severity, test: () => Promise<Value>): Promise<Value | undefined> {
     return this.run(`wizzo_${guess}`, GUESSES[guess], severity, test);
   }

@@ -2,7 +2,7 @@ import { Problem, toProblem } from '../../common/problem.ts';
 import type { MediaStore } from '../media-store.ts';
 import type { Panel } from '../panel.ts';
 import type { CheckResult } from '../site.ts';
-import { Checklist } from './checklist.ts';
+import { WizzoChecklist } from './checklist.ts';
 import type { Gateway } from './gateway.ts';
 import { ID_COLUMN, wrongGuess } from './guesses.ts';
 import { storageTable } from './media/storage.ts';
@@ -16,7 +16,7 @@ const MAX_TRIED_PANELS = 8;
 
 /** Tests the guesses that both ways in share. `described` are panels that can be described without making a record. */
 export async function checkSite(gateway: Gateway, media: MediaStore, described: Panel[]): Promise<CheckResult[]> {
-  const checks = new Checklist();
+  const checks = new WizzoChecklist();
   await gateway.check(checks);
   const panels = await checks.guess('panel_list', 'failed', () => gateway.listPanels());
   const candidates = [...described, ...(panels ?? []).map(({ name }) => undescribed(name))];

@@ -3,7 +3,7 @@ import { Problem } from '../../common/problem.ts';
 import type { Outcome } from '../operation.ts';
 import type { Fields, Panel, PanelAddress, PanelSummary, RecordId, RowPage, RowQuery } from '../panel.ts';
 import type { Abilities } from '../site.ts';
-import type { Checklist } from './checklist.ts';
+import type { WizzoChecklist } from './checklist.ts';
 import type { SiteSql } from './sql/site-sql.ts';
 import type { ToolClient } from './token/tool-client.ts';
 
@@ -20,7 +20,7 @@ export interface Gateway {
   readonly keepsUnsentFields: boolean;
 
   /** The checks of this way in. Those that both ways share follow if none fails. */
-  check(checks: Checklist): Promise<void>;
+  check(checks: WizzoChecklist): Promise<void>;
   ping(): Promise<void>;
   access(): Promise<Access>;
 

@@ -5,7 +5,7 @@ import type { SiteHttp } from '../../http/site-http.ts';
 import type { Outcome } from '../../operation.ts';
 import type { Fields, Panel, PanelAddress, PanelSummary, RecordId, RowPage, RowQuery } from '../../panel.ts';
 import type { DriverNotes } from '../../site.ts';
-import type { Checklist } from '../checklist.ts';
+import type { WizzoChecklist } from '../checklist.ts';
 import type { Access, Gateway } from '../gateway.ts';
 import { PANEL_HTTP, wrongGuess } from '../guesses.ts';
 import { Memo } from '../memo.ts';
@@ -73,7 +73,7 @@ export class PanelsGateway implements Gateway {
     this.#forms = new PanelForms(this.#http, this.sql, this.#ghosts, notes);
   }
 
-  async check(checks: Checklist): Promise<void> {
+  async check(checks: WizzoChecklist): Promise<void> {
     this.#checked.clear();
     await checks.guess('admin_table', 'failed', () => adminName(this.sql, this.#settings.admin.id));
     await checks.guess('session_table', 'failed', () => sessionTable(this.sql));

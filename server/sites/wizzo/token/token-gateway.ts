@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
 import type { Outcome } from '../../operation.ts';
 import type { Fields, Panel, PanelAddress, PanelSummary, RecordId, RowPage, RowQuery } from '../../panel.ts';
-import type { Checklist } from '../checklist.ts';
+import type { WizzoChecklist } from '../checklist.ts';
 import { type Access, type Gateway, schemaNotCached } from '../gateway.ts';
 import { KEYS, wrongGuess } from '../guesses.ts';
 import { actionOutcome, ifOffered, withNewId } from '../outcomes.ts';
@@ -37,7 +37,7 @@ export class TokenGateway implements Gateway {
     });
   }
 
-  async check(checks: Checklist): Promise<void> {
+  async check(checks: WizzoChecklist): Promise<void> {
     await checks.run('wizzo_token', 'The site accepts the token', 'failed', () => this.ping());
     await checks.run('wizzo_tools', 'The token may read the panels', 'failed', async () => {
       const names = (await this.tools.list(true)).map((tool) => tool.name);
