@@ -1,10 +1,12 @@
 import { codeOf, type Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
 import type { Outcome } from '../operation.ts';
 
+export type Failure = Extract<Outcome, { problem: Problem }>;
+
 const neverRun = new WeakSet<Problem>();
 
 /** Marks a failure after which the CMS has certainly changed nothing. */
-export function notRun<Failure extends Problem>(problem: Failure): Failure {
+export function notRun<Thrown extends Problem>(problem: Thrown): Thrown {
   neverRun.add(problem);
   return problem;
 }
@@ -17,9 +19,13 @@ export function wasNotRun(error: unknown): boolean {
  * The outcome of a write that threw. Anything not marked by {@link notRun} is `unknown`. A marked failure of this one
  * request (too large, stopped by a firewall rule) is `refused`, since sending it later would fail the same way.
  */
-export function failedWrite(error: unknown): Outcome & { problem: Problem } {
+export function failedWrite(error: unknown): Failure {
+  return wasNotRun(error) ? unsent(error) : { state: 'unknown', problem: toProblem(error) };
+}
+
+/** For whatever was thrown before a write went out. */
+export function unsent(error: unknown): Failure {
   const problem = toProblem(error);
-  if (!wasNotRun(problem)) return { state: 'unknown', problem };
   return { state: problem instanceof SiteUnavailable ? 'not_sent' : 'refused', problem };
 }
 

@@ -1,20 +1,12 @@
 import { isObject, type Json, type JsonObject } from '../../common/json.ts';
 import { Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
-import { notRun } from '../http/failures.ts';
+import { type Failure, notRun } from '../http/failures.ts';
 import type { Outcome } from '../operation.ts';
 import { KEYS, wrongGuess } from './guesses.ts';
 import { first, firstText, isOn, toId } from './shapes.ts';
 
-export type Failure = Extract<Outcome, { problem: Problem }>;
-
 const MAX_REASON_LENGTH = 500;
 const PASSING_FAULTS = new Set(['site_broke_off', 'site_error']);
-
-/** For whatever was thrown before a write went out. */
-export function unsent(error: unknown): Failure {
-  const problem = toProblem(error);
-  return { state: problem instanceof SiteUnavailable ? 'not_sent' : 'refused', problem };
-}
 
 export function refusal(siteReason: string, extra?: JsonObject): Failure {
   const reason = siteReason.slice(0, MAX_REASON_LENGTH);

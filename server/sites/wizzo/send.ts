@@ -1,11 +1,11 @@
 import { pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
+import { unsent } from '../http/failures.ts';
 import type { Outcome, RecordRequest } from '../operation.ts';
 import type { Fields, Panel, RecordId } from '../panel.ts';
 import { clearedIfUnsent } from './foresee.ts';
 import type { Gateway } from './gateway.ts';
 import type { KnownPanels } from './known-panels.ts';
-import { unsent } from './outcomes.ts';
 import { fieldsOf } from './schema.ts';
 import { textOf } from './shapes.ts';
 import { toFormEntry } from './values.ts';

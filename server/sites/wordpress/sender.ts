@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import { isObject } from '../../common/json.ts';
 import { Problem, toProblem } from '../../common/problem.ts';
-import { failedWrite, notRun } from '../http/failures.ts';
+import { failedWrite, notRun, unsent } from '../http/failures.ts';
 import type { Outcome, RecordRequest } from '../operation.ts';
 import type { DriverNotes } from '../site.ts';
 import { type Call, callFor } from './calls.ts';
@@ -52,7 +52,7 @@ export class Sender {
       this.#api,
       this.#notes,
       trashing.flatMap(({ request }) => request.record?.id ?? []),
-    ).catch((error: unknown) => trashing.forEach((job) => (job.outcome = failedWrite(notRun(toProblem(error))))));
+    ).catch((error: unknown) => trashing.forEach((job) => (job.outcome = unsent(error))));
 
     const {
       batch = [],

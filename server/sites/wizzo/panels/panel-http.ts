@@ -1,12 +1,12 @@
 import { isObject, parseJson, type Json, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
-import { failedWrite, notRun } from '../../http/failures.ts';
+import { failedWrite, notRun, type Failure } from '../../http/failures.ts';
 import { redirectTarget } from '../../http/redirects.ts';
 import { findJson, type Reply, unexpectedReply } from '../../http/reply.ts';
 import type { SiteHttp } from '../../http/site-http.ts';
 import type { PanelAddress, RecordId } from '../../panel.ts';
 import { KEYS, PANEL_HTTP } from '../guesses.ts';
-import { beforeSending, brokenOff, type Failure, refusal } from '../outcomes.ts';
+import { beforeSending, brokenOff, refusal } from '../outcomes.ts';
 import { entriesOf, firstText, textOf } from '../shapes.ts';
 import type { TokenSource } from '../token/tool-client.ts';
 
@@ -107,8 +107,7 @@ export function failureIn(reply: Reply): Failure | undefined {
   if (reply.status < 400 && !stated) return undefined;
   const noPage = /Call to undefined method[^\n<]{0,100}/.exec(reply.text)?.[0];
   const reason = stated ?? firstText(findJson(reply.redact(reply.text)), KEYS.error) ?? noPage;
-  if (reason === undefined)
-    return reply.status === 404 ? refusal('HTTP 404') : (failedWrite(unexpectedReply(reply)) as Failure);
+  if (reason === undefined) return reply.status === 404 ? refusal('HTTP 404') : failedWrite(unexpectedReply(reply));
   // A missing method may be the page itself, or something that a hook called after the save.
   const changedNothing = reply.status < 500 || (noPage !== undefined && namesPage(noPage, reply.url));
   return (changedNothing ? refusal : brokenOff)(`HTTP ${reply.status}: ${reason}`);
