@@ -3,16 +3,15 @@ import type { ConnectionOptions, SslOptions } from 'mysql2';
 import { trustedAuthorities } from '../../common/authorities.ts';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import type { DatabaseSettings } from '../site-file.ts';
+import { isThisMachine } from '../this-machine.ts';
 import { dial } from './dial.ts';
 import { loginFailure, unreachable, type DriverError } from './failures.ts';
 import { Link } from './link.ts';
 import { readCredentialFile } from './local-file.ts';
 import type { Tunnel } from './tunnel.ts';
 
-const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|::1)$/i;
-
 function staysPrivate({ host, ssh }: DatabaseSettings): boolean {
-  return ssh !== undefined || LOOPBACK.test(host);
+  return ssh !== undefined || isThisMachine(host);
 }
 
 /** A direct connection to another machine is encrypted unless the settings say `tls: false`. */

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import type { Dispatcher } from 'undici';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
+import { isThisMachine } from '../this-machine.ts';
 import { type OpenStream, type Progress, createDispatcher } from './dispatcher.ts';
 import { networkFailure, notRun } from './failures.ts';
 import { isMove, redirectProblem, redirectTarget } from './redirects.ts';
@@ -16,7 +17,6 @@ const MAX_ATTEMPTS = 4;
 const MAX_REDIRECTS = 5;
 const FIRST_BACK_OFF_MS = 250;
 const MAX_PAUSE_MS = 20_000;
-const THIS_MACHINE = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export interface SiteHttpOptions {
   url: string;
@@ -56,7 +56,7 @@ type Opened = Pick<Reply, 'status' | 'headers'> & Pick<Dispatcher.ResponseData, 
 type Deadline = { signal: AbortSignal; extend(): void; remainingMs(): number };
 
 export function crossesNetworkUnencrypted({ protocol, hostname }: URL): boolean {
-  return protocol !== 'https:' && !THIS_MACHINE.test(hostname);
+  return protocol !== 'https:' && !isThisMachine(hostname);
 }
 
 /** The HTTP client of one site. Failures are worded `Problem`s; `failedWrite` turns one into a write's outcome. */
