@@ -1,7 +1,7 @@
 import { createExpressMiddleware } from '@trpc/server/adapters/express';
 import express, { type RequestHandler, type Router } from 'express';
-import { hash, timingSafeEqual } from 'node:crypto';
 import { Problem } from '../common/problem.ts';
+import { isSameSecret } from '../common/secret-text.ts';
 import type { Core } from '../core.ts';
 import { receiveDroppedFile } from './imports.ts';
 import { apiRouter } from './router.ts';
@@ -10,19 +10,16 @@ import { type ApiContext, problemOf } from './trpc.ts';
 const MAX_BODY_BYTES = 48 * 1024 * 1024;
 
 function onlyWith(secret: string): RequestHandler {
-  const expected = hash('sha256', `Bearer ${secret}`, 'buffer');
   return (request, response, next) => {
     response.set({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
-    if (timingSafeEqual(hash('sha256', request.get('authorization') ?? '', 'buffer'), expected)) return next();
+    if (isSameSecret(request.get('authorization'), `Bearer ${secret}`)) return next();
     const problem = new Problem(
       'not_signed_in',
       'This page has lost its link to Paneldesk. Open Paneldesk again.',
     ).toJSON();
-    response
-      .status(401)
-      .json({
-        error: { message: problem.error, code: -32_001, data: { code: 'UNAUTHORIZED', httpStatus: 401, problem } },
-      });
+    response.status(401).json({
+      error: { message: problem.error, code: -32_001, data: { code: 'UNAUTHORIZED', httpStatus: 401, problem } },
+    });
   };
 }
 

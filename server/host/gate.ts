@@ -1,16 +1,11 @@
 import type { RequestHandler } from 'express';
-import { timingSafeEqual } from 'node:crypto';
 import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isSameSecret } from '../common/secret-text.ts';
 import { CLOSING_HEADER, KNOCK_PATH, LINK_IDLE_MS, STOP_PATH, type Owner } from './owner.ts';
 
 /** Longer than any reply may take. */
 const DRAIN_LIMIT_MS = 60_000;
-
-function matches(given: unknown, expected: string): boolean {
-  const [a, b] = [Buffer.from(String(given)), Buffer.from(expected)];
-  return a.length === b.length && timingSafeEqual(a, b);
-}
 
 /** Stands before every route: proves the owner to its links, and lets it stop without cutting a call short. */
 export class Gate {
@@ -26,10 +21,14 @@ export class Gate {
       if (this.#closing) {
         // The body is read first, or a sender that is still writing would see a reset in place of this reply.
         request.resume().on('end', () => response.writeHead(503, { [CLOSING_HEADER]: '1', connection: 'close' }).end());
-      } else if (url === KNOCK_PATH && matches(headers.knock, keys.knock)) {
+      } else if (url === KNOCK_PATH && isSameSecret(request.get('knock'), keys.knock)) {
         this.#linked.add(socket.once('close', () => this.#linked.delete(socket)));
         response.writeHead(204, { answer: keys.answer }).end();
-      } else if (url === STOP_PATH && method === 'POST' && matches(headers.authorization, `Bearer ${keys.secret}`)) {
+      } else if (
+        url === STOP_PATH &&
+        method === 'POST' &&
+        isSameSecret(headers.authorization, `Bearer ${keys.secret}`)
+      ) {
         response.writeHead(204, { connection: 'close' }).end();
         stop();
       } else {
