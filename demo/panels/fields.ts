@@ -2,7 +2,7 @@ import type { Database } from '../database/database.ts';
 import { characters, decodeJson, integer, isObject, text } from '../php.ts';
 import type { Field, Options } from './definition.ts';
 
-export const REQUIRED = 'שדה חובה';
+const REQUIRED = 'שדה חובה';
 const LINE_CHARACTERS = 255;
 const TEXT_BYTES = 65_535;
 

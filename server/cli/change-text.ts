@@ -15,7 +15,7 @@ function valueText(value: Json | undefined, names: ShownField['names'] = {}): st
 }
 
 /** Everything that differs, in full, with the piece on each side of it. Each line starts with our own mark. */
-export function textDiff(before: string, after: string): string[] {
+function textDiff(before: string, after: string): string[] {
   const [old, next] = [before, after].map((text) => (text ? text.split(PIECE_END) : [])) as [string[], string[]];
   const parts = diffArrays(old, next, { timeout: DIFF_LIMIT_MS }) ?? [
     { value: old, removed: true, added: false },

@@ -1,7 +1,7 @@
 const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
 
 /** Past the largest request that the server takes, so that the server is the one to explain its limit. */
-export const MAX_LINE_LENGTH = 128 * 1024 * 1024;
+const MAX_LINE_LENGTH = 128 * 1024 * 1024;
 
 export interface Message {
   id?: string | number | null;

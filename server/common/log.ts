@@ -1,6 +1,7 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
+export const FAULT_LOG_FILE = 'faults.log';
 const MAX_LOG_BYTES = 2_000_000;
 
 /** Keeps unexpected failures for the doctor's report. Only the stack is written: other properties may hold secrets. */
@@ -8,7 +9,7 @@ export class FaultLog {
   readonly path: string;
 
   constructor(home: string) {
-    this.path = join(home, 'faults.log');
+    this.path = join(home, FAULT_LOG_FILE);
   }
 
   fault(doing: string, error: unknown): void {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { version } from '../common/layout.ts';
+import { FAULT_LOG_FILE } from '../common/log.ts';
 
 const MAX_FAULTS = 10;
 const MAX_FRAMES = 5;
@@ -30,7 +31,7 @@ export interface Diagnosis {
 function recentFaults(home: string): string[] {
   let log: string;
   try {
-    log = readFileSync(join(home, 'faults.log'), 'utf8');
+    log = readFileSync(join(home, FAULT_LOG_FILE), 'utf8');
   } catch {
     return [];
   }

@@ -5,6 +5,7 @@ import { CLOSING_HEADER, KNOCK_PATH, LINK_IDLE_MS, readOwner, type Owner } from 
 
 const http = process.getBuiltinModule('node:http');
 const net = process.getBuiltinModule('node:net');
+const { setTimeout: sleep } = process.getBuiltinModule('node:timers/promises');
 
 const KNOCK_LIMIT_MS = 3000;
 const MAX_KNOCK_REPLY = 4096;
@@ -80,7 +81,7 @@ export class OwnerLink {
       } catch (error) {
         if (!(error instanceof NotRun)) throw error;
       }
-      if (attempt > 0) await new Promise((resolve) => setTimeout(resolve, RETRY_MS * Math.min(attempt, 25)));
+      if (attempt > 0) await sleep(RETRY_MS * Math.min(attempt, 25));
       if (this.#ownerChanged()) continue;
       await (this.#summoning ??= this.#summon().finally(() => (this.#summoning = undefined)));
       this.#ownerChanged();
@@ -127,11 +128,8 @@ export class OwnerLink {
 }
 
 export function readBody(reply: IncomingMessage): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    reply
-      .on('data', (chunk: Buffer) => chunks.push(chunk))
-      .on('end', () => resolve(Buffer.concat(chunks)))
-      .on('error', () => reject(connectionLost()));
-  });
+  return reply.toArray().then(
+    (chunks: Buffer[]) => Buffer.concat(chunks),
+    () => Promise.reject(connectionLost()),
+  );
 }

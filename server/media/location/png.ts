@@ -11,7 +11,7 @@ const PICTURE_CHUNKS = new Set(
 const TEXT_CHUNKS = new Set(['tEXt', 'zTXt', 'iTXt']);
 const CREDIT_KEYWORD =
   /^(exif:)?(title|author|artist|description|copyright|creation time|software|disclaimer|source|comment)$/i;
-export const XMP_KEYWORD = 'XML:com.adobe.xmp';
+const XMP_KEYWORD = 'XML:com.adobe.xmp';
 
 export function pngChunk(type: string, ...contents: Buffer[]): Buffer {
   const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from(type, 'latin1'), ...contents, Buffer.alloc(4)]);

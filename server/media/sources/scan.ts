@@ -12,7 +12,7 @@ export type Found = { path: string; name: string; bytes: number; skipped?: Probl
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
-export function tooManyFiles(): Problem {
+function tooManyFiles(): Problem {
   return new Problem(
     'too_many_files',
     `One import takes up to ${MAX_IMPORT_FILES} files. Choose a smaller folder, and import the rest afterwards.`,

@@ -30,7 +30,7 @@ export async function storageTable(sql: SiteSql): Promise<StorageTable | undefin
 }
 
 /** The site's files, read from its database. */
-export class StorageTable {
+class StorageTable {
   readonly #sql: SiteSql;
   readonly #table: Table;
   readonly #nameColumn: string;
