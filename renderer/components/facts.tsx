@@ -6,7 +6,7 @@ export function Facts({ facts }: { facts: [label: string, value: ReactNode][] })
   return (
     <Stack component="dl" gap="sm" m={0}>
       {facts
-        .filter(([, value]) => value)
+        .filter(([, value]) => Boolean(value))
         .map(([label, value]) => (
           <div key={label}>
             <Text component="dt" size="xs" c="dimmed">

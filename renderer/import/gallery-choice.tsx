@@ -18,6 +18,11 @@ export type GalleryDraft = Partial<Gallery>;
 
 const TYPING_PAUSE_MS = 300;
 
+/** The gallery's controls appear one after another, at the foot of a column that scrolls. */
+function reveal(control: HTMLElement | null): void {
+  control?.scrollIntoView({ block: 'center' });
+}
+
 export function completeGallery({ panel, id, title, values = {}, ...rest }: GalleryDraft): Gallery | undefined {
   if (!panel) return undefined;
   if (id !== undefined) return { ...rest, panel, id, title };
@@ -79,6 +84,7 @@ function NewRecord({ view: { obstacle }, gallery, onChange }: ChoiceProps): Reac
     return options ? (
       <NativeSelect
         key={name}
+        ref={reveal}
         label={label}
         value={value}
         onChange={({ target }) => set(options.find((option) => String(option.value) === target.value)?.value ?? '')}
@@ -90,12 +96,13 @@ function NewRecord({ view: { obstacle }, gallery, onChange }: ChoiceProps): Reac
         ]}
       />
     ) : (
-      <TextInput key={name} label={label} value={value} onChange={({ target }) => set(target.value)} />
+      <TextInput key={name} ref={reveal} label={label} value={value} onChange={({ target }) => set(target.value)} />
     );
   };
   return (
     <>
       <TextInput
+        ref={reveal}
         maxLength={500}
         label={t('galleryTitle')}
         description={t('galleryTitleHint')}

@@ -45,10 +45,13 @@ export function Notices({ view, onList, onWebSize }: NoticesProps): ReactNode {
       {label}
     </Button>
   );
+  // The server's advice is to edit the sheet, which this screen makes needless.
+  const needsColumns = obstacle?.code === 'sheet_without_file_column';
   const parts = formats.list(captionPartsNotStored.map((part) => words(`part.${part}`)));
   return (
     <>
-      {obstacle && (
+      {needsColumns && <Notice color="red" text={t('needsColumns')} />}
+      {obstacle && !needsColumns && (
         <div>
           <ProblemAlert error={obstacle} title={t('obstacle')} />
         </div>

@@ -1,4 +1,5 @@
 import { Box } from '@mantine/core';
+import type { Icon } from '@tabler/icons-react';
 import IconFile from '@tabler/icons-react/icons/IconFile';
 import IconMovie from '@tabler/icons-react/icons/IconMovie';
 import IconMusic from '@tabler/icons-react/icons/IconMusic';
@@ -10,11 +11,7 @@ import type { RecordId } from '../../server/sites/panel.ts';
 import { client } from '../api/client.ts';
 import classes from './library.module.css';
 
-const ICONS = new Map([
-  ['image', IconPhoto],
-  ['video', IconMovie],
-  ['audio', IconMusic],
-]);
+const ICONS: Record<string, Icon> = { image: IconPhoto, video: IconMovie, audio: IconMusic };
 const KEPT_MS = 30_000;
 
 /** A browser has six connections to a server, and pictures from a slow site must not hold up a search. */
@@ -44,7 +41,7 @@ export function Thumbnail({ source, kind = '', size }: ThumbnailProps): ReactNod
     staleTime: ({ state }) => (state.data ? Infinity : 0),
     gcTime: KEPT_MS,
   });
-  const Symbol = ICONS.get(kind) ?? IconFile;
+  const Symbol = ICONS[kind] ?? IconFile;
   return (
     <Box
       className={classes.thumbnail}

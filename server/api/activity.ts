@@ -30,8 +30,15 @@ export const activityRouter = router({
     // Local time as 2027-01-31 14:05:00, which a spreadsheet reads as a date in any region.
     const times = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'medium' });
     const rows = calls.map((call) => [
-      ...[times.format(call.at), call.agent, call.site, call.tool, call.outcome],
-      ...[call.error, call.milliseconds, call.address, call.arguments],
+      times.format(call.at),
+      call.agent,
+      call.site,
+      call.tool,
+      call.outcome,
+      call.error,
+      call.milliseconds,
+      call.address,
+      call.arguments,
     ]);
     const continues = Boolean(input.cursor);
     return { text: await toCsv(continues ? rows : [HEADINGS, ...rows], { continues }), calls: calls.length, next };

@@ -48,7 +48,7 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
     await row('inner/b.JPG').locator('img').waitFor();
 
     await pick(page, 'Add a sheet', join(sheets, 'כיתובים.csv'));
-    await page.getByText('Put this right before you start').waitFor();
+    await page.getByText('choose the column that holds the files’ names').waitFor();
     expect(await button(page, 'Start the import').isDisabled()).toBe(true);
     await button(page, 'Match columns').click();
     await page.getByLabel('מקור').selectOption('File name');
