@@ -57,6 +57,8 @@ export type Field = {
   partOf?: string;
   /** The panel whose ids it holds. */
   references?: string;
+  /** Its ids may also be those of other panels than `references`. */
+  referencesOthers?: boolean;
   /** Shown, but never written, compared or restored. */
   readOnly?: boolean;
   /** The site may set it when other fields change (a slug on publishing); that is no damage. */

@@ -7,7 +7,7 @@ import { recordKey } from '../sites/record-copies.ts';
 import type { Change } from '../writes/change.ts';
 import { requireTable } from '../writes/panel-rules.ts';
 import { recordNotFound } from '../writes/record-views.ts';
-import { fieldsOf } from '../writes/values.ts';
+import { fieldsOf, sameValue } from '../writes/values.ts';
 import {
   addressOf,
   count,
@@ -154,7 +154,7 @@ const listRows = defineTool({
 const getRecord = defineTool({
   name: 'get_record',
   description:
-    "One record's stored values, exactly, and your changes to it that are still pending. fields limits it to some.",
+    "One record's stored values, exactly, and what your pending changes make of them (once_approved: build on that). fields limits it to some.",
   effect: 'read',
   input: z.strictObject({
     panel,
@@ -193,6 +193,8 @@ const getRecord = defineTool({
     const fields = pick(record.values, names);
     const notExact = view.stored ? names.filter((name) => !(name in fields)) : [];
     const isPartial = notExact.some((name) => fieldsOf(opened.schema).has(name));
+    // Later writes are planned on these, so a value built on the stored one would take the pending edit back.
+    const changed = Object.keys(fields).filter((name) => !sameValue(fields[name], view.record.values[name]));
     if (view.stored) services.readings.note(run, view.key, { values: fields, cells: pick(record.cells, names) });
     return {
       id,
@@ -207,6 +209,7 @@ const getRecord = defineTool({
       actions: record.actions,
       trashed: record.trashed,
       pending: view.earlier.length > 0 ? view.earlier.map(describePending) : undefined,
+      once_approved: changed.length > 0 ? pick(view.record.values, changed) : undefined,
       offline_copy_from: view.copiedAt && new Date(view.copiedAt).toISOString(),
     };
   },

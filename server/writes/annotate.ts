@@ -79,7 +79,7 @@ async function nameIds(parts: RoadParts, connection: Connection, planned: Record
         const { plan, field, id } = mention;
         const title = titles.get(String(id));
         if (title !== undefined) giveName(mention, title);
-        else if (complete && !idsIn(plan.before[field.name]).includes(id)) {
+        else if (complete && !field.referencesOthers && !idsIn(plan.before[field.name]).includes(id)) {
           const advice = source === '' ? 'search_media' : `list_rows on "${source}"`;
           throw new Problem(
             'validation_failed',

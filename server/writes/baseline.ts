@@ -55,6 +55,7 @@ export function compareBaseline(plan: PlannedChange, record: SiteRecord, earlier
   for (const [name, expected] of Object.entries({ ...checked(effects.values), ...plan.before })) {
     const present = record.values[name];
     const spans = plan.spans?.[name];
+    if (plan.unset?.includes(name) && record.unset?.includes(name)) continue;
     if (spans) {
       const moved =
         typeof present === 'string' &&

@@ -100,6 +100,7 @@ function toValue(field: Field, value: Json): Json {
   if (field.type === 'gallery') return toGalleryEdit(value);
   if (!field.multiple || field.type === 'widget' || field.type === 'json') return toSingle(field, value);
   if (isEmpty(value)) return [];
+  if (isObject(value)) throw new Invalid('takes the whole new list, with those to keep');
   return (Array.isArray(value) ? value : [value]).map((item) => toSingle(field, item));
 }
 

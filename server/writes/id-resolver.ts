@@ -7,10 +7,13 @@ import type { RoadParts } from './parts.ts';
 import { holdsIds, idsIn, isPlaceholder, isSimulatedId, mapIds, toRecordId } from './placeholders.ts';
 import { fieldsOf } from './values.ts';
 
-function fitsField({ type, references }: Field, { plan: { operation } }: Change): boolean {
+const ID_LIKE = /-\d{7,15}/;
+const TAG_OR_SHORTCODE = /<[^<>]*>|\[[^[\]]*\]/g;
+
+function fitsField({ type, references, referencesOthers }: Field, { plan: { operation } }: Change): boolean {
   const takesFiles = type === 'file' || type === 'gallery';
   if (operation.kind !== 'insert') return takesFiles || type === 'widget';
-  return !takesFiles && (references ?? operation.address.panel) === operation.address.panel;
+  return !takesFiles && (referencesOthers === true || !references || references === operation.address.panel);
 }
 
 /** Gives out one call's negative ids, and resolves those that it names: only the agent's own, and only where they fit. */
@@ -49,6 +52,7 @@ export class IdResolver {
     const resolved = { ...fields };
     for (const [name, value] of Object.entries(fields)) {
       const field = fieldsOf(panel.schema).get(name);
+      if (field?.type === 'html' && typeof value === 'string') this.#refuseInMarkup(value, name);
       if (!field || !holdsIds(field.type)) continue;
       const takesOtherValues = field.type === 'select' || field.type === 'widget';
       resolved[name] = mapIds(value, (typed) => {
@@ -72,6 +76,13 @@ export class IdResolver {
     }
   }
 
+  /** Text is never resolved, so a picture or a gallery named this way would be broken on the site. */
+  #refuseInMarkup(html: string, field: string): void {
+    if (!ID_LIKE.test(html)) return;
+    const ids = (html.match(TAG_OR_SHORTCODE) ?? []).flatMap((markup) => markup.match(new RegExp(ID_LIKE, 'g')) ?? []);
+    for (const id of ids.map(Number)) if (isPlaceholder(id)) this.refuseIn({ id }, `the markup of "${field}"`);
+  }
+
   /** The real id, once the change that a placeholder stands for has been applied. */
   #resolve(typed: RecordId, fits: (maker: Change) => boolean): RecordId {
     const id = toRecordId(typed);
@@ -80,6 +91,12 @@ export class IdResolver {
     const { writes } = this.#parts;
     const maker = isPlaceholder(id) ? writes.makerOf(id) : undefined;
     const isOwn = maker?.siteId === this.#siteId && writes.write(maker.writeId).agentId === (this.#agentId ?? null);
+    if (isOwn && maker.plan.operation.kind === 'upload' && !fits(maker)) {
+      throw new Problem(
+        'unknown_id',
+        `${id} stands for a queued file, and fits only a file or gallery field. Give its caption to import_media, or use its id from approval_status once it is approved.`,
+      );
+    }
     if (!maker || !isOwn || !fits(maker)) {
       throw new Problem(
         'unknown_id',

@@ -164,10 +164,12 @@ export class Planner {
     const view = await this.view(panel, id);
     const fields = this.#views.ids.inFields(panel, typed);
     for (const [name, parts] of Object.entries(spans ?? {})) {
-      Object.assign(
-        fields,
-        checkedFields(panel.schema, { [name]: applySpans(view.record.values[name] as string, parts) }, false),
+      const edited = checkedFields(
+        panel.schema,
+        { [name]: applySpans(view.record.values[name] as string, parts) },
+        false,
       );
+      Object.assign(fields, this.#views.ids.inFields(panel, edited));
     }
     if (Object.keys(fields).length === 0)
       throw new Problem('nothing_to_save', 'No field was given. Name at least one; panel_schema lists them.');

@@ -141,7 +141,7 @@ export function locateEdits(text: string, edits: { find: string; replace: string
     if (start === undefined) {
       throw new Problem(
         'text_not_found',
-        `edits[${index}].find is not in the stored text. Copy it exactly, with any tags and entities, from get_record or find_text.`,
+        `edits[${index}].find is not in the stored text. Copy it exactly, with any tags and entities, from get_record (once_approved, where an edit of yours is pending) or find_text.`,
         { nearest: nearestPassage(text, find) },
       );
     }

@@ -46,6 +46,8 @@ describe.skipIf(lacksWordPress)("a newsroom's day on WordPress", () => {
 
   describe('dates', () => {
     const SAVED = '2020-05-01 10:00:07';
+    const savedAt = ({ id }: { id: number }, time: string) =>
+      blog.wp.sql('UPDATE wp_posts SET post_date = ?, post_modified = ? WHERE ID = ?', [time, time, id]);
     const schedule = { status: 'future', date: '2099-01-01 09:00' };
 
     it.each([
@@ -54,11 +56,19 @@ describe.skipIf(lacksWordPress)("a newsroom's day on WordPress", () => {
       ['delete_record', {}],
     ])('does not backdate an undated draft that is published after an undone %s', async (tool, input) => {
       const post = await blog.make('posts');
-      await blog.wp.sql('UPDATE wp_posts SET post_date = ?, post_modified = ? WHERE ID = ?', [SAVED, SAVED, post.id]);
+      await savedAt(post, SAVED);
       const [undone] = await blog.undo(await blog.apply(tool, { ...post, ...input }));
       expect([undone!.status, undone!.result.discrepancies]).toEqual(['applied', undefined]);
       const published = await blog.wp.rest('POST', `/wp/v2/posts/${post.id}`, { status: 'publish' });
       expect(Math.abs(Date.parse(`${published.date_gmt}Z`) - Date.now())).toBeLessThan(3_600_000);
+    });
+
+    it('publishes an undated draft whose date merely moved along', async () => {
+      const post = await blog.make('posts');
+      await savedAt(post, SAVED);
+      const publishing = await blog.queued.call('form_action', { ...post, action: 'Publish' });
+      await savedAt(post, '2020-05-02 10:00:07');
+      expect(await statusesOf(publishing)).toEqual(['applied']);
     });
 
     it("gives back a draft's own date", async () => {
@@ -108,6 +118,24 @@ describe.skipIf(lacksWordPress)("a newsroom's day on WordPress", () => {
       expect(statuses).toEqual(['applied', 'applied', 'stale']);
     });
 
+    it('does not let the id of a queued record reach the site in markup', async () => {
+      const { id } = await blog.queued.call('save_record', { panel: 'blocks', fields: { title: 'Box' } });
+      const post = await blog.make('posts', { content: '<p>Here</p>' });
+      const edits = [{ find: 'Here', replace: `[box id="${id}"]` }];
+      const refusals = [
+        await blog.queued.fail('save_record', { ...post, fields: { content: `<!-- wp:block {"ref":${id}} /-->` } }),
+        await blog.queued.fail('edit_text', { ...post, field: 'content', edits }),
+      ];
+      expect(refusals.map(({ code }) => code)).toEqual(['unknown_id', 'unknown_id']);
+    });
+
+    it('shows an agent the text that its next write will be planned on', async () => {
+      const post = await blog.make('posts', { content: '<p>one</p>' });
+      await blog.queued.call('edit_text', { ...post, field: 'content', edits: [{ find: 'one', replace: 'two' }] });
+      const { fields, once_approved } = await blog.queued.call('get_record', post);
+      expect([fields.content, once_approved]).toEqual(['<p>one</p>', { content: '<p>two</p>' }]);
+    });
+
     it('puts a queued page in a queued menu', async () => {
       const save = (panel: string, fields: object) => blog.queued.call('save_record', { panel, fields });
       const menu = await save('menus', { name: 'Footer' });
@@ -117,6 +145,27 @@ describe.skipIf(lacksWordPress)("a newsroom's day on WordPress", () => {
       const id = (await blog.desk.changesOf(item.approval_id))[0]!.result.id as number;
       expect((await blog.stored({ panel: 'menu-items', id })).url).toBe(`${blog.wp.url}/about/`);
     });
+  });
+
+  it('replies to a comment on a page, and finds waiting comments however their status is spelt', async () => {
+    const page = await blog.make('pages', { status: 'publish', comment_status: 'open' });
+    const comment = await blog.make('comments', { post: page.id, content: 'שאלה', status: 'hold' });
+    const fields = { post: page.id, parent: comment.id, content: 'תשובה' };
+    const { id } = await blog.auto.call('save_record', { panel: 'comments', fields });
+    expect((await blog.stored({ panel: 'comments', id })).post).toBe(page.id);
+    const having = (status: string) => ({ panel: 'comments', filters: { status } });
+    expect((await blog.auto.call('list_rows', having('pending'))).rows).toMatchObject([{ id: comment.id }]);
+    expect((await blog.auto.fail('list_rows', having('unapproved'))).extra.valid).toContain('hold');
+  });
+
+  it("neither erases a post's password nor keeps a copy of it", async () => {
+    const post = await blog.make('posts', { status: 'publish', password: 'members-only' });
+    const refusals = [
+      await blog.auto.fail('form_action', { ...post, action: 'Make private' }),
+      await blog.auto.fail('save_record', { ...post, fields: { status: 'private' } }),
+    ];
+    expect(refusals.map(({ code }) => code)).toEqual(['password_at_risk', 'password_at_risk']);
+    expect(JSON.stringify(blog.desk.core.store.all('SELECT * FROM record_copies'))).not.toContain('members-only');
   });
 
   it('does not take the parts of an unknown field for fields', async () => {

@@ -13,7 +13,7 @@ const LEADING = ['title', 'name', 'content', 'excerpt', 'status', 'date', 'slug'
 const NOT_FILTERS =
   /^(context|page|per_page|offset|order|orderby|search.*|include|password|(modified_)?(after|before))$/;
 /** Read along with a record, though they are not fields. */
-const COMPANIONS = ['id', 'link', 'modified_gmt', 'author_ip', 'author_user_agent'];
+const COMPANIONS = ['id', 'link', 'modified_gmt', 'password', 'author_ip', 'author_user_agent'];
 
 function filteredFields({ family }: Resource, { user }: Catalogue): Shape['filtered'] {
   if (family === 'term') return { description: 'inline' };

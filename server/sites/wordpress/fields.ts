@@ -75,7 +75,7 @@ function knownTraits(
       label: taxonomy.title,
       references: name,
       multiple,
-      hint: `Ids from the panel ${name}.`,
+      hint: `Ids from the panel ${name}.${multiple ? ' Replaces the whole list: include those to keep.' : ''}`,
     };
   }
   if (HTML_FIELDS.includes(name)) return { type: 'html' };
@@ -101,7 +101,12 @@ function knownTraits(
     case 'parent':
       return { type: 'reference', references: panel, hint: '0 for none.' };
     case 'post':
-      return { type: 'reference', references: 'posts', hint: 'The id of a post, a page or another record.' };
+      return {
+        type: 'reference',
+        references: 'posts',
+        referencesOthers: true,
+        hint: 'The id of a post, a page or another record.',
+      };
     case 'author':
       return { hint: "A user's id." };
     case 'url':

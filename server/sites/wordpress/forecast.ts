@@ -105,6 +105,15 @@ function publishingCautions({ family }: Shape, stored: Fields, { status }: Field
   return goesPublic ? [{ code: 'publishes', message: 'This makes it visible to everyone on the site.' }] : [];
 }
 
+/** The password is no field, so undo would publish the post again without it. */
+function requirePasswordKept({ status }: Fields, record: SiteRecord | undefined): void {
+  if (status !== 'private' || !record?.driverNotes?.hasPassword) return;
+  throw new Problem(
+    'password_at_risk',
+    "Making this post private would erase its password for good. Switch it to draft, or do this in WordPress's admin.",
+  );
+}
+
 function foreseeDeletion(shape: Shape, record: SiteRecord | undefined): Omit<Forecast, 'operation'> {
   const values = record?.values ?? {};
   if (record?.trashed)
@@ -136,6 +145,7 @@ export function foresee({ panel, operation, record }: RecordRequest, now: number
   if (operation.kind === 'delete') return { operation, ...foreseeDeletion(shape, record) };
   if (operation.kind === 'action') {
     const effects = { status: statusOfAction(shape, operation.action, record) };
+    requirePasswordKept(effects, record);
     return {
       operation,
       effects,
@@ -147,6 +157,7 @@ export function foresee({ panel, operation, record }: RecordRequest, now: number
   }
   if (stored.status === 'trash' && operation.fields.status === undefined)
     throw new Problem('in_trash', 'It is in the trash. If it is wanted again, press Restore with form_action first.');
+  requirePasswordKept(operation.fields, record);
   const sent = speltFields(panel, operation.fields, record);
   const { fields, cautions } =
     shape.family === 'post' ? planSchedule(sent, stored, shape.zone, now) : { fields: sent, cautions: [] };

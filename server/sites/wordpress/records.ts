@@ -1,4 +1,7 @@
+import { gathering } from '../../common/gather.ts';
 import { type Json, type JsonObject, isObject, pick } from '../../common/json.ts';
+import { SiteUnavailable } from '../../common/problem.ts';
+import { LANES } from '../http/site-http.ts';
 import type { Field, Fields, Panel, RecordId, SiteRecord } from '../panel.ts';
 import { actionTitles } from './actions.ts';
 import { optionLabel } from './fields.ts';
@@ -8,7 +11,7 @@ import { asObject, asText, plainText } from './text.ts';
 
 const MAX_CELL_LENGTH = 120;
 /** Whole articles are large; fewer to a request keeps PHP within its memory, and the requests run side by side. */
-const RECORDS_PER_READ = MAX_PER_PAGE / 2;
+export const RECORDS_PER_READ = MAX_PER_PAGE / 2;
 
 export function inGroupsOf<Item>(size: number, items: Item[]): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
@@ -79,7 +82,10 @@ export function toRecord(panel: Panel, item: JsonObject): SiteRecord {
     actions: actionTitles(shape.family, values.status),
     trashed: values.status === 'trash' || values.sidebar === INACTIVE_SIDEBAR,
     unset: shape.family === 'post' && isUndatedDraft(values) ? ['date'] : undefined,
-    driverNotes: pick(item, ['modified_gmt', 'author_ip', 'author_user_agent']),
+    driverNotes: {
+      ...pick(item, ['modified_gmt', 'author_ip', 'author_user_agent']),
+      hasPassword: item.password ? true : undefined,
+    },
   };
 }
 
@@ -116,6 +122,24 @@ export async function readRecords(api: RestApi, panel: Panel, ids: RecordId[]): 
     : (await Promise.all(inGroupsOf(RECORDS_PER_READ, wanted.filter(isNumericId)).map(readGroup))).flat();
   const byId = new Map(found.map((record) => [String(record.id), record]));
   return wanted.flatMap((id) => byId.get(id) ?? []);
+}
+
+/** Single records that are wanted at the same time share a request, since starting WordPress is most of its cost. */
+export function recordReader(api: RestApi): (panel: Panel, ids: RecordId[]) => Promise<SiteRecord[]> {
+  const readers = new WeakMap<Panel['schema'], (id: RecordId) => Promise<SiteRecord[] | undefined>>();
+  const readerOf = (panel: Panel): ((id: RecordId) => Promise<SiteRecord[] | undefined>) =>
+    gathering({ lanes: LANES.read - 2, size: RECORDS_PER_READ }, async (ids: RecordId[]) => {
+      const records = await readRecords(api, panel, ids).catch((error: unknown) => {
+        // A record that breaks a plugin must not fail the others, so then each is read alone.
+        if (ids.length === 1 || error instanceof SiteUnavailable) throw error;
+      });
+      return ids.map((id) => records?.filter((record) => String(record.id) === String(id)));
+    });
+  return async (panel, ids) => {
+    if (!readers.has(panel.schema)) readers.set(panel.schema, readerOf(panel));
+    const shared = ids.length === 1 ? await readers.get(panel.schema)!(ids[0]!) : undefined;
+    return shared ?? readRecords(api, panel, ids);
+  };
 }
 
 export async function newestIds(api: RestApi, panel: Panel): Promise<RecordId[]> {

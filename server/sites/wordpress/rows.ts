@@ -1,3 +1,4 @@
+import { unknownName } from '../../common/suggest.ts';
 import type { Panel, RowPage, RowQuery, SiteRecord } from '../panel.ts';
 import { holdsAny } from './find.ts';
 import { listQuery, readWholeList, toRecord } from './records.ts';
@@ -7,6 +8,7 @@ import { FAMILIES, type Shape, shapeOf } from './shape.ts';
 import { asText } from './text.ts';
 
 const ROWS_PER_PAGE = 20;
+const COMMENT_STATUSES = ['approved', 'approve', 'hold', 'spam', 'trash', 'all', 'any'];
 const DAY_SECONDS = 86_400;
 
 type Found = { records: SiteRecord[]; total: number };
@@ -27,7 +29,13 @@ function filterQuery(panel: Panel, name: string, value: string | string[]): Quer
   if (name === 'id') return { include: [value].flat().join() };
   // Rows show labels, so a filter may well name one.
   const options = panel.schema.form?.fields.find((field) => field.name === name)?.options ?? [];
-  const keys = [value].flat().map((one) => options.find(({ label }) => label === one)?.value ?? one.toLowerCase());
+  const keys = [value]
+    .flat()
+    .map((one) => one.toLowerCase())
+    .map((one) => String(options.find(({ label }) => label.toLowerCase() === one)?.value ?? one));
+  // WordPress answers an unknown status of comments with an empty list.
+  if (name === 'status' && shape.family === 'comment' && !COMMENT_STATUSES.includes(keys.join()))
+    throw unknownName('status', keys.join(), COMMENT_STATUSES);
   return { [name]: keys.join().replace(/^approved$/, name === 'status' ? 'approve' : '$&') };
 }
 

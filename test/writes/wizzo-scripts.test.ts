@@ -1,0 +1,36 @@
+import { expect, it } from 'vitest';
+import { useNewsroom } from './newsroom.ts';
+
+const room = useNewsroom();
+
+it('takes the empty values that a PHP script sends for what it leaves out', async () => {
+  const agent = await room.agent();
+  const plain = await agent.call('list_rows', { panel: 'articles' });
+  expect(await agent.call('list_rows', { panel: 'articles', filters: [], params: [], order_dir: '' })).toEqual(plain);
+});
+
+it("writes a compound field's own parts, and no other field of the same name", async () => {
+  const [agent, article] = await Promise.all([room.agent({ mode: 'auto' }), room.article()]);
+  await agent.call('save_record', { ...article, fields: { seo: { meta_title: 'For search' } } });
+  const refusal = await agent.fail('save_record', { ...article, fields: { seo: { title: 'For search' } } });
+  expect(refusal.extra.unknown_fields).toEqual(['seo.title']);
+  expect(await room.stored(article)).toMatchObject({ title: `Story ${article.id}`, meta_title: 'For search' });
+});
+
+it('says before a deletion which columns undo cannot bring back', async () => {
+  const { cautions } = await (await room.agent()).call('delete_record', await room.article());
+  expect(cautions).toContain('Undo cannot bring back: views, date_created.');
+});
+
+it('undoes a new article with its own later changes, on a token that cannot read them exactly', async () => {
+  await room.desk.addSite(room.site.tokenFile(room.site.tokens.withoutSql, 'lossy'));
+  const agent = await room.desk.addAgent('lossy');
+  const insert = await agent.call('save_record', { panel: 'articles', fields: { title: 'New', category_id: 1 } });
+  const publishing = await agent.call('form_action', { panel: 'articles', id: insert.id, action: 'Publish' });
+  const writes = [insert.approval_id, publishing.approval_id];
+  await room.desk.approve(...writes);
+  const id = (await room.change(insert)).result.id as number;
+  const { writeId } = await room.desk.core.writes.undo({ writes }, 'app');
+  await room.desk.core.writes.settled([writeId]);
+  expect(await room.site.row('articles', id)).toBeUndefined();
+});
