@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { freeName, startOf } from '../common/text.ts';
 import type { Core } from '../core.ts';
 import { discoverSite, type FoundSite } from '../sites/discover.ts';
 import { crossesNetworkUnencrypted } from '../sites/http/site-http.ts';
@@ -12,10 +13,12 @@ const SUGGESTED_NAME_LENGTH = 50;
 const place = z.object({ url: z.url({ protocol: /^https?$/ }), allowPlainHttp: z.boolean().optional() });
 
 function suggestName(core: Core, { title, url }: FoundSite): string {
-  const wanted = (title?.trim() || new URL(url).hostname.replace(/^www\./, '')).slice(0, SUGGESTED_NAME_LENGTH).trim();
-  let name = wanted;
-  for (let number = 2; core.sites.find(name); number++) name = `${wanted} ${number}`;
-  return name;
+  const wanted = startOf(title?.trim() || new URL(url).hostname.replace(/^www\./, ''), SUGGESTED_NAME_LENGTH).trim();
+  return freeName(
+    (suffix) => wanted + suffix,
+    ' ',
+    (name) => core.sites.find(name) !== undefined,
+  );
 }
 
 export const setupRouter = router({

@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { shorten } from '../common/text.ts';
 
 /** Control characters can move the cursor or retitle a terminal; direction overrides can reorder what it shows. */
 const UNSAFE = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu;
@@ -25,14 +26,10 @@ export function oneLine(text: string): string {
   return inert(text.replace(/\s+/g, ' ').trim());
 }
 
-function shortened(text: string): string {
-  return text.length > MAX_CELL ? `${text.slice(0, MAX_CELL - 1).toWellFormed()}…` : text;
-}
-
 /** Aligned columns. The last is never cut, so it is the place for messages. */
 export function table(rows: string[][]): string {
   const cells = rows.map((row) =>
-    row.map((cell, at) => (at < row.length - 1 ? shortened(oneLine(cell)) : oneLine(cell))),
+    row.map((cell, at) => (at < row.length - 1 ? shorten(oneLine(cell), MAX_CELL) : oneLine(cell))),
   );
   const widths: number[] = [];
   for (const row of cells) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { isObject, type Json } from '../common/json.ts';
 import { bridgeFile } from '../common/layout.ts';
 import { Problem } from '../common/problem.ts';
+import { freeName } from '../common/text.ts';
 
 /** Cursor drops a tool whose name, with its server's, reaches 60 characters. This leaves 35 for the tool. */
 export const MAX_ENTRY_NAME_LENGTH = 24;
@@ -17,11 +18,9 @@ function slug(text: string): string {
 export function entryName(site: { name: string; url: string }, taken: string[] = []): string {
   const host = new URL(site.url).hostname.replace(/^www\./, '');
   const words = /[a-z]/i.test(site.name) ? slug(site.name) : slug(host);
-  for (let number = 1; ; number++) {
-    const suffix = number === 1 ? '' : `-${number}`;
-    const name = `paneldesk-${words}`.slice(0, MAX_ENTRY_NAME_LENGTH - suffix.length).replace(/-$/, '') + suffix;
-    if (!taken.includes(name)) return name;
-  }
+  const nameWith = (suffix: string): string =>
+    `paneldesk-${words}`.slice(0, MAX_ENTRY_NAME_LENGTH - suffix.length).replace(/-$/, '') + suffix;
+  return freeName(nameWith, '-', (name) => taken.includes(name));
 }
 
 /** macOS runs an app that is still in its disk image, or in Downloads, from a place that soon disappears. */

@@ -2,6 +2,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StandIn } from '../../demo/index.ts';
 import { isObject } from '../common/json.ts';
+import { freeName } from '../common/text.ts';
 import type { Core } from '../core.ts';
 import type { Connection } from '../sites/connection.ts';
 
@@ -22,12 +23,6 @@ function savedSite(core: Core): Connection | undefined {
   return isObject(saved) ? core.sites.list().find(({ id, url }) => id === saved.id && url === saved.url) : undefined;
 }
 
-function freeName(wanted: string, isTaken: (name: string) => boolean): string {
-  let name = wanted;
-  for (let number = 2; isTaken(name); number++) name = `${wanted}-${number}`;
-  return name;
-}
-
 async function start(core: Core): Promise<DemoSite> {
   const { startStandIn } = await import('../../demo/index.ts');
   const saved = savedSite(core);
@@ -40,7 +35,13 @@ async function start(core: Core): Promise<DemoSite> {
   const standIn = await startStandIn({ storage, port }).catch(() => startStandIn({ storage }));
   if (saved?.url === standIn.url) return { standIn, connection: saved };
   try {
-    const name = saved?.name ?? freeName(SITE_NAME, (taken) => core.sites.find(taken) !== undefined);
+    const name =
+      saved?.name ??
+      freeName(
+        (suffix) => SITE_NAME + suffix,
+        '-',
+        (taken) => core.sites.find(taken) !== undefined,
+      );
     const connection = await core.sites.add(
       { name, kind: 'wizzo', url: standIn.url, token: standIn.tokens.full },
       saved?.id,
@@ -83,7 +84,11 @@ export async function demoToken(core: Core): Promise<string> {
   const live = core.agents.list().filter((agent) => agent.revokedAt === null);
   if (isObject(kept) && live.some((agent) => agent.id === kept.agentId && agent.siteId === siteId))
     return core.secrets.open(kept.sealed as string);
-  const name = freeName(AGENT_NAME, (taken) => live.some((agent) => agent.name === taken));
+  const name = freeName(
+    (suffix) => AGENT_NAME + suffix,
+    '-',
+    (taken) => live.some((agent) => agent.name === taken),
+  );
   const { agent, token } = core.agents.add({ name, siteId });
   core.settings.setInternal('demoToken', { agentId: agent.id, sealed: core.secrets.seal(token) });
   return token;

@@ -1,5 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../common/json.ts';
 import { Problem } from '../common/problem.ts';
+import { shorten } from '../common/text.ts';
 import type { Change, PlannedChange } from '../writes/change.ts';
 
 const SHOWN_LENGTH = 200;
@@ -14,7 +15,7 @@ export const REPEATED = {
 /** Long texts cut, since an answer need not repeat what the agent sent. */
 export function shortened(value: Json | undefined): Json | undefined {
   if (typeof value === 'string' && value.length > SHOWN_LENGTH)
-    return `${value.slice(0, SHOWN_LENGTH).toWellFormed()}… (${value.length} characters)`;
+    return `${shorten(value, SHOWN_LENGTH)} (${value.length} characters)`;
   if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, shortened(inner)]));
   return value;
 }

@@ -1,14 +1,13 @@
+import { wordSet } from '../../common/text.ts';
 import { FlatParser } from './text.ts';
 
 /** WordPress's two lists of allowed HTML: one for bodies, and a short one for titles, comments and terms. */
 export type HtmlRules = 'post' | 'inline';
 
-const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
-
 /** Reads entries of the form `tag,tag:attribute,attribute`. */
 function tagTable(entries: string): Map<string, string[]> {
   return new Map(
-    [...words(entries)].flatMap((entry) => {
+    [...wordSet(entries)].flatMap((entry) => {
       const [tags = '', attributes = ''] = entry.split(':');
       return tags.split(',').map((tag) => [tag, attributes.split(',')] as const);
     }),
@@ -33,8 +32,8 @@ const TAGS: Record<HtmlRules, Map<string, string[]>> = {
 };
 const ON_ANY_TAG =
   /^(aria-(describedby|details|label|labelledby|hidden)|class|data(-\w+)+|dir|id|lang|style|title|role|xml:lang)$/;
-const ADDRESSES = words('href src cite poster longdesc usemap');
-const SCHEMES = words(`http https ftp ftps mailto news irc irc6 ircs gopher nntp feed telnet mms rtsp sms svn tel fax
+const ADDRESSES = wordSet('href src cite poster longdesc usemap');
+const SCHEMES = wordSet(`http https ftp ftps mailto news irc irc6 ircs gopher nntp feed telnet mms rtsp sms svn tel fax
   xmpp webcal urn`);
 const SIDE = '(top|right|bottom|left)';
 const STYLE_PROPERTY = new RegExp(

@@ -1,5 +1,6 @@
 import { Parser } from 'htmlparser2';
 import { type Json, type JsonObject, isObject } from '../../common/json.ts';
+import { shorten } from '../../common/text.ts';
 
 export function asText(value: Json | undefined): string {
   return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
@@ -24,6 +25,5 @@ export class FlatParser extends Parser {
 export function plainText(html: Json | undefined, maxLength = Infinity): string {
   let text = '';
   new FlatParser({ ontext: (part) => (text += part) }).end(asText(html));
-  text = text.replaceAll(/\s+/g, ' ').trim();
-  return text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}…` : text;
+  return shorten(text.replaceAll(/\s+/g, ' ').trim(), maxLength);
 }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { isObject, type Json, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
+import { wordSet } from '../../../common/text.ts';
 import type { Outcome } from '../../operation.ts';
 import type { Fields, Panel, PanelAddress, PanelSummary, RecordId, RowPage, RowQuery } from '../../panel.ts';
 import type { WizzoChecklist } from '../checklist.ts';
@@ -15,10 +16,9 @@ import { formArguments, listArguments, tableArguments } from '../tool-arguments.
 import type { ToolClient } from './tool-client.ts';
 
 const NEEDED_TOOLS = ['list_panels', 'panel_schema', 'list_rows'];
-const CORE_TOOLS = new Set(
-  `list_panels panel_schema list_rows save_record set_field form_action delete_record db_query db_schema notify_admin
-  remember recall update_playbook claim_items generate_image import_media delete_media search_media`.split(/\s+/),
-);
+const CORE_TOOLS =
+  wordSet(`list_panels panel_schema list_rows save_record set_field form_action delete_record db_query db_schema notify_admin
+  remember recall update_playbook claim_items generate_image import_media delete_media search_media`);
 
 /** By token: the site's own `/system/mcp` does the work. */
 export class TokenGateway implements Gateway {
