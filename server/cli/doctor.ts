@@ -1,16 +1,19 @@
 import type { Command } from 'commander';
+import { pick } from '../common/json.ts';
 import { diagnosis, type Diagnosis } from '../doctor/report.ts';
 import { problemOf } from '../host/api-client.ts';
 import { dataFolder } from '../host/home.ts';
 import { present, withHost, type GlobalOptions } from './action.ts';
 import { checkList } from './output.ts';
 
+const SHAREABLE = ['area', 'id', 'subject', 'status', 'code', 'ok'];
+
 /** A data folder that cannot be opened is a finding, and the very case in which a report is wanted. */
 function diagnose(options: GlobalOptions): Promise<Diagnosis> {
   return withHost(options, (host) => host.api.doctor.run.mutate()).catch((error: unknown) => {
-    const { code, error: detail } = problemOf(error);
+    const { code, error: detail, extra } = problemOf(error);
     return diagnosis(dataFolder(options.demo), [
-      { area: 'store', id: 'opens', name: 'Data folder', subject: 'store', status: 'failed', code, detail },
+      { area: 'store', id: 'opens', name: 'Data folder', subject: 'store', status: 'failed', code, detail, extra },
     ]);
   });
 }
@@ -23,7 +26,7 @@ export function addDoctorCommand(program: Command): void {
     .action(async (_options, command: Command) => {
       const options = command.optsWithGlobals<GlobalOptions & { explain?: boolean }>();
       const { ok, checks, report } = await diagnose(options);
-      const shareable = checks.map(({ name: _name, detail: _detail, ...rest }) => rest);
+      const shareable = checks.map((check) => pick({ ...check }, SHAREABLE));
       const advice = checks.some(({ status }) => status !== 'passed')
         ? '\nFor causes and remedies, run "paneldesk doctor --explain".'
         : '';

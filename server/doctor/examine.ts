@@ -8,11 +8,11 @@ import { diagnosis, type Diagnosis, type Finding } from './report.ts';
 
 const LOW_DISK_BYTES = 500_000_000;
 
-type Verdict = Pick<Finding, 'status' | 'detail' | 'code'>;
+type Verdict = Pick<Finding, 'status' | 'detail' | 'code' | 'extra'>;
 
 const passed = (detail: string): Verdict => ({ status: 'passed', detail });
 const warning = (code: string, detail: string): Verdict => ({ status: 'warning', code, detail });
-const failed = ({ code, error }: ProblemData): Verdict => ({ status: 'failed', code, detail: error });
+const failed = ({ code, error, extra }: ProblemData): Verdict => ({ status: 'failed', code, detail: error, extra });
 
 const STORE_CHECKS: [id: string, name: string, check: (core: Core) => Verdict][] = [
   [
@@ -100,6 +100,7 @@ async function examineSite(core: Core, site: Connection, index: number): Promise
     status,
     detail: problem?.error ?? '',
     code: problem?.code,
+    extra: problem?.extra,
   }));
 }
 

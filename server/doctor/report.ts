@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { JsonObject } from '../common/json.ts';
 import { version } from '../common/layout.ts';
 import { FAULT_LOG_FILE } from '../common/log.ts';
 
@@ -16,6 +17,8 @@ export interface Finding {
   detail: string;
   /** Of the problem, if there is one. */
   code?: string;
+  /** The values in `detail`, for the screens to translate it with. As private as `detail`. */
+  extra?: JsonObject;
   /** What was checked, in words that give nothing away, such as "site 2 (wordpress)". */
   subject: string;
 }

@@ -109,6 +109,12 @@ describe('a reviewer at the command line', () => {
       const { code, stdout } = await cli('doctor', '--json');
       expect([code, stdout]).toEqual([1, expect.stringContaining('failed: site 1 (wizzo)')]);
       for (const secret of ['news', '127.0.0.1', site.tokens.full, home.path]) expect(stdout).not.toContain(secret);
+      expect((await json('doctor', '--explain')).checks).toContainEqual(
+        expect.objectContaining({
+          status: 'failed',
+          extra: expect.objectContaining({ host: expect.stringContaining('127.0.0.1') }),
+        }),
+      );
     } finally {
       await proxy.start();
     }
