@@ -1,7 +1,10 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { drawPicture } from '../../demo/content/picture.ts';
 import { parseId } from '../../server/cli/arguments.ts';
 import { inert } from '../../server/cli/output.ts';
 import { connectAgent } from '../support/agent.ts';
@@ -131,6 +134,28 @@ describe('a reviewer at the command line', () => {
     const [shown, asJson] = [await cli('approvals', 'show', id), await cli('approvals', 'show', id, '--json')];
     expect(shown.stdout + asJson.stdout).not.toMatch(/[^\P{Cc}\n]|\u202E|^Write 9: applied/mu);
     expect(asJson.json.changes[0].plan.after.title).toBe(title);
+  });
+});
+
+describe('an import', () => {
+  test('refuses a value that names no field', async () => {
+    expect(
+      await json('import', home.path, '--site', 'news', '--dry-run', '--set', 'kind=news', 'Harbour'),
+    ).toMatchObject({
+      code: 'usage',
+      error: expect.stringMatching(/'Harbour' is invalid.*field=value/),
+    });
+  });
+
+  test('tells its outcome even if its report cannot be saved', async ({ onTestFinished }) => {
+    const photos = scratchFolder('photos');
+    onTestFinished(photos.remove);
+    writeFileSync(join(photos.path, 'hills.png'), drawPicture('an import', 64, 36));
+    const report = join(photos.path, 'missing', 'report.csv');
+    expect(await cli('import', photos.path, '--site', 'news', '--report', report, '--json')).toMatchObject({
+      code: 1,
+      json: { imported: 1, error: expect.stringContaining('The report could not be saved') },
+    });
   });
 });
 
