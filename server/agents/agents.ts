@@ -76,17 +76,26 @@ export class Agents {
     throw unknownName('agent', name, names);
   }
 
+  /** The agent that holds this token and has not been revoked. The token may have expired. */
+  holding(token: string): Agent | undefined {
+    const row = this.#store.get<AgentRow>(
+      `${SELECT} WHERE token_hash = ? AND revoked_at IS NULL`,
+      hash('sha256', token),
+    );
+    return row && fromRow(row);
+  }
+
   /** The agent whose live token this is. Records the use. */
   authenticate(token: string): Agent | undefined {
-    const row = this.#store.get<AgentRow>(`${SELECT} WHERE token_hash = ?`, hash('sha256', token));
+    const agent = this.holding(token);
     const now = Date.now();
-    if (!row || row.revokedAt !== null || (row.expiresAt !== null && row.expiresAt <= now)) return undefined;
-    if (Math.abs(now - (row.lastUsedAt ?? 0)) > SECOND) {
-      this.#store.run('UPDATE agents SET last_used_at = ? WHERE id = ?', now, row.id);
+    if (!agent || (agent.expiresAt !== null && agent.expiresAt <= now)) return undefined;
+    if (Math.abs(now - (agent.lastUsedAt ?? 0)) > SECOND) {
+      this.#store.run('UPDATE agents SET last_used_at = ? WHERE id = ?', now, agent.id);
       this.#events.changed('agents');
-      if (row.client && row.lastUsedAt === null) this.#events.changed('clients');
+      if (agent.client && agent.lastUsedAt === null) this.#events.changed('clients');
     }
-    return fromRow(row);
+    return agent;
   }
 
   update(id: number, powers: AgentPowers): Agent {

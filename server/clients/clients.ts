@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import type { Agent } from '../agents/agent.ts';
 import { Problem, toProblem, type ProblemData } from '../common/problem.ts';
 import type { Core } from '../core.ts';
@@ -31,10 +30,7 @@ interface OwnEntry {
 function ownEntries(core: Core, config: ConfigFile): OwnEntry[] {
   return Object.entries(config.entries).flatMap(([name, entry]) => {
     const token = tokenIn(entry, core.home);
-    if (token === undefined) return [];
-    const sql = 'SELECT id FROM agents WHERE token_hash = ? AND revoked_at IS NULL';
-    const row = core.store.get<{ id: number }>(sql, hash('sha256', token));
-    return { name, token, agent: row && core.agents.get(row.id) };
+    return token === undefined ? [] : { name, token, agent: core.agents.holding(token) };
   });
 }
 
