@@ -1,10 +1,10 @@
 import { parseJson, type Json } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import type { Field } from '../panel.ts';
+import { splitTime } from '../typed-time.ts';
 import { isOn, textOf, toId } from './shapes.ts';
 
 const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
-const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)?(Z|[+-]\d\d:?\d\d)?)?$/;
 
 /** The one spelling of a stored value. A form cannot tell NULL from empty, so each type has a single empty value. */
 export function fromStored(field: Field, stored: string | null): Json {
@@ -57,12 +57,12 @@ function spellNumber(text: string): Json {
 }
 
 function spellDate(field: Field, text: string, columnType = ''): string {
-  const [, day, minutes = '00:00', seconds = ':00', zone] = DATE_AND_TIME.exec(text) ?? [];
-  if (zone) {
+  const { day, clock, offset } = splitTime(text);
+  if (offset) {
     const message = `"${field.name}" is kept in the site's own time, with no time zone. Send it as YYYY-MM-DD HH:MM:SS.`;
     throw new Problem('invalid_value', message, { field: field.name });
   }
-  return day && /^(datetime|timestamp)/.test(columnType) ? `${day} ${minutes}${seconds}` : text;
+  return day && /^(datetime|timestamp)/.test(columnType) ? `${day} ${clock}` : text;
 }
 
 /** A field as `save_record` and the form take it. */

@@ -1,6 +1,8 @@
 import { Problem } from '../../common/problem.ts';
+import { HOUR } from '../../common/time.ts';
 import type { Caution } from '../operation.ts';
 import type { Fields } from '../panel.ts';
+import { splitTime } from '../typed-time.ts';
 import type { Zone } from './catalogue.ts';
 import { asText } from './text.ts';
 
@@ -8,8 +10,6 @@ import { asText } from './text.ts';
 const DUE_WITHIN_MS = 60_000;
 /** Allowed for the write to reach the site. */
 const TRAVEL_MS = 5000;
-const HOUR_MS = 3_600_000;
-const TYPED_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)? ?(Z|[+-]\d\d:?\d\d)?)?$/;
 
 const written = (time: number): string => new Date(time).toISOString().slice(0, 19);
 
@@ -19,7 +19,7 @@ export function zoneLabel({ name, offsetHours }: Zone): string {
 
 /** What the site's clock shows at that moment. Times in this spelling compare as text. */
 export function wallClock(time: number, zone: Zone): string {
-  if (!zone.name) return written(time + zone.offsetHours * HOUR_MS);
+  if (!zone.name) return written(time + zone.offsetHours * HOUR);
   return new Date(time).toLocaleString('sv-SE', { timeZone: zone.name }).replace(' ', 'T');
 }
 
@@ -29,8 +29,8 @@ export function shifted(time: string, seconds: number): string {
 
 /** A typed date as WordPress stores it. One without an offset is in the site's time zone already. */
 export function siteTime(typed: string, zone: Zone): string {
-  const [, day, minutes = '00:00', seconds = ':00', offset] = TYPED_TIME.exec(typed.trim()) ?? [];
-  const local = `${day}T${minutes}${seconds}`;
+  const { day, clock, offset } = splitTime(typed);
+  const local = `${day}T${clock}`;
   const moment = Date.parse(local + (offset ?? 'Z'));
   if (Number.isNaN(moment) || shifted(local, 0) !== local) {
     const message = `"${typed.slice(0, 40)}" is not a date. Write it as 2030-12-31T09:00:00, in the site's time zone (${zoneLabel(zone)}).`;
