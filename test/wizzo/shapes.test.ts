@@ -69,7 +69,8 @@ it('keeps numbers that a double cannot hold, and leading zeros, as text', () => 
 });
 
 it('refuses a time with a zone, which the site would misread', () => {
-  expect(() => asStored({ name: 'at', label: 'At', type: 'date' }, '2027-01-01T10:00:00Z')).toThrow(/time zone/);
+  for (const typed of ['2027-01-01T10:00:00Z', '2027-01-01 10:00 +02:00'])
+    expect(() => asStored({ name: 'at', label: 'At', type: 'date' }, typed)).toThrow(/time zone/);
 });
 
 it('treats an unknown type and a multiple choice as widgets', () => {
