@@ -4,8 +4,8 @@ import type { WordPressFile } from '../../server/sites/site-file.ts';
 import { createWordPressSite } from '../../server/sites/wordpress/index.ts';
 
 /** The driver, used in the order in which the write road uses it: read, foresee, send. */
-export function drive(file: WordPressFile) {
-  const site = createWordPressSite(file, { notes: new Map() });
+export function drive(file: WordPressFile, notes = new Map()) {
+  const site = createWordPressSite(file, { notes });
   const panels = new Map<string, Panel>();
 
   async function open(name: string) {

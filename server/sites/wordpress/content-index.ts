@@ -3,10 +3,10 @@ import PQueue from 'p-queue';
 import { Problem } from '../../common/problem.ts';
 import { LANES } from '../http/site-http.ts';
 import type { MediaItem, StagedFile } from '../media-store.ts';
+import type { DriverNotes } from '../site.ts';
+import { type KnownFile, KnownFiles } from './known-files.ts';
 import { FILE_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
-import { MAX_PER_PAGE, type Page, type RestApi } from './rest-api.ts';
-
-type Entry = { id: number; url: string; kind: string; bytes?: number; measured?: boolean; sha256?: string };
+import { MAX_PER_PAGE, type RestApi } from './rest-api.ts';
 
 const kindOf = (mimeType = ''): string => mimeType.split('/')[0]!;
 
@@ -24,35 +24,34 @@ function unlessMissing(error: unknown): undefined {
 /** Finds files by content. WordPress keeps no hashes, so only files of the very same size are fetched and hashed. */
 export class ContentIndex {
   readonly #api: RestApi;
-  readonly #entries = new Map<number, Entry>();
+  readonly #known: KnownFiles;
   readonly #turns = new PQueue({ concurrency: 1 });
   /** Its own, so that a search does not wait behind thousands of files. */
   readonly #lanes = new PQueue({ concurrency: LANES.read - 2 });
-  #listedUpTo = 0;
 
-  constructor(api: RestApi) {
+  constructor(api: RestApi, notes: DriverNotes) {
     this.#api = api;
+    this.#known = new KnownFiles(notes);
   }
 
   /** Spares fetching back what was just uploaded. */
   add(item: MediaItem, { bytes, sha256 }: StagedFile): void {
-    const id = Number(item.id);
-    this.#entries.set(id, { id, url: item.url ?? '', kind: kindOf(item.mimeType), bytes, sha256 });
+    this.#known.keep({ id: Number(item.id), url: item.url ?? '', kind: kindOf(item.mimeType), bytes, sha256 });
   }
 
   /** For each file, the items that held its content when they were looked at. They may have gone since. */
-  matches(files: StagedFile[]): Promise<Entry[][]> {
+  matches(files: StagedFile[]): Promise<KnownFile[][]> {
     return this.#turns.add(async () => {
       await this.#listNewItems();
       const kinds = new Set(files.map(({ mimeType }) => kindOf(mimeType)));
       const sizes = new Set(files.map(({ bytes }) => bytes));
-      const entries = [...this.#entries.values()];
       // The size on record for a scaled photo is that of the copy, so the original's is asked for.
-      const unsized = entries.filter(
+      const unsized = this.#known.where(
         ({ bytes, measured, kind }) => bytes === undefined && !measured && kinds.has(kind),
       );
       await this.#lanes.addAll(unsized.map((entry) => () => this.#measure(entry)));
-      const candidates = entries.filter(({ bytes, kind }) =>
+      await this.#known.save();
+      const candidates = this.#known.where(({ bytes, kind }) =>
         bytes === undefined ? kinds.has(kind) : sizes.has(bytes),
       );
       await this.#lanes.addAll(candidates.filter(({ sha256 }) => !sha256).map((entry) => () => this.#hash(entry)));
@@ -61,34 +60,50 @@ export class ContentIndex {
     });
   }
 
+  /** Newest first, down to a file that was listed before. A site that was restored has other files under those ids. */
   async #listNewItems(): Promise<void> {
-    let newest = this.#listedUpTo;
-    const take = async (page: number): Promise<Page> => {
+    const known = this.#known;
+    const take = async (page: number): Promise<{ files: KnownFile[]; pages: number }> => {
       const query = { orderby: 'id', order: 'desc', per_page: MAX_PER_PAGE, page, _fields: FILE_FIELDS };
-      const listed = await this.#api.page(MEDIA_ROUTE, query);
-      for (const { id, url = '', mimeType, bytes } of listed.items.map(toMediaItem)) {
-        const entry = { id: Number(id), url, kind: kindOf(mimeType), bytes };
-        if (url && !this.#entries.has(entry.id)) this.#entries.set(entry.id, entry);
-        newest = Math.max(newest, entry.id);
-      }
-      return listed;
+      const { items, pages } = await this.#api.page(MEDIA_ROUTE, query);
+      const files = items
+        .map(toMediaItem)
+        .map(({ id, url = '', mimeType, bytes }) => ({
+          id: Number(id),
+          url,
+          kind: kindOf(mimeType),
+          bytes,
+          listed: true,
+        }));
+      return { files: files.filter(({ url }) => url), pages };
     };
-    let listed = await take(1);
-    if (this.#listedUpTo === 0) {
-      await this.#lanes.addAll(Array.from({ length: listed.pages - 1 }, (_, at) => () => take(at + 2)));
+    const sameAs = ({ id, url }: KnownFile): KnownFile | undefined =>
+      known.get(id)?.url === url ? known.get(id) : undefined;
+    const [isCurrent, first] = await Promise.all([known.isCurrent(), take(1)]);
+    const listed = [first];
+    if (isCurrent) {
+      const isKnown = (file?: KnownFile): boolean => Boolean(file && sameAs(file)?.listed);
+      while (listed.length < first.pages && !isKnown(listed.at(-1)?.files.at(-1)))
+        listed.push(await take(listed.length + 1));
     } else {
-      const isAllNew = ({ items }: Page): boolean => items.every(({ id }) => Number(id) > this.#listedUpTo);
-      for (let page = 2; page <= listed.pages && isAllNew(listed); page++) listed = await take(page);
+      listed.push(
+        ...(await this.#lanes.addAll(Array.from({ length: first.pages - 1 }, (_, at) => () => take(at + 2)))),
+      );
+      known.startAnew();
     }
-    this.#listedUpTo = newest;
+    // Only now, or a listing that broke off would leave a gap below files that count as listed.
+    for (const file of listed.flatMap(({ files }) => files)) {
+      const same = sameAs(file);
+      if (!same?.listed) known.keep({ ...file, ...same, listed: true });
+    }
   }
 
-  async #measure(entry: Entry): Promise<void> {
+  async #measure(entry: KnownFile): Promise<void> {
     entry.bytes = await this.#api.http.sizeOf(uncachedAddress(entry)).catch(unlessMissing);
-    entry.measured = true;
+    this.#known.keep(Object.assign(entry, { measured: true }));
   }
 
-  async #hash(entry: Entry): Promise<void> {
+  async #hash(entry: KnownFile): Promise<void> {
     const content = await this.#api.http.download(uncachedAddress(entry)).catch(unlessMissing);
     const hash = createHash('sha256');
     let bytes = 0;

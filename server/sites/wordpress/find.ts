@@ -1,6 +1,6 @@
-import type { Json } from '../../common/json.ts';
+import type { Json, JsonObject } from '../../common/json.ts';
 import type { Panel, RecordId, SiteRecord } from '../panel.ts';
-import { listQuery, readRecords, readWholeList, toRecord } from './records.ts';
+import { RECORDS_PER_READ, listQuery, readRecords, readWholeList, toRecord } from './records.ts';
 import type { RestApi } from './rest-api.ts';
 import { FAMILIES, type Shape, shapeOf } from './shape.ts';
 
@@ -13,10 +13,11 @@ const SEARCHED: Partial<Record<Shape['family'], string[]>> = {
   media: ['title', 'caption', 'description'],
   comment: ['content', 'author_name', 'author_email', 'author_url'],
 };
+const FEW_TERMS = 3;
 const NOT_PROSE = ['slug', 'template'];
 
-/** `gaps` are what this search missed, beyond what WordPress never shows. */
-type Findings = { records: SiteRecord[]; gaps: string[] };
+/** `gaps` are what this search missed, beyond what WordPress never shows. `scanned` are the records looked through. */
+type Findings = { records: SiteRecord[]; gaps: string[]; scanned: JsonObject[] };
 
 export function holdsAny(value: Json | undefined, spellings: string[]): boolean {
   if (typeof value === 'object') return Object.values(value ?? {}).some((part) => holdsAny(part, spellings));
@@ -35,7 +36,14 @@ export function searchTerm(text: string, ofPosts = true): string {
   return ofPosts && /[ ,+]/.test(term) ? `"${term}"` : term;
 }
 
-export async function searchPanel(api: RestApi, panel: Panel, spellings: string[], limit: number): Promise<Findings> {
+/** `alsoScanned` are fields that the caller wants of the newest records, whether or not those match. */
+export async function searchPanel(
+  api: RestApi,
+  panel: Panel,
+  spellings: string[],
+  limit: number,
+  alsoScanned: string[] = [],
+): Promise<Findings> {
   const shape = shapeOf(panel);
   const gaps = shape.ownOnly ? [`${shape.title} that other users wrote`] : [];
   const capped = <Item>(found: Item[]): Item[] => {
@@ -47,33 +55,42 @@ export async function searchPanel(api: RestApi, panel: Panel, spellings: string[
     const closed = shape.family === 'widget' ? all.filter(({ values }) => values.instance === undefined) : [];
     if (closed.length > 0)
       gaps.push(`widgets that do not show their settings (${closed.map(({ id }) => id).join(', ')})`);
-    return { records: capped(all.filter(({ values }) => holdsAny(values, spellings))), gaps };
+    return { records: capped(all.filter(({ values }) => holdsAny(values, spellings))), gaps, scanned: [] };
   }
 
   const terms = [...new Set(spellings.map((spelling) => searchTerm(spelling, shape.family !== 'comment')))];
+  // Each term costs the site a request and a pass over its whole table, so a small panel is cheaper to read.
+  const count = { ...listQuery(shape, []), per_page: 1 };
+  const total = terms.length > FEW_TERMS ? (await api.page(shape.route, count)).total : Infinity;
+  if (total === 0) return { records: [], gaps, scanned: [] };
+  const isSmall = total <= Math.min(terms.length * RECORDS_PER_READ, MAX_SCANNED_RECORDS);
   // PHP takes "0" for no search at all.
-  const searched = terms.every((term) => term !== '' && term !== '0') ? (SEARCHED[shape.family] ?? []) : [];
-  const scanned = (panel.schema.form?.fields ?? [])
+  const isSearchable = !isSmall && terms.every((term) => term !== '' && term !== '0');
+  const searched = isSearchable ? (SEARCHED[shape.family] ?? []) : [];
+  const fields = (panel.schema.form?.fields ?? [])
     .filter(({ type, readOnly }) => ['text', 'html', 'json'].includes(type) && !readOnly)
     .map(({ name }) => name)
-    .filter((name) => !searched.includes(name) && !NOT_PROSE.includes(name));
+    .filter((name) => !searched.includes(name) && !NOT_PROSE.includes(name))
+    .concat(alsoScanned);
   const newestFirst = { orderby: 'id', order: 'desc' };
 
   const search = async (term: string): Promise<RecordId[]> => {
     const { items } = await api.all(shape.route, { ...listQuery(shape, []), ...newestFirst, search: term }, limit + 1);
     return items.map(({ id }) => id as RecordId);
   };
-  const scan = async (): Promise<RecordId[]> => {
-    const query = { ...listQuery(shape, scanned), ...newestFirst };
+  const scan = async (): Promise<JsonObject[]> => {
+    const query = { ...listQuery(shape, fields), ...newestFirst };
     const { items, complete } = await api.all(shape.route, query, MAX_SCANNED_RECORDS);
-    if (!complete) gaps.push(`${scanned.join(', ')} of all but the newest ${MAX_SCANNED_RECORDS} ${shape.title}`);
-    return items.filter((item) => holdsAny(toRecord(panel, item).values, spellings)).map(({ id }) => id as RecordId);
+    if (!complete) gaps.push(`${fields.join(', ')} of all but the newest ${MAX_SCANNED_RECORDS} ${shape.title}`);
+    return items;
   };
-  const found = await Promise.all([
-    ...(searched.length > 0 ? terms.map(search) : []),
-    scanned.length > 0 ? scan() : [],
+  const [found, scanned] = await Promise.all([
+    Promise.all(searched.length > 0 ? terms.map(search) : []),
+    fields.length > 0 ? scan() : [],
   ]);
-  return { records: await readRecords(api, panel, capped([...new Set(found.flat())])), gaps };
+  const matching = scanned.filter((item) => holdsAny(toRecord(panel, item).values, spellings));
+  const ids = new Set([...found.flat(), ...matching.map(({ id }) => id as RecordId)]);
+  return { records: await readRecords(api, panel, capped([...ids])), gaps, scanned };
 }
 
 export async function findRecords(

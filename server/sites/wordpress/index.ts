@@ -9,7 +9,7 @@ import { describePanel } from './describe.ts';
 import { findRecords } from './find.ts';
 import { foresee } from './forecast.ts';
 import { createMediaStore } from './media.ts';
-import { newestIds, readRecords } from './records.ts';
+import { newestIds, recordReader } from './records.ts';
 import { RestApi } from './rest-api.ts';
 import { listRows } from './rows.ts';
 import { BATCH_SIZE, Sender } from './sender.ts';
@@ -40,7 +40,7 @@ export function createWordPressSite(file: WordPressFile, { notes }: DriverContex
   const sender = new Sender(api, notes);
   return {
     pace: { batchSize: BATCH_SIZE, lanes: LANES.write },
-    media: createMediaStore(api, catalogue),
+    media: createMediaStore(api, catalogue, notes),
     check: () => check(api, () => catalogue(0)),
 
     async ping() {
@@ -83,7 +83,7 @@ export function createWordPressSite(file: WordPressFile, { notes }: DriverContex
     },
 
     listRows: (panel, query) => listRows(api, panel, query),
-    readRecords: (panel, ids) => readRecords(api, panel, ids),
+    readRecords: recordReader(api),
     newestIds: (panel) => newestIds(api, panel),
     findRecords: (panel, spellings, limit) => findRecords(api, panel, spellings, limit),
     foresee: (request) => foresee(request, api.now()),

@@ -2,9 +2,10 @@ import { Problem } from '../../common/problem.ts';
 import { failedWrite } from '../http/failures.ts';
 import type { MediaItem, MediaStore } from '../media-store.ts';
 import type { RecordId } from '../panel.ts';
+import type { DriverNotes } from '../site.ts';
 import type { Catalogue } from './catalogue.ts';
 import { ContentIndex, uncachedAddress } from './content-index.ts';
-import { findUses } from './file-uses.ts';
+import { usesFinder } from './file-uses.ts';
 import { searchTerm } from './find.ts';
 import { galleryMarkup } from './gallery.ts';
 import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
@@ -17,8 +18,12 @@ import { Uploader } from './uploader.ts';
 const MAX_SEARCHED_PAGES = 10;
 const RIGHTS_KEPT_MS = 600_000;
 
-export function createMediaStore(api: RestApi, catalogue: (maxAgeMs?: number) => Promise<Catalogue>): MediaStore {
-  const index = new ContentIndex(api);
+export function createMediaStore(
+  api: RestApi,
+  catalogue: (maxAgeMs?: number) => Promise<Catalogue>,
+  notes: DriverNotes,
+): MediaStore {
+  const index = new ContentIndex(api, notes);
   const uploader = new Uploader(api);
 
   async function page(query: Query): Promise<{ items: MediaItem[]; total: number; pages: number }> {
@@ -79,10 +84,7 @@ export function createMediaStore(api: RestApi, catalogue: (maxAgeMs?: number) =>
       return api.http.download(uncachedAddress({ id: item.id, url }));
     },
 
-    async findUses(id) {
-      const [[item], site] = await Promise.all([read([id]), catalogue()]);
-      return item ? findUses(api, site, item) : { uses: [], complete: true };
-    },
+    findUses: usesFinder(api, () => catalogue(RIGHTS_KEPT_MS), read),
 
     async upload(file, caption, onProgress) {
       const outcome = await uploader.upload(file, caption, onProgress);

@@ -98,7 +98,7 @@ export class RestApi {
   /** Every page up to `maxItems`, several at a time. */
   async all(route: string, query: Query, maxItems: number): Promise<{ items: JsonObject[]; complete: boolean }> {
     const ask = (page: number): Promise<Page> => this.page(route, { ...query, per_page: MAX_PER_PAGE, page });
-    const first = await ask(1);
+    const first = await this.bulk.add(() => ask(1), { priority: 1 });
     const pages = Math.min(first.pages, Math.ceil(maxItems / MAX_PER_PAGE));
     const rest = await Promise.all(
       Array.from({ length: pages - 1 }, (_, index) => this.bulk.add(() => ask(index + 2))),
@@ -116,7 +116,10 @@ export class RestApi {
   }
 
   async throwIfLoggedOut(answer: Pick<Answer, 'status' | 'body'>): Promise<void> {
-    if (!this.#login || answer.status !== 401) return;
+    // Asked for drafts by someone whom it does not know, WordPress wraps its 401 in a 400 about that parameter.
+    const details = answer.status === 400 ? Object.values(asObject(asObject(asObject(answer.body).data).details)) : [];
+    const statuses = [answer.status, ...details.map((detail) => asObject(asObject(detail).data).status)];
+    if (!this.#login || !statuses.includes(401)) return;
     // Looked into only now and then: repeated failed logins get an address banned.
     if (!this.#rejection || performance.now() - this.#rejection.at > REJECTION_KEPT_MS) {
       const problem = explainRejection(this.http, this.home, this.#login, errorCode(answer));
