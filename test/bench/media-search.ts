@@ -1,6 +1,8 @@
+import assert from 'node:assert/strict';
 import { SearchIndex } from '../../server/media/library/search-index.ts';
 import { Store } from '../../server/store/store.ts';
-import { scratchFolder } from '../support/scratch.ts';
+import type { Bench } from './bench.ts';
+import { alternate, median, milliseconds } from './figures.ts';
 
 const WORDS =
   'בירושלים חיפה הכנסת ממשלה הפגנה שלג חוף כדורגל בחירות מסיבת עיתונאים ראש העיר תלמידים רכבת שוק מדבר ילדים harbour festival portrait minister stadium sunset'.split(
@@ -18,48 +20,34 @@ const QUERIES = [
   'IMG_77777',
   '7',
   'PORTRAIT',
-  'אין כזה',
-  'ממשלהפגנה',
 ];
 
-/** Milliseconds for a page of results, as the median of nine tries of each query. */
-export function searchSpeed(items = 100_000) {
-  const scratch = scratchFolder('bench');
-  const store = new Store(scratch.path);
-  try {
-    const site = store.run(
-      "INSERT INTO sites (name, kind, url, sealed_file, created_at) VALUES ('a', 'wizzo', '', '', 0)",
-    );
-    const index = new SearchIndex(store, site.id);
-    let state = 1;
-    const words = (count: number) =>
-      Array.from(
-        { length: count },
-        () => WORDS[((state = Math.imul(state, 1_664_525) + 1_013_904_223) >>> 8) % WORDS.length]!,
-      );
-    const started = performance.now();
-    for (let first = 1; first <= items; first += 100) {
-      const ids = Array.from({ length: 100 }, (_, at) => first + at);
-      index.keep(ids.map((id) => ({ id, name: `IMG_${id}.jpg`, description: words(8).join(' '), tags: words(2) })));
-    }
-    const indexingSeconds = (performance.now() - started) / 1000;
-    const medianOf = (text: string) =>
-      Array.from({ length: 9 }, () => {
-        const asked = performance.now();
-        index.search({ text, limit: 100 });
-        return performance.now() - asked;
-      }).sort((a, b) => a - b)[4]!;
-    const milliseconds = Object.fromEntries(QUERIES.map((text) => [text, medianOf(text)]));
-    return {
-      items: index.size,
-      indexingSeconds,
-      slowestMilliseconds: Math.max(...Object.values(milliseconds)),
-      milliseconds,
-    };
-  } finally {
-    store.close();
-    scratch.remove();
-  }
-}
+const ITEMS = 100_000;
+const WITHOUT_MATCH = ['אין כזה', 'ממשלהפגנה'];
 
-if (import.meta.main) console.log(searchSpeed());
+/** Through the API, for a page of 100. The index is filled directly, and the site is stopped so that it stays so. */
+export async function search(bench: Bench) {
+  const [site, desk] = [await bench.wordPress(), await bench.paneldesk()];
+  const { id: siteId } = await desk.api.sites.add.mutate({ file: site.file });
+  await site.proxy.stop();
+  const index = new SearchIndex(
+    bench.adopt(new Store(desk.home), (store) => store.close()),
+    siteId,
+  );
+  let state = 1;
+  const word = () => WORDS[((state = Math.imul(state, 1_664_525) + 1_013_904_223) >>> 8) % WORDS.length]!;
+  const words = (length: number) => Array.from({ length }, word);
+  for (let first = 1; first <= ITEMS; first += 1000) {
+    const ids = Array.from({ length: 1000 }, (_, at) => first + at);
+    index.keep(ids.map((id) => ({ id, name: `IMG_${id}.jpg`, description: words(8).join(' '), tags: words(2) })));
+  }
+  const searching = (text: string) => () =>
+    milliseconds(async () => {
+      const { items } = await desk.api.library.search.query({ siteId, text });
+      assert.equal(items.length === 0, WITHOUT_MATCH.includes(text), text);
+    });
+  const ways = Object.fromEntries([...QUERIES, ...WITHOUT_MATCH].map((text) => [text, searching(text)]));
+  const times = Object.values(await alternate({ rounds: 9, warmUp: 1 }, ways)).sort((a, b) => median(b) - median(a));
+  const work = `Searching 100,000 media items: the slowest of ${times.length} searches`;
+  bench.report.figure({ work, unit: 'ms', values: times[0]!, limit: 20 });
+}

@@ -1,128 +1,94 @@
 import type { Page } from 'playwright-core';
-import { buildRenderer, goTo, startBrowser } from '../support/browser.ts';
-import { type Desk, startDesk, type TestAgent } from '../support/desk.ts';
-import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
+import { goTo, startBrowser } from '../support/browser.ts';
+import type { Bench } from './bench.ts';
+import { alternate } from './figures.ts';
+import { deskWithQueue } from './overhead.ts';
+import { addPosts, article } from './seeds.ts';
 
 const ROUNDS = 5;
 /** A quick reviewer's look at one item. */
-const READING_MS = 1000;
+const READING_MS = 700;
+const LOADING = 'main output[aria-label^=Loading]';
 
-interface Bench {
-  desk: Desk;
-  site: TestStandIn;
-  agent: TestAgent;
-  /** A fresh window, on a screen other than the queue. */
-  open: () => Promise<Page>;
-}
-
-async function withScreens<Figures>(measure: (bench: Bench) => Promise<Figures>) {
-  const [site, browser, rendererFolder] = await Promise.all([startTestStandIn(), startBrowser(), buildRenderer()]);
-  const desk = await startDesk({ rendererFolder });
-  try {
-    const agent = await desk.addAgent(await desk.addSite(site.tokenFile()));
-    async function open() {
-      const page = await browser.open(desk.ui);
-      await goTo(page, '/history');
-      await page.getByRole('heading', { name: 'History' }).waitFor();
-      await page.reload();
-      await page.getByRole('heading', { name: 'History' }).waitFor();
-      return page;
-    }
-    const figures = await measure({ desk, site, agent, open });
-    await browser.finishTest();
-    return figures;
-  } finally {
-    await browser.close();
-    await desk.close();
-    await site.close();
-  }
-}
-
-/** From an address or a key to the frame after `selector` shows other text than it did, by the page's own clock. */
-function timeToShow(page: Page, action: { hash: string } | { key: string }, selector: string) {
+/** From an address or a key to the frame after `selector` shows other text and nothing is loading, by the page's own clock. */
+export function timeToShow(page: Page, action: { hash: string } | { key: string }, selector: string) {
   return page.evaluate(
-    async ([act, wanted]) => {
+    async ([act, wanted, loading]) => {
       const read = () => document.querySelector(wanted)?.textContent;
       const [before, start] = [read(), performance.now()];
       if ('hash' in act) location.hash = act.hash;
       else document.body.dispatchEvent(new KeyboardEvent('keydown', { key: act.key, bubbles: true }));
-      do await new Promise(requestAnimationFrame);
-      while ((!read() || read() === before) && performance.now() - start < 20_000);
-      if (!read() || read() === before) throw new Error(`Nothing new showed in ${wanted}.`);
+      do {
+        await new Promise(requestAnimationFrame);
+        if (performance.now() - start > 20_000)
+          throw new Error(`Nothing new showed in ${wanted} after ${JSON.stringify(act)}.`);
+      } while (!read() || read() === before || document.querySelector(loading));
       await new Promise((painted) => setTimeout(painted));
       return performance.now() - start;
     },
-    [action, selector] as const,
+    [action, selector, LOADING] as const,
   );
 }
 
-const median = (times: number[]) => Math.round(times.toSorted((a, b) => a - b)[times.length >> 1]!);
-
-/** Medians in milliseconds. The first write is an agent's; the rest are copies of it, stored directly. */
-export function queueFigures(pending = 10_000) {
-  return withScreens(async ({ desk, agent, open }) => {
-    const queued = await agent.call('set_field', { panel: 'articles', field: 'title', id: 1, value: 'New title' });
-    const { stored } = desk.core.writes;
-    const { siteId, agentId, runId, tool } = stored.write(queued.approval_id);
-    const { plan } = stored.changesOf(queued.approval_id)[0]!;
-    desk.core.store.transaction(() => {
-      for (let number = 1; number < pending; number++) {
-        const title = `${plan.title} ${number}`;
-        const reason = `Reason ${Math.floor(number / 100)}`;
-        const id = stored.addWrite({ siteId, agentId: agentId!, runId: runId!, tool, title, reason });
-        stored.addChanges(id, [{ plan: { ...plan, title }, recordKey: `copy ${number}`, needs: [] }]);
-      }
-    });
-
-    const times = { open: [] as number[], next: [] as number[], approve: [] as number[] };
-    let page: Page | undefined;
-    for (let round = 0; round < ROUNDS; round++) {
-      await page?.close();
-      page = await open();
-      times.open.push(await timeToShow(page, { hash: '/approvals' }, 'article ins'));
-    }
-    for (const [name, key] of Object.entries({ next: 'j', approve: 'a' })) {
-      for (let round = 0; round < ROUNDS; round++) {
-        await page!.waitForTimeout(READING_MS);
-        times[name as 'next' | 'approve'].push(await timeToShow(page!, { key }, 'h2'));
-      }
-    }
-    return { pending, openMs: median(times.open), nextMs: median(times.next), approveToNextMs: median(times.approve) };
-  });
+/** Answers a function that opens a fresh window, which has loaded nothing but one small screen. */
+export async function windows(bench: Bench) {
+  const browser = bench.adopt(await startBrowser(), (running) => running.close());
+  return async (ui: string) => {
+    await browser.finishTest();
+    const page = await browser.open(ui);
+    await goTo(page, '/history');
+    await page.reload();
+    await page.getByRole('heading', { name: 'History', level: 1 }).waitFor();
+    return page;
+  };
 }
 
-/** For an article with one edit, and with an edit in every paragraph. A task under 50 ms is reported as 0. */
-export function longArticleFigures(bytes = 200_000) {
-  return withScreens(async ({ site, agent, open }) => {
-    const sentence = 'The path widens beside the old boatyard, where <b>benches</b> stand in the shade. ';
-    const paragraphs = Math.ceil(bytes / (sentence.length * 4));
-    const body = Array.from({ length: paragraphs }, (_, number) => `<p>${number}. ${sentence.repeat(4)}</p>`).join(
-      '\n',
-    );
+export async function screens(bench: Bench) {
+  const { report } = bench;
+  const site = await bench.wordPress();
+  const ids = await addPosts(site, 3);
+  const { ui, agent } = await deskWithQueue(bench, site, { calls: 1 });
+  const open = await windows(bench);
+  let page: Page;
+  const { opening } = await alternate(
+    { rounds: ROUNDS },
+    { opening: async () => timeToShow((page = await open(ui)), { hash: '/approvals' }, 'article ins') },
+  );
+  report.figure({ work: 'Opening the queue of 10,000 pending writes', unit: 'ms', values: opening, limit: 300 });
+  const { next } = await alternate(
+    { rounds: ROUNDS * 2 },
+    { next: () => page.waitForTimeout(READING_MS).then(() => timeToShow(page, { key: 'j' }, 'h2')) },
+  );
+  report.figure({ work: 'Showing its next item', unit: 'ms', values: next, limit: 50 });
 
-    async function show(id: number, edited: string) {
-      await site.sql('UPDATE CRM_articles SET body = ? WHERE id = ?', [body, id]);
-      const queued = await agent.call('save_record', { panel: 'articles', id, fields: { body: edited } });
-      const page = await open();
-      await page.evaluate(() => {
-        const note = (list: PerformanceObserverEntryList) =>
-          list.getEntries().forEach(({ duration }) => performance.mark('long', { detail: duration }));
-        new PerformanceObserver(note).observe({ type: 'longtask' });
+  const text = article(200_000);
+  const edits = {
+    'one edit': text.replace('<p>300. The', '<p>300. A'),
+    'an edit in every paragraph': text.replaceAll('. The path widens', '. A trail opens'),
+  };
+  for (const [name, content] of Object.entries(edits)) {
+    const id = ids.pop();
+    await site.sql('UPDATE wp_posts SET post_content = ? WHERE ID = ?', [text, id]);
+    const queued = await agent.call('save_record', { panel: 'posts', id, fields: { content } });
+    page = await open(ui);
+    await page.evaluate(() => {
+      // A timer that is late shows how long the page could not answer a click.
+      let last = performance.now();
+      setInterval(() => {
+        performance.mark('beat', { detail: performance.now() - last });
+        last = performance.now();
       });
-      const shownMs = await timeToShow(page, { hash: `/approvals/${queued.approval_id}` }, 'article ins');
-      await page.getByRole('status', { name: 'Loading' }).waitFor({ state: 'detached' });
-      const tasks = await page.evaluate(() =>
-        (performance.getEntriesByName('long') as PerformanceMark[]).map(({ detail }) => detail as number),
-      );
-      await page.close();
-      return { shownMs: Math.round(shownMs), longestTaskMs: Math.max(0, ...tasks) };
-    }
-    return {
-      bytes: body.length,
-      oneEdit: await show(1, body.replace('<p>300. The', '<p>300. A')),
-      everyParagraph: await show(2, body.replaceAll('. The path widens', '. A trail opens')),
-    };
-  });
+    });
+    const shownMs = await timeToShow(page, { hash: `/approvals/${queued.approval_id}` }, 'article ins');
+    const gaps = await page.evaluate(() =>
+      (performance.getEntriesByName('beat') as PerformanceMark[]).map(({ detail }) => detail as number),
+    );
+    report.figure({ work: `Showing the diff of a 200 KB article with ${name}`, unit: 'ms', values: [shownMs] });
+    report.figure({
+      work: 'The same: the longest pause of the page',
+      unit: 'ms',
+      values: [Math.max(...gaps)],
+      limit: 200,
+    });
+  }
 }
-
-if (import.meta.main) console.log({ queue: await queueFigures(), article: await longArticleFigures() });

@@ -1,0 +1,58 @@
+// `npm run bench` runs every part, and `npm run bench -- bridge photos` those that are named.
+import { cpus, totalmem } from 'node:os';
+import { scratchFolder } from '../support/scratch.ts';
+import { Bench, buildProduct } from './bench.ts';
+import { select, tunnel } from './database.ts';
+import { approvals, bytes, titles } from './editing.ts';
+import { milliseconds, Report, rounded } from './figures.ts';
+import { manyPhotos, photos } from './importing.ts';
+import { search } from './media-search.ts';
+import { call, queue } from './overhead.ts';
+import { PEERS } from './peers.ts';
+import { screens } from './screens.ts';
+import { bridge, start } from './starting.ts';
+import { tenfold } from './tenfold.ts';
+import { wide } from './wide.ts';
+
+const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
+  bridge,
+  start,
+  titles,
+  approvals,
+  photos,
+  bytes,
+  select,
+  tunnel,
+  call,
+  queue,
+  screens,
+  search,
+  'many-photos': manyPhotos,
+  tenfold,
+  wide,
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const unknown = names.find((name) => !(name in PARTS));
+if (unknown) {
+  console.error(`There is no benchmark "${unknown}". Use some of: ${Object.keys(PARTS).join(', ')}.`);
+  process.exit(1);
+}
+
+const built = scratchFolder('built');
+process.on('exit', built.remove).on('SIGINT', () => process.exit(130));
+const product = buildProduct(built.path);
+const report = new Report();
+for (const name of names) {
+  console.error(name);
+  const time = await milliseconds(async () => {
+    await using bench = new Bench(product, report);
+    await PARTS[name]!(bench).catch((error: unknown) => {
+      console.error(error);
+      process.exitCode = 1;
+    });
+  });
+  console.error(`  (${rounded(time / 1000)} s)`);
+}
+const machine = `${cpus().length} cores of ${cpus()[0]?.model}, ${rounded(totalmem() / 2 ** 30)} GiB`;
+console.log(`${machine}; Node ${process.versions.node}; ${PEERS.join(', ')}\n\n${report.toString()}`);
