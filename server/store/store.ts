@@ -19,6 +19,8 @@ export class Store {
       database.pragma('journal_mode = WAL');
       database.pragma('synchronous = NORMAL');
       database.pragma('foreign_keys = ON');
+      // SQLite opens a read-only file without a word, and would refuse only the first decision.
+      database.exec('BEGIN IMMEDIATE; COMMIT');
     } catch (error) {
       database?.close();
       throw toProblem(error);

@@ -64,6 +64,15 @@ export class WriteCalls {
     if (entry?.answer) return unpack(JSON.parse(entry.answer) as Stored);
     const earlier = entry?.writeId ?? this.#ledger.twin(call.run, argumentsHash);
     if (earlier === undefined) return this.#planAndSubmit(request, call, argumentsHash);
+    const { writes } = this.#services;
+    if (writes.stored.changesOf(earlier).every(({ id }) => writes.isUndone(id))) {
+      this.#ledger.noteAnswered(earlier);
+      throw new Problem(
+        'write_undone',
+        'Nothing was written: your identical earlier call was applied, and a person has since undone it. Ask before you make it again.',
+        { approval_id: earlier },
+      );
+    }
     if (callId !== undefined) this.#ledger.open(call.run.id, callId, argumentsHash, earlier);
     const answer = await this.#answer(request, call, earlier, {});
     return entry || answer.note ? answer : { ...answer, ...REPEATED };

@@ -18,8 +18,6 @@ const OUTDATED = `SELECT 1 FROM changes own CROSS JOIN writes w ON w.id = own.wr
   AND (w.run_id != ? OR EXISTS (SELECT 1 FROM changes later WHERE later.record_key = own.record_key AND later.agent_id = own.agent_id
     AND later.write_id > own.write_id AND later.status NOT IN ('rejected', 'stale', 'failed')))`;
 
-const UNDONE = `SELECT 1 FROM changes own CROSS JOIN changes undoing ON undoing.undoes = own.id WHERE own.write_id = ?`;
-
 /** Recognises a write that has arrived before. */
 export class Ledger {
   readonly #store: Store;
@@ -72,7 +70,7 @@ export class Ledger {
     if (!twin) return undefined;
     if (UNSETTLED.includes(twin.status)) return this.#store.get(OVERRIDDEN, twin.id) ? undefined : twin.id;
     if (!twin.appliedUnheard || this.#answered.has(twin.id)) return undefined;
-    return (this.#store.get(OUTDATED, twin.id, run.id) ?? this.#store.get(UNDONE, twin.id)) ? undefined : twin.id;
+    return this.#store.get(OUTDATED, twin.id, run.id) ? undefined : twin.id;
   }
 
   /** Stored only later, since a crash now could still take the answer with it. */

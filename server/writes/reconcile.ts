@@ -96,7 +96,7 @@ async function findEffect(
     const [item] = await connection.use((site) => site.media.read([operation.id]));
     return item ? undefined : () => markApplied(parts, change, { id: operation.id });
   }
-  const panel = await connection.open(operation.address);
+  const panel = await connection.open(operation.address, { mayProbe: true });
   if (operation.kind === 'insert') {
     const record = await findInserted(parts, connection, panel, change, intent);
     return record && (() => recordApplied(parts, panel, change, intent, record, { id: record.id, mode: 'insert' }));

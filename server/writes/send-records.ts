@@ -8,6 +8,7 @@ import { isUnchangedApproval, recordFailure, unresolvedId } from './outcomes.ts'
 import type { RoadParts } from './parts.ts';
 import { placeholdersIn } from './placeholders.ts';
 import { expectedValues } from './plan-record.ts';
+import { refusalsForUse } from './record-uses.ts';
 import { abandon, markApplied, returnToQueue, updateReading, withFinalIds } from './transitions.ts';
 import { type Intent, verify } from './verify.ts';
 
@@ -104,18 +105,24 @@ export async function sendRecordChanges(
 ): Promise<void> {
   const changes = stored.map((change) => ({ ...change, plan: withFinalIds(parts, change.plan) }));
   const first = operationOf(changes[0] as Change);
-  const panel = await connection.open(first.address);
+  const panel = await connection.open(first.address, { mayProbe: true });
   const idOf = (change: Change): RecordId | undefined => (change.plan.operation as { id?: RecordId }).id;
   const known = new Map(changes.map((change) => [change, justRead(change.recordKey)]));
   const toRead = changes
     .filter((change) => !known.get(change) && placeholdersIn(change.plan).length === 0)
     .flatMap((change) => idOf(change) ?? []);
   const knownIds = first.kind === 'insert' ? await connection.use((site) => site.newestIds(panel)) : undefined;
+  const inUse = await refusalsForUse(connection, panel, changes);
   const records = await connection.read(panel, toRead);
 
   const cleared = parts.store.durably(() =>
     changes.flatMap((change) => {
       if (!isUnchangedApproval(parts, change)) return [];
+      const refusal = inUse.get(change.id);
+      if (refusal) {
+        abandon(parts, change, 'stale', { problem: refusal.toJSON() });
+        return [];
+      }
       const ready = check(parts, connection, panel, change, known.get(change) ?? records.get(String(idOf(change))));
       if (ready) parts.writes.setStatus(change, 'sending', {}, { ...ready.intent, knownIds });
       return ready ?? [];

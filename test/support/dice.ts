@@ -1,0 +1,12 @@
+import { hash } from 'node:crypto';
+
+/** Choices that follow from the seed alone. */
+export function seededDice(seed: number) {
+  let thrown = 0;
+  const below = (limit: number) => hash('sha256', `${seed} ${thrown++}`, 'buffer').readUInt32BE() % limit;
+  return {
+    below,
+    chance: (percent: number) => below(100) < percent,
+    pick: <Item>(items: readonly Item[]): Item => items[below(items.length || 1)]!,
+  };
+}

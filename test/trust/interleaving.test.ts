@@ -1,0 +1,18 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
+import { runNewsroom } from './newsroom.ts';
+
+/** For a longer search: MODEL_SEEDS=100-400. */
+const [first = 1, last = first] = (process.env.MODEL_SEEDS ?? '1-3').split('-').map(Number);
+const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
+let site: TestStandIn;
+beforeAll(async () => void (site = await startTestStandIn()));
+afterAll(() => site.close());
+
+it.each(seeds)('doubles, overwrites and loses nothing, and applies only what was approved (seed %i)', async (seed) => {
+  const { story, faults, landed, stale } = await runNewsroom(site, seed, 60);
+  expect(faults, story.join('\n')).toEqual([]);
+  expect(landed).toBeGreaterThan(10);
+  expect(stale).toBeGreaterThan(0);
+});

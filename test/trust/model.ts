@@ -1,0 +1,64 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Change, PlannedChange, Status } from '../../server/writes/change.ts';
+import { type Effect, shownEffect } from './witness.ts';
+
+/** What an agent had seen of the record when it asked. `known` is absent where it had not read it. */
+type Request = { isAuto: boolean; own: Set<string>; known?: string[] };
+type Decision = { verdict: 'approved'; effect: Effect; isOnTop?: boolean } | { verdict: 'rejected' };
+
+/** What agents asked for and people decided, kept apart from Paneldesk's own records, and the rules between the two. */
+export class Model {
+  readonly faults: string[] = [];
+  /** By the reason that the agent gave, which is unique to the request and shared by its retries. */
+  readonly requests = new Map<string, Request>();
+  readonly decisions = new Map<number, Decision>();
+  readonly landings = new Map<number, Effect>();
+  readonly #carriedOut = new Set<string>();
+
+  approved(id: number, shown: PlannedChange, isOnTop = false) {
+    this.decisions.set(id, { verdict: 'approved', effect: shownEffect(shown), isOnTop });
+  }
+
+  undoing({ id, undoes, plan }: Change) {
+    const done = this.landings.get(undoes!);
+    // A deletion whose record somebody else had deleted has no landing of its own.
+    if (done) this.decisions.set(id, { verdict: 'approved', effect: { lost: done.gained, gained: done.lost } });
+    else this.approved(id, plan);
+  }
+
+  landed(effect: Effect, change: Change | undefined, reason: string | null) {
+    const fault = (what: string) => this.faults.push(`${what}: change ${change?.id}, ${JSON.stringify(effect)}`);
+    if (!change) return fault('sent with no stored intent');
+    const [request, decision] = [this.requests.get(reason ?? ''), this.decisions.get(change.id)];
+    // An agent may make a stale write anew, and a person may still choose to apply the old one on top.
+    const isOnTop = decision?.verdict === 'approved' && decision.isOnTop;
+    if (this.landings.has(change.id) || (reason && !isOnTop && this.#carriedOut.has(reason))) fault('applied twice');
+    this.landings.set(change.id, effect);
+    if (reason && !isOnTop) this.#carriedOut.add(reason);
+
+    if (decision?.verdict !== 'approved' && (decision || !request?.isAuto)) return fault('applied unapproved');
+    if (decision && !isDeepStrictEqual(effect, decision.effect))
+      fault(`not as approved, which was ${JSON.stringify(decision.effect)}`);
+    const isUnseen = (mark: string) => request?.known?.includes(mark) === false && !request.own.has(mark);
+    if (!isOnTop && effect.lost.some(isUnseen)) fault('overwrote what the agent had not seen');
+  }
+
+  /** Holds whenever nothing is being sent. */
+  compare(changes: Change[]) {
+    const stored = new Map(changes.map((change) => [change.id, change]));
+    const require = (id: number, what: string, allowed: Status[]) => {
+      const { status, result } = stored.get(id) ?? {};
+      if (!allowed.includes(status!)) this.faults.push(`${what}: change ${id} is ${status} ${result?.problem?.error}`);
+    };
+    for (const [id, { verdict }] of this.decisions) {
+      if (verdict === 'rejected') require(id, 'rejection lost', ['rejected']);
+      else require(id, 'approval lost', ['approved', 'sending', 'uncertain', 'applied', 'stale']);
+    }
+    for (const id of this.landings.keys()) require(id, 'on the site', ['sending', 'uncertain', 'applied']);
+    for (const { id, status, plan, undoes } of changes) {
+      // Only a deletion or an undo can find its effect made by somebody else.
+      if (status === 'applied' && !this.landings.has(id) && plan.operation.kind !== 'delete' && !undoes)
+        this.faults.push(`said to be applied, but never reached the site: change ${id}`);
+    }
+  }
+}

@@ -1,0 +1,232 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Problem } from '../../server/common/problem.ts';
+import { openCore } from '../../server/core.ts';
+import { type Status, UNSETTLED } from '../../server/writes/change.ts';
+import { seededDice } from '../support/dice.ts';
+import { type Fault, faults, startFaultProxy } from '../support/fault-proxy.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import type { TestStandIn } from '../support/stand-in.ts';
+import { isWrite } from '../support/site-writes.ts';
+import { Model } from './model.ts';
+import { marksIn, PARTS, watchSite } from './witness.ts';
+
+process.env.PANELDESK_KEYCHAIN = 'off';
+
+const PARAGRAPHS = ['One:', 'Two:', 'Three:'];
+const BODY = PARAGRAPHS.map((start) => `<p>${start} text</p>`).join('\n');
+const IN_DOUBT = ['internal', 'outcome_unknown'];
+const DRAIN_LIMIT_MS = 30_000;
+const panel = 'articles';
+
+/**
+ * Agents, reviewers and a colleague at work on a few articles, through outages, cut replies and crashes.
+ * The seed fixes every choice, but not how requests that are under way together interleave.
+ */
+export async function runNewsroom(site: TestStandIn, seed: number, rounds: number) {
+  const { below, chance, pick } = seededDice(seed);
+  const [model, home, proxy] = [new Model(), scratchFolder('model'), await startFaultProxy(site.url)];
+  const story: string[] = [];
+  let [marks, isDown] = [0, false];
+  const newMark = (author: string) => `[${author}${++marks}]`;
+  await site.sql('DELETE FROM CRM_articles');
+  for (let count = 0; count < 3; count++) {
+    const sql = "INSERT INTO CRM_articles (title, summary, body, category_id, tags) VALUES (?, ?, ?, 1, '[]')";
+    await site.sql(sql, [newMark('old'), newMark('old'), BODY]);
+  }
+  const liveIds = async () => (await site.sql('SELECT id FROM CRM_articles ORDER BY id')).map(({ id }) => Number(id));
+
+  let core = await openCore({ home: home.path });
+  const siteId = (await core.sites.add({ ...site.tokenFile(), url: proxy.url })).id;
+  const having = (...statuses: Status[]) => core.writes.stored.where('1').filter((c) => statuses.includes(c.status));
+  const witness = watchSite(
+    site,
+    () => core,
+    (effect, change) => model.landed(effect, change, reasons.get(change?.writeId ?? 0) ?? null),
+  );
+  const reasons = new Map<number, string | null>();
+  const noteReasons: Fault = (_seen, forward) => {
+    if (core.store.database.open)
+      for (const { writeId } of having('sending')) reasons.set(writeId, core.writes.stored.write(writeId).reason);
+    return forward();
+  };
+
+  const agents = (['auto', 'auto', 'approve_writes', 'approve_writes'] as const).map((mode, index) => ({
+    ...core.agents.add({ name: `agent ${index}`, siteId, mode }),
+    own: new Set<string>(),
+    read: new Map<number, string[]>(),
+    queuedIds: [] as number[],
+    inDoubt: undefined as [string, object] | undefined,
+  }));
+  type Writer = (typeof agents)[number];
+
+  async function call(writer: Writer, tool: string, input: object) {
+    const result: any = await core.toolbox.call(writer.agent, tool, input, { address: 'test' });
+    if (result.code === 'internal' && core.store.database.open) model.faults.push(result.error);
+    story.push(`${writer.agent.id} ${tool} ${JSON.stringify(input)} -> ${result.code ?? JSON.stringify(result.data)}`);
+    if (tool !== 'get_record') writer.inDoubt = IN_DOUBT.includes(result.code) ? [tool, input] : undefined;
+    return result.data;
+  }
+
+  async function agentActs(writer: Writer, ids: number[]) {
+    if (writer.inDoubt) return call(writer, ...writer.inDoubt);
+    const id = writer.queuedIds.length > 0 && chance(25) ? pick(writer.queuedIds.slice(-2)) : pick(ids);
+    if (id > 0 && chance(30)) {
+      const record = await call(writer, 'get_record', { panel, id });
+      return record && writer.read.set(id, marksIn(record.fields));
+    }
+    const [mark, second, start] = [newMark('a'), newMark('a'), pick(PARAGRAPHS)];
+    const edit = ['edit_text', { id, field: 'body', edits: [{ find: start, replace: `${start} ${mark}` }] }] as const;
+    const [tool, input] =
+      id === undefined || chance(ids.length < 3 ? 30 : 8)
+        ? ['save_record', { fields: { title: mark, summary: second, body: BODY, category_id: 1 } }]
+        : chance(ids.length > 3 ? 20 : 3)
+          ? ['delete_record', { id }]
+          : pick([
+              edit,
+              edit,
+              ['save_record', { id, fields: { [pick(['title', 'summary'])]: mark } }] as const,
+              ['set_field', { id, field: 'title', value: mark }] as const,
+            ]);
+    writer.own.add(mark).add(second);
+    model.requests.set(mark, { isAuto: writer.agent.mode === 'auto', own: writer.own, known: writer.read.get(id) });
+    const sent = { panel, ...input, __reason: mark, __tool_call_id: chance(40) ? mark : undefined };
+    const [answer] = await Promise.all([call(writer, tool, sent), chance(15) && call(writer, tool, sent)]);
+    if (answer?.id < 0) writer.queuedIds.push(answer.id);
+  }
+
+  const decisions = {
+    approve() {
+      const shown = having('pending').filter(({ plan }) => !plan.unread && chance(70));
+      core.writes.review.approve({ changes: shown }, 'app');
+      for (const { id, plan } of shown) model.approved(id, plan);
+    },
+    reject() {
+      for (const change of having('pending', 'approved', 'stale').filter(() => chance(12))) {
+        core.writes.review.reject({ changes: [change] }, 'app', 'No');
+        model.decisions.set(change.id, { verdict: 'rejected' });
+      }
+    },
+    takeBack() {
+      for (const change of having('approved').filter(({ decision }) => decision?.door !== 'auto' && chance(50))) {
+        core.writes.review.takeBack({ changes: [change] });
+        model.decisions.delete(change.id);
+      }
+    },
+    async correct() {
+      const change = pick(having('pending').filter(({ plan }) => 'title' in plan.after));
+      if (!change) return;
+      const fields = { title: newMark('corrected') };
+      await core.writes.review.correct(change.id, change.fingerprint, { fields }, 'app');
+      model.approved(change.id, { ...change.plan, after: { ...change.plan.after, ...fields } });
+    },
+    async applyOnTop() {
+      const change = pick(having('stale').filter(({ decision }) => decision?.door !== 'auto'));
+      if (!change) return;
+      const { plan, fingerprint } = await core.writes.review.previewOnPresent(change.id);
+      await core.writes.review.applyOnPresent(change.id, fingerprint, 'app');
+      model.approved(change.id, plan, true);
+    },
+    async undo() {
+      const change = pick(having('applied').slice(-6));
+      if (!change) return;
+      const { runId } = core.writes.stored.write(change.writeId);
+      const { writeId } = await core.writes.undo(
+        runId && chance(15) ? { runs: [runId] } : { changes: [change] },
+        'app',
+      );
+      for (const undoing of core.writes.stored.changesOf(writeId)) model.undoing(undoing);
+    },
+  };
+
+  /** The person looks at the site, and tells the truth. */
+  async function settleOne() {
+    const change = pick(having('uncertain'));
+    if (!change) return;
+    const [title] = model.landings.get(change.id)?.gained.filter((mark) => mark === change.plan.after.title) ?? [];
+    const [row] = await site.sql('SELECT id FROM CRM_articles WHERE title = ?', [title ?? '']);
+    const verdict = model.landings.has(change.id) ? 'applied' : pick(['send_again', 'not_applied'] as const);
+    await core.writes.review.settle(change.id, verdict, 'app', row && Number(row.id));
+    if (core.writes.stored.statusOf(change.id) === 'rejected') model.decisions.set(change.id, { verdict: 'rejected' });
+  }
+
+  async function reviewerActs(act: () => unknown) {
+    try {
+      await act();
+    } catch (error) {
+      if (!(error instanceof Problem) && core.store.database.open) throw error;
+    }
+  }
+
+  /** Not between a check and its write: neither CMS can close that gap. */
+  async function colleagueEdits(id: number | undefined) {
+    const [part, start, mark] = [pick(PARTS), pick(PARAGRAPHS), newMark('colleague')];
+    const isReady = (change: { id: number }) =>
+      core.writes.stored.needsOf(change.id).every((need) => need.status === 'applied');
+    if (!id || having('sending').length > 0 || (!isDown && having('approved').some(isReady))) return;
+    const value = part === 'body' ? `REPLACE(body, '${start}', '${start} ${mark}')` : `'${mark}'`;
+    await site.sql(`UPDATE CRM_articles SET ${part} = ${value} WHERE id = ?`, [id]);
+  }
+
+  const crashBefore: Fault = () => (core.store.close(), 'cut');
+  const crashAfter: Fault = (seen, forward) => forward().then(() => crashBefore(seen, forward));
+  const mishaps = [faults.cutBefore(), faults.cutAfter(), faults.resetMidReply(), crashBefore, crashAfter, crashAfter];
+
+  function arm(mishap?: Fault) {
+    let spared = below(6);
+    proxy.reset();
+    if (mishap) proxy.inject(mishap, { times: 1, when: chance(75) ? isWrite : () => spared-- <= 0 });
+    proxy.inject(noteReasons, { when: isWrite });
+    proxy.inject(witness.fault, { when: isWrite });
+  }
+
+  async function comeToRest(restarts = false) {
+    await reviewerActs(() => core.writes.settled(having(...UNSETTLED).map((change) => change.writeId)));
+    arm();
+    if (!restarts && core.store.database.open) return;
+    await core.close();
+    await witness.idle();
+    core = await openCore({ home: home.path });
+  }
+
+  try {
+    for (let round = 0; round < rounds && model.faults.length === 0; round++) {
+      if (chance(isDown ? 40 : 8)) await ((isDown = !isDown) ? proxy.stop() : proxy.start());
+      const ids = await liveIds();
+      arm(chance(35) ? pick(mishaps) : undefined);
+      const acts = [decisions.approve, decisions.approve, ...Object.values(decisions), settleOne];
+      await Promise.all([
+        ...agents.filter(() => chance(55)).map((writer) => agentActs(writer, ids)),
+        ...[below(3), below(25)].map((delay) => sleep(delay).then(() => reviewerActs(pick(acts)))),
+      ]);
+      await comeToRest(chance(5));
+      if (chance(45)) await colleagueEdits(pick(await liveIds()));
+      model.compare(core.writes.stored.where('1'));
+    }
+
+    if (isDown) await proxy.start();
+    for (const end = Date.now() + DRAIN_LIMIT_MS; model.faults.length === 0; await sleep(10)) {
+      const open = having(...UNSETTLED);
+      if (open.length === 0) break;
+      if (Date.now() > end) model.faults.push(...open.map(({ id, status }) => `stuck: change ${id} is ${status}`));
+      for (const act of [decisions.approve, settleOne]) await reviewerActs(act);
+      await comeToRest();
+    }
+    model.compare(core.writes.stored.where('1'));
+    const changes = core.store
+      .all<object>(
+        `SELECT c.id, w.agent_id, tool, reason, record_key, c.status, door, undoes, answered, result ->> '$.problem.code'
+         FROM changes c JOIN writes w ON w.id = write_id JOIN change_results ON change_id = c.id ORDER BY c.id`,
+      )
+      .map((row) => Object.values(row).join(' '));
+    return {
+      story: [...story, ...changes],
+      faults: model.faults,
+      landed: model.landings.size,
+      stale: having('stale').length,
+    };
+  } finally {
+    await core.close();
+    await proxy.stop();
+    home.remove();
+  }
+}
