@@ -17,6 +17,7 @@ function describeChange(change: Change, { services }: ToolCall): JsonObject {
     queued_id: plan.placeholder,
     reason: decision?.reason,
     error: result.problem?.error,
+    extra: status === 'failed' ? shortened(result.problem?.extra ?? undefined) : undefined,
     corrected_to: corrected ? shortened(plan.after) : undefined,
     result: plan.operation.kind === 'call' ? result.data : undefined,
     undone: (status === 'applied' && services.writes.isUndone(change.id)) || undefined,

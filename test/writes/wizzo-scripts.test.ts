@@ -9,6 +9,21 @@ it('takes the empty values that a PHP script sends for what it leaves out', asyn
   expect(await agent.call('list_rows', { panel: 'articles', filters: [], params: [], order_dir: '' })).toEqual(plain);
 });
 
+it('filters by the label that a list shows as by its key', async () => {
+  const agent = await room.agent();
+  const having = (state: string) => ({ panel: 'articles', filters: { is_active: state } });
+  expect(await agent.call('list_rows', having('published'))).toEqual(await agent.call('list_rows', having('1')));
+  expect((await agent.fail('list_rows', having('live'))).extra.valid).toEqual(['Draft', 'Published']);
+});
+
+it("tells the reviewer and the agent why the site's form refused an approved write", async () => {
+  const agent = await room.agent();
+  const { approval_id } = await agent.call('save_record', { ...(await room.article()), fields: { color: 'red' } });
+  await room.desk.approve(approval_id);
+  const [{ error, extra }] = (await agent.call('approval_status', { ids: [approval_id] })).writes;
+  expect(error).toContain(`color: ${extra.validation_errors.color}`);
+});
+
 it("writes a compound field's own parts, and no other field of the same name", async () => {
   const [agent, article] = await Promise.all([room.agent({ mode: 'auto' }), room.article()]);
   await agent.call('save_record', { ...article, fields: { seo: { meta_title: 'For search' } } });

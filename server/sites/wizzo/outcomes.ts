@@ -3,10 +3,16 @@ import { Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
 import { type Failure, notRun } from '../http/failures.ts';
 import type { Outcome } from '../operation.ts';
 import { KEYS, wrongGuess } from './guesses.ts';
-import { first, firstText, isOn, toId } from './shapes.ts';
+import { first, firstText, isOn, textOf, toId } from './shapes.ts';
 
 const MAX_REASON_LENGTH = 500;
 const PASSING_FAULTS = new Set(['site_broke_off', 'site_error']);
+
+/** A reviewer sees only the message, so the form's own words on each field belong in it. */
+function withFaults(reason: string, errors: Json | undefined): string {
+  const faults = Object.entries(isObject(errors) ? errors : {}).map(([field, fault]) => `${field}: ${textOf(fault)}`);
+  return faults.join('; ').slice(0, MAX_REASON_LENGTH) || reason;
+}
 
 export function refusal(siteReason: string, extra?: JsonObject): Failure {
   const reason = siteReason.slice(0, MAX_REASON_LENGTH);
@@ -14,7 +20,7 @@ export function refusal(siteReason: string, extra?: JsonObject): Failure {
     extra?.validation_errors || extra?.required_but_empty
       ? new Problem(
           'validation_failed',
-          `The site's form refused the values (${reason}). Correct the fields in extra.`,
+          `The site's form refused the values (${withFaults(reason, extra.validation_errors)}). Correct them and try again.`,
           {
             required_but_empty: [],
             unknown_fields: [],

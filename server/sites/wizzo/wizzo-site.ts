@@ -3,6 +3,7 @@ import type { SiteHttp } from '../http/site-http.ts';
 import type { CallOperation, Outcome } from '../operation.ts';
 import type { DriverNotes, Site } from '../site.ts';
 import { checkSite } from './checks.ts';
+import { withOptionKeys } from './filters.ts';
 import { foresee } from './foresee.ts';
 import type { Gateway } from './gateway.ts';
 import { CAPTION_PARTS, KEYS, wrongGuess } from './guesses.ts';
@@ -40,7 +41,7 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, notes: DriverNotes):
 
     listPanels: () => panels.list(),
     describePanel: (address, { mayProbe }) => panels.describe(address, mayProbe),
-    listRows: (panel, query) => gateway.listRows(panel, query),
+    listRows: async (panel, query) => gateway.listRows(panel, withOptionKeys(panel, query)),
     readRecords: (panel, ids) => readRecords(gateway, panel, ids),
     newestIds: async (panel) => (await gateway.listRows(panel, newestFirst())).rows.map((row) => row.id),
     findRecords: (panel, spellings, limit) => findRecords(gateway, panel, spellings, limit),
