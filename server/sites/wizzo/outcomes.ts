@@ -1,16 +1,16 @@
-import { isObject, type Json, type JsonObject } from '../../common/json.ts';
+import { asText, isObject, type Json, type JsonObject } from '../../common/json.ts';
 import { Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
 import { type Failure, notRun } from '../http/failures.ts';
 import type { Outcome } from '../operation.ts';
 import { KEYS, wrongGuess } from './guesses.ts';
-import { first, firstText, isOn, textOf, toId } from './shapes.ts';
+import { first, firstText, isOn, toId } from './shapes.ts';
 
 const MAX_REASON_LENGTH = 500;
 const PASSING_FAULTS = new Set(['site_broke_off', 'site_error']);
 
 /** A reviewer sees only the message, so the form's own words on each field belong in it. */
 function withFaults(reason: string, errors: Json | undefined): string {
-  const faults = Object.entries(isObject(errors) ? errors : {}).map(([field, fault]) => `${field}: ${textOf(fault)}`);
+  const faults = Object.entries(isObject(errors) ? errors : {}).map(([field, fault]) => `${field}: ${asText(fault)}`);
   return faults.join('; ').slice(0, MAX_REASON_LENGTH) || reason;
 }
 

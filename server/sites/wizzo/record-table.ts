@@ -1,9 +1,9 @@
+import { asText } from '../../common/json.ts';
 import { quoteName } from '../database/quoting.ts';
 import type { Field, Panel } from '../panel.ts';
 import { COLUMNS, FIELD_NAMES, ID_COLUMN, TABLES } from './guesses.ts';
 import type { Row } from './rows.ts';
 import { fieldsOf, notesOf } from './schema.ts';
-import { textOf } from './shapes.ts';
 import { columnOf, holdsText, type SiteSql, type StoredRow, type Table, type TableColumn } from './sql/site-sql.ts';
 
 /** The names are quoted, ready for a query. */
@@ -78,10 +78,10 @@ export function agreement(row: Row, stored: StoredRow, columns: TableColumn[]): 
   for (const column of columns.filter(holdsText)) {
     const [cell, value] = [row.cells[column.name], stored[column.name]];
     if (cell === undefined || value === undefined) continue;
-    const [shown, kept] = [letters(textOf(cell)), letters(value ?? '')];
-    const isCut = /(…|\.\.\.)$/.test(textOf(cell));
+    const [shown, kept] = [letters(asText(cell)), letters(value ?? '')];
+    const isCut = /(…|\.\.\.)$/.test(asText(cell));
     if (shown === '' && kept === '') continue;
-    const same = shown === kept || textOf(cell) === value || (isCut && shown !== '' && kept.startsWith(shown));
+    const same = shown === kept || asText(cell) === value || (isCut && shown !== '' && kept.startsWith(shown));
     tally[same ? 'same' : 'different']++;
   }
   return tally;

@@ -1,7 +1,7 @@
-import { isObject, type Json, type JsonObject } from '../../common/json.ts';
+import { asText, isObject, type Json, type JsonObject } from '../../common/json.ts';
 import type { Column, Field, Panel, PanelAddress, PanelSchema, PanelSummary } from '../panel.ts';
 import { FIELD_NAMES, fieldTypeOf, KEYS, referencedPanels, wrongGuess } from './guesses.ts';
-import { entriesOf, first, firstText, isOn, listIn, textOf, toId } from './shapes.ts';
+import { entriesOf, first, firstText, isOn, listIn, toId } from './shapes.ts';
 
 /** Cached with a panel's schema. */
 export type PanelNotes = {
@@ -51,14 +51,14 @@ export function readOptions(owner: JsonObject): NonNullable<Field['options']> {
   // PHP writes the keys 0, 1, 2... as a plain list.
   return entriesOf(first(owner, KEYS.options)).map(([key, option], position) => ({
     value: toId(first(option, KEYS.optionValue) ?? key ?? position),
-    label: firstText(option, KEYS.label) ?? textOf(option),
+    label: firstText(option, KEYS.label) ?? asText(option),
   }));
 }
 
 export function readButtons(form: Json | undefined): { title: string; run?: string }[] {
   return entriesOf(first(form, KEYS.buttons))
     .map(([, button]) => ({
-      title: firstText(button, KEYS.label) ?? textOf(button),
+      title: firstText(button, KEYS.label) ?? asText(button),
       run: firstText(button, KEYS.buttonFunction),
     }))
     .filter((button) => button.title);

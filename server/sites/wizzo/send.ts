@@ -1,4 +1,4 @@
-import { pick } from '../../common/json.ts';
+import { asText, pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { unsent } from '../http/failures.ts';
 import type { Outcome, RecordRequest } from '../operation.ts';
@@ -7,7 +7,6 @@ import { clearedIfUnsent } from './foresee.ts';
 import type { Gateway } from './gateway.ts';
 import type { KnownPanels } from './known-panels.ts';
 import { fieldsOf } from './schema.ts';
-import { textOf } from './shapes.ts';
 import { toFormEntry } from './values.ts';
 
 const GUARDED_LENGTH = 2000;
@@ -41,8 +40,8 @@ async function dispatch(
 /** WIZZO's own guard, which stands in its `save_record` and not in the panels or their tables. */
 function refuseShrinking(present: Fields, written: Fields): void {
   for (const [field, value] of Object.entries(written)) {
-    const before = textOf(present[field]).length;
-    if (before > GUARDED_LENGTH && textOf(value).length < before / 2) {
+    const before = asText(present[field]).length;
+    if (before > GUARDED_LENGTH && asText(value).length < before / 2) {
       const message = `"${field}" would shrink to less than half of its ${before} characters. If that is meant, send allow_shrink: true.`;
       throw new Problem('would_shrink', message, { field, before });
     }

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../../common/json.ts';
+import { asText, isObject, type Json, type JsonObject } from '../../common/json.ts';
 import type { RecordId } from '../panel.ts';
 
 // Tolerant readers for JSON that PHP made: numbers come as text, and a list may come as an object.
@@ -8,12 +8,8 @@ export function first(source: Json | undefined, keys: readonly string[]): Json |
   return keys.map((key) => source[key]).find((value) => value !== undefined && value !== null);
 }
 
-export function textOf(value: Json | undefined): string {
-  return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
-}
-
 export function firstText(source: Json | undefined, keys: readonly string[]): string | undefined {
-  return keys.map((key) => textOf(first(source, [key]))).find(Boolean);
+  return keys.map((key) => asText(first(source, [key]))).find(Boolean);
 }
 
 export function isOn(value: Json | undefined): boolean {
@@ -22,7 +18,7 @@ export function isOn(value: Json | undefined): boolean {
 
 /** A number wherever that loses nothing. */
 export function toId(value: Json | undefined): RecordId {
-  const text = textOf(value);
+  const text = asText(value);
   return /^(0|-?[1-9]\d{0,14})$/.test(text) ? Number(text) : text;
 }
 

@@ -1,8 +1,8 @@
-import { parseJson, type Json } from '../../common/json.ts';
+import { asText, parseJson, type Json } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import type { Field } from '../panel.ts';
 import { splitTime } from '../typed-time.ts';
-import { isOn, textOf, toId } from './shapes.ts';
+import { isOn, toId } from './shapes.ts';
 
 const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
 
@@ -42,11 +42,11 @@ export function asStored(field: Field, value: Json, columnType?: string): Json {
       field: field.name,
     });
   }
-  if (field.type === 'boolean' && typeof value !== 'number' && !PLAIN_NUMBER.test(textOf(value))) {
+  if (field.type === 'boolean' && typeof value !== 'number' && !PLAIN_NUMBER.test(asText(value))) {
     if (typeof value !== 'string' || /^(true|false|)$/.test(value)) return Number(isOn(value));
     throw new Problem('invalid_value', `"${field.name}" takes 1 or 0.`, { field: field.name });
   }
-  const text = typeof value === 'boolean' ? String(Number(value)) : textOf(value);
+  const text = typeof value === 'boolean' ? String(Number(value)) : asText(value);
   return fromStored(field, field.type === 'date' ? spellDate(field, text, columnType) : text);
 }
 

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
+import { asObject, asText } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { MINUTE } from '../../common/time.ts';
 import type { WordPressFile } from '../site-file.ts';
 import { discoverWordPress } from './discover.ts';
 import { RestApi, homeAddress } from './rest-api.ts';
-import { asObject, asText } from './text.ts';
 
 type Place = Pick<WordPressFile, 'url' | 'allowPlainHttp'>;
 type Login = Pick<WordPressFile, 'user' | 'password'>;

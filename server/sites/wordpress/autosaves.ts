@@ -1,9 +1,9 @@
+import { asObject, asText } from '../../common/json.ts';
 import type { Caution } from '../operation.ts';
 import type { Panel, SiteRecord } from '../panel.ts';
 import { isNumericId } from './records.ts';
 import { type RestApi, isRefusal } from './rest-api.ts';
 import { shapeOf } from './shape.ts';
-import { asObject, asText } from './text.ts';
 
 /** Each post costs a request, and the agent is waiting for its answer. */
 const TIME_ALLOWED_MS = 10_000;

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../common/json.ts';
+import { asObject, asText, type JsonObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import type { RecordRequest } from '../operation.ts';
 import type { Fields, RecordId, SiteRecord } from '../panel.ts';
@@ -7,7 +7,6 @@ import { isNumericId, pathOf } from './records.ts';
 import type { Query } from './rest-api.ts';
 import { isAhead } from './schedule.ts';
 import { FAMILIES, type Shape, shapeOf } from './shape.ts';
-import { asObject, asText } from './text.ts';
 
 /** One write as the REST API takes it, alone or in a batch. */
 export type Call = { method: 'POST' | 'DELETE'; route: string; query: Query; body: JsonObject };

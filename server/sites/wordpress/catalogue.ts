@@ -1,7 +1,7 @@
-import { type JsonObject, isObject } from '../../common/json.ts';
+import { asObject, asText, type JsonObject, isObject } from '../../common/json.ts';
 import { SiteUnavailable } from '../../common/problem.ts';
 import type { RestApi } from './rest-api.ts';
-import { asObject, asText, plainText } from './text.ts';
+import { plainText } from './text.ts';
 
 /** Panels of one family share a controller in WordPress, and so its habits. */
 export type Family = 'post' | 'media' | 'term' | 'comment' | 'menu_item' | 'widget' | 'template';

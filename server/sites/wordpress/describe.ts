@@ -1,11 +1,11 @@
-import type { JsonObject } from '../../common/json.ts';
+import { asList, asObject, asText, type JsonObject } from '../../common/json.ts';
 import type { Field, PanelSchema } from '../panel.ts';
 import { actionTitles } from './actions.ts';
 import type { Catalogue, Resource } from './catalogue.ts';
 import { fieldsOf } from './fields.ts';
 import type { RestApi } from './rest-api.ts';
 import { FAMILIES, type Shape } from './shape.ts';
-import { asList, asObject, asText, plainText } from './text.ts';
+import { plainText } from './text.ts';
 
 const NEVER_FIELDS = ['password', 'date_gmt'];
 const LEADING = ['title', 'name', 'content', 'excerpt', 'status', 'date', 'slug'];

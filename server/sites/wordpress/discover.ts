@@ -1,8 +1,8 @@
-import { isObject } from '../../common/json.ts';
+import { asList, asObject, asText, isObject } from '../../common/json.ts';
 import { Problem, type ProblemData } from '../../common/problem.ts';
 import { passwordsOff } from './login.ts';
 import { RestApi, homeAddress } from './rest-api.ts';
-import { asList, asObject, asText, plainText } from './text.ts';
+import { plainText } from './text.ts';
 
 export type Discovery =
   | { isWordPress: false }

@@ -1,9 +1,8 @@
-import type { JsonObject } from '../../common/json.ts';
+import { asList, asObject, asText, type JsonObject } from '../../common/json.ts';
 import type { Field } from '../panel.ts';
 import type { Catalogue, Resource } from './catalogue.ts';
 import { zoneLabel } from './schedule.ts';
 import { WIDGET_TEXTS } from './shape.ts';
-import { asList, asObject, asText } from './text.ts';
 
 const LABELS: Record<string, string> = {
   featured_media: 'Featured image',

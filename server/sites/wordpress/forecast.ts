@@ -1,4 +1,4 @@
-import { type Json, isObject, pick } from '../../common/json.ts';
+import { asText, type Json, isObject, pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
 import type { Caution, Forecast, RecordRequest } from '../operation.ts';
@@ -8,7 +8,6 @@ import { removedMarkup } from './html-filter.ts';
 import { otherWidgetSettings } from './records.ts';
 import { planSchedule, siteTime } from './schedule.ts';
 import { FAMILIES, type Shape, WIDGET_TEXTS, shapeOf } from './shape.ts';
-import { asText } from './text.ts';
 
 const MAX_NAMED_LOSSES = 8;
 

@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
-import type { Json, JsonObject } from '../../common/json.ts';
+import { asObject, asText, type Json, type JsonObject } from '../../common/json.ts';
 import type { MediaItem } from '../media-store.ts';
-import { asObject, asText, plainText } from './text.ts';
+import { plainText } from './text.ts';
 
 export const MEDIA_ROUTE = '/wp/v2/media';
 export const FILE_FIELDS = 'id,mime_type,source_url,media_details';

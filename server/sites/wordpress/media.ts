@@ -1,3 +1,4 @@
+import { asObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { failedWrite } from '../http/failures.ts';
 import type { MediaItem, MediaStore } from '../media-store.ts';
@@ -12,7 +13,6 @@ import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
 import { inGroupsOf, isNumericId } from './records.ts';
 import { MAX_PER_PAGE, type Query, type RestApi, errorCode, isRefusal } from './rest-api.ts';
 import { unreadableAnswer } from './sender.ts';
-import { asObject } from './text.ts';
 import { Uploader } from './uploader.ts';
 
 const MAX_SEARCHED_PAGES = 10;

@@ -1,5 +1,5 @@
 import { gathering } from '../../common/gather.ts';
-import { type Json, type JsonObject, isObject, pick } from '../../common/json.ts';
+import { asObject, asText, type Json, type JsonObject, isObject, pick } from '../../common/json.ts';
 import { SiteUnavailable } from '../../common/problem.ts';
 import { LANES } from '../http/site-http.ts';
 import type { Field, Fields, Panel, RecordId, SiteRecord } from '../panel.ts';
@@ -7,7 +7,7 @@ import { actionTitles } from './actions.ts';
 import { optionLabel } from './fields.ts';
 import { MAX_PER_PAGE, type Query, type RestApi } from './rest-api.ts';
 import { FAMILIES, INACTIVE_SIDEBAR, type Shape, WIDGET_TEXTS, shapeOf } from './shape.ts';
-import { asObject, asText, plainText } from './text.ts';
+import { plainText } from './text.ts';
 
 const MAX_CELL_LENGTH = 120;
 /** Whole articles are large; fewer to a request keeps PHP within its memory, and the requests run side by side. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import PQueue from 'p-queue';
-import { type Json, type JsonObject, isObject } from '../../common/json.ts';
+import { asObject, asText, type Json, type JsonObject, isObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { redirectProblem, redirectTarget } from '../http/redirects.ts';
 import { type Reply, readJson, unexpectedReply } from '../http/reply.ts';
@@ -8,7 +8,7 @@ import { LANES, SiteHttp, type SiteRequest } from '../http/site-http.ts';
 import type { WordPressFile } from '../site-file.ts';
 import type { DriverNotes } from '../site.ts';
 import { explainRejection } from './login.ts';
-import { asObject, asText, plainText } from './text.ts';
+import { plainText } from './text.ts';
 
 export type Query = Record<string, string | number | undefined>;
 export type Answer = { status: number; body: Json; headers: Reply['headers'] };

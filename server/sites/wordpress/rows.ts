@@ -1,3 +1,4 @@
+import { asText } from '../../common/json.ts';
 import { unknownName } from '../../common/suggest.ts';
 import type { Panel, RowPage, RowQuery, SiteRecord } from '../panel.ts';
 import { holdsAny } from './find.ts';
@@ -5,7 +6,6 @@ import { listQuery, readWholeList, toRecord } from './records.ts';
 import { type Query, type RestApi, isRefusal } from './rest-api.ts';
 import { shifted, siteTime } from './schedule.ts';
 import { FAMILIES, type Shape, shapeOf } from './shape.ts';
-import { asText } from './text.ts';
 
 const ROWS_PER_PAGE = 20;
 const COMMENT_STATUSES = ['approved', 'approve', 'hold', 'spam', 'trash', 'all', 'any'];

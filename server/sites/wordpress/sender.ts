@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import { isObject } from '../../common/json.ts';
+import { asList, asObject, isObject } from '../../common/json.ts';
 import { Problem, toProblem } from '../../common/problem.ts';
 import { failedWrite, notRun, unsent } from '../http/failures.ts';
 import type { Outcome, RecordRequest } from '../operation.ts';
@@ -8,7 +8,6 @@ import { type Call, callFor } from './calls.ts';
 import { inGroupsOf, toRecord } from './records.ts';
 import { type Answer, type RestApi, errorCode, queryText } from './rest-api.ts';
 import { shapeOf } from './shape.ts';
-import { asList, asObject } from './text.ts';
 import { noteComments, restoreComments } from './trashed-comments.ts';
 
 export const BATCH_SIZE = 25;

@@ -1,8 +1,7 @@
-import type { JsonObject } from '../../common/json.ts';
+import { asObject, asText, type JsonObject } from '../../common/json.ts';
 import type { RecordId } from '../panel.ts';
 import type { DriverNotes } from '../site.ts';
 import { type RestApi, errorCode, isRefusal } from './rest-api.ts';
-import { asObject, asText } from './text.ts';
 
 // Trashing a post hides its comments. WordPress shows them again only when the post is restored from its own
 // screens, and the REST API does not tell which of them had been approved, so that is noted beforehand.

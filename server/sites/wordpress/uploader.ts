@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { parse } from 'node:path';
+import { asObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { failedWrite } from '../http/failures.ts';
 import type { SiteRequest } from '../http/site-http.ts';
@@ -10,7 +11,6 @@ import type { Outcome } from '../operation.ts';
 import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
 import { type Answer, type RestApi, errorCode } from './rest-api.ts';
 import { unreadableAnswer } from './sender.ts';
-import { asObject } from './text.ts';
 
 type LocalFile = StagedFile & { path: string };
 type OnProgress = (sentBytes: number) => void;

@@ -1,3 +1,4 @@
+import { asText } from '../../../common/json.ts';
 import { quoteName } from '../../database/quoting.ts';
 import type { FileUse } from '../../media-store.ts';
 import type { Panel } from '../../panel.ts';
@@ -5,7 +6,6 @@ import type { Gateway } from '../gateway.ts';
 import { findRecordTable } from '../record-table.ts';
 import { idsWhere, readRecords } from '../records.ts';
 import { fieldsOf } from '../schema.ts';
-import { textOf } from '../shapes.ts';
 import { contains, ID } from '../sql/site-sql.ts';
 
 const MAX_USES_PER_PANEL = 50;
@@ -30,7 +30,7 @@ export async function usesIn(gateway: Gateway, panel: Panel, id: number, name: s
     fieldsOf(panel)
       .filter(({ name: field, type }) => {
         const value = record.values[field];
-        if (type === 'html') return spellings.some((spelling) => textOf(value).includes(spelling));
+        if (type === 'html') return spellings.some((spelling) => asText(value).includes(spelling));
         return (type === 'file' || type === 'gallery') && [value].flat().includes(id);
       })
       .map((field) => ({ panel: panel.address.panel, id: record.id, title: record.title, field: field.name })),

@@ -1,3 +1,4 @@
+import { asText } from '../../../common/json.ts';
 import type { MediaCaption, MediaItem } from '../../media-store.ts';
 import type { Fields, Panel, RecordId } from '../../panel.ts';
 import { foresee } from '../foresee.ts';
@@ -11,7 +12,6 @@ import { readRecords } from '../records.ts';
 import { findRows, newestFirst } from '../rows.ts';
 import { undescribed } from '../schema.ts';
 import { send } from '../send.ts';
-import { textOf } from '../shapes.ts';
 import { toMediaItem } from './storage.ts';
 
 /** The panel over the site's files, where it has one. `import_media` takes no caption, so captions go through it. */
@@ -46,7 +46,7 @@ export class MediaPanel {
     const panel = parts.length > 0 ? await this.#described() : undefined;
     if (!panel) return {};
     const [record] = await readRecords(this.#gateway, panel, [id]);
-    if (!record || ![record.cells, record.values].flatMap(Object.values).some((value) => textOf(value).includes(mark)))
+    if (!record || ![record.cells, record.values].flatMap(Object.values).some((value) => asText(value).includes(mark)))
       return {};
 
     const names = writableFields(panel).map((field) => field.name);

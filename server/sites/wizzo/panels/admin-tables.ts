@@ -1,10 +1,10 @@
-import type { JsonObject } from '../../../common/json.ts';
+import { asText, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
 import { quoteName } from '../../database/quoting.ts';
 import type { PanelSummary } from '../../panel.ts';
 import { COLUMNS, TABLES, wrongGuess } from '../guesses.ts';
 import { readPanelList } from '../schema.ts';
-import { first, textOf } from '../shapes.ts';
+import { first } from '../shapes.ts';
 import { columnOf, ID, type SiteSql } from '../sql/site-sql.ts';
 import { OwnTable, requireTable } from './own-tables.ts';
 
@@ -33,7 +33,7 @@ export async function adminName(sql: SiteSql, id: number): Promise<string> {
   const [admin] = await sql.select(
     `SELECT ${quoteName(column.name)} AS name FROM ${quoteName(table.name)} WHERE ${ID} = ${id}`,
   );
-  if (admin) return textOf(admin.name);
+  if (admin) return asText(admin.name);
   const message = `The site has no admin with the id ${id}. Look it up in the site's list of admins, and connect the site again.`;
   throw new Problem('unknown_admin', message, { id });
 }
@@ -44,6 +44,6 @@ export async function listPanels(sql: SiteSql): Promise<PanelSummary[]> {
     requireTable(sql, 'panel_list', TABLES.panels).then(all),
     sql.findTable(TABLES.panelOptions).then((table) => (table ? all(table) : [])),
   ]);
-  const byPanel = Map.groupBy(options, (option) => textOf(first(option, COLUMNS.panelOption.panel)));
-  return readPanelList(panels.map((panel) => ({ ...panel, options: byPanel.get(textOf(panel.id)) ?? [] })));
+  const byPanel = Map.groupBy(options, (option) => asText(first(option, COLUMNS.panelOption.panel)));
+  return readPanelList(panels.map((panel) => ({ ...panel, options: byPanel.get(asText(panel.id)) ?? [] })));
 }

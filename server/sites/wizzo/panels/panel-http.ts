@@ -1,4 +1,4 @@
-import { isObject, parseJson, type Json, type JsonObject } from '../../../common/json.ts';
+import { asText, isObject, parseJson, type Json, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
 import { failedWrite, notRun, type Failure } from '../../http/failures.ts';
 import { redirectTarget } from '../../http/redirects.ts';
@@ -7,7 +7,7 @@ import type { SiteHttp } from '../../http/site-http.ts';
 import type { PanelAddress, RecordId } from '../../panel.ts';
 import { KEYS, PANEL_HTTP } from '../guesses.ts';
 import { beforeSending, brokenOff, refusal } from '../outcomes.ts';
-import { entriesOf, firstText, textOf } from '../shapes.ts';
+import { entriesOf, firstText } from '../shapes.ts';
 import type { TokenSource } from '../token/tool-client.ts';
 
 const WRITE_TIMEOUT_MS = 60_000;
@@ -83,7 +83,7 @@ function formPairs(name: string, value: Json | undefined): [string, string][] {
   if (value === undefined) return [];
   if (typeof value === 'boolean') return [[name, String(Number(value))]];
   const entries = entriesOf(value);
-  if (entries.length === 0) return [[name, textOf(value)]];
+  if (entries.length === 0) return [[name, asText(value)]];
   return entries.flatMap(([key, item], at) =>
     formPairs(`${name}[${key ?? (typeof item === 'object' ? at : '')}]`, item),
   );

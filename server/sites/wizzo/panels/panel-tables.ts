@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../../../common/json.ts';
+import { asText, isObject, type Json, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
 import { failedWrite } from '../../http/failures.ts';
 import { findJson, type Reply, unexpectedReply } from '../../http/reply.ts';
@@ -8,7 +8,7 @@ import { ID_COLUMN, KEYS } from '../guesses.ts';
 import { actionOutcome } from '../outcomes.ts';
 import { readRowPage } from '../rows.ts';
 import { namedEntries, readOptions } from '../schema.ts';
-import { first, textOf } from '../shapes.ts';
+import { first } from '../shapes.ts';
 import { queryArguments } from '../tool-arguments.ts';
 import { failureIn, type PanelHttp, type PanelRequest } from './panel-http.ts';
 
@@ -45,7 +45,7 @@ export async function listRows(http: PanelHttp, { address, schema }: Panel, quer
   const columns = new Map(namedEntries(first(schema.native?.table, KEYS.columns)));
   const show = (name: string, cell: Json): Json => {
     if (typeof cell !== 'string') return cell;
-    const label = readOptions(columns.get(name) ?? {}).find((option) => textOf(option.value) === cell)?.label;
+    const label = readOptions(columns.get(name) ?? {}).find((option) => asText(option.value) === cell)?.label;
     return (
       label ??
       (/[<&]/.test(cell) ? convert(cell.slice(0, MAX_CELL_MARKUP), PLAIN_TEXT) : cell).replaceAll(/\s+/g, ' ').trim()

@@ -1,8 +1,7 @@
-import type { JsonObject } from '../../../common/json.ts';
+import { asText, type JsonObject } from '../../../common/json.ts';
 import { toProblem } from '../../../common/problem.ts';
 import { quoteName } from '../../database/quoting.ts';
 import { wrongGuess } from '../guesses.ts';
-import { textOf } from '../shapes.ts';
 import { batches } from './batches.ts';
 import { KnownTexts } from './known-texts.ts';
 import { holdsText, ID, SiteSql, type StoredRow, type Table, type TableColumn } from './site-sql.ts';
@@ -107,16 +106,16 @@ export class ChunkedSql extends SiteSql {
     for (const [at, column] of columns.entries()) {
       const [value, sum] = [head[`v${at}`], head[`m${at}`]];
       if (value === undefined) continue;
-      const start = textOf(value);
+      const start = asText(value);
       if (!holdsText(column) || sum === null) {
         row[column.name] = value === null ? null : start;
         continue;
       }
-      const whole = this.#known.sumOf(start) === sum ? start : this.#known.get(textOf(sum));
+      const whole = this.#known.sumOf(start) === sum ? start : this.#known.get(asText(sum));
       if (whole !== undefined) row[column.name] = whole;
       else {
         const size = { characters: Number(head[`c${at}`]), bytes: Number(head[`b${at}`]) };
-        long.push({ id: Number(head.id), column: column.name, sum: textOf(sum), ...size, pieces: [start] });
+        long.push({ id: Number(head.id), column: column.name, sum: asText(sum), ...size, pieces: [start] });
       }
     }
     return row;
@@ -136,7 +135,7 @@ export class ChunkedSql extends SiteSql {
             `(SELECT SUBSTRING(${quoteName(text.column)}, ${index * cut.cell + 1}, ${cut.cell}) FROM ${quoteName(table.name)} WHERE ${ID} = ${text.id}) AS p${at}`,
         );
         const [answer] = await this.select(`SELECT ${cells.join(', ')}`);
-        for (const [at, { text, index }] of run.entries()) text.pieces[index] = textOf(answer?.[`p${at}`]);
+        for (const [at, { text, index }] of run.entries()) text.pieces[index] = asText(answer?.[`p${at}`]);
       }),
     );
   }

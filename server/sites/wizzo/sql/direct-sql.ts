@@ -1,7 +1,6 @@
-import type { JsonObject } from '../../../common/json.ts';
+import { asText, type JsonObject } from '../../../common/json.ts';
 import { quoteName } from '../../database/quoting.ts';
 import type { SiteDatabase } from '../../database/site-database.ts';
-import { textOf } from '../shapes.ts';
 import { ID, SiteSql, type StoredRow, type Table, type TableColumn } from './site-sql.ts';
 
 export class DirectSql extends SiteSql {
@@ -25,7 +24,7 @@ export class DirectSql extends SiteSql {
       rows.map((row) => [
         Number(row.id),
         Object.fromEntries(
-          columns.map(({ name }, at) => [name, row[`v${at}`] === null ? null : textOf(row[`v${at}`])]),
+          columns.map(({ name }, at) => [name, row[`v${at}`] === null ? null : asText(row[`v${at}`])]),
         ),
       ]),
     );

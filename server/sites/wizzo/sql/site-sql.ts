@@ -1,9 +1,8 @@
-import type { JsonObject } from '../../../common/json.ts';
+import { asText, type JsonObject } from '../../../common/json.ts';
 import { quoteName } from '../../database/quoting.ts';
 import { ID_COLUMN } from '../guesses.ts';
 import { Memo } from '../memo.ts';
 import { ifOffered } from '../outcomes.ts';
-import { textOf } from '../shapes.ts';
 
 const DEFAULT_PREFIX = 'CRM_';
 const ROWS_PER_PAGE = 250;
@@ -80,8 +79,8 @@ export abstract class SiteSql {
     const rows = await ifOffered(this.select(`DESCRIBE ${quoteName(name)}`));
     if (!rows?.length) return undefined;
     const columns = rows.map((row) => ({
-      name: textOf(row.Field),
-      type: textOf(row.Type).toLowerCase(),
+      name: asText(row.Field),
+      type: asText(row.Type).toLowerCase(),
       needsValue: row.Null === 'NO' && row.Default === null && !row.Extra,
       hasDefault: row.Default !== null,
     }));

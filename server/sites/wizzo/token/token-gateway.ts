@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { isObject, type Json, type JsonObject } from '../../../common/json.ts';
+import { asText, isObject, type Json, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
 import { wordSet } from '../../../common/text.ts';
 import type { Outcome } from '../../operation.ts';
@@ -10,7 +10,7 @@ import { KEYS, wrongGuess } from '../guesses.ts';
 import { actionOutcome, ifOffered, withNewId } from '../outcomes.ts';
 import { readRowPage } from '../rows.ts';
 import { readPanelList } from '../schema.ts';
-import { firstText, listIn, textOf } from '../shapes.ts';
+import { firstText, listIn } from '../shapes.ts';
 import { ChunkedSql } from '../sql/chunked-sql.ts';
 import { formArguments, listArguments, tableArguments } from '../tool-arguments.ts';
 import type { ToolClient } from './tool-client.ts';
@@ -83,7 +83,7 @@ export class TokenGateway implements Gateway {
   }
 
   async save(panel: Panel, id: RecordId | undefined, fields: Fields, allowShrink?: boolean): Promise<Outcome> {
-    for (const value of Object.values(fields)) this.sql.expect(textOf(value));
+    for (const value of Object.values(fields)) this.sql.expect(asText(value));
     const args = { ...formArguments(panel.address), id, fields, allow_shrink: allowShrink || undefined };
     const outcome = await this.tools.write('save_record', args);
     if (outcome.state !== 'done') return outcome;

@@ -1,4 +1,4 @@
-import { isObject, parseJson, type Json, type JsonObject } from '../../../common/json.ts';
+import { asText, isObject, parseJson, type Json, type JsonObject } from '../../../common/json.ts';
 import { Problem, SiteUnavailable } from '../../../common/problem.ts';
 import { version } from '../../../common/layout.ts';
 import { failedWrite, notRun } from '../../http/failures.ts';
@@ -8,7 +8,7 @@ import type { Outcome } from '../../operation.ts';
 import type { DriverNotes, SiteTool } from '../../site.ts';
 import { BROKEN_OFF, KEYS, wrongGuess } from '../guesses.ts';
 import { beforeSending, brokenOff, refusal } from '../outcomes.ts';
-import { first, firstText, isOn, listIn, textOf } from '../shapes.ts';
+import { first, firstText, isOn, listIn } from '../shapes.ts';
 
 const TOOL_LIST_TIMEOUT_MS = 90_000;
 /** The site gives its own inner request 60 seconds. */
@@ -73,8 +73,8 @@ export class ToolClient {
     const tools = listIn(await this.#request('tools/list', {}, sending), ['tools']);
     if (!tools) throw wrongGuess('tool_result', 'tools/list holds no tools');
     return tools.map((tool) => ({
-      name: textOf(tool.name),
-      description: textOf(tool.description),
+      name: asText(tool.name),
+      description: asText(tool.description),
       inputSchema: isObject(tool.inputSchema) ? tool.inputSchema : { type: 'object' },
       readOnly: first(tool.annotations, ['readOnlyHint']) === true,
     }));
@@ -100,7 +100,7 @@ export class ToolClient {
   /** The text holds either the data or the whole `{ok, data}` envelope. */
   #readResult(result: Json): Outcome {
     const text = listIn(result, ['content'])
-      ?.map((block) => textOf(block.text))
+      ?.map((block) => asText(block.text))
       .join('');
     if (text === undefined) throw wrongGuess('tool_result', 'it has no content');
     const answer = parseJson(text) ?? text;
@@ -130,9 +130,9 @@ export class ToolClient {
     }
     if (!isObject(error)) throw unexpectedReply(reply);
 
-    const reason = reply.redact(textOf(error.message));
+    const reason = reply.redact(asText(error.message));
     if (error.code === -32_602 && params.name) {
-      const tool = textOf(params.name);
+      const tool = asText(params.name);
       const text = `The site has no tool "${tool}" for this token. Ask whoever issued the token to allow it.`;
       throw notRun(new Problem('site_tool_not_allowed', text, { tool }));
     }
