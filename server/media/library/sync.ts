@@ -1,4 +1,5 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { batches } from '../../common/batches.ts';
 import { HOUR } from '../../common/time.ts';
 import type { Connection } from '../../sites/connection.ts';
 import type { Store } from '../../store/store.ts';
@@ -40,9 +41,9 @@ export async function syncIndex(
   for (;;) {
     const page = await connection.use((site) => site.media.list(cursor));
     let changed = 0;
-    for (let at = 0; at < page.items.length; at += INDEXED_AT_ONCE) {
+    for (const items of batches(page.items, INDEXED_AT_ONCE)) {
       signal.throwIfAborted();
-      changed += index.keep(page.items.slice(at, at + INDEXED_AT_ONCE));
+      changed += index.keep(items);
       await yieldTurn();
     }
     signal.throwIfAborted();

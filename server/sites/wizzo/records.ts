@@ -1,3 +1,4 @@
+import { batches } from '../../common/batches.ts';
 import { quoteName } from '../database/quoting.ts';
 import type { Fields, Panel, RecordId, SiteRecord } from '../panel.ts';
 import type { Gateway } from './gateway.ts';
@@ -6,7 +7,6 @@ import { agreement, findRecordTable, type GalleryTable, type RecordTable } from 
 import { findRows, newestFirst, type Row } from './rows.ts';
 import { fieldsOf, notesOf } from './schema.ts';
 import { firstText, toId } from './shapes.ts';
-import { batches } from './sql/batches.ts';
 import { contains, holdsText, ID, type SiteSql, type StoredRow } from './sql/site-sql.ts';
 import { fromStored } from './values.ts';
 

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../../common/json.ts';
+import { startOf } from '../../common/text.ts';
 import type { Panel, RecordId, SiteRecord } from '../panel.ts';
 import { RECORDS_PER_READ, listQuery, readRecords, readWholeList, toRecord } from './records.ts';
 import type { RestApi } from './rest-api.ts';
@@ -32,7 +33,7 @@ export function holdsAny(value: Json | undefined, spellings: string[]): boolean 
 export function searchTerm(text: string, ofPosts = true): string {
   const parts = text.split(/["<>%\\\t\r\n]| {2,}/).map((part) => /[^\s'-](?:.*[^\s'])?/s.exec(part)?.[0] ?? '');
   const longest = parts.reduce((best, part) => (part.length > best.length ? part : best));
-  const term = longest.slice(0, 200).replace(/[\uD800-\uDBFF]$/, '');
+  const term = startOf(longest, 200);
   return ofPosts && /[ ,+]/.test(term) ? `"${term}"` : term;
 }
 

@@ -1,3 +1,4 @@
+import { batches } from '../../common/batches.ts';
 import { asObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { failedWrite } from '../http/failures.ts';
@@ -10,7 +11,7 @@ import { usesFinder } from './file-uses.ts';
 import { searchTerm } from './find.ts';
 import { galleryMarkup } from './gallery.ts';
 import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
-import { inGroupsOf, isNumericId } from './records.ts';
+import { isNumericId } from './records.ts';
 import { MAX_PER_PAGE, type Query, type RestApi, errorCode, isRefusal } from './rest-api.ts';
 import { unreadableAnswer } from './sender.ts';
 import { Uploader } from './uploader.ts';
@@ -36,7 +37,7 @@ export function createMediaStore(
 
   async function read(ids: RecordId[]): Promise<MediaItem[]> {
     const wanted = [...new Set(ids.filter(isNumericId).map(Number))];
-    const pages = inGroupsOf(MAX_PER_PAGE, wanted).map((group) => page({ include: group.join(), orderby: 'include' }));
+    const pages = batches(wanted, MAX_PER_PAGE).map((group) => page({ include: group.join(), orderby: 'include' }));
     return (await Promise.all(pages)).flatMap(({ items }) => items);
   }
 

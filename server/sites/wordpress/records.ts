@@ -1,3 +1,4 @@
+import { batches } from '../../common/batches.ts';
 import { gathering } from '../../common/gather.ts';
 import { asObject, asText, type Json, type JsonObject, isObject, pick } from '../../common/json.ts';
 import { SiteUnavailable } from '../../common/problem.ts';
@@ -12,10 +13,6 @@ import { plainText } from './text.ts';
 const MAX_CELL_LENGTH = 120;
 /** Whole articles are large; fewer to a request keeps PHP within its memory, and the requests run side by side. */
 export const RECORDS_PER_READ = MAX_PER_PAGE / 2;
-
-export function inGroupsOf<Item>(size: number, items: Item[]): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
-}
 
 export function isNumericId(id: RecordId): boolean {
   return /^[1-9]\d{0,15}$/.test(String(id));
@@ -119,7 +116,7 @@ export async function readRecords(api: RestApi, panel: Panel, ids: RecordId[]): 
   };
   const found = unpaged
     ? await readWholeList(api, panel)
-    : (await Promise.all(inGroupsOf(RECORDS_PER_READ, wanted.filter(isNumericId)).map(readGroup))).flat();
+    : (await Promise.all(batches(wanted.filter(isNumericId), RECORDS_PER_READ).map(readGroup))).flat();
   const byId = new Map(found.map((record) => [String(record.id), record]));
   return wanted.flatMap((id) => byId.get(id) ?? []);
 }

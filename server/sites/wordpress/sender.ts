@@ -1,11 +1,12 @@
 import PQueue from 'p-queue';
+import { batches } from '../../common/batches.ts';
 import { asList, asObject, isObject } from '../../common/json.ts';
 import { Problem, toProblem } from '../../common/problem.ts';
 import { failedWrite, notRun, unsent } from '../http/failures.ts';
 import type { Outcome, RecordRequest } from '../operation.ts';
 import type { DriverNotes } from '../site.ts';
 import { type Call, callFor } from './calls.ts';
-import { inGroupsOf, toRecord } from './records.ts';
+import { toRecord } from './records.ts';
 import { type Answer, type RestApi, errorCode, queryText } from './rest-api.ts';
 import { shapeOf } from './shape.ts';
 import { noteComments, restoreComments } from './trashed-comments.ts';
@@ -66,7 +67,7 @@ export class Sender {
       },
     );
     await Promise.all([
-      ...inGroupsOf(BATCH_SIZE, batch).map((group) => this.#sendTogether(group)),
+      ...batches(batch, BATCH_SIZE).map((group) => this.#sendTogether(group)),
       ...alone.map((job) => this.#sendAlone(job)),
       ...inTurn.map((job) => this.#oneAtATime.add(() => this.#sendAlone(job).then(() => this.#placeWidget(job)))),
     ]);
