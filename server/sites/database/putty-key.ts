@@ -1,10 +1,9 @@
-import { argon2, createDecipheriv, createHash, createHmac, type Argon2Algorithm } from 'node:crypto';
-import { promisify } from 'node:util';
+import { createDecipheriv, createHash, createHmac } from 'node:crypto';
 import { ed25519Key, openSshKey, packFields, uint32, unpackFields } from './openssh-key.ts';
 
 /** PuTTYgen's defaults are 8 MiB and some tens of passes. */
-const MAX_ARGON2_KIB = 1024 * 1024;
-const MAX_ARGON2_KIB_PASSES = 16 * 1024 * 1024;
+const MAX_ARGON2_KIB = 256 * 1024;
+const MAX_ARGON2_KIB_PASSES = 4 * 1024 * 1024;
 
 export class WrongPassphrase extends Error {}
 
@@ -23,14 +22,20 @@ async function version3Secrets(passphrase: string, header: (name: string) => str
   const memory = Number(header('Argon2-Memory'));
   const passes = Number(header('Argon2-Passes'));
   if (memory > MAX_ARGON2_KIB || memory * passes > MAX_ARGON2_KIB_PASSES) throw new Error('Too costly to unlock');
-  const derived = await promisify(argon2)(header('Key-Derivation').toLowerCase() as Argon2Algorithm, {
-    message: passphrase,
-    nonce: Buffer.from(header('Argon2-Salt'), 'hex'),
+  if (passphrase === '') throw new WrongPassphrase();
+  // Electron's crypto library has no Argon2, so Node's own would fail in the desktop app.
+  const { argon2d, argon2i, argon2id } = await import('hash-wasm');
+  const derive = { Argon2d: argon2d, Argon2i: argon2i, Argon2id: argon2id }[header('Key-Derivation')];
+  if (!derive) throw new Error('Unknown key derivation');
+  const hex = await derive({
+    password: passphrase,
+    salt: Buffer.from(header('Argon2-Salt'), 'hex'),
     parallelism: Number(header('Argon2-Parallelism')),
-    tagLength: 80,
-    memory,
-    passes,
+    hashLength: 80,
+    memorySize: memory,
+    iterations: passes,
   });
+  const derived = Buffer.from(hex, 'hex');
   return { key: derived.subarray(0, 32), iv: derived.subarray(32, 48), macKey: derived.subarray(48) };
 }
 
