@@ -49,7 +49,8 @@ export class ConfigFile {
         // Renaming over a file would get past its read-only flag.
         if ((statSync(file).mode & OWNER_MAY_WRITE) === 0) throw this.#blocked('read-only');
         writeFileAtomic.sync(`${file}.paneldesk-backup`, this.#text, { mode: OWNER_ONLY });
-        writeFileAtomic.sync(file, text);
+        // The entry holds a token, with which any user of this computer could call the server.
+        writeFileAtomic.sync(file, text, change.add ? { mode: OWNER_ONLY } : {});
       }
     } catch (error) {
       throw this.#explain(error);

@@ -32,7 +32,7 @@ describe("saving a client's settings", () => {
     expect(modeOf(file)).toBe(0o600);
   });
 
-  it('writes through a link, keeps the permissions and the byte order mark, and leaves a private backup', () => {
+  it('writes through a link, keeps the byte order mark, and leaves the file and its backup private', () => {
     const target = join(folder.path, 'dotfile.json');
     const original = '\uFEFF{"שם": "דנה"}';
     writeFileSync(target, original);
@@ -41,7 +41,7 @@ describe("saving a client's settings", () => {
     add();
     expect(lstatSync(file).isSymbolicLink()).toBe(true);
     expect(readFileSync(target, 'utf8')).toMatch(/^\uFEFF\{[^]*"ours"[^]*"שם": "דנה"\}$/);
-    expect(modeOf(target)).toBe(0o640);
+    expect(modeOf(target)).toBe(0o600);
     expect(readFileSync(`${file}.paneldesk-backup`, 'utf8')).toBe(original);
     expect(modeOf(`${file}.paneldesk-backup`)).toBe(0o600);
   });
