@@ -6,7 +6,7 @@ const MAX_LINE_LENGTH = 128 * 1024 * 1024;
 export interface Message {
   id?: string | number | null;
   method?: unknown;
-  params?: { name?: unknown; uri?: unknown; _meta?: Record<string, unknown> };
+  params?: { name?: unknown; uri?: unknown; requestId?: unknown; _meta?: Record<string, unknown> };
 }
 
 /**

@@ -22,7 +22,9 @@ if (!/^[!-~]+$/.test(token)) {
 
 const home = dataFolder();
 const link = new OwnerLink(home, () => startInBackground(home));
-const streams = new Set<IncomingMessage>();
+/** By request id. A cancelled request leaves `awaited`, and nothing more is said about it. */
+const awaited = new Set<unknown>();
+const streams = new Map<unknown, IncomingMessage>();
 const commonHeaders = {
   authorization: `Bearer ${token}`,
   'content-type': 'application/json',
@@ -34,23 +36,24 @@ function fail(id: Message['id'], error: object): void {
   process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, error })}\n`);
 }
 
-/** A subscription, which stays open until the client leaves. */
-function relayEvents(reply: IncomingMessage): Promise<void> {
-  streams.add(reply);
+/** A subscription, which stays open until the client cancels it or leaves. */
+function relayEvents(id: Message['id'], reply: IncomingMessage): Promise<void> {
+  streams.set(id, reply);
   const relay = lineSplitter((line) => line?.startsWith('data: {') && process.stdout.write(`${line.slice(6)}\n`));
   return new Promise<void>((resolve, reject) => {
     reply.setEncoding('utf8').on('data', relay);
     reply.on('error', () => reject(connectionLost())).on('close', resolve);
-  }).finally(() => streams.delete(reply));
+  }).finally(() => streams.delete(id));
 }
 
 async function carry(line: string, message: Message, awaitsReply: boolean): Promise<void> {
   const headers = { ...commonHeaders, ...protocolHeaders(message, negotiatedVersion) };
   const reply = await link.send({ method: 'POST', path: '/system/mcp', headers: () => headers, body: line });
   const type = reply.headers['content-type'] ?? '';
-  if (type.startsWith('text/event-stream')) return relayEvents(reply);
+  const isAwaited = (): boolean => awaitsReply && awaited.has(message.id);
+  if (type.startsWith('text/event-stream')) return isAwaited() ? relayEvents(message.id, reply) : void reply.destroy();
   const body = await readBody(reply);
-  if (!awaitsReply) return;
+  if (!isAwaited()) return;
   if (!type.startsWith('application/json'))
     throw new Problem('internal', `Paneldesk answered with HTTP status ${reply.statusCode} and no message.`);
   // A refusal made before the body was read has no id, and the client would wait for ever.
@@ -74,11 +77,18 @@ function receive(line: string | null): void {
   if (typeof message !== 'object' || message === null || Array.isArray(message))
     return fail(null, { code: INVALID_REQUEST, message: 'Send one JSON-RPC object a line, with no batches.' });
   const awaitsReply = message.id !== undefined && !('result' in message || 'error' in message);
-  carry(text, message, awaitsReply).catch((error: unknown) => {
-    const { message: reason, code } = toProblem(error);
-    if (awaitsReply) fail(message.id, { code: SERVER_ERROR, message: reason, data: { code } });
-    else console.error(reason);
-  });
+  if (awaitsReply) awaited.add(message.id);
+  if (message.method === 'notifications/cancelled') {
+    awaited.delete(message.params?.requestId);
+    streams.get(message.params?.requestId)?.destroy();
+  }
+  carry(text, message, awaitsReply)
+    .catch((error: unknown) => {
+      const { message: reason, code } = toProblem(error);
+      if (!awaitsReply) console.error(reason);
+      else if (awaited.has(message.id)) fail(message.id, { code: SERVER_ERROR, message: reason, data: { code } });
+    })
+    .finally(() => awaitsReply && awaited.delete(message.id));
 }
 
 const split = lineSplitter(receive);
@@ -87,5 +97,5 @@ process.stdin.setEncoding('utf8').on('data', split);
 // Calls under way still get their replies; then nothing is left to keep the process alive.
 process.stdin.on('end', () => {
   split('\n');
-  for (const stream of streams) stream.destroy();
+  for (const stream of streams.values()) stream.destroy();
 });

@@ -63,6 +63,7 @@ export function mcpEndpoint(core: Core): Router {
     const { code, message } = toProblem(error);
     const refusal = REFUSALS[code];
     if (!refusal) core.log.fault('serving MCP', error);
+    if (code === 'not_authenticated') response.setHeader('www-authenticate', 'Bearer');
     const id = isObject(request.body) ? request.body.id : undefined;
     if (!response.headersSent) sendError(response, ...(refusal ?? [500, INTERNAL_ERROR]), message, id);
   };

@@ -20,6 +20,9 @@ import { WriteCalls } from './write-calls.ts';
 /** Clients give up after a minute. Work is told to wrap up at this limit, and is cut off a tenth later. */
 const REPLY_LIMIT = 48 * SECOND;
 
+/** WIZZO's SEO tools and products, which a tool of the same name here would hide. */
+const SITE_PREFIX = /^(seo|kama|poosh|seok)_/;
+
 export type ToolResult = { ok: true; data: object; images?: ToolImage[] } | ({ ok: false } & ProblemData);
 
 export interface CallOrigin {
@@ -58,7 +61,7 @@ export class Toolbox {
   }
 
   add(tool: Tool): void {
-    if (!/^[\w-]{1,64}$/.test(tool.name) || this.#own.has(tool.name) || tool.name.startsWith('seo_')) {
+    if (!/^[\w-]{1,64}$/.test(tool.name) || this.#own.has(tool.name) || SITE_PREFIX.test(tool.name)) {
       throw new Problem(
         'tool_name_taken',
         `"${tool.name}" is reserved, taken or not a valid name. Use letters, digits and _, and pick another.`,

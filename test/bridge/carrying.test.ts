@@ -72,6 +72,23 @@ describe('the bridge', () => {
     expect(client.replies().map((reply) => reply.id)).toEqual([0, 'slow']);
   });
 
+  test('says nothing more about a cancelled call, and closes a cancelled subscription', async () => {
+    const closed = Promise.withResolvers<void>();
+    await scriptedOwner((request, response) => {
+      if (request.body.id === 'listening') response.on('close', closed.resolve).type('text/event-stream').write('\n');
+      else if (request.body.id === 'slow') void closed.promise.then(() => echo(request, response));
+      else echo(request, response);
+    });
+    const client = bridge();
+    for (const id of ['listening', 'slow']) client.send({ id, method: 'tools/call' });
+    await client.ask('ping');
+    for (const requestId of ['slow', 'listening'])
+      client.send({ method: 'notifications/cancelled', params: { requestId } });
+    await closed.promise;
+    await client.end();
+    expect(client.replies().map(({ id }) => id)).toEqual(['ask-1']);
+  });
+
   test('answers bad lines itself, says nothing to a notification, and carries on', async () => {
     const { seen } = await scriptedOwner();
     const client = bridge();
