@@ -159,6 +159,7 @@ describe.skipIf(lacksMariaDb)('the network in between', () => {
       true,
       false,
     ]);
+    expect(usesTls({ ...remote, host: '127.0.0.999' })).toBe(true);
     expect([crossesNetworkInClear(remote), crossesNetworkInClear({ ...remote, tls: false })]).toEqual([false, true]);
   });
 

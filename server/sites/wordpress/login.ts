@@ -1,5 +1,5 @@
 import { escapeUTF8 } from 'entities';
-import { isObject } from '../../common/json.ts';
+import { asObject, isObject } from '../../common/json.ts';
 import { type Problem, SiteUnavailable } from '../../common/problem.ts';
 import { notRun } from '../http/failures.ts';
 import { findJson } from '../http/reply.ts';
@@ -59,8 +59,7 @@ async function findCause(http: SiteHttp, home: string, login: Login, siteCode = 
       () => undefined,
     );
   const namespaces = isObject(index) && Array.isArray(index.namespaces) ? index.namespaces.map(String) : undefined;
-  const isOffered =
-    isObject(index) && isObject(index.authentication) && 'application-passwords' in index.authentication;
+  const isOffered = 'application-passwords' in asObject(asObject(index).authentication);
   if (siteCode.startsWith('application_passwords_disabled') || (namespaces && !isOffered)) {
     return passwordsOff(home, namespaces ?? []);
   }

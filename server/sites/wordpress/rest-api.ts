@@ -78,8 +78,7 @@ export class RestApi {
   }
 
   async get(route: string, query: Query = {}): Promise<JsonObject> {
-    const { body } = await this.#read(route, query);
-    return isObject(body) ? body : {};
+    return asObject((await this.#read(route, query)).body);
   }
 
   async page(route: string, query: Query): Promise<Page> {
@@ -130,9 +129,9 @@ export class RestApi {
 
   /** Words an error that WordPress answered with. */
   refusal(answer: Pick<Answer, 'status' | 'body'>): Problem {
-    const body = isObject(answer.body) ? answer.body : {};
+    const body = asObject(answer.body);
     const worded = (text: Json | undefined): string => this.http.redact(plainText(text, 400));
-    const params = isObject(body.data) && isObject(body.data.params) ? Object.entries(body.data.params) : [];
+    const params = Object.entries(asObject(asObject(body.data).params));
     const detail = [body.message, ...params.map(([, reason]) => reason)].map(worded).join(' ');
     const invalid = params.length > 0 && Object.fromEntries(params.map(([name, reason]) => [name, worded(reason)]));
     const extra = { detail, site_code: errorCode(answer), validation_errors: invalid || undefined };
