@@ -7,7 +7,6 @@ import type { ReactNode } from 'react';
 import { api, type Outputs } from '../api/client.ts';
 import { saveFile } from '../components/save-file.ts';
 import { Empty, Loaded } from '../components/states.tsx';
-import { useFormats } from '../i18n/format.ts';
 import { CopyText } from '../setup/copy-text.tsx';
 import { ClientRow } from './client-row.tsx';
 import classes from './clients.module.css';
@@ -65,7 +64,6 @@ function FirstPrompt({ site }: { site: string }): ReactNode {
 /** The installed AI apps, each with its switch for one site. */
 export function ConnectClients({ site }: { site: string }): ReactNode {
   const t = useClientsStrings();
-  const formats = useFormats();
   // An app may have been installed, or its settings mended, in another window.
   const query = useQuery(api.clients.list.queryOptions({ site }, { refetchOnWindowFocus: true }));
   const lookAgain = (): void => void query.refetch();
@@ -95,7 +93,7 @@ export function ConnectClients({ site }: { site: string }): ReactNode {
               )}
               {shown.length > 0 && absent.length > 0 && (
                 <Text size="xs" c="dimmed" className={classes.absent}>
-                  {t('absent', { apps: formats.list(absent) })}{' '}
+                  {t('absent', { apps: absent.join(', ') })}{' '}
                   <Anchor component="button" type="button" underline="always" inherit onClick={lookAgain}>
                     {t('lookAgain')}
                   </Anchor>

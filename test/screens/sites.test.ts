@@ -55,6 +55,7 @@ describe.skipIf(lacksChromium)('the sites screen, on the stand-in', () => {
     await expect(app.desk.api.sites.checkFile.mutate({ file, replacing: 'Harbour News' })).rejects.toThrow(
       /Enter it again/,
     );
+    page.removeAllListeners('requestfinished');
     const received = (await Promise.all(answers)).join();
     expect(received).toContain('"token":""');
     expect(received).not.toContain(site.tokens.full);
