@@ -3,7 +3,6 @@ import IconAlertTriangle from '@tabler/icons-react/icons/IconAlertTriangle';
 import IconLink from '@tabler/icons-react/icons/IconLink';
 import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
 import { type ReactNode, useState } from 'react';
-import { shorten } from '../../server/common/text.ts';
 import type { Finding } from './compare.ts';
 import classes from './diff.module.css';
 import { Revealed } from './pieces.tsx';
@@ -29,7 +28,7 @@ export function Findings({ findings }: { findings: Finding[] }): ReactNode {
             <Symbol size={15} aria-hidden />
             <b>{t(`${fate}.${kind}`)}</b>
             <bdi>
-              <Revealed text={shorten(text, LONGEST_TEXT)} />
+              <Revealed text={text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text} />
             </bdi>
           </li>
         );

@@ -1,7 +1,6 @@
 import IconCode from '@tabler/icons-react/icons/IconCode';
 import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
 import { Fragment, type ReactNode } from 'react';
-import { shorten } from '../../server/common/text.ts';
 import type { Piece } from './compare-lines.ts';
 import classes from './diff.module.css';
 import { INVISIBLE, nameOfInvisible } from './invisible.ts';
@@ -37,7 +36,8 @@ function Styled({ text, look }: Run): ReactNode {
     const Symbol = look.standsFor === 'image' ? IconPhoto : IconCode;
     return (
       <bdi className={classes.standIn}>
-        <Symbol size={14} aria-hidden /> <Revealed text={shorten(text, LONGEST_STAND_IN)} />
+        <Symbol size={14} aria-hidden />{' '}
+        <Revealed text={text.length > LONGEST_STAND_IN ? `${text.slice(0, LONGEST_STAND_IN)}…` : text} />
       </bdi>
     );
   }
