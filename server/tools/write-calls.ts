@@ -25,7 +25,7 @@ type Stored = { data: JsonObject } | ProblemData;
 
 function unpack(answer: Stored): JsonObject {
   if ('data' in answer) return answer.data;
-  throw new Problem(answer.code, answer.error, answer.extra);
+  throw Problem.from(answer);
 }
 
 /** Takes a call of a write tool onto the write road, exactly once however often it arrives. */
