@@ -1,4 +1,4 @@
-import { Button, Card, Group, NativeSelect, TextInput } from '@mantine/core';
+import { Button, Card, Group, NativeSelect } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import IconActivity from '@tabler/icons-react/icons/IconActivity';
 import IconSearch from '@tabler/icons-react/icons/IconSearch';
@@ -11,6 +11,7 @@ import { api } from '../api/client.ts';
 import { ItemDialog } from '../components/item-dialog.tsx';
 import { LoadMore } from '../components/load-more.tsx';
 import { Page } from '../components/page.tsx';
+import { SearchField } from '../components/search-field.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { VirtualList } from '../components/virtual-list.tsx';
 import { CallDetails, CallRow, OUTCOME_COLORS } from './call.tsx';
@@ -33,15 +34,10 @@ function Filters({
   const outcomes = Object.keys(OUTCOME_COLORS) as CallOutcome[];
   return (
     <Group gap="xs">
-      <TextInput
-        type="search"
-        flex="1 1 220px"
-        maxLength={200}
-        aria-label={t('search')}
-        placeholder={t('search')}
-        leftSection={<IconSearch size={16} />}
+      <SearchField
+        label={t('search')}
         value={filter.text ?? ''}
-        onChange={({ target }) => onChange({ ...filter, text: target.value || undefined })}
+        onChange={(text) => onChange({ ...filter, text: text || undefined })}
       />
       <NativeSelect
         w={170}

@@ -1,4 +1,4 @@
-import { Button, Group, SegmentedControl, TextInput } from '@mantine/core';
+import { Button, Group, SegmentedControl } from '@mantine/core';
 import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
 import IconSearch from '@tabler/icons-react/icons/IconSearch';
 import IconUpload from '@tabler/icons-react/icons/IconUpload';
@@ -10,6 +10,7 @@ import { api } from '../api/client.ts';
 import { ItemDialog } from '../components/item-dialog.tsx';
 import { LoadMore } from '../components/load-more.tsx';
 import { Page } from '../components/page.tsx';
+import { SearchField } from '../components/search-field.tsx';
 import { NoSite, useSiteChoice } from '../components/site-choice.tsx';
 import { Empty, Loaded, Loading } from '../components/states.tsx';
 import { CoverageLine } from './coverage.tsx';
@@ -54,16 +55,7 @@ function SiteLibrary({ siteId }: { siteId: number }): ReactNode {
   return (
     <>
       <Group gap="xs">
-        <TextInput
-          type="search"
-          flex="1 1 240px"
-          maxLength={200}
-          aria-label={t('search')}
-          placeholder={t('search')}
-          leftSection={<IconSearch size={16} />}
-          value={text}
-          onChange={({ target }) => setText(target.value)}
-        />
+        <SearchField label={t('search')} value={text} onChange={setText} />
         <SegmentedControl
           aria-label={t('kind')}
           value={kind}

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { accessibilityFaults, lacksChromium } from '../support/browser.ts';
+import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { button, reviewDesk } from './approvals-setup.ts';
 
@@ -42,6 +42,7 @@ describe.skipIf(lacksChromium)('the activity', () => {
 
     await rows.getByRole('button').press('Enter');
     await page.getByRole('dialog').getByText('"value": "<b>Bold</b>"').waitFor();
+    await screenshot(page, 'activity-call');
     expect(await accessibilityFaults(page)).toEqual([]);
     await page.keyboard.press('Escape');
     await expect.poll(() => rows.locator('button:focus').count()).toBe(1);

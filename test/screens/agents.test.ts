@@ -4,6 +4,7 @@ import { connectAgent } from '../support/agent.ts';
 import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { button, inDialog, reviewDesk } from './approvals-setup.ts';
+import { withoutRealClients } from './import-setup.ts';
 
 async function save(page: Page) {
   await button(page, 'Save').click();
@@ -15,6 +16,7 @@ describe.skipIf(lacksChromium)('the agents', () => {
   beforeAll(async () => void (site = await startTestStandIn()));
   afterAll(() => site?.close());
   const review = reviewDesk(() => site.tokenFile());
+  withoutRealClients();
 
   async function openNew() {
     const agent = await review.desk.addAgent(site.tokenFile().name, { name: 'Helper' });
@@ -82,6 +84,7 @@ describe.skipIf(lacksChromium)('the agents', () => {
     await page.getByRole('tab', { name: 'Playbook' }).click();
     await agent.call('update_playbook', { playbook: 'Check the links' });
     await page.getByRole('alert').getByText('Check the links').waitFor();
+    await screenshot(page, 'agents-playbook');
     expect(await accessibilityFaults(page)).toEqual([]);
     await save(page);
     expect(JSON.stringify(await agent.call('list_panels'))).toContain('כותרות קצרות');
@@ -93,6 +96,7 @@ describe.skipIf(lacksChromium)('the agents', () => {
     await page.getByRole('region', { name: 'Your feedback' }).getByText('Too short').waitFor();
     const notes = page.getByRole('region', { name: 'Its notes' });
     await notes.getByText('<i>Page 3</i>').waitFor();
+    await screenshot(page, 'agents-memory');
     expect(await accessibilityFaults(page)).toEqual([]);
     await notes.getByRole('button', { name: 'Forget' }).click();
     await inDialog(page, 'Forget').click();
@@ -100,6 +104,7 @@ describe.skipIf(lacksChromium)('the agents', () => {
 
     await page.getByRole('tab', { name: 'Runs' }).click();
     await page.getByRole('row').filter({ hasText: 'Active' }).waitFor();
+    await screenshot(page, 'agents-runs');
   });
 
   it('renews an expired agent, and revokes it after saying what is lost', async () => {

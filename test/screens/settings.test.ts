@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { version } from '../../server/common/layout.ts';
 import { RETENTION } from '../../server/store/retention.ts';
-import { accessibilityFaults, lacksChromium } from '../support/browser.ts';
+import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
 import { photo, writeFiles } from '../support/photos.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { button, reviewDesk } from './approvals-setup.ts';
-import { asDesktopApp } from './import-setup.ts';
+import { asDesktopApp, withoutRealClients } from './import-setup.ts';
 
 describe.skipIf(lacksChromium)('the settings', () => {
   const folder = scratchFolder('shared');
@@ -15,6 +15,7 @@ describe.skipIf(lacksChromium)('the settings', () => {
   beforeAll(async () => void (site = await startTestStandIn()));
   afterAll(() => site?.close().finally(folder.remove));
   const review = reviewDesk(() => site.tokenFile());
+  withoutRealClients();
   const stored = () => review.desk.core.settings.get();
 
   it('changes the theme, notifications and language at once, and tells what is kept where', async () => {
@@ -74,8 +75,9 @@ describe.skipIf(lacksChromium)('the settings', () => {
     await button(page, 'Run the check-up').click();
     await button(page, 'Copy the report').click();
     const report = await page.evaluate(() => navigator.clipboard.readText());
+    await screenshot(page, 'settings-check-up');
     expect(report).toContain('passed: site 1 (wizzo)');
-    expect(report).not.toContain('127.0.0.1');
+    expect(report).not.toMatch(/127\.0\.0\.1|settings_file/);
     expect(await accessibilityFaults(page)).toEqual([]);
   });
 });
