@@ -42,7 +42,7 @@ async function planAttaching(target: z.output<typeof attach>, id: RecordId, plan
   if (!target) return;
   const address = addressOf(target);
   const [, field] = await planner.withPanel(address, ({ schema }) => {
-    const fields = [...fieldsOf(schema).values()].filter(({ type }) => ['file', 'gallery', 'widget'].includes(type));
+    const fields = [...fieldsOf(schema).values()].filter(({ type }) => type === 'file' || type === 'gallery');
     const named = fields.find(({ name }) => target.field === name || target.field === `${name}_sid`);
     if (named) return named;
     const valid = fields.map(({ name }) => name);
