@@ -4,6 +4,7 @@ import type { SiteDatabase } from './database/site-database.ts';
 import type { MediaAbilities, MediaStore } from './media-store.ts';
 import type { CallOperation, Caution, Forecast, Outcome, RecordRequest } from './operation.ts';
 import type {
+  Fields,
   Panel,
   PanelAddress,
   PanelSchema,
@@ -82,6 +83,8 @@ export interface Site {
    * When planning, ids may still be negative placeholders, and the record may be one that is yet to be inserted.
    */
   foresee(request: RecordRequest): Forecast;
+  /** Throws `exists_already` where the site would refuse these values because of a record that it has. */
+  refuseTwin?(panel: Panel, fields: Fields): Promise<void>;
   /** Cautions that cost requests, asked for only when a person will review. One list for each record. */
   reviewCautions?(panel: Panel, records: SiteRecord[]): Promise<Caution[][]>;
   /**

@@ -1,6 +1,7 @@
 import { Problem } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { Field, Panel, RecordId, SiteRecord } from '../sites/panel.ts';
+import { recordKey } from '../sites/record-copies.ts';
 import type { PlannedChange } from './change.ts';
 import type { RoadParts } from './parts.ts';
 import { idsIn, isPlaceholder } from './placeholders.ts';
@@ -105,6 +106,19 @@ async function addReviewCautions({ site }: Connection, planned: RecordPlan[]): P
   }
 }
 
+/** Found only after approval, a twin would take with it all that the agent went on to build on the new record. */
+async function refuseTwin(parts: RoadParts, connection: Connection, { panel, plan }: RecordPlan): Promise<void> {
+  if (plan.operation.kind !== 'insert') return;
+  await connection.site.refuseTwin?.(panel, plan.operation.fields).catch((error: unknown) => {
+    if (!(error instanceof Problem)) throw error;
+    if (error.code !== 'exists_already') return;
+    const isGoing = `record_key = ? AND site_id = ? AND status IN ('pending', 'approved')`;
+    // A queued change may yet rename or delete the twin.
+    if (parts.writes.where(isGoing, recordKey(panel, error.extra?.id as RecordId), connection.id).length === 0)
+      throw error;
+  });
+}
+
 /** Adds to the plans what a reviewer needs beyond the values, while the site can still be asked. */
 export async function annotate(
   parts: RoadParts,
@@ -118,6 +132,7 @@ export async function annotate(
   if (connection.health.state === 'offline') return;
   await Promise.all([
     nameIds(parts, connection, planned),
+    ...planned.map((entry) => refuseTwin(parts, connection, entry)),
     reviewed && addReviewCautions(connection, planned),
     ...planned.map(({ panel, plan }) => noteUses(connection, panel, plan)),
   ]);

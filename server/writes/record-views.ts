@@ -1,8 +1,9 @@
 import type { Caller } from '../agents/agent.ts';
 import type { Reading } from '../agents/readings.ts';
+import { pick } from '../common/json.ts';
 import { Problem, SiteUnavailable } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
-import type { Panel, RecordId, SiteRecord } from '../sites/panel.ts';
+import type { Fields, Panel, RecordId, SiteRecord } from '../sites/panel.ts';
 import { recordKey } from '../sites/record-copies.ts';
 import { changedSince, compareBaseline } from './baseline.ts';
 import { type Change, type PlannedChange, UNSETTLED } from './change.ts';
@@ -124,8 +125,12 @@ export class RecordViews {
 
   /** The fields that the plan relies on, and that somebody changed after the agent read them. */
   changedSinceRead(view: RecordView, plan: PlannedChange, checked: string[]): string[] {
-    const seen = this.seen(view);
-    if (!seen || !view.stored) return [];
+    if (!view.stored) return [];
+    const read = this.seen(view) ?? { values: {}, cells: {} };
+    const rewritten = Object.keys(plan.after).filter(
+      (name) => plan.shown[name]?.type === 'html' && !plan.spans?.[name] && !(name in read.values),
+    );
+    const seen = { ...read, values: { ...this.#authored(view.key, rewritten), ...read.values } };
     const known = view.earlier.reduce((reading, change) => withChange(reading, change.plan, false), seen);
     return changedSince(seen, view.stored, checked, plan.shown).filter((name) => {
       const [spans, text] = [plan.spans?.[name], known.values[name]];
@@ -135,6 +140,24 @@ export class RecordViews {
 
   seen(view: RecordView): Reading | undefined {
     return this.#caller && this.#parts.readings.get(this.#caller.run, view.key);
+  }
+
+  /** An agent rewrites an article of its own from memory, without reading it, so what it wrote stands for its reading. */
+  #authored(key: string, names: string[]): Fields {
+    if (names.length === 0 || !this.#caller) return {};
+    const { writes } = this.#parts;
+    const own = "record_key = ? AND agent_id = ? AND open = 0 AND +status = 'applied'";
+    if (!writes.store.get(`SELECT 1 FROM changes WHERE ${own} AND kind = 'insert'`, key, this.#caller.agent.id))
+      return {};
+    const known: Fields = {};
+    for (const { plan, result, corrected } of writes.where(`${own} ORDER BY c.id`, key, this.#caller.agent.id)) {
+      for (const [name, stored] of Object.entries(pick(result.after ?? {}, names))) {
+        // Null stands for a text that holds words which the agent has never seen.
+        const isNews = corrected || (plan.spans?.[name] && result.before?.[name] !== known[name]);
+        known[name] = isNews ? null : stored;
+      }
+    }
+    return known;
   }
 
   /** A queued change that a colleague has overtaken will go stale, so nothing should be built on it. */

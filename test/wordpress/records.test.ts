@@ -53,7 +53,7 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     const seen = [
       await admin.update('posts', id, { title: 'Still locked' }),
       await admin.rows('posts'),
-      await admin.open('posts'),
+      (await admin.open('posts')).schema.form,
     ];
     expect(JSON.stringify(seen)).not.toMatch(/sesame|password/);
     expect(await admin.read('posts', id)).toMatchObject({ values: { content: 'Inside' } });

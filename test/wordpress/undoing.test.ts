@@ -9,7 +9,8 @@ describe.skipIf(lacksWordPress)("undoing an agent's work on WordPress", () => {
   const make = async (panel: string, fields: object) => (await wp.rest('POST', `/wp/v2/${panel}`, fields)).id;
   const stored = async (panel: string, id: unknown) => {
     const { modified: _modified, ...fields } = (await agent.call('get_record', { panel, id })).fields;
-    return fields;
+    // An undated draft shows the time of its last save.
+    return fields.status === 'draft' ? { ...fields, date: undefined } : fields;
   };
 
   /** Gives the undo's one change. */

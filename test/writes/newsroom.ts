@@ -11,7 +11,8 @@ export function useNewsroom() {
     agent: (options?: Record<string, unknown>) => room.desk.addAgent('news', options),
     /** A new draft, made behind Paneldesk's back. */
     async article(body = '<p>First.</p>\n<p>Second.</p>') {
-      const id = 1000 + ++articles;
+      // With room between them for the articles that agents insert.
+      const id = 1000 + 100 * ++articles;
       await room.site.sql(
         'INSERT INTO CRM_articles (id, title, slug, summary, body, category_id, is_active) VALUES (?, ?, ?, ?, ?, 1, 0)',
         [id, `Story ${id}`, `story-${id}`, 'Summary', body],

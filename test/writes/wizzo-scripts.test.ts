@@ -32,6 +32,24 @@ it("writes a compound field's own parts, and no other field of the same name", a
   expect(await room.stored(article)).toMatchObject({ title: `Story ${article.id}`, meta_title: 'For search' });
 });
 
+it("does not let an agent rewrite its own article from memory over a colleague's edit", async () => {
+  const agent = await room.agent({ mode: 'auto' });
+  const fields = { title: 'Mine', category_id: 1, body: '<p>One.</p>' };
+  const article = { panel: 'articles', id: (await agent.call('save_record', { panel: 'articles', fields })).id };
+  const edit = (find: string, replace: string) =>
+    agent.call('edit_text', { ...article, field: 'body', edits: [{ find, replace }] });
+  const rewrite = (body: string) => ({ ...article, fields: { body } });
+  await edit('One', 'First');
+  await agent.call('save_record', rewrite('<p>Two.</p>'));
+  await room.colleagueSets(article, 'body', '<p>Two.</p><p>By a colleague.</p>');
+  expect((await agent.fail('save_record', rewrite('<p>Three.</p>'))).code).toBe('stale');
+  await edit('Two', 'Second');
+  expect((await agent.fail('save_record', rewrite('<p>Three.</p>'))).code).toBe('stale');
+  await agent.call('get_record', article);
+  await agent.call('save_record', rewrite('<p>Three.</p><p>By a colleague.</p>'));
+  expect((await room.stored(article)).body).toBe('<p>Three.</p><p>By a colleague.</p>');
+});
+
 it('says before a deletion which columns undo cannot bring back', async () => {
   const { cautions } = await (await room.agent()).call('delete_record', await room.article());
   expect(cautions).toContain('Undo cannot bring back: views, date_created.');

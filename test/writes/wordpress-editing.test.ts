@@ -71,6 +71,13 @@ describe.skipIf(lacksWordPress)("a newsroom's day on WordPress", () => {
       expect(await statusesOf(publishing)).toEqual(['applied']);
     });
 
+    it('does not publish at once a draft that is dated ahead, unless the date is dropped', async () => {
+      const post = await blog.make('posts', { date: '2099-01-01T09:00:00' });
+      expect((await blog.auto.fail('form_action', { ...post, action: 'Publish' })).code).toBe('dated_ahead');
+      const answer = await blog.auto.call('save_record', { ...post, fields: { status: 'publish', date: null } });
+      expect([answer.warning, (await blog.stored(post)).status]).toEqual([undefined, 'publish']);
+    });
+
     it("gives back a draft's own date", async () => {
       const post = await blog.make('posts', { date: '2020-05-01T10:00:00' });
       await blog.undo(await blog.apply('save_record', { ...post, fields: schedule }));
@@ -134,6 +141,17 @@ describe.skipIf(lacksWordPress)("a newsroom's day on WordPress", () => {
       await blog.queued.call('edit_text', { ...post, field: 'content', edits: [{ find: 'one', replace: 'two' }] });
       const { fields, once_approved } = await blog.queued.call('get_record', post);
       expect([fields.content, once_approved]).toEqual(['<p>one</p>', { content: '<p>two</p>' }]);
+    });
+
+    it('names the tag that exists, rather than queue a twin that would fail', async () => {
+      const tag = await blog.make('tags', { name: 'Q&A' });
+      const twin = { panel: 'tags', fields: { name: 'q&a' } };
+      expect(await blog.queued.fail('save_record', twin)).toMatchObject({
+        code: 'exists_already',
+        extra: { id: tag.id },
+      });
+      const deletion = await blog.queued.call('delete_record', tag);
+      expect((await blog.queued.call('save_record', twin)).approval_id).toBe(deletion.approval_id + 1);
     });
 
     it('puts a queued page in a queued menu', async () => {

@@ -6,7 +6,7 @@ import type { Field, Fields, Panel, SiteRecord } from '../panel.ts';
 import { actionTitles, actionsOf } from './actions.ts';
 import { removedMarkup } from './html-filter.ts';
 import { otherWidgetSettings } from './records.ts';
-import { planSchedule, siteTime } from './schedule.ts';
+import { planSchedule, refuseEmbargoed, siteTime } from './schedule.ts';
 import { FAMILIES, type Shape, WIDGET_TEXTS, shapeOf } from './shape.ts';
 
 const MAX_NAMED_LOSSES = 8;
@@ -106,7 +106,7 @@ function publishingCautions({ family }: Shape, stored: Fields, { status }: Field
 
 /** The password is no field, so undo would publish the post again without it. */
 function requirePasswordKept({ status }: Fields, record: SiteRecord | undefined): void {
-  if (status !== 'private' || !record?.driverNotes?.hasPassword) return;
+  if (status !== 'private' || !record?.driverNotes?.isProtected) return;
   throw new Problem(
     'password_at_risk',
     "Making this post private would erase its password for good. Switch it to draft, or do this in WordPress's admin.",
@@ -145,6 +145,7 @@ export function foresee({ panel, operation, record }: RecordRequest, now: number
   if (operation.kind === 'action') {
     const effects = { status: statusOfAction(shape, operation.action, record) };
     requirePasswordKept(effects, record);
+    if (effects.status === 'publish') refuseEmbargoed(stored, shape.zone, now);
     return {
       operation,
       effects,

@@ -13,6 +13,7 @@ import { newestIds, recordReader } from './records.ts';
 import { RestApi } from './rest-api.ts';
 import { listRows } from './rows.ts';
 import { BATCH_SIZE, Sender } from './sender.ts';
+import { refuseTwinTerm } from './terms.ts';
 
 const LOGIN_FAILURES = /^(login_refused|authorization_dropped|not_application_password|application_passwords_off)$/;
 
@@ -87,6 +88,7 @@ export function createWordPressSite(file: WordPressFile, { notes }: DriverContex
     newestIds: (panel) => newestIds(api, panel),
     findRecords: (panel, spellings, limit) => findRecords(api, panel, spellings, limit),
     foresee: (request) => foresee(request, api.now()),
+    refuseTwin: (panel, fields) => refuseTwinTerm(api, panel, fields),
     reviewCautions: (panel, records) => autosaveCautions(api, panel, records),
     send: (requests) => sender.send(requests),
     close: () => api.http.close(),

@@ -81,7 +81,7 @@ export function toRecord(panel: Panel, item: JsonObject): SiteRecord {
     unset: shape.family === 'post' && isUndatedDraft(values) ? ['date'] : undefined,
     driverNotes: {
       ...pick(item, ['modified_gmt', 'author_ip', 'author_user_agent']),
-      hasPassword: item.password ? true : undefined,
+      isProtected: item.password ? true : undefined,
     },
   };
 }

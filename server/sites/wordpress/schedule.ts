@@ -43,6 +43,14 @@ export function isAhead(date: string, zone: Zone, now: number): boolean {
   return date > wallClock(now + DUE_WITHIN_MS, zone);
 }
 
+/** In WordPress's editor the same button would schedule such a draft, so it may well not be meant to go out now. */
+export function refuseEmbargoed({ status, date }: Fields, zone: Zone, now: number): void {
+  if (status === 'future' || !isAhead(asText(date), zone, now)) return;
+  const detail = `${asText(date).replace('T', ' ')} (${zoneLabel(zone)})`;
+  const message = `This is dated ahead, ${detail}. To schedule it, save status "future"; to publish it now, save status "publish" with date null.`;
+  throw new Problem('dated_ahead', message, { detail });
+}
+
 /** WordPress decides between "published" and "scheduled" by the date alone, so the two fields travel together. */
 export function planSchedule(
   sent: Fields,
