@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    setupFiles: ['test/support/isolate-user.ts'],
     // Real servers start inside hooks, often on a busy machine.
     testTimeout: 120_000,
     hookTimeout: 240_000,

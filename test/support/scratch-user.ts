@@ -4,9 +4,9 @@ import { findClient, type ClientId } from '../../server/clients/known-clients.ts
 import { scratchFolder } from './scratch.ts';
 
 /** A user's folder with no AI client in it. A server that is given `env` cannot reach this machine's real clients. */
-export function scratchUser() {
+export function scratchUser(name = 'דנה כהן') {
   const { path, remove } = scratchFolder('user');
-  const folder = join(path, 'דנה כהן');
+  const folder = join(path, name);
   mkdirSync(folder);
   const env = {
     HOME: folder,
