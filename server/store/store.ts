@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3';
-import { mkdirSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { toProblem } from '../common/problem.ts';
 import { migrate } from './migrate.ts';
@@ -14,16 +14,18 @@ export class Store {
     let database: Database.Database | undefined;
     try {
       mkdirSync(home, { recursive: true, mode: 0o700 });
-      database = new Database(join(home, 'paneldesk.db'));
+      const file = join(home, 'paneldesk.db');
+      // SQLite opens a read-only file without a word, and leaves read-only files of its own beside it.
+      if (existsSync(file)) accessSync(file, constants.W_OK);
+      database = new Database(file);
       migrate(database, home);
       database.pragma('journal_mode = WAL');
       database.pragma('synchronous = NORMAL');
       database.pragma('foreign_keys = ON');
-      // SQLite opens a read-only file without a word, and would refuse only the first decision.
-      database.exec('BEGIN IMMEDIATE; COMMIT');
     } catch (error) {
       database?.close();
-      throw toProblem(error);
+      const isDenied = error instanceof Error && 'code' in error && (error.code === 'EACCES' || error.code === 'EPERM');
+      throw toProblem(isDenied ? Object.assign(error, { code: 'EROFS' }) : error);
     }
     this.database = database;
     this.#inTransaction = database.transaction((work: () => unknown) => work());

@@ -3,13 +3,14 @@ import type { Connection } from '../sites/connection.ts';
 import type { Outcome, RecordOperation, RecordRequest } from '../sites/operation.ts';
 import type { Panel, RecordId, SiteRecord } from '../sites/panel.ts';
 import { changedOnSite, compareBaseline, goneFromSite, presentValues } from './baseline.ts';
-import type { Change, ChangeResult } from './change.ts';
+import type { Change, ChangeResult, PlannedChange } from './change.ts';
 import { isUnchangedApproval, recordFailure, unresolvedId } from './outcomes.ts';
 import type { RoadParts } from './parts.ts';
 import { placeholdersIn } from './placeholders.ts';
 import { expectedValues } from './plan-record.ts';
 import { refusalsForUse } from './record-uses.ts';
 import { abandon, markApplied, returnToQueue, updateReading, withFinalIds } from './transitions.ts';
+import { sameValue } from './values.ts';
 import { type Intent, verify } from './verify.ts';
 
 interface Cleared {
@@ -20,6 +21,18 @@ interface Cleared {
 
 function operationOf(change: Change): RecordOperation {
   return change.plan.operation as RecordOperation;
+}
+
+/**
+ * The earlier change, less what it wrote that the plan did not count on. An undo follows other undos that may bring
+ * a colleague's value back, which must not pass for the site's spelling of the value that it expects.
+ */
+function asPlannedOn(earlier: Change, { before }: PlannedChange): Change {
+  const { plan, result } = earlier;
+  const isForeign = (name: string): boolean =>
+    name in plan.after && name in before && !sameValue(plan.after[name], before[name], plan.shown[name]);
+  const after = Object.entries(result.after ?? {}).filter(([name]) => !isForeign(name));
+  return { ...earlier, result: { ...result, after: Object.fromEntries(after) } };
 }
 
 /** Holds the change to its baseline. Answers what to send, or settles the change here. */
@@ -37,7 +50,10 @@ function check(
   if (placeholdersIn(plan).length > 0) return stop('stale', unresolvedId());
   if (operation.kind !== 'insert' && !record) return stop('stale', goneFromSite(plan.title));
 
-  const earlier = parts.writes.needsOf(change.id).filter((need) => need.recordKey === change.recordKey);
+  const earlier = parts.writes
+    .needsOf(change.id)
+    .filter((need) => need.recordKey === change.recordKey)
+    .map((need) => asPlannedOn(need, plan));
   const { conflicts = [], edited, spans } = record ? compareBaseline(plan, record, earlier) : {};
   if (record && conflicts.length > 0)
     return stop('stale', changedOnSite(plan.title, conflicts), { present: presentValues(record, conflicts) });

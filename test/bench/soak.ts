@@ -11,7 +11,7 @@ const panel = 'articles';
 /** A kill resets memory, so the last part of the calls has none, and memory is measured there. */
 const SHARE_WITH_KILLS = 0.6;
 const MEMORY_SAMPLES = 8;
-const DRAIN_LIMIT_MS = 120_000;
+const WAIT_LIMIT_MS = 120_000;
 const MARK = /\[\d+\]/g;
 
 /** Repeats the call, as a client would, until it has an answer that leaves no doubt. */
@@ -27,6 +27,11 @@ async function callUntilAnswered(desk: ServedDesk, token: string, name: string, 
     assert.ok(!reply.result.isError, `${name} ${JSON.stringify(input)}: ${data.error}`);
     return data;
   }
+}
+
+async function waitWhile(isOpen: () => Promise<boolean>) {
+  const end = performance.now() + WAIT_LIMIT_MS;
+  for (; await isOpen(); await sleep(100)) assert.ok(performance.now() < end, 'A write is stuck.');
 }
 
 /** Approves everything, and has what is uncertain sent again, which Paneldesk does only if it finds no trace of it. */
@@ -107,6 +112,10 @@ export async function soak({ agents = 20, calls = 100_000, kills = 200, seed = 1
           ? call('save_record', { ...common, fields: { title: mark, summary: 'soak', category_id: 1 } })
           : call('edit_text', { ...common, id, field: 'body', edits: [{ find: 'Log:', replace: `Log: ${mark}` }] }));
         if (answer.repeated) progress.repeated++;
+        // Queueing is quicker than sending, so an agent that never waited would only grow the queue.
+        const isOpen = async () =>
+          (await call('approval_status', { ids: [answer.approval_id] })).writes[0].status !== 'applied';
+        if (answer.queued_for_approval && chance(25)) await waitWhile(isOpen);
       }
     };
   }
@@ -138,8 +147,7 @@ export async function soak({ agents = 20, calls = 100_000, kills = 200, seed = 1
     const killing = killThenMeasure();
     background.push(keepReviewing(), killing);
     await Promise.all([...workers.map((worker) => worker()), killing]);
-    const end = performance.now() + DRAIN_LIMIT_MS;
-    while ((await desk.api.sites.list.query())[0]!.openWrites > 0 && performance.now() < end) await sleep(100);
+    await waitWhile(async () => (await desk.api.sites.list.query())[0]!.openWrites > 0);
     await requireAgreement(desk, site, asked, withCallIds);
     const seconds = Math.round((performance.now() - started) / 1000);
     return {
