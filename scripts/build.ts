@@ -42,7 +42,14 @@ await build([
     },
     plugins: [builtWorkerNames],
     // Flat, because server/common/layout.ts and the workers' addresses count on it.
-    output: { dir: dist, format: 'esm', chunkFileNames: '[name]-[hash].js', comments: { jsdoc: false } },
+    output: {
+      dir: dist,
+      format: 'esm',
+      chunkFileNames: '[name]-[hash].js',
+      comments: { jsdoc: false, annotation: false },
+      // Node keeps each file's text in memory, at two bytes a character if a single one is not Latin.
+      charset: 'ascii',
+    },
   },
   { ...shared, input: 'main/preload.ts', output: { file: join(dist, 'preload.cjs'), format: 'cjs' } },
   {

@@ -55,7 +55,7 @@ export async function photos(bench: Bench) {
         const time = await adding(PHOTOS, () => importFolder(desk, siteId, folder));
         again.push(
           await adding(0, async () =>
-            assert.equal((await importFolder(desk, siteId, folder)).counts.duplicate, PHOTOS),
+            assert.equal((await importFolder(desk, siteId, folder)).counts.duplicates, PHOTOS),
           ),
         );
         return time;

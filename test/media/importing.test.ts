@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
@@ -82,6 +82,22 @@ describe.each(MEDIA_SITES)('on %s', (_name, start) => {
     await desk.api.imports.start.mutate({ id });
     expect((await finished(id)).counts).toMatchObject({ imported: 2, duplicates: 0 });
     expect(await site.contents()).toEqual(expect.arrayContaining([gone, edited]));
+  });
+
+  test('in a folder imported again, other bytes under the same name, size and time are a new file', async () => {
+    const base = await locatedPhoto(++seed);
+    const folder = folderOf({ 'a.jpg': numbered(base, 1), 'b.jpg': numbered(base, 2) });
+    const swapped = join(folder, 'b.jpg');
+    utimesSync(swapped, 1e9, 1e9);
+    await run(folder);
+    writeFileSync(swapped, numbered(base, 3));
+    utimesSync(swapped, 1e9, 1e9);
+    expect((await run(folder)).files).toMatchObject([
+      { status: 'duplicate', adjustments: ['location_removed'] },
+      { status: 'imported' },
+    ]);
+    const kept = await preview(folder, { keepLocation: true });
+    expect((await filesOf(kept.id)).map(({ adjustments }) => adjustments)).toEqual([[], []]);
   });
 
   test('a sheet captions and attaches, a gallery is made once, and undo takes it all back', async () => {

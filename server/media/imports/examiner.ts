@@ -1,9 +1,11 @@
-import { mkdirSync, rmSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Problem } from '../../common/problem.ts';
 import type { StagedFile } from '../../sites/media-store.ts';
+import { thumbnailPath } from '../library/thumbnails.ts';
 import { readingProblem } from '../prepare/faults.ts';
+import { hashOf } from '../prepare/hash.ts';
 import type { Prepared, PrepareJob } from '../prepare/prepared.ts';
 import { isOverStatedLimit, likelyUploadLimit, tooLargeForSite } from '../upload-limit.ts';
 import type { ImportFile, Journal } from './journal.ts';
@@ -39,6 +41,7 @@ export class Examiner {
 
   /** Each step answers whether it had anything to do. */
   async prepareSome(isPreview: boolean): Promise<boolean> {
+    if (await this.#recallSome()) return true;
     const files = this.#journal.next('waiting', PREPARED_AT_ONCE);
     const writesOnly = isPreview ? (this.#keptBytes < MAX_PREVIEW_BYTES ? 'costly' : 'nothing') : undefined;
     const results = await Promise.all(files.map((file) => this.#prepare(file, writesOnly)));
@@ -98,6 +101,23 @@ export class Examiner {
       hasMore ||= !arrived;
     }
     return hasMore;
+  }
+
+  /** A file whose bytes were imported before need not be decoded to be recognised. The site is still asked for it. */
+  async #recallSome(): Promise<boolean> {
+    let hasRecalled = false;
+    for (const file of this.#journal.next('waiting', COMPARED_AT_ONCE)) {
+      const prepared = this.#journal.preparedBefore(file.path);
+      if (!prepared) break;
+      if (prepared.width && !existsSync(thumbnailPath(this.#parts.preparer.thumbnailFolder, prepared.file.sha256)))
+        break;
+      if ((await hashOf(createReadStream(file.path)).catch(() => undefined)) !== prepared.original.sha256) break;
+      this.#signal.throwIfAborted();
+      // With no stamp, it is prepared afresh if it has to be sent after all.
+      this.#record(file, { prepared: { ...prepared, written: false }, stamp: '' });
+      hasRecalled = true;
+    }
+    return hasRecalled;
   }
 
   #outputOf(file: ImportFile): string {

@@ -189,6 +189,18 @@ export class Journal {
     return this.#store.all<FileRow>(sql, this.id, sha256).map(toFile)[0];
   }
 
+  /** What the latest import that got this path onto the same site made of it, if it had the same choices. */
+  preparedBefore(path: string): Prepared | undefined {
+    const { siteId, choices } = this.read();
+    const sql = `SELECT f.details ->> 'prepared' AS prepared, i.details ->> 'choices' AS choices
+      FROM imports i CROSS JOIN import_files f ON f.import_id = i.id AND f.path = ?
+      WHERE i.site_id = ? AND f.status IN ('imported', 'duplicate') AND f.sha256 IS NOT NULL ORDER BY i.id DESC LIMIT 1`;
+    const found = this.#store.get<{ prepared: string; choices: string }>(sql, path, siteId);
+    const then = found && (JSON.parse(found.choices) as ImportChoices);
+    const isAlike = then && then.webSize === choices.webSize && then.keepLocation === choices.keepLocation;
+    return isAlike ? (JSON.parse(found.prepared) as Prepared) : undefined;
+  }
+
   page({ statuses, withoutRow, problemCode, after = 0, limit }: FileFilter): ImportFile[] {
     const sql = `${FILES} AND id > ? AND instr(?, status) AND (? OR sheet_row IS NULL) AND (? OR problem_code = ?) ORDER BY id LIMIT ?`;
     const filters = [

@@ -9,6 +9,7 @@ import type { StagedFile } from '../../sites/media-store.ts';
 import { thumbnailPath } from '../library/thumbnails.ts';
 import { type Patch, videoLocationPatches } from '../location/video.ts';
 import { cutShort, damaged, tooLarge } from './faults.ts';
+import { hashOf } from './hash.ts';
 import { prepareImage } from './image.ts';
 import { extensionOf, hasMediaExtension, uploadName } from './names.ts';
 import { decodingProblem, thumbnailOf } from './pixels.ts';
@@ -34,12 +35,6 @@ async function* patched(path: string, patches: Patch[]): AsyncGenerator<Buffer> 
     start = offset + bytes.length;
   }
   yield* createReadStream(path, { start });
-}
-
-async function hashOf(chunks: AsyncIterable<Buffer>): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of chunks) hash.update(chunk);
-  return hash.digest('hex');
 }
 
 async function preparePicture(job: PrepareJob, type: FileType, size: number): Promise<Prepared> {
