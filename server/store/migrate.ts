@@ -20,7 +20,7 @@ export function migrate(database: Database.Database, home: string, migrations = 
   }
   if (version === migrations.length) return;
   if (version > 0) {
-    mkdirSync(join(home, 'backups'), { recursive: true });
+    mkdirSync(join(home, 'backups'), { recursive: true, mode: 0o700 });
     database.prepare('VACUUM INTO ?').run(join(home, 'backups', `format-${version}-${Date.now()}.db`));
   }
   // All or nothing, so that after a failure the earlier release still opens the folder.

@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3';
-import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { toProblem } from '../common/problem.ts';
 import { migrate } from './migrate.ts';
@@ -17,6 +17,8 @@ export class Store {
       const file = join(home, 'paneldesk.db');
       // SQLite opens a read-only file without a word, and leaves read-only files of its own beside it.
       if (existsSync(file)) accessSync(file, constants.W_OK);
+      // The folder may have been there already, open to others. SQLite gives its own files the database's mode.
+      else writeFileSync(file, '', { mode: 0o600 });
       database = new Database(file);
       migrate(database, home);
       database.pragma('journal_mode = WAL');
