@@ -111,6 +111,10 @@ function knownTraits(
     case 'url':
     case 'object':
       return family === 'menu_item' ? { siteManaged: true } : {};
+    case 'menu_order':
+      return family === 'menu_item'
+        ? { hint: 'Its place in the menu. Left out, a new item gets 1, not the last place.' }
+        : {};
     case 'object_id':
       return family === 'menu_item' ? { type: 'reference', siteManaged: true, hint: MENU_TARGET_HINT } : {};
     default:

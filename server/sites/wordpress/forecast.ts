@@ -123,6 +123,7 @@ function foreseeDeletion(shape: Shape, record: SiteRecord | undefined): Omit<For
   }
   const loss =
     (shape.family === 'widget' && 'Undo puts the widget back at the end of its area.') ||
+    (shape.family === 'menu_item' && 'Undo does not put its sub-items, if it has any, back under it.') ||
     (shape.name === 'menus' && "The menu's items are deleted with it, and undo does not bring them back.") ||
     (shape.family === 'term' && 'Undo does not file posts or sub-categories under it again.');
   const partly: Caution[] = loss ? [{ code: 'partly_undoable', message: loss }] : [];
