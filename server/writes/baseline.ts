@@ -30,7 +30,7 @@ function keptItsMeaning({ plan, result }: Change, name: string): boolean {
 }
 
 /** What the site itself did on applying the earlier changes that this one was planned on. No plan could show that. */
-function sideEffects(earlier: Change[]): Reading {
+function sideEffects(earlier: Change[], { before, shown }: PlannedChange): Reading {
   const effects: Reading = { values: {}, cells: {} };
   for (const change of earlier) {
     const { plan, result } = change;
@@ -42,13 +42,17 @@ function sideEffects(earlier: Change[]): Reading {
     for (const name of unforeseen) delete effects.values[name];
     Object.assign(effects.cells, result.lossyAfter);
   }
+  // An earlier undo may bring a colleague's value back, which is no spelling of the one that this plan expects.
+  const lastAsked = Object.assign({}, ...earlier.map(({ plan }) => plan.after)) as Fields;
+  for (const [name, value] of Object.entries(pick(lastAsked, Object.keys(before))))
+    if (!sameValue(value, before[name], shown[name])) delete effects.values[name];
   return effects;
 }
 
 /** `earlier` are the applied changes to the same record that the plan depends on, oldest first. */
 export function compareBaseline(plan: PlannedChange, record: SiteRecord, earlier: Change[] = []): Comparison {
   const comparison: Comparison = { conflicts: [], spans: {}, edited: {} };
-  const effects = sideEffects(earlier);
+  const effects = sideEffects(earlier, plan);
   const isChecked = (name: string): boolean => plan.wholeForm === true || name in plan.after;
   const checked = (fields: Fields): Fields => pick(fields, Object.keys(fields).filter(isChecked));
 
