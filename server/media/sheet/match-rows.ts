@@ -38,8 +38,10 @@ export function matchRows<File extends { name: string }>(
     const fitting = levels.map((level) => indexes[level]?.get(SPELLINGS[level]?.(path) ?? '')).find(Boolean) ?? [];
     const exact = fitting.length > 1 ? fitting.filter((file) => file.name === row.file) : fitting;
     const [file] = exact;
-    if (file && exact.length === 1) result.matched.set(file, [...(result.matched.get(file) ?? []), row]);
-    else
+    if (file && exact.length === 1) {
+      if (!result.matched.has(file)) result.matched.set(file, []);
+      result.matched.get(file)?.push(row);
+    } else
       result.unmatched.push(
         unmatched(
           row,

@@ -10,6 +10,11 @@ import { decodeText } from '../text.ts';
 
 export const MAX_SHEET_BYTES = 30 * 2 ** 20;
 const MAX_UNPACKED_BYTES = 200 * 2 ** 20;
+/** Empty ones too, as far as the last row and column that hold anything. */
+const MAX_CELLS = 5_000_000;
+const MAX_ROWS = 500_000;
+/** The address of a workbook's cell that has content. */
+const FILLED_CELL = /<(?:\w+:)?c\s(?=[^<>]*[^/<>]>)[^<>]*?\br=["']([A-Z]+)(\d+)/g;
 const DELIMITERS = [',', ';', '\t', '|'];
 /** No language writes so: a Latin word that runs on into another script, or three accented letters in a row. */
 const GIBBERISH = /[a-z][\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Cyrillic}]|[À-ÿ]"?[À-ÿ]"?[À-ÿ]/u;
@@ -22,6 +27,15 @@ function tooLarge(): Problem {
   return new Problem('sheet_too_large', `The sheet is too large (the limit is ${limit}). Save only the captions.`, {
     limit,
   });
+}
+
+function refuseManyCells(rows: number, cells: number): void {
+  if (rows <= MAX_ROWS && cells <= MAX_CELLS) return;
+  throw new Problem(
+    'sheet_too_many_cells',
+    `The sheet reaches past ${MAX_ROWS} rows or ${MAX_CELLS} cells, perhaps because of a stray cell far from the rest. Copy the captions into a new sheet.`,
+    { rows: MAX_ROWS, cells: MAX_CELLS },
+  );
 }
 
 function unreadable(): Problem {
@@ -40,15 +54,28 @@ function cellText(cell: unknown): string {
   return typeof cell === 'string' ? cell : (JSON.stringify(cell ?? undefined) ?? '');
 }
 
+/** The reader fills in every cell up to the farthest one, so a tiny file can take any amount of memory. */
+function refuseVastWorkbook(bytes: Buffer): void {
+  let [unpacked, allRows, allCells] = [0, 0, 0];
+  const parts = unzipSync(bytes, {
+    filter({ name, originalSize }) {
+      if ((unpacked += originalSize) > MAX_UNPACKED_BYTES) throw tooLarge();
+      return name.endsWith('.xml');
+    },
+  });
+  for (const part of Object.values(parts)) {
+    let [rows, columns] = [0, 0];
+    for (const [, letters = '', row] of new TextDecoder().decode(part).matchAll(FILLED_CELL)) {
+      const column = letters.split('').reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
+      [rows, columns] = [Math.max(rows, Number(row)), Math.max(columns, column)];
+    }
+    refuseManyCells((allRows += rows), (allCells += rows * columns));
+  }
+}
+
 async function workbookTables(bytes: Buffer): Promise<Table[]> {
-  let unpacked = 0;
   try {
-    unzipSync(bytes, {
-      filter({ originalSize }) {
-        if ((unpacked += originalSize) > MAX_UNPACKED_BYTES) throw tooLarge();
-        return false;
-      },
-    });
+    refuseVastWorkbook(bytes);
     return (await readWorkbook(bytes)).map(({ data }) => ({
       rows: data.map((row) => row.map(cellText)),
       delimited: false,
@@ -56,6 +83,22 @@ async function workbookTables(bytes: Buffer): Promise<Table[]> {
   } catch (error) {
     throw error instanceof Problem ? error : unreadable();
   }
+}
+
+/** Excel saves every row that was ever formatted, up to a million of them, as bare delimiters. */
+function withoutBlankEnd(text: string): string {
+  let end = text.length;
+  for (let at = end - 1; at >= 0; at--) {
+    if (text[at] === '\n' || text[at] === '\r') end = at;
+    else if (!DELIMITERS.includes(text.charAt(at))) break;
+  }
+  return text.slice(0, end);
+}
+
+function refuseVastText(text: string): void {
+  let [rows, cells] = [1, 1];
+  for (const { 0: mark } of text.matchAll(/\r\n?|[\n,;\t|]/g))
+    refuseManyCells(DELIMITERS.includes(mark) ? rows : ++rows, ++cells);
 }
 
 function splitText(text: string, delimiter: string): Table {
@@ -84,7 +127,8 @@ export async function readTables(path: string, encoding?: string): Promise<Table
   const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
   if (type && ['xlsx', 'xlsm', 'zip'].includes(type.ext)) return workbookTables(bytes);
   if (type && /^(application|image)\//.test(type.mime)) throw unreadable();
-  const text = await decodeText(bytes, encoding);
+  const text = withoutBlankEnd(await decodeText(bytes, encoding));
+  refuseVastText(text);
   if (!encoding && !isUtf8(bytes) && !bytes.includes(0) && GIBBERISH.test(text)) {
     throw new Problem(
       'sheet_encoding_unclear',
