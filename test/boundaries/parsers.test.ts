@@ -29,7 +29,7 @@ function codeOf(read: () => unknown) {
 }
 
 test("an agent's JSON is counted by its values, whatever its strings hold", async () => {
-  const property = fc.property(textOf(...'"\\,[{}]:a\n'), fc.boolean(), (text, isOver) => {
+  const property = fc.property(textOf(...'"\\,[{}]:a\n'.split('')), fc.boolean(), (text, isOver) => {
     const json = `[${JSON.stringify(text)}${',0'.repeat(MAX_VALUES - 1 + Number(isOver))}]`;
     expect(codeOf(() => parseBoundedJson(json))).toBe(isOver ? 'too_many_values' : 'read');
   });
@@ -38,7 +38,7 @@ test("an agent's JSON is counted by its values, whatever its strings hold", asyn
 
 test('a field takes a value in a spelling that it takes again, or refuses it', async () => {
   const types: FieldType[] = ['text', 'html', 'number', 'boolean', 'date', 'file', 'gallery', 'reference', 'select'];
-  const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), textOf(...'01-.', 'true'), fc.array(fc.integer()));
+  const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), textOf(...'01-.'.split(''), 'true'), fc.array(fc.integer()));
   const property = fc.property(fc.constantFrom(...types), fc.boolean(), value, (type, multiple, given: any) => {
     const options = type === 'select' ? [{ value: 1, label: 'True' }] : undefined;
     const schema = { form: { fields: [{ name: 'f', label: 'F', type, multiple, options }] } } as PanelSchema;
@@ -69,7 +69,7 @@ test('edits among repeated paragraphs move to the same words, or not at all', as
 
 test('any failed reply of a site is worded briefly, with the secret left out', async () => {
   const words = textOf(
-    ...'{}"%+&<>:\n',
+    ...'{}"%+&<>:\n'.split(''),
     'SECRET',
     'Warning: ',
     '"error":',
@@ -152,7 +152,7 @@ test('XMP loses its places and keeps its credit, however they are nested', async
 });
 
 test('any file name becomes one that no header or path misreads', async () => {
-  const hazards = textOf(...'/\\.:";\r\n\0 א\u202e', '\ud83d', '.jpg', 'x'.repeat(90));
+  const hazards = textOf(...'/\\.:";\r\n\0 א\u202e'.split(''), '\ud83d', '.jpg', 'x'.repeat(90));
   const property = fc.property(fc.oneof(hazards, fc.string({ unit: 'binary' })), (typed) => {
     const name = uploadName(typed, 'png');
     expect(name).toMatch(/^[^.\s][^\p{Cc}\p{Cf}\p{Cs}/\\":;]*\.png$/u);
@@ -164,7 +164,7 @@ test('any file name becomes one that no header or path misreads', async () => {
 test("a sheet's headings are found in any order, case and padding", async () => {
   const headings = { file: 'File name', title: 'כותרת', alt: 'ALT-text', copyright: 'Credit (required)' };
   const order = fc.shuffledSubarray(Object.entries(headings));
-  const property = fc.property(order, textOf(...' *:\u00a0\u200f\ufeff'), (chosen, padding) => {
+  const property = fc.property(order, textOf(...' *:\u00a0\u200f\ufeff'.split('')), (chosen, padding) => {
     expect(matchColumns(chosen.map(([, heading]) => padding + heading + padding))).toEqual(
       Object.fromEntries(chosen.map(([part], column) => [part, column])),
     );
@@ -183,7 +183,7 @@ test("the bridge puts any tool's name in a header that reads back the same", asy
 });
 
 test('a correction typed as field=text keeps its whole text', async () => {
-  const property = fc.property(fc.stringMatching(/^[a-z.]{1,9}$/), textOf(...'= "\nא'), (field, text) => {
+  const property = fc.property(fc.stringMatching(/^[a-z.]{1,9}$/), textOf(...'= "\nא'.split('')), (field, text) => {
     expect(fieldText(`${field}=${text}`)).toEqual({ [field]: text });
   });
   await fc.assert(property, SEEDED);
