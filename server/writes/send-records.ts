@@ -44,8 +44,9 @@ function check(
   record: SiteRecord | undefined,
 ): Cleared | undefined {
   const { plan } = change;
-  const stop = (status: 'stale' | 'failed', problem: Problem, result?: ChangeResult): undefined =>
-    void abandon(parts, change, status, { ...result, problem: problem.toJSON() });
+  const stop = (status: 'stale' | 'failed', problem: Problem, result?: ChangeResult): undefined => {
+    abandon(parts, change, status, { ...result, problem: problem.toJSON() });
+  };
   let operation = operationOf(change);
   if (placeholdersIn(plan).length > 0) return stop('stale', unresolvedId());
   if (operation.kind !== 'insert' && !record) return stop('stale', goneFromSite(plan.title));
@@ -71,7 +72,8 @@ function check(
     if (newRisks.length > 0) {
       // The approval did not cover this, so a person has to look again.
       parts.writes.replacePlan(change, { ...plan, cautions: [...newRisks, ...plan.cautions] });
-      return void returnToQueue(parts, change);
+      returnToQueue(parts, change);
+      return undefined;
     }
     if (forecast.operation.kind === 'update' && operation.kind === 'update')
       forecast.operation.allowShrink = operation.allowShrink;

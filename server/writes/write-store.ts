@@ -178,14 +178,21 @@ export class WriteStore {
       const { id } = this.store.run(
         `INSERT INTO changes (write_id, position, site_id, agent_id, kind, record_key, status, placeholder, file_hash,
            unread, fingerprint, decided_at, door, undoes, updated_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-        ...[writeId, write.size + ids.size + 1, write.siteId, write.agentId, plan.operation.kind, draft.recordKey],
-        ...[
-          door ? 'approved' : 'pending',
-          plan.placeholder ?? null,
-          file?.sha256 ?? null,
-          Number(plan.unread ?? false),
-        ],
-        ...[fingerprintOf(plan), door ? decidedAt : null, door ?? null, draft.undoes ?? null, now],
+        writeId,
+        write.size + ids.size + 1,
+        write.siteId,
+        write.agentId,
+        plan.operation.kind,
+        draft.recordKey,
+        door ? 'approved' : 'pending',
+        plan.placeholder ?? null,
+        file?.sha256 ?? null,
+        Number(plan.unread ?? false),
+        fingerprintOf(plan),
+        door ? decidedAt : null,
+        door ?? null,
+        draft.undoes ?? null,
+        now,
       );
       this.store.run('INSERT INTO change_plans VALUES (?, ?)', id, JSON.stringify(plan));
       this.store.run('INSERT INTO change_results (change_id) VALUES (?)', id);
@@ -226,18 +233,18 @@ export class WriteStore {
     this.store.run(
       `UPDATE changes SET deviates = ?, status = ?, updated_at = ?, open = ? OR (? AND door IS NOT 'auto') WHERE id = ?`,
       Number(result.discrepancies !== undefined),
-      ...[
-        status,
-        Date.now(),
-        Number(UNSETTLED.includes(status)),
-        Number(status === 'stale' || status === 'failed'),
-        change.id,
-      ],
+      status,
+      Date.now(),
+      Number(UNSETTLED.includes(status)),
+      Number(status === 'stale' || status === 'failed'),
+      change.id,
     );
     this.store.run(
       'UPDATE change_results SET result = ?, intent = CASE WHEN ? THEN coalesce(?, intent) END WHERE change_id = ?',
-      ...[JSON.stringify(result), Number(['sending', 'uncertain', 'queued_on_site'].includes(status))],
-      ...[intent ? JSON.stringify(intent) : null, change.id],
+      JSON.stringify(result),
+      Number(['sending', 'uncertain', 'queued_on_site'].includes(status)),
+      intent ? JSON.stringify(intent) : null,
+      change.id,
     );
     this.#summarise(change.writeId, status === 'applied');
     // Listeners run after the transaction, so they can neither see it half done nor undo it.

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFailed } from 'vitest';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { runNewsroom } from './newsroom.ts';
 
@@ -12,7 +12,8 @@ afterAll(() => site.close());
 
 it.each(seeds)('doubles, overwrites and loses nothing, and applies only what was approved (seed %i)', async (seed) => {
   const { story, faults, landed, stale } = await runNewsroom(site, seed, 60);
-  expect(faults, story.join('\n')).toEqual([]);
+  onTestFailed(() => console.log(story.join('\n')));
+  expect(faults).toEqual([]);
   expect(landed).toBeGreaterThan(10);
   expect(stale).toBeGreaterThan(0);
 });

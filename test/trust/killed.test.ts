@@ -38,7 +38,10 @@ for (const { name, skipped, start } of SUBJECTS) {
       await site.close();
     });
 
-    it.each(CASES)('happen once when the server is killed %s (%s)', async (moment, style) => {
+    // By panels a restart ends the old session, so a request that the proxy has held back is turned away.
+    const cases = CASES.filter(([moment]) => !(name.endsWith('by panels') && moment.endsWith('late')));
+
+    it.each(cases)('happen once when the server is killed %s (%s)', async (moment, style) => {
       proxy.reset();
       const { calls, queue, onSite } = await threeWrites(site, await desk.agent(tokens.auto));
       if (style === 'auto with call ids') for (const [tool, input] of calls) input.__tool_call_id = `${moment} ${tool}`;
@@ -69,10 +72,11 @@ for (const { name, skipped, start } of SUBJECTS) {
       if (moment !== 'before the site commits late') for (const hold of holds) hold.cut();
 
       const again = await desk.agent(token);
-      if (!hasArrived && moment !== 'while checking') {
+      async function expectInDoubt() {
         for (const call of calls) expect(await again.fail(...call)).toMatchObject({ code: 'outcome_unknown' });
         expect([await statuses(), await onSite()]).toEqual([Array(3).fill('uncertain'), UNTOUCHED]);
       }
+      if (!hasArrived && moment !== 'while checking') await expectInDoubt();
       if (moment === 'before the site commits late') for (const hold of holds) hold.release();
       if (moment === 'before the request arrives') {
         for (const { id } of await written()) {

@@ -95,7 +95,7 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
   }
 
   const decisions = {
-    approve() {
+    approve: () => {
       const shown = having('pending').filter(({ plan }) => !plan.unread && chance(70));
       core.writes.review.approve({ changes: shown }, 'app');
       for (const { id, plan } of shown) model.approved(id, plan);
@@ -190,7 +190,10 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
 
   try {
     for (let round = 0; round < rounds && model.faults.length === 0; round++) {
-      if (chance(isDown ? 40 : 8)) await ((isDown = !isDown) ? proxy.stop() : proxy.start());
+      if (chance(isDown ? 40 : 8)) {
+        isDown = !isDown;
+        await (isDown ? proxy.stop() : proxy.start());
+      }
       const ids = await liveIds();
       arm(chance(35) ? pick(mishaps) : undefined);
       const acts = [decisions.approve, decisions.approve, ...Object.values(decisions), settleOne];

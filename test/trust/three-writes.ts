@@ -26,7 +26,7 @@ export async function threeWrites(site: Subject, auto: Caller) {
   return {
     calls,
     edited,
-    async queue(agent: Caller) {
+    queue: async (agent: Caller) => {
       const ids: number[] = [];
       for (const call of calls) ids.push((await agent.call(...call)).approval_id);
       return ids;

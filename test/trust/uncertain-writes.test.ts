@@ -1,3 +1,4 @@
+import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { type Desk, startDesk, type TestAgent } from '../support/desk.ts';
 import { type FaultProxy, faults, startFaultProxy } from '../support/fault-proxy.ts';
@@ -5,7 +6,6 @@ import { isWrite } from '../support/site-writes.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 
 const panel = 'articles';
-const PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 
 let site: TestStandIn;
 let proxy: FaultProxy;
@@ -91,6 +91,10 @@ it('makes a second record for an identical call whose first answer arrived', asy
 
 it('gives its caption to a file whose upload was cut before that', async () => {
   proxy.inject(faults.cutAfter(), { when: ({ body }) => body.includes('"import_media"'), times: 1 });
-  const { storage_id } = await auto.call('import_media', { data: PICTURE, filename: 'dot.png', title: 'A dot' });
-  expect(JSON.stringify(await site.row('storage', storage_id))).toContain('A dot');
+  const photo = await sharp({ create: { width: 8, height: 8, channels: 3, background: 'red' } })
+    .withExif({ IFD0: { ImageDescription: 'A red square' } })
+    .jpeg()
+    .toBuffer();
+  const { storage_id } = await auto.call('import_media', { data: photo.toString('base64'), filename: 'red.jpg' });
+  expect((await site.row('storage', storage_id))!.description).toBe('A red square');
 });
