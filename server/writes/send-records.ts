@@ -1,7 +1,7 @@
 import { Problem, SiteUnavailable, toProblem } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
-import type { Outcome, RecordOperation, RecordRequest } from '../sites/operation.ts';
-import type { Panel, RecordId, SiteRecord } from '../sites/panel.ts';
+import type { Caution, Outcome, RecordOperation, RecordRequest } from '../sites/operation.ts';
+import type { Fields, Panel, RecordId, SiteRecord } from '../sites/panel.ts';
 import { changedOnSite, compareBaseline, goneFromSite, presentValues } from './baseline.ts';
 import type { Change, ChangeResult, PlannedChange } from './change.ts';
 import { isUnchangedApproval, recordFailure, unresolvedId } from './outcomes.ts';
@@ -23,16 +23,22 @@ function operationOf(change: Change): RecordOperation {
   return change.plan.operation as RecordOperation;
 }
 
+function fieldsAtRisk(cautions: Caution[]): Set<string> {
+  return new Set(cautions.flatMap(({ code, fields }) => (code === 'fields_at_risk' ? (fields ?? ['']) : [])));
+}
+
 /**
- * The earlier change, less what it wrote that the plan did not count on. An undo follows other undos that may bring
+ * The earlier changes, less what they left that the plan did not count on. An undo follows other undos that may bring
  * a colleague's value back, which must not pass for the site's spelling of the value that it expects.
  */
-function asPlannedOn(earlier: Change, { before }: PlannedChange): Change {
-  const { plan, result } = earlier;
+function asPlannedOn(earlier: Change[], { before, shown }: PlannedChange): Change[] {
+  const written: Fields = Object.fromEntries(earlier.flatMap(({ plan }) => Object.entries(plan.after)));
   const isForeign = (name: string): boolean =>
-    name in plan.after && name in before && !sameValue(plan.after[name], before[name], plan.shown[name]);
-  const after = Object.entries(result.after ?? {}).filter(([name]) => !isForeign(name));
-  return { ...earlier, result: { ...result, after: Object.fromEntries(after) } };
+    name in written && name in before && !sameValue(written[name], before[name], shown[name]);
+  return earlier.map((change) => {
+    const after = Object.entries(change.result.after ?? {}).filter(([name]) => !isForeign(name));
+    return { ...change, result: { ...change.result, after: Object.fromEntries(after) } };
+  });
 }
 
 /** Holds the change to its baseline. Answers what to send, or settles the change here. */
@@ -51,10 +57,8 @@ function check(
   if (placeholdersIn(plan).length > 0) return stop('stale', unresolvedId());
   if (operation.kind !== 'insert' && !record) return stop('stale', goneFromSite(plan.title));
 
-  const earlier = parts.writes
-    .needsOf(change.id)
-    .filter((need) => need.recordKey === change.recordKey)
-    .map((need) => asPlannedOn(need, plan));
+  const onRecord = parts.writes.needsOf(change.id).filter((need) => need.recordKey === change.recordKey);
+  const earlier = asPlannedOn(onRecord, plan);
   const { conflicts = [], edited, spans } = record ? compareBaseline(plan, record, earlier) : {};
   if (record && conflicts.length > 0)
     return stop('stale', changedOnSite(plan.title, conflicts), { present: presentValues(record, conflicts) });
@@ -63,9 +67,7 @@ function check(
 
   try {
     const forecast = connection.site.foresee({ panel, operation, record });
-    const accepted = new Set(
-      plan.cautions.flatMap(({ code, fields }) => (code === 'fields_at_risk' ? (fields ?? ['']) : [])),
-    );
+    const accepted = fieldsAtRisk(plan.cautions);
     const newRisks = forecast.cautions.filter(
       ({ code, fields }) => code === 'fields_at_risk' && (fields ?? ['']).some((name) => !accepted.has(name)),
     );
@@ -95,7 +97,12 @@ export function recordApplied(
   facts: ChangeResult,
 ): void {
   const { kind } = change.plan.operation;
-  markApplied(parts, change, { ...verify(panel, intent, after, kind === 'insert' || kind === 'update'), ...facts });
+  const result = verify(panel, intent, after, kind === 'insert' || kind === 'update');
+  // A field that changed unasked and unforeseen may be a colleague's save of the same moment: reported, never undone.
+  const foreseen = fieldsAtRisk(change.plan.cautions);
+  for (const found of result.discrepancies ?? [])
+    if (found.kind === 'changed' && !foreseen.has(found.field)) delete result.before?.[found.field];
+  markApplied(parts, change, { ...result, ...facts });
   const { copies } = parts.sites.get(change.siteId);
   if (after) copies.keep(panel, [after]);
   else if (facts.id !== undefined) copies.forget(panel, facts.id);

@@ -39,18 +39,21 @@ afterAll(async () => {
   await site.close();
 });
 
-it("does not undo a colleague's edit that was made before the write was found", async () => {
+it.each([
+  ['found', 'cut'],
+  ['read back', 'release'],
+] as const)("does not undo a colleague's edit that was made before the write was %s", async (summary, ending) => {
   const { title } = (await site.row('articles', 3))!;
   const hold = proxy.hold('after', isWrite);
-  const { approval_id } = await careful.call('save_record', { panel, id: 3, fields: { title: 'Agent' } });
+  const { approval_id } = await careful.call('save_record', { panel, id: 3, fields: { title: ending } });
   const approving = desk.approve(approval_id);
   await hold.reached;
-  await site.sql("UPDATE CRM_articles SET summary = 'Colleague' WHERE id = 3");
-  hold.cut();
+  await site.sql('UPDATE CRM_articles SET summary = ? WHERE id = 3', [summary]);
+  hold[ending]();
   await approving;
   await expect.poll(() => statusOf(approval_id)).toBe('applied');
   await desk.api.history.undo.mutate({ writes: [approval_id] });
-  expect(await site.row('articles', 3)).toMatchObject({ title, summary: 'Colleague' });
+  expect(await site.row('articles', 3)).toMatchObject({ title, summary });
 });
 
 it('does not take the record of a like insert, which is still on its way, for its own', async () => {
