@@ -1,7 +1,11 @@
+import { batches } from '../common/batches.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { MediaItem } from '../sites/media-store.ts';
 import type { Store } from '../store/store.ts';
 import type { Prepared } from './prepare/prepared.ts';
+
+/** Some sites take a request for each. */
+const ASKED_AT_ONCE = 100;
 
 type Content = Pick<Prepared, 'file' | 'original'>;
 
@@ -45,8 +49,10 @@ export class KnownContents {
       contents.filter((content) => !itemOf(content)).flatMap(({ file, original }) => [file.sha256, original.sha256]),
     );
     const asked = files.filter((file) => open.has(file.sha256));
-    const answers = asked.length > 0 ? await connection.use((site) => site.media.findByContent(asked)) : [];
-    for (const [at, file] of asked.entries()) found.set(file.sha256, answers[at]);
+    for (const batch of batches(asked, ASKED_AT_ONCE)) {
+      const answers = await connection.use((site) => site.media.findByContent(batch));
+      for (const [at, file] of batch.entries()) found.set(file.sha256, answers[at]);
+    }
     return contents.map(itemOf);
   }
 }

@@ -61,7 +61,7 @@ export class Bench extends AsyncDisposableStack {
     const env = { ...this.user.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined };
     const probe = watchesLoop ? ['--import', join(import.meta.dirname, 'loop-probe.js')] : [];
     const server = await serve(home, [], { command: [process.execPath, ...probe, this.#product], env });
-    this.defer(async () => void (await server.stop('SIGKILL')));
+    this.defer(() => server.stop('SIGKILL').then(() => {}));
     const { origin, hash } = new URL(server.ui);
     const api = apiClient(origin, hash.replace('#secret=', ''));
     let agents = 0;

@@ -9,19 +9,23 @@ import { addPhotos } from './seeds.ts';
 import { type McpClient, mebibytesOf } from './wire.ts';
 
 const PHOTOS = 100;
-const WIDTH = Number(process.env.W ?? 1024);
+const WIDTH = 1024;
 const MANY_PHOTOS = 5000;
+/** Every hundredth has twelve megapixels. The rest are small, so that the run is short. */
+const MANY_WIDTHS = [4000, ...Array(99).fill(320)];
 
 /** A whole import, from scanning the folder to the last answer. `meanwhile` is called until it is over. */
 export async function importFolder(
   { api }: Paneldesk,
   siteId: number,
   folder: string,
-  meanwhile = (_imported: number) => sleep(20),
+  meanwhile?: (imported: number) => Promise<void>,
 ) {
+  const started = performance.now();
   let view = await api.imports.start.mutate(await api.imports.create.mutate({ siteId, paths: [folder] }));
   while (view.state === 'running') {
-    await meanwhile(view.counts.imported);
+    // Asked seldom enough not to slow the import, and often enough to see its end within a fiftieth.
+    await (meanwhile?.(view.counts.imported) ?? sleep((performance.now() - started) / 50));
     view = await api.imports.get.query({ id: view.id });
   }
   return view;
@@ -89,7 +93,7 @@ export async function manyPhotos(bench: Bench) {
   const desk = await bench.paneldesk();
   const { id: siteId } = await desk.api.sites.add.mutate({ file });
   const agent = await desk.addAgent(file);
-  const { folder } = await addPhotos(bench.folder, MANY_PHOTOS, WIDTH);
+  const { folder } = await addPhotos(bench.folder, MANY_PHOTOS, ...MANY_WIDTHS);
   const peakByFifth = [0, 0, 0, 0, 0];
   const calls: number[] = [];
   const { counts } = await importFolder(desk, siteId, folder, async (imported) => {

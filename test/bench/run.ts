@@ -40,13 +40,16 @@ if (unknown) {
 }
 
 const built = scratchFolder('built');
-process.on('exit', built.remove).on('SIGINT', () => process.exit(130));
+let running: Bench | undefined;
+process.on('exit', built.remove);
+for (const signal of ['SIGINT', 'SIGTERM'])
+  process.on(signal, () => void Promise.resolve(running?.disposeAsync()).finally(() => process.exit(1)));
 const product = buildProduct(built.path);
 const report = new Report();
 for (const name of names) {
   console.error(name);
   const time = await milliseconds(async () => {
-    await using bench = new Bench(product, report);
+    await using bench = (running = new Bench(product, report));
     await PARTS[name]!(bench).catch((error: unknown) => {
       console.error(error);
       process.exitCode = 1;

@@ -52,13 +52,13 @@ export async function addMedia(site: Site, count: number) {
 
 let photosMade = 0;
 
-/** A new folder of different photos, each with a location to remove. Answers their paths. */
-export async function addPhotos(parent: string, count: number, width: number) {
+/** A new folder of different photos, each with a location to remove, of the widths in turn. */
+export async function addPhotos(parent: string, count: number, ...widths: number[]) {
   const folder = join(parent, `photos-${photosMade}`);
-  const base = await locatedPhoto(1, undefined, width, (width * 3) / 4);
-  const files = Array.from({ length: count }, () => {
+  const bases = await Promise.all(widths.map((width) => locatedPhoto(1, undefined, width, (width * 3) / 4)));
+  const files = Array.from({ length: count }, (_, at) => {
     const name = `IMG_${++photosMade}.jpg`;
-    writeFiles(folder, { [name]: numbered(base, photosMade) });
+    writeFiles(folder, { [name]: numbered(bases[at % bases.length]!, photosMade) });
     return join(folder, name);
   });
   return { folder, files };

@@ -74,7 +74,8 @@ describe.skipIf(lacksWordPress)('sparing WordPress requests', () => {
     const id = await addPost('Both', { content: `<img src="${shown.url}">`, featured_media: featured.id });
     const use = (field: string) => ({ complete: true, uses: [{ panel: 'posts', id, title: 'Both', field }] });
     const none = { complete: true, uses: [] };
-    const findAll = () => Promise.all([shown.id, featured.id, unused.id, 999_999].map(admin.site.media.findUses));
+    const findAll = () =>
+      Promise.all([shown.id, featured.id, unused.id, 999_999].map((file) => admin.site.media.findUses(file)));
     expect(await findAll()).toEqual([use('content'), use('featured_media'), none, none]);
     expect(proxy.requests.filter(({ url }) => url.includes('site_logo'))).toHaveLength(1);
     expect(proxy.requests.some(({ url }) => url.includes('search='))).toBe(false);

@@ -12,7 +12,7 @@ import type { ImportFile, Journal } from './journal.ts';
 import type { ImportParts } from './parts.ts';
 
 const PREPARED_AT_ONCE = 3;
-export const COMPARED_AT_ONCE = 50;
+export const COMPARED_AT_ONCE = 100;
 /** How much converted output a preview keeps on disk, to spare converting it again. */
 const MAX_PREVIEW_BYTES = 2 * 2 ** 30;
 

@@ -10,7 +10,7 @@ import { Placing } from './placing.ts';
 import { Uploads } from './uploads.ts';
 
 /** How far preparing runs ahead of uploading, which bounds the copies that lie on disk. */
-const LOOK_AHEAD = 2 * COMPARED_AT_ONCE;
+const LOOK_AHEAD = COMPARED_AT_ONCE;
 const MAX_RETRY_DELAY = 20 * SECOND;
 
 /** One stretch of work on an import, as its state asks: preview it, upload it, or see out what was on its way. */

@@ -11,7 +11,7 @@ import { usesFinder } from './file-uses.ts';
 import { searchTerm } from './find.ts';
 import { galleryMarkup } from './gallery.ts';
 import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
-import { isNumericId } from './records.ts';
+import { isNumericId, RECORDS_PER_READ } from './records.ts';
 import { MAX_PER_PAGE, type Query, type RestApi, errorCode, isRefusal } from './rest-api.ts';
 import { unreadableAnswer } from './sender.ts';
 import { Uploader } from './uploader.ts';
@@ -37,7 +37,7 @@ export function createMediaStore(
 
   async function read(ids: RecordId[]): Promise<MediaItem[]> {
     const wanted = [...new Set(ids.filter(isNumericId).map(Number))];
-    const pages = batches(wanted, MAX_PER_PAGE).map((group) => page({ include: group.join(), orderby: 'include' }));
+    const pages = batches(wanted, RECORDS_PER_READ).map((group) => page({ include: group.join(), orderby: 'include' }));
     return (await Promise.all(pages)).flatMap(({ items }) => items);
   }
 

@@ -11,6 +11,9 @@ const DUE_WITHIN_MS = 60_000;
 /** Allowed for the write to reach the site. */
 const TRAVEL_MS = 5000;
 
+/** By zone. Making one takes longer than the rest of planning a write. */
+const clocks = new Map<string, Intl.DateTimeFormat>();
+
 const written = (time: number): string => new Date(time).toISOString().slice(0, 19);
 
 export function zoneLabel({ name, offsetHours }: Zone): string {
@@ -20,7 +23,11 @@ export function zoneLabel({ name, offsetHours }: Zone): string {
 /** What the site's clock shows at that moment. Times in this spelling compare as text. */
 export function wallClock(time: number, zone: Zone): string {
   if (!zone.name) return written(time + zone.offsetHours * HOUR);
-  return new Date(time).toLocaleString('sv-SE', { timeZone: zone.name }).replace(' ', 'T');
+  const clock =
+    clocks.get(zone.name) ??
+    new Intl.DateTimeFormat('sv-SE', { dateStyle: 'short', timeStyle: 'medium', timeZone: zone.name });
+  clocks.set(zone.name, clock);
+  return clock.format(time).replace(' ', 'T');
 }
 
 export function shifted(time: string, seconds: number): string {
