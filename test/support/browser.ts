@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { createHash, randomInt } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import axe from 'axe-core';
 import { chromium, type Page } from 'playwright-core';
@@ -13,8 +14,9 @@ const executablePath = ['chromium', 'chromium-browser', 'google-chrome'].map(fin
 
 export const lacksChromium = lacks('Chromium', executablePath);
 
-/** The screens as they are in the source now. A folder for each state of the source lets test files run side by side. */
-export function buildRenderer() {
+const UNUSED_BUILD_MS = 60 * 60_000;
+
+function sourceHash() {
   const sources = readdirSync(join(packageRoot, 'renderer'), { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name));
@@ -22,13 +24,38 @@ export function buildRenderer() {
   for (const file of [...sources, join(packageRoot, 'vite.config.ts'), join(packageRoot, 'package-lock.json')]) {
     hash.update(file).update(readFileSync(file));
   }
+  return hash.digest('hex').slice(0, 16);
+}
+
+function viteBuild(folder: string) {
   const vite = join(packageRoot, 'node_modules/vite/bin/vite.js');
-  return cachedFolder(`renderer-${hash.digest('hex').slice(0, 16)}`, (folder) =>
-    promisify(execFile)(process.execPath, [vite, 'build', '--outDir', folder, '--logLevel', 'error'], {
-      cwd: packageRoot,
-      env: { ...process.env, NODE_ENV: 'production' },
-    }),
-  );
+  return promisify(execFile)(process.execPath, [vite, 'build', '--outDir', folder, '--logLevel', 'error'], {
+    cwd: packageRoot,
+    env: { ...process.env, NODE_ENV: 'production' },
+  });
+}
+
+function pruneBuildsBeside(used: string) {
+  utimesSync(used, new Date(), new Date());
+  for (const name of readdirSync(dirname(used)).filter((each) => each.startsWith('renderer-'))) {
+    const build = join(dirname(used), name);
+    const usedAt = statSync(build, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - usedAt > UNUSED_BUILD_MS) rmSync(build, { recursive: true, force: true });
+  }
+}
+
+/** The screens as they are in the source now. A folder for each state of the source lets test files run side by side. */
+export async function buildRenderer(): Promise<string> {
+  try {
+    const folder = await cachedFolder(`renderer-${sourceHash()}`, viteBuild);
+    pruneBuildsBeside(folder);
+    return folder;
+  } catch (error) {
+    if (!String(error).includes('Found another Vite build')) throw error;
+    // Vite builds a project once at a time. Two that start together refuse each other, hence the uneven wait.
+    await sleep(randomInt(200, 2000));
+    return buildRenderer();
+  }
 }
 
 export interface PageOptions {
