@@ -1,31 +1,24 @@
-import { Alert, Anchor, Checkbox, Stack } from '@mantine/core';
+import { Alert, Checkbox, Stack } from '@mantine/core';
 import IconLink from '@tabler/icons-react/icons/IconLink';
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import { ChangeHeading } from '../changes/change-heading.tsx';
 import { DecidedChange } from '../changes/decided-change.tsx';
 import type { ReviewedChange } from '../changes/review-query.ts';
 import { StatusBadge } from '../changes/status-badge.tsx';
-import { useChangeStrings } from '../changes/strings.ts';
 import type { Corrections } from './corrections.ts';
 import { PendingChange } from './pending-change.tsx';
 import { StaleChange } from './stale-change.tsx';
 import { useApprovalStrings } from './strings.ts';
 import { UncertainChange } from './uncertain-change.tsx';
+import { WriteLink } from './write-link.tsx';
 
 function Needs({ needs }: Pick<ReviewedChange, 'needs'>): ReactNode {
   const t = useApprovalStrings();
-  const words = useChangeStrings();
   return (
     <Alert color="gray" role="note" icon={<IconLink />} py="xs">
       {t('needs')}
-      {needs.map(({ writeId, title, status }) => (
-        <div key={`${writeId} ${status}`}>
-          <Anchor component={Link} href={`/approvals/${writeId}`} inherit underline="always">
-            <bdi>{title || words('untitled')}</bdi>
-          </Anchor>{' '}
-          · {words(`status.${status}`)}
-        </div>
+      {needs.map(({ writeId, ...write }) => (
+        <WriteLink key={`${writeId} ${write.status}`} id={writeId} {...write} />
       ))}
     </Alert>
   );

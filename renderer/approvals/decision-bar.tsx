@@ -7,11 +7,11 @@ import type { Status } from '../../server/writes/change.ts';
 import { client } from '../api/client.ts';
 import { reload } from '../api/live.ts';
 import type { Review } from '../changes/review-query.ts';
-import { Confirm } from '../components/confirm.tsx';
 import { useShortcuts } from '../components/shortcuts.ts';
 import type { Corrections } from './corrections.ts';
 import { RejectDialog } from './reject-dialog.tsx';
 import { useApprovalStrings } from './strings.ts';
+import { UnseenDialog } from './unseen-dialog.tsx';
 
 type Entries = Review['index'];
 
@@ -98,9 +98,9 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
       if (asShown.length > 0) await client.approvals.approve.mutate({ ...named(asShown), wait: false });
     });
   const shown = new Set(review.changes.map(({ id }) => id));
-  const shownCount = approvable.filter(({ id }) => shown.has(id)).length;
+  const unseen = approvable.filter(({ id }) => !shown.has(id));
   const canApprove = approvable.length > 0 && !isHeld;
-  const askToApprove = (): void => (shownCount < approvable.length ? setAsking('approve') : approve());
+  const askToApprove = (): void => (unseen.length > 0 ? setAsking('approve') : approve());
   const takeBack = (): void => decide([], () => client.approvals.takeBack.mutate(named(waiting)));
   useShortcuts({
     a: canApprove && askToApprove,
@@ -156,17 +156,18 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
         />
       )}
       {asking === 'approve' && (
-        <Confirm
-          opened
-          title={t('approveUnseenTitle')}
-          confirmLabel={t('approve', { count: approvable.length })}
+        <UnseenDialog
+          count={approvable.length}
+          unseen={unseen}
           loading={deciding.isPending}
           disabled={!canApprove}
+          onLeaveOut={(ids) => {
+            onExclude(excluded.union(new Set(ids)));
+            if (ids.length === unseen.length) setAsking(undefined);
+          }}
           onConfirm={approve}
           onClose={() => setAsking(undefined)}
-        >
-          {t('approveUnseen', { shown: shownCount, count: approvable.length })}
-        </Confirm>
+        />
       )}
       {asking === 'reject' && (
         <RejectDialog

@@ -1,22 +1,20 @@
-import { Alert, Anchor } from '@mantine/core';
+import { Alert } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
 import IconCloudCheck from '@tabler/icons-react/icons/IconCloudCheck';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
-import { Link } from 'wouter';
 import { api } from '../api/client.ts';
 import { useOverview } from '../api/overview.ts';
-import { useChangeStrings } from '../changes/strings.ts';
 import { useCommonStrings } from '../components/strings.ts';
 import { type Queue, writeIdsOf } from './queue.ts';
 import { useApprovalStrings } from './strings.ts';
+import { WriteLink } from './write-link.tsx';
 
 const MOST_LISTED = 5;
 
 /** Remembers the decisions that waited for a site, and tells once what became of them. */
 export function Reconnection({ queue }: { queue: Queue }): ReactNode {
   const t = useApprovalStrings();
-  const words = useChangeStrings();
   const common = useCommonStrings();
   const isOffline = useOverview()?.sites.some((site) => !site.online);
   const [writeIds, setWriteIds] = useLocalStorage<number[]>({ key: 'decided-offline', defaultValue: [] });
@@ -29,7 +27,7 @@ export function Reconnection({ queue }: { queue: Queue }): ReactNode {
   const { data } = useQuery(api.review.open.queryOptions({ writeIds, limit: 0 }, { enabled: writeIds.length > 0 }));
   const having = (...statuses: string[]): NonNullable<typeof data>['writes'] =>
     data?.writes.filter(({ status }) => statuses.includes(status)) ?? [];
-  const conflicts = having('stale', 'failed', 'uncertain');
+  const conflicts = having('stale', 'failed', 'uncertain', 'queued_on_site');
   const applied = having('applied');
   if (having('approved', 'sending').length > 0 || conflicts.length + applied.length === 0) return null;
   return (
@@ -45,13 +43,8 @@ export function Reconnection({ queue }: { queue: Queue }): ReactNode {
       onClose={() => setWriteIds([])}
     >
       {conflicts.length > 0 && <div>{t('backConflicts', { count: conflicts.length })}</div>}
-      {conflicts.slice(0, MOST_LISTED).map(({ id, title, status }) => (
-        <div key={id}>
-          <Anchor component={Link} href={`/approvals/${id}`} inherit c="inherit" underline="always">
-            <bdi>{title || words('untitled')}</bdi>
-          </Anchor>{' '}
-          · {words(`status.${status}`)}
-        </div>
+      {conflicts.slice(0, MOST_LISTED).map((write) => (
+        <WriteLink key={write.id} {...write} />
       ))}
       {applied.length > 0 && <div>{t('backApplied', { count: applied.length })}</div>}
     </Alert>

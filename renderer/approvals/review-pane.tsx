@@ -1,11 +1,10 @@
 import { Alert, Anchor, Button } from '@mantine/core';
 import IconRefreshAlert from '@tabler/icons-react/icons/IconRefreshAlert';
-import IconSearchOff from '@tabler/icons-react/icons/IconSearchOff';
 import { type ReactNode, useMemo, useState } from 'react';
-import { type Review, useReview } from '../changes/review-query.ts';
+import { LoadedReview } from '../changes/loaded-review.tsx';
+import type { Review } from '../changes/review-query.ts';
 import { useChangeStrings } from '../changes/strings.ts';
 import { WriteHeading } from '../changes/write-heading.tsx';
-import { Empty, Loaded } from '../components/states.tsx';
 import { Detail } from '../components/two-panes.tsx';
 import { ChangeCard } from './change-card.tsx';
 import { useCorrections } from './corrections.ts';
@@ -55,8 +54,8 @@ function Heading({
   );
 }
 
-function Reviewing(props: ReviewPaneProps & { review: Review; showMore: () => void }): ReactNode {
-  const { review, showMore, prepareToAdvance } = props;
+function Reviewing(props: ReviewPaneProps & { review: Review; more: ReactNode }): ReactNode {
+  const { review, more, prepareToAdvance } = props;
   const t = useApprovalStrings();
   const words = useChangeStrings();
   const corrections = useCorrections();
@@ -67,7 +66,6 @@ function Reviewing(props: ReviewPaneProps & { review: Review; showMore: () => vo
     ({ id, status, fingerprint }) => status === 'pending' && seen.get(id) !== fingerprint,
   );
   const writes = useMemo(() => new Map(review.writes.map((write) => [write.id, write])), [review]);
-  const notShown = review.index.length - review.changes.length;
   const isAlone = review.index.length === 1;
 
   const changedNotice = (
@@ -107,28 +105,16 @@ function Reviewing(props: ReviewPaneProps & { review: Review; showMore: () => vo
           onToggle={() => setExcluded(excluded.symmetricDifference(new Set([change.id])))}
         />
       ))}
-      {notShown > 0 && (
-        <Button variant="default" onClick={showMore}>
-          {words('showMore', { count: notShown })}
-        </Button>
-      )}
+      {more}
     </Detail>
   );
 }
 
 /** Some writes, with the buttons that decide them: one item, a folded card or a selection. */
 export function ReviewPane(props: ReviewPaneProps): ReactNode {
-  const words = useChangeStrings();
-  const { query, showMore } = useReview(props.writeIds);
   return (
-    <Loaded query={query}>
-      {(review) =>
-        review.writes.length > 0 ? (
-          <Reviewing {...props} review={review} showMore={showMore} />
-        ) : (
-          <Empty icon={IconSearchOff} title={words('gone')} />
-        )
-      }
-    </Loaded>
+    <LoadedReview writeIds={props.writeIds}>
+      {(review, more) => <Reviewing {...props} review={review} more={more} />}
+    </LoadedReview>
   );
 }

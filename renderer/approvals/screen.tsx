@@ -1,62 +1,22 @@
-import { Button, Group, Progress, Text, Title } from '@mantine/core';
+import { Button } from '@mantine/core';
 import IconChecks from '@tabler/icons-react/icons/IconChecks';
-import IconCloudCheck from '@tabler/icons-react/icons/IconCloudCheck';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import { Link, useLocation, useRoute } from 'wouter';
+import { Link, useLocation } from 'wouter';
 import { api } from '../api/client.ts';
 import { prefetchReview } from '../changes/review-query.ts';
+import { useOpenedId } from '../components/opened-id.ts';
 import { useShortcuts } from '../components/shortcuts.ts';
 import { Empty, Loaded } from '../components/states.tsx';
 import classes from '../components/two-panes.module.css';
-import { QueueList, SelectBox, type Selection } from './queue-list.tsx';
-import { type Card, cardAfter, dropFromQueue, entriesOf, type Queue, writeIdsOf } from './queue.ts';
+import { QueueHeading } from './queue-heading.tsx';
+import { QueueList, type Selection } from './queue-list.tsx';
+import { type Card, cardAfter, dropFromQueue, entriesOf, type Queue } from './queue.ts';
 import { Reconnection } from './reconnection.tsx';
 import { ReviewPane } from './review-pane.tsx';
-import { ShortcutHelp } from './shortcut-help.tsx';
 import { useApprovalStrings } from './strings.ts';
 
 const NONE: ReadonlySet<number> = new Set();
-
-function QueueHeading({
-  queue,
-  decided,
-  selection,
-}: {
-  queue: Queue;
-  decided: number;
-  selection: Selection;
-}): ReactNode {
-  const t = useApprovalStrings();
-  const pending = useMemo(() => writeIdsOf(queue.groups.filter(({ section }) => section === 'pending')), [queue]);
-  const total = decided + pending.length;
-  const progress = t('progress', { done: decided, total });
-  return (
-    <div className={classes.listHead}>
-      <Group justify="space-between">
-        <Title order={1} fz="lg">
-          {t('title')}
-        </Title>
-        <ShortcutHelp />
-      </Group>
-      <Group gap={10} mt={6} wrap="nowrap">
-        {pending.length > 0 && <SelectBox ids={pending} label={t('selectAll')} selection={selection} />}
-        <Text size="sm" flex="none">
-          {pending.length > 0 ? t('toReview', { count: pending.length }) : t('nothingToReview')}
-        </Text>
-        {decided > 0 && (
-          <Progress flex={1} size="sm" value={(100 * decided) / total} aria-label={progress} title={progress} />
-        )}
-      </Group>
-      <Group display={queue.pending > 0 ? undefined : 'none'} gap={10} mt={4} c="dimmed" fz="xs" wrap="nowrap">
-        <IconCloudCheck size={16} aria-hidden />
-        {queue.ready === queue.pending
-          ? t('readyOffline')
-          : t('partlyReady', { ready: queue.ready, total: queue.pending })}
-      </Group>
-    </div>
-  );
-}
 
 function CaughtUp(): ReactNode {
   const t = useApprovalStrings();
@@ -74,7 +34,7 @@ function CaughtUp(): ReactNode {
 
 function Approvals({ queue }: { queue: Queue }): ReactNode {
   const [, navigate] = useLocation();
-  const openedId = Number(useRoute('/approvals/:id')[1]?.id) || undefined;
+  const openedId = useOpenedId('approvals');
   const entries = useMemo(() => entriesOf(queue), [queue]);
   const cards = useMemo(() => entries.flatMap(({ card }) => card ?? []), [entries]);
   const current = useMemo(() => entries.find(({ card }) => card?.ids.includes(openedId ?? 0)), [entries, openedId]);

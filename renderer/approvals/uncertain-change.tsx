@@ -1,18 +1,56 @@
-import { Alert, Button, Group } from '@mantine/core';
+import { Alert, Box, Button, Group, TextInput } from '@mantine/core';
 import IconHelpCircle from '@tabler/icons-react/icons/IconHelpCircle';
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Change } from '../../server/writes/change.ts';
 import { api } from '../api/client.ts';
 import { PlannedFields } from '../changes/planned-fields.tsx';
+import { Confirm } from '../components/confirm.tsx';
+import { ProblemText } from '../components/states.tsx';
 import { useApprovalStrings } from './strings.ts';
 
 const VERDICTS = { applied: 'wasApplied', not_applied: 'wasNotApplied', send_again: 'sendAgain' } as const;
 
+interface NewIdDialogProps {
+  loading: boolean;
+  onConfirm: (id: string | undefined) => void;
+  onClose: () => void;
+}
+
+function NewIdDialog({ onConfirm, ...dialog }: NewIdDialogProps): ReactNode {
+  const t = useApprovalStrings();
+  const [typed, setTyped] = useState('');
+  const id = typed.trim();
+  return (
+    <Confirm
+      opened
+      title={t('wasApplied')}
+      confirmLabel={t(id ? 'withId' : 'withoutId')}
+      onConfirm={() => onConfirm(id || undefined)}
+      {...dialog}
+    >
+      <TextInput
+        data-autofocus
+        dir="ltr"
+        label={t('newId')}
+        description={t('newIdHint')}
+        maxLength={200}
+        value={typed}
+        onChange={({ target }) => setTyped(target.value)}
+      />
+    </Confirm>
+  );
+}
+
 /** A change that left for the site, and whose end only a person can find out. */
 export function UncertainChange({ change }: { change: Change }): ReactNode {
   const t = useApprovalStrings();
+  const [asksId, setAsksId] = useState(false);
   const settling = useMutation(api.approvals.settle.mutationOptions());
+  const settle = (verdict: keyof typeof VERDICTS, recordId?: string): void =>
+    settling.mutate({ change: change.id, verdict, recordId, wait: false });
+  const { problem } = change.result;
+  const makesRecord = change.plan.placeholder !== undefined;
   const topic = change.status === 'uncertain' ? 'uncertain' : 'siteQueue';
   const verdicts = (['applied', 'not_applied', 'send_again'] as const).slice(0, topic === 'uncertain' ? 3 : 2);
   return (
@@ -26,14 +64,27 @@ export function UncertainChange({ change }: { change: Change }): ReactNode {
               size="xs"
               variant="default"
               disabled={settling.isPending}
-              onClick={() => settling.mutate({ change: change.id, verdict, wait: false })}
+              onClick={() => (verdict === 'applied' && makesRecord ? setAsksId(true) : settle(verdict))}
             >
               {t(VERDICTS[verdict])}
             </Button>
           ))}
         </Group>
+        {problem && (
+          <Box component="details" mt="xs" fz="xs">
+            <summary>{t('whatHappened')}</summary>
+            <ProblemText error={problem} />
+          </Box>
+        )}
       </Alert>
       <PlannedFields siteId={change.siteId} plan={change.plan} />
+      {asksId && (
+        <NewIdDialog
+          loading={settling.isPending}
+          onConfirm={(id) => settle('applied', id)}
+          onClose={() => setAsksId(false)}
+        />
+      )}
     </>
   );
 }

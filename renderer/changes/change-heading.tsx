@@ -2,6 +2,7 @@ import { Anchor, Box, Group, Text, Title } from '@mantine/core';
 import IconExternalLink from '@tabler/icons-react/icons/IconExternalLink';
 import type { ReactNode } from 'react';
 import type { Change } from '../../server/writes/change.ts';
+import { isWebAddress } from '../components/web-address.ts';
 import { Revealed } from '../diff/pieces.tsx';
 import { useChangeStrings } from './strings.ts';
 
@@ -16,8 +17,6 @@ interface ChangeHeadingProps {
 export function ChangeHeading({ change, isAlone, lead, children }: ChangeHeadingProps): ReactNode {
   const t = useChangeStrings();
   const { title, panelTitle, link, operation } = change.plan;
-  // The address is the site's word, so only a web address becomes a link.
-  const isWebLink = /^https?:$/.test(URL.parse(link ?? '')?.protocol ?? '');
   return (
     <Group gap="sm" wrap="nowrap">
       {lead}
@@ -36,7 +35,7 @@ export function ChangeHeading({ change, isAlone, lead, children }: ChangeHeading
             </>
           )}
           {change.corrected && ` · ${t('corrected')}`}
-          {isWebLink && (
+          {isWebAddress(link) && (
             <>
               {' · '}
               <Anchor inherit href={link} target="_blank" rel="noreferrer" underline="always">

@@ -5,9 +5,9 @@ import IconTerminal2 from '@tabler/icons-react/icons/IconTerminal2';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, type Outputs } from '../api/client.ts';
+import { CopyTextButton } from '../components/copy-field.tsx';
 import { saveFile } from '../components/save-file.ts';
 import { Empty, Loaded } from '../components/states.tsx';
-import { CopyText } from '../setup/copy-text.tsx';
 import { ClientRow } from './client-row.tsx';
 import classes from './clients.module.css';
 import { useClientsStrings } from './strings.ts';
@@ -55,7 +55,7 @@ function FirstPrompt({ site }: { site: string }): ReactNode {
       </Text>
       <Group wrap="nowrap" justify="space-between" className={classes.prompt}>
         <Text size="sm">{prompt}</Text>
-        <CopyText text={prompt} />
+        <CopyTextButton value={prompt} />
       </Group>
     </Card>
   );

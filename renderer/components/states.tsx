@@ -2,7 +2,8 @@ import { Alert, Button, Center, EmptyState, Loader } from '@mantine/core';
 import IconAlertTriangle from '@tabler/icons-react/icons/IconAlertTriangle';
 import type { Icon } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { useProblemText } from '../i18n/problem-text.ts';
+import { useLanguage } from '../i18n/language.ts';
+import { problemText } from '../i18n/problem-text.ts';
 import { useCommonStrings } from './strings.ts';
 
 export function Loading(): ReactNode {
@@ -34,10 +35,13 @@ export function Empty({ icon: Symbol, title, description, children }: EmptyProps
 
 /** `error` is a failed call's error, or a problem that an answer holds. */
 export function ProblemText({ error }: { error: unknown }): ReactNode {
-  const text = useProblemText()(error);
-  // Not dir="auto": a Hebrew sentence may begin with an English name.
-  const withoutNames = text.replaceAll(/\u2068.*?\u2069|".*?"/g, '');
-  return <bdi dir={/\p{Script=Hebrew}/u.test(withoutNames) ? 'rtl' : 'ltr'}>{text}</bdi>;
+  const { text, language } = problemText(error, useLanguage());
+  // Not dir="auto": a sentence may begin with a name in the other language.
+  return (
+    <bdi lang={language} dir={language === 'he' ? 'rtl' : 'ltr'}>
+      {text}
+    </bdi>
+  );
 }
 
 interface ProblemAlertProps {

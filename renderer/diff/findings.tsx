@@ -3,13 +3,11 @@ import IconAlertTriangle from '@tabler/icons-react/icons/IconAlertTriangle';
 import IconLink from '@tabler/icons-react/icons/IconLink';
 import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
 import { type ReactNode, useState } from 'react';
-import type { Finding } from './compare.ts';
 import classes from './diff.module.css';
+import type { Finding } from './find.ts';
 import { Revealed } from './pieces.tsx';
 import { useDiffStrings } from './strings.ts';
 
-/** The gravest first, so that a heap of links cannot push a script out of sight. */
-const ORDER: Finding['kind'][] = ['script', 'hidden', 'invisible', 'embed', 'style', 'link', 'image'];
 const SHOWN_AT_FIRST = 8;
 const LONGEST_TEXT = 300;
 
@@ -17,8 +15,7 @@ export function Findings({ findings }: { findings: Finding[] }): ReactNode {
   const t = useDiffStrings();
   const [showsAll, setShowsAll] = useState(false);
   if (findings.length === 0) return null;
-  const sorted = findings.toSorted((one, other) => ORDER.indexOf(one.kind) - ORDER.indexOf(other.kind));
-  const shown = showsAll ? sorted : sorted.slice(0, SHOWN_AT_FIRST);
+  const shown = showsAll ? findings : findings.slice(0, SHOWN_AT_FIRST);
   return (
     <ul className={classes.findings} aria-label={t('findings')}>
       {shown.map(({ kind, fate, text }, index) => {
@@ -33,10 +30,10 @@ export function Findings({ findings }: { findings: Finding[] }): ReactNode {
           </li>
         );
       })}
-      {shown.length < sorted.length && (
+      {shown.length < findings.length && (
         <li>
           <Anchor component="button" size="xs" onClick={() => setShowsAll(true)}>
-            {t('moreFindings', { count: sorted.length })}
+            {t('moreFindings', { count: findings.length })}
           </Anchor>
         </li>
       )}

@@ -1,9 +1,11 @@
 import { Checkbox } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import type { TextSpan } from '../../server/writes/change.ts';
 import type { Piece } from './compare-lines.ts';
 import classes from './diff.module.css';
 import { FieldFrame, type FrameProps } from './field-frame.tsx';
+import { findingsOf } from './find.ts';
+import { Findings } from './findings.tsx';
 import { sourceLines } from './lines.ts';
 import { directionOf, Pieces } from './pieces.tsx';
 import { Sliced } from './rows.tsx';
@@ -52,8 +54,14 @@ interface MatchesProps extends FrameProps {
 /** Each replacement in its own line, with the stored text around it. */
 export function Matches({ before, spans, choice, ...frame }: MatchesProps): ReactNode {
   const t = useDiffStrings();
+  const findings = useMemo(() => {
+    const made = spans.filter((_, index) => !choice?.skipped.includes(index));
+    const found = made.map(({ start, end }) => before.slice(start, end));
+    return findingsOf(found.join('\n'), made.map(({ text }) => text).join('\n'));
+  }, [before, spans, choice]);
   return (
     <FieldFrame {...frame}>
+      <Findings findings={findings} />
       <div className={classes.rows}>
         <Sliced>
           {spans.map((span, index) => {

@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useState } from 'react';
+import { askWorker } from './ask-worker.ts';
 import { compare, type Comparison, type Texts } from './compare.ts';
 
 /** Up to this many characters a comparison fits in a frame. Longer ones leave the page's thread. */
@@ -13,13 +14,12 @@ export function useComparison({ before, after, isHtml }: Texts): Comparison | un
   useEffect(() => {
     if (isShort) return;
     const worker = new Worker(new URL('./compare.worker.ts', import.meta.url), { type: 'module' });
-    worker.addEventListener('message', ({ data }: MessageEvent<Comparison>) => {
-      setAnswer({ texts, comparison: data });
-      worker.terminate();
-    });
-    worker.addEventListener('error', ({ message }) => setAnswer({ texts, failure: new Error(message) }));
-    worker.postMessage(texts);
-    return () => worker.terminate();
+    const stop = new AbortController();
+    askWorker<Comparison>(worker, texts, stop.signal).then(
+      (comparison) => setAnswer({ texts, comparison }),
+      (failure: Error) => stop.signal.aborted || setAnswer({ texts, failure }),
+    );
+    return () => stop.abort();
   }, [texts, isShort]);
 
   if (answer?.texts !== texts) return atOnce;

@@ -1,12 +1,14 @@
-import { Badge, Button, SegmentedControl, Stack, TextInput, Title } from '@mantine/core';
+import { Badge, Button, SegmentedControl, Stack, Title } from '@mantine/core';
 import IconHistory from '@tabler/icons-react/icons/IconHistory';
 import IconSearch from '@tabler/icons-react/icons/IconSearch';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
-import { useLocation, useRoute } from 'wouter';
+import { useLocation } from 'wouter';
 import { api, type Outputs } from '../api/client.ts';
 import { StatusBadge } from '../changes/status-badge.tsx';
 import { useChangeStrings } from '../changes/strings.ts';
+import { useOpenedId } from '../components/opened-id.ts';
+import { SearchField } from '../components/search-field.tsx';
 import { useShortcuts } from '../components/shortcuts.ts';
 import { Empty, Loaded } from '../components/states.tsx';
 import { useCommonStrings } from '../components/strings.ts';
@@ -51,7 +53,7 @@ export default function HistoryScreen(): ReactNode {
   const t = useHistoryStrings();
   const common = useCommonStrings();
   const [, navigate] = useLocation();
-  const openedId = Number(useRoute('/history/:id')[1]?.id) || undefined;
+  const openedId = useOpenedId('history');
   const [filter, setFilter] = useState({ applied: true, text: '', limit: ROWS_A_PAGE });
   const query = useQuery(api.review.history.queryOptions(filter, { placeholderData: keepPreviousData }));
   const rows = query.data ?? [];
@@ -84,15 +86,7 @@ export default function HistoryScreen(): ReactNode {
           <Title order={1} fz="lg">
             {t('title')}
           </Title>
-          <TextInput
-            type="search"
-            maxLength={200}
-            aria-label={t('search')}
-            placeholder={t('search')}
-            leftSection={<IconSearch size={16} />}
-            value={filter.text}
-            onChange={({ target }) => setFilter({ ...filter, text: target.value })}
-          />
+          <SearchField label={t('search')} value={filter.text} onChange={(text) => setFilter({ ...filter, text })} />
           <SegmentedControl
             size="xs"
             aria-label={t('which')}

@@ -1,6 +1,5 @@
 import { Badge, Button, Stack, Text } from '@mantine/core';
 import IconArrowBackUp from '@tabler/icons-react/icons/IconArrowBackUp';
-import IconSearchOff from '@tabler/icons-react/icons/IconSearchOff';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'wouter';
@@ -8,13 +7,13 @@ import type { Selection } from '../../server/writes/review.ts';
 import { api } from '../api/client.ts';
 import { ChangeHeading } from '../changes/change-heading.tsx';
 import { DecidedChange } from '../changes/decided-change.tsx';
-import { type Review, type ReviewedChange, useReview } from '../changes/review-query.ts';
+import { LoadedReview } from '../changes/loaded-review.tsx';
+import type { Review, ReviewedChange } from '../changes/review-query.ts';
 import { StatusBadge } from '../changes/status-badge.tsx';
 import { useChangeStrings } from '../changes/strings.ts';
 import { WriteHeading } from '../changes/write-heading.tsx';
 import { Confirm } from '../components/confirm.tsx';
 import { notifyCaution } from '../components/notify.tsx';
-import { Empty, Loaded } from '../components/states.tsx';
 import { Detail } from '../components/two-panes.tsx';
 import { useFormats } from '../i18n/format.ts';
 import { useHistoryStrings } from './strings.ts';
@@ -46,7 +45,7 @@ function PastChange(props: { change: ReviewedChange; isAlone: boolean; onUndo: (
   );
 }
 
-function PastWrite({ review, showMore }: { review: Review; showMore: () => void }): ReactNode {
+function PastWrite({ review, more }: { review: Review; more: ReactNode }): ReactNode {
   const t = useHistoryStrings();
   const words = useChangeStrings();
   const formats = useFormats();
@@ -66,7 +65,6 @@ function PastWrite({ review, showMore }: { review: Review; showMore: () => void 
   const undone = review.changes.filter((change) => change.isUndone).length;
   const undoable = review.index.filter(({ status }) => status === 'applied').length - undone;
   const needsPerson = review.index.some(({ open, status }) => open && status !== 'sending');
-  const notShown = review.index.length - review.changes.length;
   const { runId } = write;
 
   const footer = (
@@ -108,11 +106,7 @@ function PastWrite({ review, showMore }: { review: Review; showMore: () => void 
           onUndo={() => ask({ changes: [{ id: change.id }] })}
         />
       ))}
-      {notShown > 0 && (
-        <Button variant="default" onClick={showMore}>
-          {words('showMore', { count: notShown })}
-        </Button>
-      )}
+      {more}
       {asked && (
         <Confirm
           opened
@@ -131,17 +125,7 @@ function PastWrite({ review, showMore }: { review: Review; showMore: () => void 
 }
 
 export function WritePane({ writeId }: { writeId: number }): ReactNode {
-  const words = useChangeStrings();
-  const { query, showMore } = useReview([writeId]);
   return (
-    <Loaded query={query}>
-      {(review) =>
-        review.writes.length > 0 ? (
-          <PastWrite review={review} showMore={showMore} />
-        ) : (
-          <Empty icon={IconSearchOff} title={words('gone')} />
-        )
-      }
-    </Loaded>
+    <LoadedReview writeIds={[writeId]}>{(review, more) => <PastWrite review={review} more={more} />}</LoadedReview>
   );
 }

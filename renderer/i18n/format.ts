@@ -7,7 +7,7 @@ export interface Formats {
   date: (at: number) => string;
   dateTime: (at: number) => string;
   /** "5 minutes ago", "in 2 days"; a date when more than a week away. */
-  relative: (at: number, now?: number) => string;
+  relative: (at: number) => string;
 }
 
 const DAY_MS = 86_400_000;
@@ -16,6 +16,7 @@ const TIME_UNITS = [
   ['hour', 3_600_000],
   ['minute', 60_000],
 ] as const;
+const JUST_NOW = { en: 'just now', he: 'עכשיו' };
 const SIZE_UNITS = ['byte', 'kilobyte', 'megabyte', 'gigabyte'];
 
 function createFormats(language: Language): Formats {
@@ -33,24 +34,25 @@ function createFormats(language: Language): Formats {
     dateTime: (at) => dateTimes.format(at),
     bytes(value) {
       const power = Math.min(Math.floor(Math.log10(Math.max(value, 1)) / 3), SIZE_UNITS.length - 1);
-      const options = { style: 'unit', unit: SIZE_UNITS[power], maximumFractionDigits: 1 } as const;
+      const unitDisplay = power === 0 ? 'long' : 'short';
+      const options = { style: 'unit', unit: SIZE_UNITS[power], unitDisplay, maximumFractionDigits: 1 } as const;
       return (value / 1000 ** power).toLocaleString(locale, options);
     },
-    relative(at, now = Date.now()) {
-      const distance = at - now;
+    relative(at) {
+      const distance = at - Date.now();
       if (Math.abs(distance) > 7 * DAY_MS) return dates.format(at);
-      const [unit, size] = TIME_UNITS.find(([, length]) => Math.abs(distance) >= length) ?? ['second', Infinity];
+      const [unit, size] = TIME_UNITS.find(([, length]) => Math.abs(distance) >= length) ?? [];
+      if (!unit || !size) return JUST_NOW[language];
       // The Hebrew locale repeats "an hour" and "two hours" as a digit in brackets.
       return distances.format(Math.trunc(distance / size), unit).replace(/ \(\d\)$/, '');
     },
   };
 }
 
-const created = new Map<Language, Formats>();
+const created: Partial<Record<Language, Formats>> = {};
 
 function formatsOf(language: Language): Formats {
-  if (!created.has(language)) created.set(language, createFormats(language));
-  return created.get(language)!;
+  return (created[language] ??= createFormats(language));
 }
 
 export function useFormats(): Formats {

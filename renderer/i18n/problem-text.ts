@@ -1,8 +1,13 @@
 import { TRPCClientError } from '@trpc/client';
+import type { JsonObject } from '../../server/common/json.ts';
 import type { ProblemData } from '../../server/common/problem.ts';
-import { i18next, type Language, useLanguage } from './language.ts';
+import { asText } from '../diff/values.ts';
+import { i18next, type Language } from './language.ts';
 
-/** Each file there exports Hebrew sentences by problem code; `{{name}}` takes a value of the problem's `extra`. */
+/**
+ * Each file there exports Hebrew sentences by problem code. `{{name}}` takes a value of the problem's `extra`, and
+ * `{{english}}` its whole message, for those whose particulars are in the site's own words.
+ */
 const files = import.meta.glob<Record<string, string>>('./problems/*.ts', { eager: true, import: 'default' });
 const HEBREW = new Map(Object.values(files).flatMap((sentences) => Object.entries(sentences)));
 
@@ -16,25 +21,14 @@ export function problemOf(error: unknown): ProblemData {
   return error as ProblemData;
 }
 
-function problemText(error: unknown, language: Language): string {
-  const { code, error: english, extra = {} } = problemOf(error);
+/** Answers the language too, since a problem with no Hebrew sentence stays in English. */
+export function problemText(error: unknown, language: Language): { text: string; language: Language } {
+  const { code, error: english, extra } = problemOf(error);
   const sentence = language === 'he' ? HEBREW.get(code) : undefined;
-  if (!sentence) return english;
-  const values: Record<string, string> = {};
-  for (const [, name = ''] of sentence.matchAll(/\{\{(\w+)\}\}/g)) {
-    const value = extra[name];
-    // A sentence with a hole in it would say less than the English one.
-    if (value == null) return english;
-    values[name] = [value].flat().map(asText).join(', ');
-  }
-  return i18next.services.interpolator.interpolate(sentence, values, language, {});
-}
-
-function asText(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
-}
-
-export function useProblemText(): (error: unknown) => string {
-  const language = useLanguage();
-  return (error) => problemText(error, language);
+  const known: JsonObject = { ...extra, english };
+  const names = Array.from(sentence?.matchAll(/\{\{(\w+)\}\}/g) ?? [], ([, name]) => name!);
+  // A sentence with a hole in it would say less than the English one.
+  if (!sentence || names.some((name) => known[name] == null)) return { text: english, language: 'en' };
+  const values = Object.fromEntries(names.map((name) => [name, [known[name]].flat().map(asText).join(', ')]));
+  return { text: i18next.services.interpolator.interpolate(sentence, values, language, {}), language };
 }

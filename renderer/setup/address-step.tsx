@@ -3,6 +3,7 @@ import IconWorld from '@tabler/icons-react/icons/IconWorld';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, type Outputs } from '../api/client.ts';
+import { focusOnArrival } from '../components/focus.ts';
 import { ProblemAlert, ProblemText } from '../components/states.tsx';
 import { useCommonStrings } from '../components/strings.ts';
 import type { Draft } from './draft.ts';
@@ -101,9 +102,4 @@ export function AddressStep({ initial = '', kind, onFound, onCancel }: AddressSt
       </Stack>
     </Card>
   );
-}
-
-/** Each step replaces the one before, which would leave the keyboard nowhere. */
-export function focusOnArrival(element: HTMLElement | null): void {
-  element?.focus();
 }

@@ -2,13 +2,15 @@ import { Button, Card, Group, Stepper, Text, ThemeIcon } from '@mantine/core';
 import IconFlask from '@tabler/icons-react/icons/IconFlask';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { Link, useLocation, useRoute } from 'wouter';
+import { Link, useLocation } from 'wouter';
 import { client } from '../api/client.ts';
 import { reload } from '../api/live.ts';
 import { useOverview } from '../api/overview.ts';
 import { ConnectClients } from '../clients/connect-clients.tsx';
+import { focusOnArrival } from '../components/focus.ts';
+import { useOpenedId } from '../components/opened-id.ts';
 import { Page } from '../components/page.tsx';
-import { AddressStep, focusOnArrival, type Found } from './address-step.tsx';
+import { AddressStep, type Found } from './address-step.tsx';
 import { blankDraft, type Draft } from './draft.ts';
 import { SiteForm } from './site-form.tsx';
 import { useSetupStrings } from './strings.ts';
@@ -117,7 +119,7 @@ function ConnectStep({ site }: { site: string }): ReactNode {
 export default function SetupScreen(): ReactNode {
   const sites = useOverview()?.sites ?? [];
   const [, navigate] = useLocation();
-  const [, route] = useRoute('/setup/:id');
-  const site = sites.find(({ id }) => String(id) === route?.id);
+  const openedId = useOpenedId('setup');
+  const site = sites.find(({ id }) => id === openedId);
   return site ? <ConnectStep site={site.name} /> : <AddSite onAdded={(id) => navigate(`/setup/${id}`)} />;
 }

@@ -1,7 +1,7 @@
 import { Anchor, Button, Code, Group, Modal, Stack, Text } from '@mantine/core';
 import IconMail from '@tabler/icons-react/icons/IconMail';
 import { type ReactNode, useState } from 'react';
-import { CopyText } from './copy-text.tsx';
+import { CopyTextButton } from '../components/copy-field.tsx';
 import { Choice, Field, type Form, SecretField } from './fields.tsx';
 import { useFormStrings } from './form-strings.ts';
 import classes from './setup.module.css';
@@ -28,7 +28,7 @@ function DeveloperMessage({ url }: { url: string }): ReactNode {
         <div>{closing}</div>
       </Stack>
       <Group justify="flex-end" gap="xs">
-        <CopyText text={text} />
+        <CopyTextButton value={text} />
         <Button component="a" href={mail} target="_blank" leftSection={<IconMail size={16} />}>
           {t('sendByMail')}
         </Button>

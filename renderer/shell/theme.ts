@@ -48,10 +48,6 @@ export function themeWith(closeLabel: string): MantineThemeOverride {
         defaultProps: { centered: true, closeButtonProps: { 'aria-label': closeLabel } },
         styles: { title: { fontWeight: 650 } },
       },
-      Drawer: {
-        defaultProps: { closeButtonProps: { 'aria-label': closeLabel } },
-        styles: { title: { fontWeight: 650 } },
-      },
       Tooltip: { defaultProps: { openDelay: 300, fz: 'xs', events: { hover: true, focus: true, touch: false } } },
     },
   });
@@ -65,5 +61,14 @@ export const readableColors: CSSVariablesResolver = () => ({
     '--mantine-color-placeholder': '#6f7683',
     '--mantine-color-error': colors.red[8],
   },
-  dark: { '--mantine-color-error': colors.red[4] },
+  dark: {
+    '--mantine-color-error': colors.red[4],
+    // The stock ones are all but white, so a quiet button would look like plain text.
+    ...Object.fromEntries(
+      ['indigo', 'red', 'teal', 'orange', 'yellow'].map((name) => [
+        `--mantine-color-${name}-light-color`,
+        DEFAULT_THEME.colors[name]![2],
+      ]),
+    ),
+  },
 });

@@ -1,10 +1,10 @@
 import { Button, Stack } from '@mantine/core';
-import IconArrowLeft from '@tabler/icons-react/icons/IconArrowLeft';
 import IconPlus from '@tabler/icons-react/icons/IconPlus';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link, useRoute } from 'wouter';
 import { api } from '../api/client.ts';
+import { BackButton } from '../components/back-button.tsx';
 import { Page } from '../components/page.tsx';
 import { NoSite } from '../components/site-choice.tsx';
 import { Loaded } from '../components/states.tsx';
@@ -22,23 +22,13 @@ export default function SitesScreen(): ReactNode {
 
   if (site) {
     const part = route?.part === 'access' ? 'access' : 'edit';
-    const back = (
-      <Button
-        component={Link}
-        href="/sites"
-        variant="default"
-        leftSection={<IconArrowLeft size={16} className="mirrored" />}
-      >
-        {t('title')}
-      </Button>
-    );
     return (
       <Page
         key={site.id}
         title={t(`${part}Title`, { site: site.name })}
         description={t(`${part}Advice`)}
         width="narrow"
-        actions={back}
+        actions={<BackButton href="/sites">{t('title')}</BackButton>}
       >
         {part === 'edit' && <EditSite site={site} />}
         {part === 'access' && site.tools.length > 0 && <SiteTools site={site} />}

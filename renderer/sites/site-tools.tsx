@@ -29,6 +29,7 @@ export function SiteTools({ site }: { site: Site }): ReactNode {
               flex="none"
               labelPosition="left"
               label={t(readOnlyBySite ? 'readOnlyBySite' : 'readOnly')}
+              styles={readOnlyBySite ? { label: { color: 'var(--mantine-color-dimmed)' } } : undefined}
               aria-label={`${name}: ${t('readOnly')}`}
               checked={readOnly}
               disabled={readOnlyBySite}

@@ -1,11 +1,11 @@
-import { Badge, Button, Card, Checkbox, Group, Switch, Text, TextInput, Title, UnstyledButton } from '@mantine/core';
+import { Badge, Button, Card, Checkbox, Group, Switch, Text, Title, UnstyledButton } from '@mantine/core';
 import IconChevronDown from '@tabler/icons-react/icons/IconChevronDown';
 import IconChevronRight from '@tabler/icons-react/icons/IconChevronRight';
-import IconSearch from '@tabler/icons-react/icons/IconSearch';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, type Inputs, type Outputs } from '../api/client.ts';
 import { Confirm } from '../components/confirm.tsx';
+import { SearchField } from '../components/search-field.tsx';
 import { Loaded } from '../components/states.tsx';
 import { useCommonStrings } from '../components/strings.ts';
 import classes from './sites.module.css';
@@ -86,14 +86,7 @@ export function Tables({ site }: { site: string }): ReactNode {
           const matches = tables.filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase()));
           return (
             <>
-              <TextInput
-                type="search"
-                aria-label={t('findTable')}
-                placeholder={t('findTable')}
-                leftSection={<IconSearch size={16} aria-hidden />}
-                value={search}
-                onChange={({ target }) => setSearch(target.value)}
-              />
+              <SearchField label={t('findTable')} value={search} onChange={setSearch} />
               <ul className={classes.rows}>
                 {matches.slice(0, limit).map((table) => (
                   <TableRow

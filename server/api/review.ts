@@ -26,6 +26,12 @@ export const reviewRouter = router({
     .input(z.object({ writeIds: z.array(id), limit: z.int().min(0) }))
     .query(({ ctx: { core }, input }) => openWrites(core.writes, input.writeIds, input.limit)),
 
+  plans: procedure
+    .input(z.object({ changes: z.array(id) }))
+    .query(({ ctx: { core }, input }) =>
+      input.changes.map((each) => ({ id: each, plan: core.writes.stored.change(each).plan })),
+    ),
+
   history: procedure
     .input(z.object({ applied: z.boolean(), text: z.string().trim().max(200), limit: z.int().min(1) }))
     .query(({ ctx: { core }, input }) => historyRows(core.store, input)),

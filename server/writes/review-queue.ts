@@ -4,7 +4,7 @@ import type { Status } from './change.ts';
 
 const SECTIONS = ['attention', 'pending', 'waiting'] as const;
 
-const TROUBLED: Status[] = ['stale', 'failed', 'uncertain'];
+const TROUBLED: Status[] = ['stale', 'failed', 'uncertain', 'queued_on_site'];
 
 /** An SQL condition on a write or a change. */
 export const IS_TROUBLED = `status IN ('${TROUBLED.join("', '")}')`;

@@ -24,6 +24,8 @@ describe.skipIf(lacksChromium)('the AI apps screen, on the stand-in', () => {
     const page = await app.open({ route: '/clients' });
     await shows(page, 'Not found on this computer: Claude Code');
     await shows(page, /settings file of VS Code.*line 2/);
+    // The path in it has Hebrew letters.
+    expect(await page.getByText(/settings file of VS Code/).getAttribute('dir')).toBe('ltr');
 
     const cursor = page.getByRole('switch', { name: 'Cursor' });
     await cursor.press('Space');

@@ -1,0 +1,18 @@
+import { Anchor } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Write } from '../../server/writes/change.ts';
+import { useChangeStrings } from '../changes/strings.ts';
+
+/** A line in an alert that leads to another write. */
+export function WriteLink({ id, title, status }: Pick<Write, 'id' | 'title' | 'status'>): ReactNode {
+  const words = useChangeStrings();
+  return (
+    <div>
+      <Anchor component={Link} href={`/approvals/${id}`} inherit c="inherit" underline="always">
+        <bdi>{title || words('untitled')}</bdi>
+      </Anchor>{' '}
+      · {words(`status.${status}`)}
+    </div>
+  );
+}
