@@ -4,8 +4,10 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { seededDice } from '../support/dice.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { type ServedDesk, serveDesk } from '../support/served-desk.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
+import { buildProduct } from './bench.ts';
 
 const panel = 'articles';
 /** A kill resets memory, so the last part of the calls has none, and memory is measured there. */
@@ -74,9 +76,9 @@ async function requireAgreement(desk: ServedDesk, site: TestStandIn, asked: stri
 }
 
 /** Agents of both modes read and write the stand-in while the server is killed at random. Throws on any disagreement. */
-export async function soak({ agents = 20, calls = 100_000, kills = 200, seed = 1 } = {}) {
+async function soak(product: string, { agents = 20, calls = 100_000, kills = 200, seed = 1 } = {}) {
   const { below, chance } = seededDice(seed);
-  const [site, desk] = await Promise.all([startTestStandIn(), serveDesk()]);
+  const [site, desk] = await Promise.all([startTestStandIn(), serveDesk([process.execPath, product])]);
   const [asked, withCallIds, rssMiB]: [string[], string[], number[]] = [[], [], []];
   const progress = { made: 0, killed: 0, repeated: 0, isOver: false };
   const reached = async (count: number) => {
@@ -126,7 +128,7 @@ export async function soak({ agents = 20, calls = 100_000, kills = 200, seed = 1
       await reached(at);
       if (progress.isOver) return;
       await desk.kill();
-      progress.killed++;
+      if (++progress.killed % 20 === 0) console.error(`${progress.killed} kills, ${progress.made} calls`);
     }
     for (let sample = 1; sample <= MEMORY_SAMPLES; sample++) {
       await reached(last + ((calls - last) * sample) / MEMORY_SAMPLES);
@@ -167,7 +169,6 @@ export async function soak({ agents = 20, calls = 100_000, kills = 200, seed = 1
   }
 }
 
-if (import.meta.main) {
-  const [calls, kills] = process.argv.slice(2).map(Number);
-  console.log(await soak({ calls, kills }));
-}
+const [calls, kills] = process.argv.slice(2).map(Number);
+const built = scratchFolder('soak');
+console.log(await soak(buildProduct(built.path), { calls, kills }).finally(built.remove));

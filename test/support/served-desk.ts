@@ -4,9 +4,9 @@ import { apiClient } from './desk.ts';
 import { scratchFolder } from './scratch.ts';
 
 /** Paneldesk as a process of its own, on a scratch data folder. Its address changes with each start. */
-export async function serveDesk() {
+export async function serveDesk(command?: string[]) {
   const home = scratchFolder('served');
-  let server = await serve(home.path);
+  let server = await serve(home.path, [], { command });
   return {
     home: home.path,
     get server() {
@@ -21,7 +21,7 @@ export async function serveDesk() {
     async kill(whileDown?: () => unknown) {
       await server.stop('SIGKILL');
       await whileDown?.();
-      server = await serve(home.path);
+      server = await serve(home.path, [], { command });
     },
     async close() {
       await server.stop('SIGKILL');
