@@ -1,4 +1,4 @@
-import { Badge, Code, Stack, Text, UnstyledButton } from '@mantine/core';
+import { Badge, Code, SimpleGrid, Stack, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { CallOutcome, LoggedCall } from '../../server/agents/activity.ts';
 import { useToolName } from '../agents/tool-names.ts';
@@ -60,7 +60,7 @@ export function CallDetails({ call }: { call: LoggedCall }): ReactNode {
   const formats = useFormats();
   return (
     <Stack gap="sm">
-      <div className={classes.facts}>
+      <SimpleGrid cols={2}>
         <Facts
           facts={[
             [t('outcome'), <Outcome key="outcome" outcome={call.outcome} />],
@@ -76,7 +76,7 @@ export function CallDetails({ call }: { call: LoggedCall }): ReactNode {
             [t('tool'), call.tool],
           ]}
         />
-      </div>
+      </SimpleGrid>
       <Facts
         facts={[
           [t('error'), call.error],

@@ -4,12 +4,13 @@ import IconActivity from '@tabler/icons-react/icons/IconActivity';
 import IconSearch from '@tabler/icons-react/icons/IconSearch';
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { useLocation, useRoute } from 'wouter';
+import { useLocation } from 'wouter';
 import type { ActivityFilter, CallOutcome, LoggedCall } from '../../server/agents/activity.ts';
 import { useToolName } from '../agents/tool-names.ts';
 import { api } from '../api/client.ts';
 import { ItemDialog } from '../components/item-dialog.tsx';
 import { LoadMore } from '../components/load-more.tsx';
+import { useOpenedId } from '../components/opened-id.ts';
 import { Page } from '../components/page.tsx';
 import { SearchField } from '../components/search-field.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
@@ -78,7 +79,7 @@ export default function ActivityScreen(): ReactNode {
   const toolName = useToolName();
   const [, navigate] = useLocation();
   // The agent is in the address, so that its own screen can link here.
-  const agentId = Number(useRoute('/activity/:agentId')[1]?.agentId) || undefined;
+  const agentId = useOpenedId('activity');
   const [others, setOthers] = useState<ActivityFilter>({});
   const [text] = useDebouncedValue(others.text, TYPING_PAUSE_MS);
   const [opened, setOpened] = useState<LoggedCall>();

@@ -1,17 +1,13 @@
-import { ActionIcon, Badge, Card, Group, Stack, Table, Text, Title } from '@mantine/core';
+import { ActionIcon, Card, Group, Stack, Text, Title } from '@mantine/core';
 import IconTrash from '@tabler/icons-react/icons/IconTrash';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Memory } from '../../server/agents/memory.ts';
-import type { RunSummary } from '../../server/agents/runs.ts';
 import { api } from '../api/client.ts';
 import { Confirm } from '../components/confirm.tsx';
 import { Time } from '../components/time.tsx';
 import { WrittenText } from '../components/written-text.tsx';
-import { useFormats } from '../i18n/format.ts';
 import { useAgentStrings } from './strings.ts';
-
-const RUN_COLORS = { running: 'teal', waiting_approval: 'indigo', finished: 'gray' };
 
 interface MemoriesProps {
   agentId: number;
@@ -62,36 +58,6 @@ export function Memories({ agentId, kind, memories }: MemoriesProps): ReactNode 
       >
         <WrittenText>{doomed?.value ?? ''}</WrittenText>
       </Confirm>
-    </Stack>
-  );
-}
-
-export function Runs({ runs }: { runs: RunSummary[] }): ReactNode {
-  const t = useAgentStrings();
-  const formats = useFormats();
-  return (
-    <Stack gap="xs">
-      <Text size="sm" c="dimmed">
-        {t('runsHint')} {runs.length === 0 && t('runsEmpty')}
-      </Text>
-      {runs.length > 0 && (
-        <Table
-          verticalSpacing="xs"
-          layout="fixed"
-          style={{ overflowWrap: 'anywhere' }}
-          data={{
-            head: [t('run'), t('started'), t('lastCall'), t('status')],
-            body: runs.map(({ id, name, startedAt, lastCallAt, status }) => [
-              <bdi key="name">{name || t('runNumber', { id })}</bdi>,
-              formats.dateTime(startedAt),
-              <Time key="last" at={lastCallAt} />,
-              <Badge key="status" color={RUN_COLORS[status]}>
-                {t(`run.${status}`)}
-              </Badge>,
-            ]),
-          }}
-        />
-      )}
     </Stack>
   );
 }

@@ -7,6 +7,7 @@ import { type MatchChoice, Matches } from '../diff/matches.tsx';
 import { Picture, StagedPicture } from '../diff/picture.tsx';
 import { useDiffStrings } from '../diff/strings.ts';
 import { asText, isSame } from '../diff/values.ts';
+import { useCaptionFacts } from '../library/caption.ts';
 import { shownField } from './shown-field.ts';
 
 interface PlannedFieldsProps {
@@ -21,6 +22,7 @@ interface PlannedFieldsProps {
 /** What the fields alone do not tell. */
 function Deed({ siteId, plan: { operation, title } }: PlannedFieldsProps): ReactNode {
   const t = useDiffStrings();
+  const caption = useCaptionFacts(operation.kind === 'upload' ? operation.caption : {});
   const added = (label: string, value: Json | undefined): ReactNode => (
     <FieldDiff key={label} siteId={siteId} field={{ label, type: 'text' }} after={value} />
   );
@@ -46,10 +48,7 @@ function Deed({ siteId, plan: { operation, title } }: PlannedFieldsProps): React
         <>
           {sentence(t('uploadsFile'))}
           <StagedPicture file={operation.file} />
-          {(['title', 'alt', 'description', 'tags', 'copyright'] as const).map((part) => {
-            const text = [operation.caption[part] ?? []].flat().join(', ');
-            return text && added(t(`caption.${part}`), text);
-          })}
+          {caption.map(([label, text]) => text && added(label, text))}
         </>
       );
     case 'call':

@@ -1,4 +1,4 @@
-import { Anchor, Button, Card, Group, Stack, Text, Title } from '@mantine/core';
+import { Anchor, Button, Card, Group, Stack, Text } from '@mantine/core';
 import IconApps from '@tabler/icons-react/icons/IconApps';
 import IconDownload from '@tabler/icons-react/icons/IconDownload';
 import IconTerminal2 from '@tabler/icons-react/icons/IconTerminal2';
@@ -7,6 +7,7 @@ import type { ReactNode } from 'react';
 import { api, type Outputs } from '../api/client.ts';
 import { CopyTextButton } from '../components/copy-field.tsx';
 import { saveFile } from '../components/save-file.ts';
+import { Section } from '../components/section.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { ClientRow } from './client-row.tsx';
 import classes from './clients.module.css';
@@ -48,16 +49,12 @@ function FirstPrompt({ site }: { site: string }): ReactNode {
   const t = useClientsStrings();
   const prompt = t('prompt', { site });
   return (
-    <Card>
-      <Title order={2}>{t('promptTitle')}</Title>
-      <Text size="sm" c="dimmed" mb="sm">
-        {t('promptAdvice')}
-      </Text>
+    <Section title={t('promptTitle')} hint={t('promptAdvice')}>
       <Group wrap="nowrap" justify="space-between" className={classes.prompt}>
         <Text size="sm">{prompt}</Text>
         <CopyTextButton value={prompt} />
       </Group>
-    </Card>
+    </Section>
   );
 }
 

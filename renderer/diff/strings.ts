@@ -49,11 +49,6 @@ export const useDiffStrings = defineStrings(
     deletesFile: 'Deletes this file from the media library',
     uploadsFile: 'Adds this file to the media library',
     callsTool: 'Runs the site’s tool “{{tool}}”',
-    'caption.title': 'Title',
-    'caption.description': 'Description',
-    'caption.alt': 'Alternative text',
-    'caption.tags': 'Tags',
-    'caption.copyright': 'Copyright',
   },
   {
     before: 'לפני',
@@ -102,10 +97,5 @@ export const useDiffStrings = defineStrings(
     deletesFile: 'מחיקת הקובץ הזה מספריית המדיה',
     uploadsFile: 'הוספת הקובץ הזה לספריית המדיה',
     callsTool: 'הפעלת הכלי „{{tool}}” של האתר',
-    'caption.title': 'כותרת',
-    'caption.description': 'תיאור',
-    'caption.alt': 'טקסט חלופי',
-    'caption.tags': 'תגיות',
-    'caption.copyright': 'זכויות יוצרים',
   },
 );

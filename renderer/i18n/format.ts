@@ -4,7 +4,6 @@ export interface Formats {
   number: (value: number) => string;
   bytes: (value: number) => string;
   list: (items: string[]) => string;
-  date: (at: number) => string;
   dateTime: (at: number) => string;
   /** "5 minutes ago", "in 2 days"; a date when more than a week away. */
   relative: (at: number) => string;
@@ -30,7 +29,6 @@ function createFormats(language: Language): Formats {
   return {
     number: (value) => numbers.format(value),
     list: (items) => lists.format(items),
-    date: (at) => dates.format(at),
     dateTime: (at) => dateTimes.format(at),
     bytes(value) {
       const power = Math.min(Math.floor(Math.log10(Math.max(value, 1)) / 3), SIZE_UNITS.length - 1);

@@ -5,6 +5,7 @@ import IconFolderOpen from '@tabler/icons-react/icons/IconFolderOpen';
 import { useMutation } from '@tanstack/react-query';
 import { type ChangeEvent, type ReactNode, useRef, useState } from 'react';
 import { useLocation } from 'wouter';
+import type { ProblemData } from '../../server/common/problem.ts';
 import { client } from '../api/client.ts';
 import { notifyCaution } from '../components/notify.tsx';
 import type { ChosenSite } from '../components/site-choice.tsx';
@@ -15,6 +16,10 @@ import classes from './import.module.css';
 import { useImportStrings } from './strings.ts';
 
 const NAMES_LISTED = 10;
+const NO_FILES: ProblemData = {
+  code: 'no_files',
+  error: 'There are no files in what you chose. Choose another folder.',
+};
 
 export function DropArea({ site }: { site: ChosenSite }): ReactNode {
   const t = useImportStrings();
@@ -41,7 +46,7 @@ export function DropArea({ site }: { site: ChosenSite }): ReactNode {
     meta: { showsOwnError: true },
     async mutationFn(source: string[] | Promise<Chosen[]>) {
       const paths = Array.isArray(source) ? source : await copy(await source);
-      if (paths.length === 0) throw new Error(t('noFiles'));
+      if (paths.length === 0) throw NO_FILES;
       return client.imports.create.mutate({ siteId: site.id, paths });
     },
   });

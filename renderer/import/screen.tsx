@@ -1,11 +1,11 @@
 import { Badge, Button, Card, Stack, Title } from '@mantine/core';
-import IconArrowLeft from '@tabler/icons-react/icons/IconArrowLeft';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { Link, useRoute } from 'wouter';
 import type { ImportView } from '../../server/media/imports/progress.ts';
 import { api } from '../api/client.ts';
 import { useOverview } from '../api/overview.ts';
+import { BackButton } from '../components/back-button.tsx';
+import { useOpenedId } from '../components/opened-id.ts';
 import { Page } from '../components/page.tsx';
 import { NoSite, useSiteChoice } from '../components/site-choice.tsx';
 import { Loading, ProblemAlert } from '../components/states.tsx';
@@ -87,23 +87,13 @@ function OpenImport({ id }: { id: number }): ReactNode {
   // A preview does not outlive a restart of Paneldesk.
   const isGone = error?.data?.problem.code === 'unknown_import';
   const view = isGone ? undefined : data;
-  const back = (
-    <Button
-      component={Link}
-      href="/import"
-      variant="default"
-      leftSection={<IconArrowLeft size={16} className="mirrored" />}
-    >
-      {t('back')}
-    </Button>
-  );
   if (!view && !error) return <Loading />;
   return (
     <Page
       width="wide"
       title={view?.title ? `\u2068${view.title}\u2069` : t('title')}
       description={view && <Particulars view={view} />}
-      actions={back}
+      actions={<BackButton href="/import">{t('back')}</BackButton>}
     >
       {!view && <ProblemAlert error={error} onRetry={isGone ? undefined : refetch} />}
       {view &&
@@ -115,7 +105,7 @@ function OpenImport({ id }: { id: number }): ReactNode {
 export default function ImportScreen(): ReactNode {
   const t = useImportStrings();
   const { site, picker } = useSiteChoice();
-  const id = Number(useRoute('/import/:id')[1]?.id);
+  const id = useOpenedId('import');
   if (id) return <OpenImport key={id} id={id} />;
   return (
     <Page title={t('title')} description={t('description')} actions={picker}>

@@ -5,6 +5,7 @@ import type { LibraryItem } from '../../server/media/library/search-index.ts';
 import { api, type Outputs } from '../api/client.ts';
 import { Facts } from '../components/facts.tsx';
 import { ProblemAlert } from '../components/states.tsx';
+import { UseList } from '../components/use-list.tsx';
 import { useFormats } from '../i18n/format.ts';
 import { useCaptionFacts } from './caption.ts';
 import { SiteLink } from './site-link.tsx';
@@ -14,15 +15,8 @@ import { Thumbnail } from './thumbnail.tsx';
 function Uses({ found: { uses, complete } }: { found: Outputs['library']['uses'] }): ReactNode {
   const t = useLibraryStrings();
   return (
-    <Stack component="output" gap={4}>
-      {uses.map(({ panel, id, title, field }) => (
-        <Text key={`${panel} ${id} ${field}`} size="sm">
-          <bdi>{title}</bdi>{' '}
-          <Text span size="xs" c="dimmed">
-            <bdi>{`${panel} ${id} · ${field}`}</bdi>
-          </Text>
-        </Text>
-      ))}
+    <Stack aria-live="polite" gap={4}>
+      {uses.length > 0 && <UseList uses={uses} />}
       {(!complete || uses.length === 0) && (
         <Text size="sm" c="dimmed">
           {t(complete ? 'unused' : 'usesIncomplete')}

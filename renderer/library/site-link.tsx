@@ -1,10 +1,10 @@
 import { Button } from '@mantine/core';
 import IconExternalLink from '@tabler/icons-react/icons/IconExternalLink';
 import type { ReactNode } from 'react';
+import { isWebAddress } from '../components/web-address.ts';
 
-/** An address that a site gave, and so only if it is a web address. */
-export function SiteLink({ href = '', children }: { href: string | undefined; children: string }): ReactNode {
-  if (!/^https?:\/\//i.test(href)) return null;
+export function SiteLink({ href, children }: { href: string | undefined; children: string }): ReactNode {
+  if (!isWebAddress(href)) return null;
   return (
     <Button
       component="a"

@@ -3,8 +3,8 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client.ts';
 import { reload } from '../api/live.ts';
+import { Section } from '../components/section.tsx';
 import { ProblemAlert } from '../components/states.tsx';
-import { Section } from './section.tsx';
 import { useSettingsStrings } from './strings.ts';
 
 interface AllowanceProps {

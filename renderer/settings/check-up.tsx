@@ -7,10 +7,10 @@ import type { ReactNode } from 'react';
 import type { Diagnosis, Finding } from '../../server/doctor/report.ts';
 import { api } from '../api/client.ts';
 import { CopyTextButton } from '../components/copy-field.tsx';
+import { Row, Section } from '../components/section.tsx';
 import { ProblemAlert, ProblemText } from '../components/states.tsx';
 import { useLanguage } from '../i18n/language.ts';
 import { HEBREW_CHECKS } from '../setup/check-strings.ts';
-import { Row, Section } from './section.tsx';
 import { useSettingsStrings } from './strings.ts';
 
 /** A site's check is named "site: check". The store's Hebrew sentences name their own subject. */

@@ -5,10 +5,10 @@ import type { ReactNode } from 'react';
 import { api, type Outputs, queryClient } from '../api/client.ts';
 import { reload } from '../api/live.ts';
 import { Page } from '../components/page.tsx';
+import { Row, Section } from '../components/section.tsx';
 import { Loaded } from '../components/states.tsx';
 import { Allowance } from './allowance.tsx';
 import { CheckUp } from './check-up.tsx';
-import { Row, Section } from './section.tsx';
 import { useSettingsStrings } from './strings.ts';
 
 type Settings = Outputs['settings']['get'];

@@ -1,8 +1,9 @@
-import { Card, Group, Switch, Text, Title } from '@mantine/core';
+import { Group, Switch, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api } from '../api/client.ts';
 import { reload } from '../api/live.ts';
+import { Section } from '../components/section.tsx';
 import type { Site } from './site-card.tsx';
 import classes from './sites.module.css';
 import { useSitesStrings } from './strings.ts';
@@ -11,11 +12,7 @@ export function SiteTools({ site }: { site: Site }): ReactNode {
   const t = useSitesStrings();
   const mark = useMutation(api.sites.markReadOnly.mutationOptions({ onSuccess: () => reload(['sites']) }));
   return (
-    <Card>
-      <Title order={2}>{t('tools')}</Title>
-      <Text size="sm" c="dimmed">
-        {t('toolsAdvice')}
-      </Text>
+    <Section title={t('tools')} hint={t('toolsAdvice')}>
       <ul className={classes.rows}>
         {site.tools.map(({ name, description, readOnly, readOnlyBySite }) => (
           <Group component="li" key={name} wrap="nowrap" justify="space-between" gap="lg">
@@ -38,6 +35,6 @@ export function SiteTools({ site }: { site: Site }): ReactNode {
           </Group>
         ))}
       </ul>
-    </Card>
+    </Section>
   );
 }

@@ -1,4 +1,4 @@
-import { Badge, Button, Card, Checkbox, Group, Switch, Text, Title, UnstyledButton } from '@mantine/core';
+import { Badge, Button, Checkbox, Group, Switch, Text, UnstyledButton } from '@mantine/core';
 import IconChevronDown from '@tabler/icons-react/icons/IconChevronDown';
 import IconChevronRight from '@tabler/icons-react/icons/IconChevronRight';
 import { useMutation, useQuery } from '@tanstack/react-query';
@@ -6,6 +6,7 @@ import { type ReactNode, useState } from 'react';
 import { api, type Inputs, type Outputs } from '../api/client.ts';
 import { Confirm } from '../components/confirm.tsx';
 import { SearchField } from '../components/search-field.tsx';
+import { Section } from '../components/section.tsx';
 import { Loaded } from '../components/states.tsx';
 import { useCommonStrings } from '../components/strings.ts';
 import classes from './sites.module.css';
@@ -76,11 +77,7 @@ export function Tables({ site }: { site: string }): ReactNode {
     setAccess.mutate({ site, ...choice }, { onSettled: () => setRisky(undefined) });
 
   return (
-    <Card>
-      <Title order={2}>{t('tables')}</Title>
-      <Text size="sm" c="dimmed" mb="md">
-        {t('tablesAdvice')}
-      </Text>
+    <Section title={t('tables')} hint={t('tablesAdvice')}>
       <Loaded query={query}>
         {(tables) => {
           const matches = tables.filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase()));
@@ -123,6 +120,6 @@ export function Tables({ site }: { site: string }): ReactNode {
           <div>{t('openAdvice')}</div>
         </Confirm>
       )}
-    </Card>
+    </Section>
   );
 }

@@ -11,17 +11,17 @@ const BEFORE_OR_BESIDE_THE_SCREENS = [
   'server/{index,store/migrate}.ts',
 ];
 const SEEN_ONLY_BY_AGENTS = [
-  ...['bad_data', 'bad_url', 'url_not_public', 'path_not_shared', 'use_media_tools'],
-  ...['memory_full', 'message_limit', 'call_id_reused', 'wildcard_tool'],
-  ...['text_ambiguous', 'edits_overlap', 'invalid_page', 'sql_too_costly'],
-];
+  ['bad_data', 'bad_url', 'url_not_public', 'path_not_shared', 'use_media_tools'],
+  ['memory_full', 'message_limit', 'call_id_reused', 'wildcard_tool'],
+  ['text_ambiguous', 'edits_overlap', 'invalid_page', 'sql_too_costly'],
+].flat();
 
 const RAISED = [
   /new (?:Problem|SiteUnavailable)\(\s*([^,]+),/g,
   /(?:#problem|\b(?:unavailable|refuse|skip|warning))\((?:[\w.]+, )*\s*('\w+'),/g,
   // Tables that give a code to a system's error.
   /\[\s*\/.+\/\w*,\s*('\w+'),/g,
-  /\bcode: ('\w+'), error:/g,
+  /\bcode: ('\w+'),\s+error:/g,
 ];
 
 function matchesIn(files: string[], pattern: RegExp, exclude: string[] = []) {

@@ -7,7 +7,7 @@ import { messyFolder, writeFiles } from '../support/photos.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { reviewDesk } from './approvals-setup.ts';
 
-describe.skipIf(lacksChromium)('the screens for media, agents and settings', () => {
+describe.skipIf(lacksChromium)('all the screens', () => {
   const scratch = scratchFolder('look');
   let site: MediaSite;
   beforeAll(async () => void (site = await standInSite()));
@@ -35,7 +35,9 @@ describe.skipIf(lacksChromium)('the screens for media, agents and settings', () 
     const draft = await api.imports.create.mutate({ siteId: 1, paths: [second], choices });
     await expect.poll(async () => (await api.imports.get.query(draft)).counts.unexamined).toBe(0);
     return {
+      approvals: ['/approvals', 'ins'],
       inbox: ['/inbox', 'article'],
+      history: ['/history', 'figure img'],
       activity: ['/activity', 'li time'],
       import: ['/import', 'li a'],
       'import-preview': [`/import/${draft.id}`, 'li img'],
@@ -43,6 +45,11 @@ describe.skipIf(lacksChromium)('the screens for media, agents and settings', () 
       'import-finished': [`/import/${finished.id}`, 'li img'],
       settings: ['/settings', 'form'],
       library: ['/library', 'li:nth-child(12) img'],
+      sites: ['/sites', 'article'],
+      clients: ['/clients', 'output'],
+      'sites-access': ['/sites/1/access', 'input[type=search]'],
+      setup: ['/setup', 'input[inputmode=url]'],
+      'sites-edit': ['/sites/1/edit', 'input[type=password]'],
     };
   }
 
@@ -61,9 +68,12 @@ describe.skipIf(lacksChromium)('the screens for media, agents and settings', () 
       ['en', 'dark'],
     ] as const) {
       const page = await review.open({ language, theme });
+      const offered = await page.locator('nav a').evaluateAll((links) => links.map((a) => a.getAttribute('href')));
+      expect(Object.values(screens).map(([route]) => `#${route}`)).toEqual(expect.arrayContaining(offered));
       for (const [name, [route, ready]] of Object.entries(screens)) {
         await goTo(page, route!);
-        await page.locator(`nav a[aria-current][href$="${route!.split('/')[1]}"]`).waitFor();
+        const entry = `nav a[aria-current][href$="${route!.split('/')[1]}"]`;
+        if (name !== 'setup') await page.locator(entry).waitFor();
         await page.locator(`main ${ready}`).first().waitFor();
         for (const [width, height] of [
           [1600, 950],
