@@ -33,12 +33,13 @@ export class Bench extends AsyncDisposableStack {
   readonly folder = this.adopt(scratchFolder('bench'), ({ remove }) => remove()).path;
   readonly user = this.adopt(scratchUser(), ({ remove }) => remove());
   readonly report: Report;
-  readonly #product: string;
+  /** Runs the built command line. */
+  readonly command: string[];
   #homes = 0;
 
   constructor(product: string, report: Report) {
     super();
-    this.#product = product;
+    this.command = [process.execPath, product];
     this.report = report;
   }
 
@@ -60,7 +61,7 @@ export class Bench extends AsyncDisposableStack {
     // The peers' environment is bare, so Node's own variables are left out here too.
     const env = { ...this.user.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined };
     const probe = watchesLoop ? ['--import', join(import.meta.dirname, 'loop-probe.js')] : [];
-    const server = await serve(home, [], { command: [process.execPath, ...probe, this.#product], env });
+    const server = await serve(home, [], { command: this.command.toSpliced(1, 0, ...probe), env });
     this.defer(() => server.stop('SIGKILL').then(() => {}));
     const { origin, hash } = new URL(server.ui);
     const api = apiClient(origin, hash.replace('#secret=', ''));
@@ -75,7 +76,7 @@ export class Bench extends AsyncDisposableStack {
       },
       command: async (...args: string[]) => {
         const { code, json } = await runCli(home, [...args, '--json'], {
-          command: [process.execPath, this.#product],
+          command: this.command,
           env,
         });
         assert.equal(code, 0, JSON.stringify(json));

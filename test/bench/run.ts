@@ -1,4 +1,4 @@
-// `npm run bench` runs every part, and `npm run bench -- bridge photos` those that are named.
+// `npm run bench` runs every part but the long soak, and `npm run bench -- bridge photos` those that are named.
 import { cpus, totalmem } from 'node:os';
 import { scratchFolder } from '../support/scratch.ts';
 import { Bench, buildProduct } from './bench.ts';
@@ -10,6 +10,7 @@ import { search } from './media-search.ts';
 import { call, queue } from './overhead.ts';
 import { PEERS } from './peers.ts';
 import { screens } from './screens.ts';
+import { soak } from './soak.ts';
 import { bridge, start } from './starting.ts';
 import { tenfold } from './tenfold.ts';
 import { wide } from './wide.ts';
@@ -30,9 +31,10 @@ const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   'many-photos': manyPhotos,
   tenfold,
   wide,
+  soak,
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS).filter((name) => name !== 'soak');
 const unknown = names.find((name) => !(name in PARTS));
 if (unknown) {
   console.error(`There is no benchmark "${unknown}". Use some of: ${Object.keys(PARTS).join(', ')}.`);

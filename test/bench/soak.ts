@@ -4,10 +4,9 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { seededDice } from '../support/dice.ts';
-import { scratchFolder } from '../support/scratch.ts';
 import { type ServedDesk, serveDesk } from '../support/served-desk.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
-import { buildProduct } from './bench.ts';
+import type { Bench } from './bench.ts';
 
 const panel = 'articles';
 /** A kill resets memory, so the last part of the calls has none, and memory is measured there. */
@@ -76,9 +75,9 @@ async function requireAgreement(desk: ServedDesk, site: TestStandIn, asked: stri
 }
 
 /** Agents of both modes read and write the stand-in while the server is killed at random. Throws on any disagreement. */
-async function soak(product: string, { agents = 20, calls = 100_000, kills = 200, seed = 1 } = {}) {
+export async function soak({ command, report }: Bench, { agents = 20, calls = 100_000, kills = 200, seed = 1 } = {}) {
   const { below, chance } = seededDice(seed);
-  const [site, desk] = await Promise.all([startTestStandIn(), serveDesk([process.execPath, product])]);
+  const [site, desk] = await Promise.all([startTestStandIn(), serveDesk(command)]);
   const [asked, withCallIds, rssMiB]: [string[], string[], number[]] = [[], [], []];
   const progress = { made: 0, killed: 0, repeated: 0, isOver: false };
   const reached = async (count: number) => {
@@ -137,7 +136,6 @@ async function soak(product: string, { agents = 20, calls = 100_000, kills = 200
     }
   }
 
-  const started = performance.now();
   const background: Promise<unknown>[] = [];
   try {
     await desk.api.sites.add.mutate({ file: site.tokenFile() });
@@ -151,16 +149,14 @@ async function soak(product: string, { agents = 20, calls = 100_000, kills = 200
     await Promise.all([...workers.map((worker) => worker()), killing]);
     await waitWhile(async () => (await desk.api.sites.list.query())[0]!.openWrites > 0);
     await requireAgreement(desk, site, asked, withCallIds);
-    const seconds = Math.round((performance.now() - started) / 1000);
-    return {
-      agents,
-      calls,
-      writes: asked.length,
-      kills: progress.killed,
-      retriesAnswered: progress.repeated,
-      rssMiB,
-      seconds,
-    };
+    report.row({
+      Agents: agents,
+      Calls: calls,
+      Writes: asked.length,
+      Kills: progress.killed,
+      'Retries answered as repeats': progress.repeated,
+      'Memory after the last kill, MiB': rssMiB.join(', '),
+    });
   } finally {
     progress.isOver = true;
     await Promise.allSettled(background);
@@ -168,7 +164,3 @@ async function soak(product: string, { agents = 20, calls = 100_000, kills = 200
     await site.close();
   }
 }
-
-const [calls, kills] = process.argv.slice(2).map(Number);
-const built = scratchFolder('soak');
-console.log(await soak(buildProduct(built.path), { calls, kills }).finally(built.remove));
