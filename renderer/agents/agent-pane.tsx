@@ -124,7 +124,7 @@ export function AgentPane({ agent, details }: { agent: ListedAgent; details: Det
     </>
   );
   return (
-    <Tabs defaultValue="permissions" display="contents">
+    <Tabs defaultValue="permissions" display="contents" style={{ '--tab-border-color': 'transparent' }}>
       <Detail label={agent.name} head={head} footer={footer}>
         <Tabs.Panel value="permissions" maw={720}>
           <Stack gap="xl" pt={4}>

@@ -7,7 +7,7 @@ const COLORS: Record<Status, string> = {
   pending: 'indigo',
   approved: 'gray',
   sending: 'gray',
-  queued_on_site: 'gray',
+  queued_on_site: 'orange',
   applied: 'teal',
   rejected: 'gray',
   stale: 'orange',

@@ -11,7 +11,7 @@ export const useChangeStrings = defineStrings(
     'status.stale': 'Conflict',
     'status.failed': 'Failed',
     'status.uncertain': 'Outcome unknown',
-    'status.queued_on_site': 'In the site’s own queue',
+    'status.queued_on_site': 'In the site’s queue',
     'kind.insert': 'New record',
     'kind.update': 'Edit',
     'kind.action': 'Action',

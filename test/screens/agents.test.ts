@@ -4,7 +4,6 @@ import { connectAgent } from '../support/agent.ts';
 import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { button, inDialog, reviewDesk } from './approvals-setup.ts';
-import { withoutRealClients } from './import-setup.ts';
 
 async function save(page: Page) {
   await button(page, 'Save').click();
@@ -16,7 +15,6 @@ describe.skipIf(lacksChromium)('the agents', () => {
   beforeAll(async () => void (site = await startTestStandIn()));
   afterAll(() => site?.close());
   const review = reviewDesk(() => site.tokenFile());
-  withoutRealClients();
 
   async function openNew() {
     const agent = await review.desk.addAgent(site.tokenFile().name, { name: 'Helper' });

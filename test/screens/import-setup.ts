@@ -1,16 +1,4 @@
 import type { Page } from 'playwright-core';
-import { afterAll, beforeAll, vi } from 'vitest';
-import { scratchUser } from '../support/scratch-user.ts';
-
-/** Keeps the desk away from this machine's own AI apps. Call it after the hook that starts the browser. */
-export function withoutRealClients() {
-  const user = scratchUser();
-  beforeAll(() => Object.entries(user.env).forEach(([name, value]) => vi.stubEnv(name, value)));
-  afterAll(() => {
-    vi.unstubAllEnvs();
-    user.remove();
-  });
-}
 
 /** Gives the page what the desktop app's preload script does, with pickers that answer these paths. */
 export async function asDesktopApp(page: Page, picked: { folder: string; file?: string }) {

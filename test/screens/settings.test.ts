@@ -7,7 +7,7 @@ import { photo, writeFiles } from '../support/photos.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { button, reviewDesk } from './approvals-setup.ts';
-import { asDesktopApp, withoutRealClients } from './import-setup.ts';
+import { asDesktopApp } from './import-setup.ts';
 
 describe.skipIf(lacksChromium)('the settings', () => {
   const folder = scratchFolder('shared');
@@ -15,7 +15,6 @@ describe.skipIf(lacksChromium)('the settings', () => {
   beforeAll(async () => void (site = await startTestStandIn()));
   afterAll(() => site?.close().finally(folder.remove));
   const review = reviewDesk(() => site.tokenFile());
-  withoutRealClients();
   const stored = () => review.desk.core.settings.get();
 
   it('changes the theme, notifications and language at once, and tells what is kept where', async () => {
