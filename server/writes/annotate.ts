@@ -132,7 +132,7 @@ export async function annotate(
   if (connection.health.state === 'offline') return;
   await Promise.all([
     nameIds(parts, connection, planned),
-    ...planned.map((entry) => refuseTwin(parts, connection, entry)),
+    ...planned.map((entry) => reviewed && refuseTwin(parts, connection, entry)),
     reviewed && addReviewCautions(connection, planned),
     ...planned.map(({ panel, plan }) => noteUses(connection, panel, plan)),
   ]);

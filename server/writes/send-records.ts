@@ -1,16 +1,15 @@
 import { Problem, SiteUnavailable, toProblem } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { Caution, Outcome, RecordOperation, RecordRequest } from '../sites/operation.ts';
-import type { Fields, Panel, RecordId, SiteRecord } from '../sites/panel.ts';
+import type { Panel, RecordId, SiteRecord } from '../sites/panel.ts';
 import { changedOnSite, compareBaseline, goneFromSite, presentValues } from './baseline.ts';
-import type { Change, ChangeResult, PlannedChange } from './change.ts';
+import type { Change, ChangeResult } from './change.ts';
 import { isUnchangedApproval, recordFailure, unresolvedId } from './outcomes.ts';
 import type { RoadParts } from './parts.ts';
 import { placeholdersIn } from './placeholders.ts';
 import { expectedValues } from './plan-record.ts';
 import { refusalsForUse } from './record-uses.ts';
 import { abandon, markApplied, returnToQueue, updateReading, withFinalIds } from './transitions.ts';
-import { sameValue } from './values.ts';
 import { type Intent, verify } from './verify.ts';
 
 interface Cleared {
@@ -25,20 +24,6 @@ function operationOf(change: Change): RecordOperation {
 
 function fieldsAtRisk(cautions: Caution[]): Set<string> {
   return new Set(cautions.flatMap(({ code, fields }) => (code === 'fields_at_risk' ? (fields ?? ['']) : [])));
-}
-
-/**
- * The earlier changes, less what they left that the plan did not count on. An undo follows other undos that may bring
- * a colleague's value back, which must not pass for the site's spelling of the value that it expects.
- */
-function asPlannedOn(earlier: Change[], { before, shown }: PlannedChange): Change[] {
-  const written: Fields = Object.fromEntries(earlier.flatMap(({ plan }) => Object.entries(plan.after)));
-  const isForeign = (name: string): boolean =>
-    name in written && name in before && !sameValue(written[name], before[name], shown[name]);
-  return earlier.map((change) => {
-    const after = Object.entries(change.result.after ?? {}).filter(([name]) => !isForeign(name));
-    return { ...change, result: { ...change.result, after: Object.fromEntries(after) } };
-  });
 }
 
 /** Holds the change to its baseline. Answers what to send, or settles the change here. */
@@ -57,8 +42,7 @@ function check(
   if (placeholdersIn(plan).length > 0) return stop('stale', unresolvedId());
   if (operation.kind !== 'insert' && !record) return stop('stale', goneFromSite(plan.title));
 
-  const onRecord = parts.writes.needsOf(change.id).filter((need) => need.recordKey === change.recordKey);
-  const earlier = asPlannedOn(onRecord, plan);
+  const earlier = parts.writes.needsOf(change.id).filter((need) => need.recordKey === change.recordKey);
   const { conflicts = [], edited, spans } = record ? compareBaseline(plan, record, earlier) : {};
   if (record && conflicts.length > 0)
     return stop('stale', changedOnSite(plan.title, conflicts), { present: presentValues(record, conflicts) });
