@@ -33,11 +33,10 @@ export interface Undoing {
 
 /**
  * The one road to a site: plan, queue, decide, check, send, verify, undo.
- * Emits `progress` whenever sending has moved on, `settled` once a change's new outcome is stored, and `uploading` with the bytes of a file that have left.
+ * Emits `progress` whenever sending has moved on, and `uploading` with the bytes of a file that have left.
  */
 export class WriteRoad extends EventEmitter<{
   progress: [];
-  settled: [changeId: number];
   uploading: [changeId: number, sentBytes: number];
 }> {
   readonly stored: WriteStore;
@@ -50,7 +49,7 @@ export class WriteRoad extends EventEmitter<{
   constructor(services: RoadServices) {
     super();
     this.setMaxListeners(0);
-    this.stored = new WriteStore(services.store, services.events, (changeId) => this.emit('settled', changeId));
+    this.stored = new WriteStore(services.store, services.events);
     const onUploadProgress = (changeId: number, bytes: number): void => void this.emit('uploading', changeId, bytes);
     this.#parts = {
       ...services,

@@ -81,11 +81,9 @@ export class WriteStore {
   readonly store: Store;
   readonly ledger: Ledger;
   readonly #events: Events;
-  readonly #onOutcome: (changeId: number) => void;
   #lastPlaceholder: number;
 
-  constructor(store: Store, events: Events, onOutcome: (changeId: number) => void) {
-    this.#onOutcome = onOutcome;
+  constructor(store: Store, events: Events) {
     this.store = store;
     this.ledger = new Ledger(store);
     this.#events = events;
@@ -247,9 +245,6 @@ export class WriteStore {
       change.id,
     );
     this.#summarise(change.writeId, status === 'applied');
-    // Listeners run after the transaction, so they can neither see it half done nor undo it.
-    if (status !== 'pending' && status !== 'approved' && status !== 'sending')
-      queueMicrotask(() => this.#onOutcome(change.id));
   }
 
   /** Takes a stale or failed change out of the queue. */
