@@ -36,7 +36,7 @@ const LOGGED_CHARACTERS = 2000;
 const SECRET_NAME = /pass(word|wd|phrase)|secret|token|api_?key|authorization/i;
 const TOKEN_OR_URL_SECRET =
   /\b[\da-f]{64}\b|(?<=[?&](?:key|token|password|signature|sig)=)[^&\s"\\]+|(?<=:\/\/)[^/\s"@]+(?=@)/gi;
-/** A text search looks this many calls back for each page, so that it cannot hold up the server. */
+/** A search that no index answers looks this many calls back for each page, so that it cannot hold up the server. */
 const SEARCH_WINDOW = 50_000;
 
 function withoutSecrets(text: string): string {
@@ -87,7 +87,8 @@ export class Activity {
       'SELECT coalesce((SELECT min(id) FROM calls), 0) AS first, coalesce((SELECT max(id) FROM calls), 0) AS last',
     ) ?? { first: 0, last: 0 };
     const before = cursor ?? range.last + 1;
-    const from = filter.text ? before - SEARCH_WINDOW : 0;
+    const isIndexed = !filter.text && [filter.agentId, filter.tool, filter.outcome].filter(Boolean).length < 2;
+    const from = isIndexed ? 0 : before - SEARCH_WINDOW;
     const conditions = Object.entries({
       'agent_id = ?': filter.agentId,
       'tool = ?': filter.tool,

@@ -4,6 +4,7 @@ import { toProblem, type ProblemData } from '../common/problem.ts';
 import type { Core } from '../core.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { CheckResult } from '../sites/site.ts';
+import { isSound } from '../store/integrity.ts';
 import { diagnosis, type Diagnosis, type Finding } from './report.ts';
 
 const LOW_DISK_BYTES = 500_000_000;
@@ -14,12 +15,12 @@ const passed = (detail: string): Verdict => ({ status: 'passed', detail });
 const warning = (code: string, detail: string): Verdict => ({ status: 'warning', code, detail });
 const failed = ({ code, error, extra }: ProblemData): Verdict => ({ status: 'failed', code, detail: error, extra });
 
-const STORE_CHECKS: [id: string, name: string, check: (core: Core) => Verdict][] = [
+const STORE_CHECKS: [id: string, name: string, check: (core: Core) => Verdict | Promise<Verdict>][] = [
   [
     'integrity',
     'Database',
-    ({ store, home }) => {
-      if (store.database.pragma('quick_check(1)', { simple: true }) === 'ok') return passed(`Sound, in ${home}`);
+    async ({ store, home }) => {
+      if (await isSound(store)) return passed(`Sound, in ${home}`);
       throw Object.assign(new Error('The check found damage.'), { code: 'SQLITE_CORRUPT' });
     },
   ],
@@ -75,11 +76,11 @@ const STORE_CHECKS: [id: string, name: string, check: (core: Core) => Verdict][]
   ],
 ];
 
-function examineStore(core: Core): Finding[] {
-  return STORE_CHECKS.map(([id, name, check]) => {
+function examineStore(core: Core): Promise<Finding>[] {
+  return STORE_CHECKS.map(async ([id, name, check]) => {
     const about = { area: 'store', id, name, subject: 'store' } as const;
     try {
-      return { ...about, ...check(core) };
+      return { ...about, ...(await check(core)) };
     } catch (error) {
       return { ...about, ...failed(toProblem(error).toJSON()) };
     }
@@ -117,5 +118,5 @@ function examineClients(): Finding[] {
 /** Checks the store, every site and every installed client. Nothing is changed on a site. */
 export async function examine(core: Core): Promise<Diagnosis> {
   const sites = await Promise.all(core.sites.list().map((site, index) => examineSite(core, site, index)));
-  return diagnosis(core.home, [...examineStore(core), ...sites.flat(), ...examineClients()]);
+  return diagnosis(core.home, [...(await Promise.all(examineStore(core))), ...sites.flat(), ...examineClients()]);
 }

@@ -78,8 +78,10 @@ export function updateReading(parts: RoadParts, change: Change, before: SiteReco
 /** Revoking an agent or narrowing its powers holds for the writes that it has queued. */
 export function enforcePowers(parts: RoadParts, agent: Agent): void {
   const { writes } = parts;
-  const open = writes.store.all<{ id: number; tools: string }>(
-    'SELECT id, needs_tools AS tools FROM writes WHERE agent_id = ? AND open',
+  const open = writes.store.all<{ id: number; tools: string; isAutomatic: number }>(
+    `SELECT id, needs_tools AS tools,
+       EXISTS (SELECT 1 FROM changes WHERE write_id = writes.id AND status = 'approved' AND door = 'auto') AS isAutomatic
+     FROM writes WHERE agent_id = ? AND open`,
     agent.id,
   );
   const problem = new Problem(
@@ -87,10 +89,10 @@ export function enforcePowers(parts: RoadParts, agent: Agent): void {
     `Nothing was written: "${agent.name}" was revoked, or may no longer make this kind of change.`,
     { agent: agent.name },
   ).toJSON();
-  for (const { id, tools } of open) {
+  for (const { id, tools, isAutomatic } of open) {
     const mayWrite = agent.revokedAt === null && agent.mode !== 'read_only';
     const isAllowed = mayWrite && (JSON.parse(tools) as string[]).every((tool) => allowsTool(agent, tool));
-    if (isAllowed && agent.mode === 'auto') continue;
+    if (isAllowed && (agent.mode === 'auto' || !isAutomatic)) continue;
     const condition = isAllowed
       ? "status = 'approved' AND door = 'auto'"
       : "status IN ('pending', 'approved', 'stale')";

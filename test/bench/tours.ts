@@ -145,8 +145,7 @@ export async function tourCommands(stage: Stage) {
   await run('import', (await addPhotos(bench.folder, 4, 96)).folder, ...ofSite);
 }
 
-/** Last, since the library goes on reading the site in the background once it has been opened. */
-export async function tourLibrary(stage: Stage) {
+export async function tourImports(stage: Stage) {
   const { query } = callers(stage);
   const { desk, bench, once } = stage;
   const { siteId, api } = desk;
@@ -161,6 +160,12 @@ export async function tourLibrary(stage: Stage) {
   });
   await query('library.uses', { siteId, id: FIRST_MEDIA });
   await query('library.thumbnail', { siteId, id: FIRST_MEDIA });
+}
+
+/** Last, since the library goes on reading the site in the background once it has been opened. */
+export async function tourLibrary(stage: Stage) {
+  const { query } = callers(stage);
+  const { siteId } = stage.desk;
   await query('library.search', { siteId, text: 'harbour' });
   await query('library.coverage', { siteId });
 }

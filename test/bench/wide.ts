@@ -5,7 +5,7 @@ import { median, milliseconds, quantile, rounded } from './figures.ts';
 import { deskWithQueue } from './overhead.ts';
 import { timeToShow, windows } from './screens.ts';
 import { addMedia, addPosts, FIRST_POST } from './seeds.ts';
-import { tourApi, tourCommands, tourLibrary, tourTools } from './tours.ts';
+import { tourApi, tourCommands, tourImports, tourLibrary, tourTools } from './tours.ts';
 
 const SCREENS = 'approvals inbox history activity import sites clients agents settings setup library'.split(' ');
 const AGENTS = 20;
@@ -79,13 +79,12 @@ export async function wide(bench: Bench) {
     await crowd(stage);
     await tourApi(stage);
     await tourCommands(stage);
-    await tourLibrary(stage);
+    await tourImports(stage);
     const page = await open(stage.desk.ui);
     for (const screen of SCREENS)
-      await stage
-        .once(`Screen: ${screen}`, () => timeToShow(page, { hash: `/${screen}` }, 'h1'), Number)
-        .catch((e) => console.error(e.message));
+      await stage.once(`Screen: ${screen}`, () => timeToShow(page, { hash: `/${screen}` }, 'h1'), Number);
     await page.close();
+    await tourLibrary(stage);
     await stage.desk.stop('SIGKILL');
   }
 

@@ -74,7 +74,7 @@ export function usesFinder(
     return panels.get(resource)!;
   }
 
-  return gathering({ lanes: 2, size: FILES_AT_ONCE }, async (ids: RecordId[]) => {
+  return gathering({ lanes: 1, size: FILES_AT_ONCE }, async (ids: RecordId[]) => {
     const [items, site] = await Promise.all([read(ids), catalogue()]);
     const files = items.map(tracesOf);
     const searched = site.resources.filter(

@@ -15,6 +15,7 @@ const SEARCHED: Partial<Record<Shape['family'], string[]>> = {
   comment: ['content', 'author_name', 'author_email', 'author_url'],
 };
 const FEW_TERMS = 3;
+const ALIKE_LENGTH = 5;
 const NOT_PROSE = ['slug', 'template'];
 
 /** `gaps` are what this search missed, beyond what WordPress never shows. `scanned` are the records looked through. */
@@ -35,6 +36,14 @@ export function searchTerm(text: string, ofPosts = true): string {
   const longest = parts.reduce((best, part) => (part.length > best.length ? part : best));
   const term = startOf(longest, 200);
   return ofPosts && /[ ,+]/.test(term) ? `"${term}"` : term;
+}
+
+function commonStart(texts: string[]): string {
+  return texts.reduce((start, text) => {
+    let length = 0;
+    while (length < start.length && start[length] === text[length]) length++;
+    return start.slice(0, length);
+  });
 }
 
 /** `alsoScanned` are fields that the caller wants of the newest records, whether or not those match. */
@@ -79,6 +88,16 @@ export async function searchPanel(
     const { items } = await api.all(shape.route, { ...listQuery(shape, []), ...newestFirst, search: term }, limit + 1);
     return items.map(({ id }) => id as RecordId);
   };
+  // One search that finds nothing rules out every term that starts so, as the files of one import do.
+  const searchAlike = async (alike: string[]): Promise<RecordId[]> => {
+    const start = searchTerm(commonStart(alike), shape.family !== 'comment');
+    const isRuledOut =
+      terms.length > FEW_TERMS &&
+      alike.length > 1 &&
+      (await api.bulk.add(() => api.page(shape.route, { ...count, search: start }))).total === 0;
+    return isRuledOut ? [] : (await Promise.all(alike.map(search))).flat();
+  };
+  const groups = Map.groupBy(searched.length > 0 ? terms : [], (term) => term.slice(0, ALIKE_LENGTH));
   const scan = async (): Promise<JsonObject[]> => {
     const query = { ...listQuery(shape, fields), ...newestFirst };
     const { items, complete } = await api.all(shape.route, query, MAX_SCANNED_RECORDS);
@@ -86,7 +105,7 @@ export async function searchPanel(
     return items;
   };
   const [found, scanned] = await Promise.all([
-    Promise.all(searched.length > 0 ? terms.map(search) : []),
+    Promise.all(groups.values().map(searchAlike)),
     fields.length > 0 ? scan() : [],
   ]);
   const matching = scanned.filter((item) => holdsAny(toRecord(panel, item).values, spellings));
