@@ -96,20 +96,20 @@ export async function soak({ command, report }: Bench, { agents = 20, calls = 10
     return async () => {
       while (progress.made < calls && !progress.isOver) {
         const [mark, roll] = [`[${++progress.made}]`, below(100)];
-        if (roll >= 20) {
-          if (roll < 50) await call('get_record', { panel, id, fields: ['title'] });
-          else if (roll < 60) await call('approval_status', { ids: [1 + below(asked.length + 1)] });
+        if (roll >= 5) {
+          if (roll < 15) await call('get_record', { panel, id, fields: ['title'] });
+          else if (roll < 40) await call('approval_status', { ids: [1 + below(asked.length + 1)] });
           else
-            await call(roll < 80 ? 'remember' : 'recall', {
+            await call(roll < 70 ? 'remember' : 'recall', {
               key: `note ${below(50)}`,
-              ...(roll < 80 && { value: mark }),
+              ...(roll < 70 && { value: mark }),
             });
           continue;
         }
         const common = { panel, __reason: mark, __tool_call_id: chance(50) ? mark : undefined };
         asked.push(mark);
         if (common.__tool_call_id) withCallIds.push(mark);
-        const answer = await (roll < 5
+        const answer = await (roll < 1
           ? call('save_record', { ...common, fields: { title: mark, summary: 'soak', category_id: 1 } })
           : call('edit_text', { ...common, id, field: 'body', edits: [{ find: 'Log:', replace: `Log: ${mark}` }] }));
         if (answer.repeated) progress.repeated++;
