@@ -166,6 +166,7 @@ export async function bytes(bench: Bench) {
     await site.sql('UPDATE wp_posts SET post_content = ? WHERE ID = ?', [before, id]);
     const count = await counted(client, () => work(id));
     assert.deepEqual(await site.sql('SELECT post_content AS text FROM wp_posts WHERE ID = ?', [id]), [{ text: after }]);
+    await site.sql('DELETE FROM wp_posts WHERE ID = ?', [id]);
     return count;
   }
   const edit = (id: number) =>
