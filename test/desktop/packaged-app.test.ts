@@ -75,7 +75,8 @@ describe('the packaged app', () => {
 
   it("imports a picture with sharp's WebAssembly build", async () => {
     expect(globSync('sharp*', { cwd: join(app, 'node_modules/@img') })).toEqual(['sharp-wasm32']);
-    expect(await importPicture(home, site, user.folder)).toMatchObject({ imported: 1, failed: 0 });
+    const { files } = await importPicture(home, site, user.folder);
+    expect(files.map(({ status, reason }) => reason ?? status)).toEqual(['imported']);
   });
 
   it('makes a bundle that passes the official validator, and runs', async () => {
