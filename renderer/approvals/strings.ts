@@ -76,6 +76,8 @@ const english = {
   newId: 'Its number (ID) on the site',
   newIdHint:
     'The site’s admin shows it in the list, or in the address of the edit page. Without it this cannot be undone from here, and changes that build on it are not sent.',
+  idIs: 'On the site that is “{{title}}”.',
+  noSuchId: 'The site has nothing of this kind under that number.',
   withId: 'Mark as applied',
   withoutId: 'Mark without a number',
   backTitle: 'The site is back, and your decisions were sent',
@@ -161,6 +163,8 @@ export const useApprovalStrings = defineStrings('approvals', english, {
   newId: 'המספר (ID) שקיבל באתר',
   newIdHint:
     'המספר מופיע בממשק הניהול של האתר, ברשימה או בכתובת של דף העריכה. בלעדיו אי אפשר יהיה לבטל מכאן, ושינויים שמסתמכים על השינוי הזה לא יישלחו.',
+  idIs: 'באתר, המספר הזה שייך ל„{{title}}”.',
+  noSuchId: 'אין באתר פריט מהסוג הזה במספר הזה.',
   withId: 'סימון כבוצע',
   withoutId: 'סימון בלי מספר',
   backTitle: 'האתר חזר, וההחלטות שלכם נשלחו',

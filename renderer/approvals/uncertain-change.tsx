@@ -1,46 +1,15 @@
-import { Alert, Box, Button, Group, TextInput } from '@mantine/core';
+import { Alert, Box, Button, Group } from '@mantine/core';
 import IconHelpCircle from '@tabler/icons-react/icons/IconHelpCircle';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Change } from '../../server/writes/change.ts';
 import { api } from '../api/client.ts';
 import { PlannedFields } from '../changes/planned-fields.tsx';
-import { Confirm } from '../components/confirm.tsx';
 import { ProblemText } from '../components/states.tsx';
+import { NewIdDialog } from './new-id-dialog.tsx';
 import { useApprovalStrings } from './strings.ts';
 
 const VERDICTS = { applied: 'wasApplied', not_applied: 'wasNotApplied', send_again: 'sendAgain' } as const;
-
-interface NewIdDialogProps {
-  loading: boolean;
-  onConfirm: (id: string | undefined) => void;
-  onClose: () => void;
-}
-
-function NewIdDialog({ onConfirm, ...dialog }: NewIdDialogProps): ReactNode {
-  const t = useApprovalStrings();
-  const [typed, setTyped] = useState('');
-  const id = typed.trim();
-  return (
-    <Confirm
-      opened
-      title={t('wasApplied')}
-      confirmLabel={t(id ? 'withId' : 'withoutId')}
-      onConfirm={() => onConfirm(id || undefined)}
-      {...dialog}
-    >
-      <TextInput
-        data-autofocus
-        dir="ltr"
-        label={t('newId')}
-        description={t('newIdHint')}
-        maxLength={200}
-        value={typed}
-        onChange={({ target }) => setTyped(target.value)}
-      />
-    </Confirm>
-  );
-}
 
 /** A change that left for the site, and whose end only a person can find out. */
 export function UncertainChange({ change }: { change: Change }): ReactNode {
@@ -80,6 +49,7 @@ export function UncertainChange({ change }: { change: Change }): ReactNode {
       <PlannedFields siteId={change.siteId} plan={change.plan} />
       {asksId && (
         <NewIdDialog
+          change={change.id}
           loading={settling.isPending}
           onConfirm={(id) => settle('applied', id)}
           onClose={() => setAsksId(false)}

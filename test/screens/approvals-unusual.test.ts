@@ -107,7 +107,11 @@ describe.skipIf(lacksChromium)('the less usual changes, on the stand-in', () => 
     await site.sql("INSERT INTO CRM_categories (id, title) VALUES (77, 'Forecasts')");
     const page = await review.open();
     await button(page, 'It is on the site').click();
+    await page.getByLabel('Its number (ID) on the site').fill('777');
+    await page.getByText('The site has nothing of this kind under that number.').waitFor();
+    expect(await inDialog(page, 'Mark as applied').isDisabled()).toBe(true);
     await page.getByLabel('Its number (ID) on the site').fill(' 77 ');
+    await page.getByText('On the site that is “Forecasts”.').waitFor();
     expect(await accessibilityFaults(page)).toEqual([]);
     await inDialog(page, 'Mark as applied').click();
     await expect.poll(() => review.statusOf(made.approval_id)).toBe('applied');

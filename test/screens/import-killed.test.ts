@@ -75,7 +75,10 @@ describe.skipIf(lacksChromium)('a messy folder of 300 files', () => {
         page = await launch(route);
       }
       await page.getByRole('heading', { name: `${expected.imported} files were uploaded` }).waitFor(slowly);
-      expect(await listSizes(page)).toEqual({
+      await button(page, /^Failed \d/).click();
+      await page.getByText('empty.jpg').waitFor();
+      const failures = await page.getByRole('listitem').filter({ hasText: 'Failed' }).allTextContents();
+      expect(await listSizes(page), failures.join('\n')).toEqual({
         ...others,
         Uploaded: expected.imported,
         'Already there': expected.duplicates,
