@@ -66,19 +66,19 @@ export class ContentIndex {
     const take = async (page: number): Promise<{ files: KnownFile[]; pages: number }> => {
       const query = { orderby: 'id', order: 'desc', per_page: MAX_PER_PAGE, page, _fields: FILE_FIELDS };
       const { items, pages } = await this.#api.page(MEDIA_ROUTE, query);
-      const files = items
-        .map(toMediaItem)
-        .map(({ id, url = '', mimeType, bytes }) => ({
-          id: Number(id),
-          url,
-          kind: kindOf(mimeType),
-          bytes,
-          listed: true,
-        }));
+      const files = items.map(toMediaItem).map(({ id, url = '', mimeType, bytes }) => ({
+        id: Number(id),
+        url,
+        kind: kindOf(mimeType),
+        bytes,
+        listed: true,
+      }));
       return { files: files.filter(({ url }) => url), pages };
     };
-    const sameAs = ({ id, url }: KnownFile): KnownFile | undefined =>
-      known.get(id)?.url === url ? known.get(id) : undefined;
+    const sameAs = ({ id, url, bytes }: KnownFile): KnownFile | undefined => {
+      const file = known.get(id);
+      return file?.url === url && (bytes ?? file.bytes) === file.bytes ? file : undefined;
+    };
     const [isCurrent, first] = await Promise.all([known.isCurrent(), take(1)]);
     const listed = [first];
     if (isCurrent) {
