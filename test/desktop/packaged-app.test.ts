@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, globSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { globSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -24,18 +24,19 @@ const node = (cwd, ...args) => promisify(execFile)(process.execPath, args, { cwd
 /** What marks the fuses in Electron's binary: a fixed text, the format's version and their number. */
 const FUSE_MARK = 'dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x08';
 
-/** Electron's binary is replaced by a file that holds only its fuses. */
+/** Packs the checkout as `npm test` has built it. Electron's binary is replaced by a file that holds only its fuses. */
 async function packAroundStub() {
-  for (const path of ['package.json', 'package-lock.json', 'electron-builder.yml', 'build']) {
-    cpSync(join(packageRoot, path), join(project, path), { recursive: true });
-  }
-  symlinkSync(join(packageRoot, 'node_modules'), join(project, 'node_modules'));
-  await node(packageRoot, 'scripts/build.ts', join(project, 'dist'));
   const stub = join(project, 'stub');
   mkdirSync(join(stub, 'resources'), { recursive: true });
   writeFileSync(join(stub, 'electron'), `${FUSE_MARK}00110001`);
-  const options = ['--linux', '--dir', '--x64', `-c.electronDist=${stub}`];
-  await node(project, 'node_modules/electron-builder/cli.js', ...options);
+  const options = [
+    '--linux',
+    '--dir',
+    '--x64',
+    `-c.electronDist=${stub}`,
+    `-c.directories.output=${join(project, 'release')}`,
+  ];
+  await node(packageRoot, 'node_modules/electron-builder/cli.js', ...options);
   extractAll(join(resources, 'app.asar'), app);
 }
 
