@@ -9,8 +9,6 @@ import { callsOf, connectAgent } from './support/agent.ts';
 import { lacksChromium, startBrowser, type TestBrowser } from './support/browser.ts';
 import { scratchFolder } from './support/scratch.ts';
 
-process.env.PANELDESK_KEYCHAIN = 'off';
-
 const BODY = [
   '<!-- wp:paragraph {"className":"a\\u0022b"} -->',
   '<p>צה"ל said: \'C:\\new\\\\table\' &amp; 😀 [gallery ids="1,2"]</p>',

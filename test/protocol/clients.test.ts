@@ -13,7 +13,6 @@ import { openHost, type Host } from '../../server/host/host.ts';
 import { callsOf } from '../support/agent.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
-process.env.PANELDESK_KEYCHAIN = 'off';
 const folder = scratchFolder('clients');
 let host: Host;
 

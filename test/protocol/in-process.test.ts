@@ -4,7 +4,6 @@ import { connectAgent } from '../support/agent.ts';
 import { runCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
-process.env.PANELDESK_KEYCHAIN = 'off';
 const home = scratchFolder('in-process');
 const shouted: string[] = [];
 let desk: Paneldesk;

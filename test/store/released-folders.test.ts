@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { openHost } from '../../server/host/host.ts';
 import { MIGRATIONS } from '../../server/store/migrate.ts';
+import { Store } from '../../server/store/store.ts';
 import { connectAgent } from '../support/agent.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
-process.env.PANELDESK_KEYCHAIN = 'off';
 const fixtures = join(import.meta.dirname, '../fixtures');
 const formats = readdirSync(fixtures).filter((name) => name.startsWith('format-'));
 
@@ -54,3 +54,19 @@ it.each(formats)('opens a data folder of %s whole, and carries on from it', asyn
   await api.history.undo.mutate({ writes: [applied!.id] });
   expect(await field(3, 'title')).toBe(retitled!.plan.before.title);
 });
+
+it.each(formats)(
+  'gives %s the same tables as a new folder, which fails if a released migration is edited',
+  (format) => {
+    const { path, remove } = scratchFolder('tables');
+    cpSync(join(fixtures, format), join(path, 'old'), { recursive: true });
+    const [old, fresh] = ['old', 'new'].map((name) => {
+      const store = new Store(join(path, name));
+      const tables = store.all('SELECT name, sql FROM sqlite_schema ORDER BY name');
+      store.close();
+      return tables;
+    });
+    remove();
+    expect(old).toEqual(fresh);
+  },
+);

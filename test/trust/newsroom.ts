@@ -10,8 +10,6 @@ import { isWrite } from '../support/site-writes.ts';
 import { Model } from './model.ts';
 import { marksIn, PARTS, watchSite } from './witness.ts';
 
-process.env.PANELDESK_KEYCHAIN = 'off';
-
 const PARAGRAPHS = ['One:', 'Two:', 'Three:'];
 const BODY = PARAGRAPHS.map((start) => `<p>${start} text</p>`).join('\n');
 const IN_DOUBT = ['internal', 'outcome_unknown'];
