@@ -78,7 +78,8 @@ describe.skipIf(lacksChromium)('a messy folder of 300 files', () => {
       await button(page, /^Failed \d/).click();
       await page.getByText('empty.jpg').waitFor();
       const failures = await page.getByRole('listitem').filter({ hasText: 'Failed' }).allTextContents();
-      expect(await listSizes(page), failures.join('\n')).toEqual({
+      expect(failures.filter((text) => !/^(cut|empty|page)\.jpg/.test(text))).toEqual([]);
+      expect(await listSizes(page)).toEqual({
         ...others,
         Uploaded: expected.imported,
         'Already there': expected.duplicates,

@@ -103,6 +103,13 @@ describe.skipIf(lacksWordPress)("WordPress's media library", () => {
     expect([program.state, program.problem.message]).toEqual(['refused', expect.stringContaining('file type')]);
   });
 
+  it("stores, once, an upload that lost the race to make the month's folder", async () => {
+    const removePlugin = wp.addPlugin(`add_filter('wp_handle_upload_prefilter', fn($file) =>
+      add_option('lost_the_race', 1) ? ['error' => 'Unable to create directory.'] + $file : $file);`);
+    expect(await upload(await photo('loser.jpg'), {}).finally(removePlugin)).toMatchObject({ state: 'done' });
+    expect(await media.search({ text: 'loser', limit: 10 })).toHaveLength(1);
+  });
+
   it('writes a gallery block that an author can save unchanged, and that WordPress renders', async () => {
     const { data } = await upload(await photo('wall.jpg'), { alt: `צה"ל & it's` });
     const content = media.galleryMarkup!([data]);

@@ -90,7 +90,11 @@ export class Uploader {
       const message = `"${file.name}" was moved or changed before it could be sent. Check the file, then try again.`;
       return { state: 'refused', problem: new Problem('file_changed', message, { name: file.name }) };
     }
-    const answer = await this.#api.write(MEDIA_ROUTE, { _fields: ITEM_FIELDS }, asForm(file, caption, onProgress));
+    const post = (): Promise<Answer> =>
+      this.#api.write(MEDIA_ROUTE, { _fields: ITEM_FIELDS }, asForm(file, caption, onProgress));
+    let answer = await post();
+    // A month's first uploads race to make its folder, and the loser is refused with nothing stored.
+    if (errorCode(answer) === 'rest_upload_unknown_error') answer = await post();
     if (errorCode(answer)) return this.#failure(file, answer);
     const item = asObject(answer.body);
     if (typeof item.id !== 'number') return unreadableAnswer();
