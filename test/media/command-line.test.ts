@@ -41,7 +41,7 @@ describe.each(MEDIA_SITES)('on %s', (name, start) => {
     return { home, args, run: (...more: string[]) => runCli(home, [...args, ...more], { env }) };
   }
 
-  test.skipIf(process.platform === 'win32' || name === 'WordPress')(
+  test.skipIf(process.platform === 'win32')(
     'Ctrl+C pauses an import, the next command leaves it so, and it can be undone',
     async () => {
       const { home, args } = await laptop('stopped');

@@ -104,9 +104,15 @@ describe.each(MEDIA_SITES)('on %s', (name, start) => {
     expect(await site.ids()).not.toContain(storage_id);
   });
 
-  test.runIf(name === 'the stand-in')('a picture is generated and attached', async () => {
+  test('a picture is generated and attached, where the site makes pictures', async () => {
     const attach = await attachTo();
-    const { storage_id } = await auto.call('generate_image', { prompt: 'A harbour at dawn', attach });
+    const generating = auto.call('generate_image', { prompt: 'A harbour at dawn', attach });
+    const storage_id = await generating.then(
+      (answer) => answer.storage_id,
+      ({ code }) => code,
+    );
+    expect(storage_id === -32_602).toBe(name === 'WordPress');
+    if (name === 'WordPress') return;
     expect(await site.attached(attach.id)).toBe(storage_id);
     expect((await auto.call('view_media', { storage_ids: [storage_id] })).files).toMatchObject([{ image: 1 }]);
   });

@@ -2,6 +2,7 @@ import { strFromU8, unzipSync } from 'fflate';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { lacks } from '../support/programs.ts';
 import { packageRoot } from '../../server/common/layout.ts';
 import { connectAgent } from '../support/agent.ts';
 import { lacksChromium } from '../support/browser.ts';
@@ -51,14 +52,17 @@ describe.skipIf(lacksChromium)('the AI apps screen, on the stand-in', () => {
     ]);
   });
 
-  it.skipIf(!existsSync(join(packageRoot, 'dist/bridge.mjs')))('saves an extension for the chosen site', async () => {
-    await app.desk.addSite(site.tokenFile());
-    await app.desk.addSite(site.tokenFile(undefined, 'shop'));
-    const page = await app.open({ route: '/clients' });
-    await page.getByRole('combobox', { name: 'Site' }).selectOption('shop');
-    const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Save the extension').click()]);
-    const manifest = JSON.parse(strFromU8(unzipSync(readFileSync(await download.path()))['manifest.json']!));
-    expect([download.suggestedFilename(), manifest.display_name]).toEqual(['paneldesk-shop.mcpb', 'Paneldesk: shop']);
-    await shows(page, 'Double-click paneldesk-shop.mcpb');
-  });
+  it.skipIf(lacks('the build (npm run build)', existsSync(join(packageRoot, 'dist/bridge.mjs'))))(
+    'saves an extension for the chosen site',
+    async () => {
+      await app.desk.addSite(site.tokenFile());
+      await app.desk.addSite(site.tokenFile(undefined, 'shop'));
+      const page = await app.open({ route: '/clients' });
+      await page.getByRole('combobox', { name: 'Site' }).selectOption('shop');
+      const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Save the extension').click()]);
+      const manifest = JSON.parse(strFromU8(unzipSync(readFileSync(await download.path()))['manifest.json']!));
+      expect([download.suggestedFilename(), manifest.display_name]).toEqual(['paneldesk-shop.mcpb', 'Paneldesk: shop']);
+      await shows(page, 'Double-click paneldesk-shop.mcpb');
+    },
+  );
 });

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import Database from 'better-sqlite3';
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -47,9 +48,16 @@ it.each([
   expect(readFileSync(file).equals(bytes)).toBe(true);
 });
 
-it.skipIf(process.getuid?.() === 0)('says so at once when the database is read-only', () => {
-  chmodSync(file, 0o400);
-  expect(() => new Store(home.path)).toThrow(expect.objectContaining({ code: 'store_read_only' }));
+it('says so at once when the database is read-only', () => {
+  chmodSync(home.path, 0o755);
+  chmodSync(file, 0o444);
+  // Root may write to any file, so the store is opened as a user who may not.
+  const script = `const { Store } = await import(process.argv[1]);
+    if (process.getuid?.() === 0) process.setuid(65534);
+    try { new Store(process.argv[2]); } catch (error) { console.log(error.code); }`;
+  const module = new URL('../../server/store/store.ts', import.meta.url).href;
+  const said = execFileSync(process.execPath, ['--input-type=module', '-e', script, module, home.path]);
+  expect(said.toString().trim()).toBe('store_read_only');
 });
 
 it('backs the database up before a migration', () => {
