@@ -1,6 +1,7 @@
 import { createReadStream, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { batches } from '../../common/batches.ts';
 import { Problem } from '../../common/problem.ts';
 import type { StagedFile } from '../../sites/media-store.ts';
 import { thumbnailPath } from '../library/thumbnails.ts';
@@ -12,6 +13,7 @@ import type { ImportFile, Journal } from './journal.ts';
 import type { ImportParts } from './parts.ts';
 
 const PREPARED_AT_ONCE = 3;
+const HASHED_AT_ONCE = 5;
 export const COMPARED_AT_ONCE = 100;
 /** How much converted output a preview keeps on disk, to spare converting it again. */
 const MAX_PREVIEW_BYTES = 2 * 2 ** 30;
@@ -104,18 +106,27 @@ export class Examiner {
   }
 
   /** A file whose bytes were imported before need not be decoded to be recognised. The site is still asked for it. */
+  async #recall({ path }: ImportFile): Promise<Prepared | undefined> {
+    const prepared = this.#journal.preparedBefore(path);
+    if (!prepared) return undefined;
+    const thumbnail = thumbnailPath(this.#parts.preparer.thumbnailFolder, prepared.file.sha256);
+    if (prepared.width && !existsSync(thumbnail)) return undefined;
+    const sha256 = await hashOf(createReadStream(path)).catch(() => undefined);
+    return sha256 === prepared.original.sha256 ? { ...prepared, written: false } : undefined;
+  }
+
+  /** In order, up to the first file that has to be prepared. */
   async #recallSome(): Promise<boolean> {
     let hasRecalled = false;
-    for (const file of this.#journal.next('waiting', COMPARED_AT_ONCE)) {
-      const prepared = this.#journal.preparedBefore(file.path);
-      if (!prepared) break;
-      if (prepared.width && !existsSync(thumbnailPath(this.#parts.preparer.thumbnailFolder, prepared.file.sha256)))
-        break;
-      if ((await hashOf(createReadStream(file.path)).catch(() => undefined)) !== prepared.original.sha256) break;
+    for (const files of batches(this.#journal.next('waiting', COMPARED_AT_ONCE), HASHED_AT_ONCE)) {
+      const recalled = await Promise.all(files.map((file) => this.#recall(file)));
       this.#signal.throwIfAborted();
-      // With no stamp, it is prepared afresh if it has to be sent after all.
-      this.#record(file, { prepared: { ...prepared, written: false }, stamp: '' });
-      hasRecalled = true;
+      for (const [at, prepared] of recalled.entries()) {
+        if (!prepared) return hasRecalled;
+        // With no stamp, it is prepared afresh if it has to be sent after all.
+        this.#record(files[at] as ImportFile, { prepared, stamp: '' });
+        hasRecalled = true;
+      }
     }
     return hasRecalled;
   }
