@@ -64,11 +64,11 @@ export async function select(bench: Bench) {
     report.compare({ work, unit, ours: figures.ours, against: 'DBHub, `max_rows = 500`', theirs: figures.tuned });
   }
 
-  const { ours } = await alternate({ rounds: 200 }, { ours: selecting(agent, WHOLE, 10) });
+  const { ours } = await alternate({ rounds: 1000 }, { ours: selecting(agent, WHOLE, 10) });
   const before = mebibytesOf(desk.pid);
-  await alternate({ rounds: 200 }, { ours: selecting(agent, WHOLE, 10) });
-  report.figure({ work: 'That SELECT of 200,000 rows, 200 times', unit: 'ms', values: ours, limit: 50 });
-  report.figure({ work: 'Growth in memory over 200 more', unit: 'MiB', values: [mebibytesOf(desk.pid) - before] });
+  await alternate({ rounds: 1000 }, { ours: selecting(agent, WHOLE, 10) });
+  report.figure({ work: 'A SELECT of 200,000 rows, 1,000 times', unit: 'ms', values: ours, limit: 50 });
+  report.figure({ work: 'Growth in memory over 1,000 more', unit: 'MiB', values: [mebibytesOf(desk.pid) - before] });
 
   const limit = performance.now() + TIME_LIMIT_MS;
   const sql = 'SELECT SUM(a.views * b.views) AS endless FROM articles a, articles b';

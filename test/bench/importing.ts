@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
 import { startTestStandIn } from '../support/stand-in.ts';
 import { type Bench, type Paneldesk, ROUND_TRIP_MS } from './bench.ts';
 import { inTurn, TIMED_AT_DEFAULTS } from './editing.ts';
@@ -52,7 +53,7 @@ export async function photos(bench: Bench) {
   const again: number[] = [];
   let uploaded: string[] = [];
   const times = await alternate(
-    { rounds: 2 },
+    { rounds: 3 },
     {
       async ours() {
         const { folder } = await newPhotos();
@@ -64,7 +65,7 @@ export async function photos(bench: Bench) {
         );
         return time;
       },
-      // The second time it is given the same folder, which it uploads all over again.
+      // From the second time on it is given the same folder, which it uploads all over again.
       theirs: async (round) => upload(tuned, (uploaded = round === 0 ? (await newPhotos()).files : uploaded)),
     },
   );
@@ -92,15 +93,16 @@ export async function manyPhotos(bench: Bench) {
   const file = bench.adopt(await startTestStandIn(), (site) => site.close()).tokenFile();
   const desk = await bench.paneldesk();
   const { id: siteId } = await desk.api.sites.add.mutate({ file });
-  const agent = await desk.addAgent(file);
+  const { token } = await desk.addAgent(file);
   const { folder } = await addPhotos(bench.folder, MANY_PHOTOS, ...MANY_WIDTHS);
   const peakByFifth = [0, 0, 0, 0, 0];
   const calls: number[] = [];
+  const caller = new Worker(new URL('steady-caller.ts', import.meta.url), { workerData: { url: desk.mcp, token } });
+  bench.use(caller).on('message', (time) => calls.push(time));
   const { counts } = await importFolder(desk, siteId, folder, async (imported) => {
     const fifth = Math.min(4, Math.floor((imported * 5) / MANY_PHOTOS));
     peakByFifth[fifth] = Math.max(peakByFifth[fifth]!, mebibytesOf(desk.pid));
     await sleep(250);
-    calls.push(await milliseconds(() => agent.call('list_panels')));
   });
   assert.equal(counts.imported, MANY_PHOTOS);
   const { report } = bench;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Events } from '../../server/common/events.ts';
 import { Store } from '../../server/store/store.ts';
 import { WriteStore } from '../../server/writes/write-store.ts';
-import { locatedPhoto, numbered, photo, writeFiles } from '../support/photos.ts';
+import { locatedPhoto, photo, writeFiles } from '../support/photos.ts';
 import type { Site } from './bench.ts';
 
 export const FIRST_POST = 1001;
@@ -52,13 +52,20 @@ export async function addMedia(site: Site, count: number) {
 
 let photosMade = 0;
 
+/** By a comment in it. Real photos differ in size, and those of one size would be fetched from the site to be compared. */
+function lengthened(jpeg: Buffer, bytes: number) {
+  const comment = Buffer.alloc(4 + bytes, ' ');
+  comment.writeUInt16BE(2 + bytes, comment.writeUInt16BE(0xfffe));
+  return Buffer.concat([jpeg.subarray(0, 2), comment, jpeg.subarray(2)]);
+}
+
 /** A new folder of different photos, each with a location to remove, of the widths in turn. */
 export async function addPhotos(parent: string, count: number, ...widths: number[]) {
   const folder = join(parent, `photos-${photosMade}`);
   const bases = await Promise.all(widths.map((width) => locatedPhoto(1, undefined, width, (width * 3) / 4)));
   const files = Array.from({ length: count }, (_, at) => {
     const name = `IMG_${++photosMade}.jpg`;
-    writeFiles(folder, { [name]: numbered(bases[at % bases.length]!, photosMade) });
+    writeFiles(folder, { [name]: lengthened(bases[at % bases.length]!, photosMade) });
     return join(folder, name);
   });
   return { folder, files };

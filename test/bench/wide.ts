@@ -81,8 +81,11 @@ export async function wide(bench: Bench) {
     await tourCommands(stage);
     await tourImports(stage);
     const page = await open(stage.desk.ui);
-    for (const screen of SCREENS)
+    for (const screen of SCREENS) {
       await stage.once(`Screen: ${screen}`, () => timeToShow(page, { hash: `/${screen}` }, 'h1'), Number);
+      // A screen with a list goes on to open its first item.
+      await sleep(300);
+    }
     await page.close();
     await tourLibrary(stage);
     await stage.desk.stop('SIGKILL');
