@@ -31,6 +31,10 @@ export class Problem extends Error {
 /** The whole site cannot be used for now: down, overloaded or refusing our login. Decisions wait for it. */
 export class SiteUnavailable extends Problem {}
 
+export function asUnavailable({ code, message, extra }: Problem): SiteUnavailable {
+  return new SiteUnavailable(code, message, extra);
+}
+
 const STORE_FAULTS: [RegExp, string, string][] = [
   [/^(SQLITE_FULL|ENOSPC)/, 'disk_full', 'The disk is full. Free some space, then try again.'],
   [

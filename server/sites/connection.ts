@@ -1,6 +1,6 @@
 import type { Events } from '../common/events.ts';
 import { canonicalJson, type Json, type JsonObject } from '../common/json.ts';
-import { Problem, type ProblemData, SiteUnavailable } from '../common/problem.ts';
+import { asUnavailable, Problem, type ProblemData, SiteUnavailable } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
 import { MINUTE } from '../common/time.ts';
 import type { Secrets } from '../store/secrets.ts';
@@ -78,7 +78,7 @@ export class Connection {
       return JSON.parse(this.#storage.secrets.open(this.#sealedFile)) as SiteFile;
     } catch (error) {
       // Decisions wait for the login to be entered again.
-      throw error instanceof Problem ? new SiteUnavailable(error.code, error.message) : error;
+      throw error instanceof Problem ? asUnavailable(error) : error;
     }
   }
 

@@ -22,6 +22,8 @@ export type Status = (typeof STATUSES)[number];
 /** Its outcome is still to come, so later changes are planned on top of it and wait for it. */
 export const UNSETTLED: readonly Status[] = ['pending', 'approved', 'sending', 'uncertain', 'queued_on_site'];
 
+export const IS_UNSETTLED_SQL = `status IN ('${UNSETTLED.join("', '")}')`;
+
 /** How a decision reached us. `auto` is an agent that needs no approval. */
 export type Door = 'app' | 'cli' | 'api' | 'auto';
 

@@ -6,14 +6,14 @@ import type { Connection } from '../sites/connection.ts';
 import type { Fields, Panel, RecordId, SiteRecord } from '../sites/panel.ts';
 import { recordKey } from '../sites/record-copies.ts';
 import { changedSince, compareBaseline } from './baseline.ts';
-import { type Change, type PlannedChange, UNSETTLED } from './change.ts';
+import { type Change, IS_UNSETTLED_SQL, type PlannedChange, UNSETTLED } from './change.ts';
 import { IdResolver } from './id-resolver.ts';
 import type { RoadParts } from './parts.ts';
 import { isSimulatedId } from './placeholders.ts';
 import { applySpans, rebaseSpans } from './text-spans.ts';
 import { withFinalIds } from './transitions.ts';
 
-const REVISION = `SELECT max(id) || '/' || total(id * (status IN ('${UNSETTLED.join("', '")}'))) AS text
+const REVISION = `SELECT max(id) || '/' || total(id * (${IS_UNSETTLED_SQL})) AS text
   FROM changes WHERE record_key = ? AND agent_id = ?`;
 
 /** A record as one agent knows it: the site's, with that agent's unsettled changes on top. */

@@ -1,4 +1,4 @@
-import { Problem, SiteUnavailable, toProblem } from '../common/problem.ts';
+import { asUnavailable, Problem, toProblem } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { Caution, Outcome, RecordOperation, RecordRequest } from '../sites/operation.ts';
 import type { Panel, RecordId, SiteRecord } from '../sites/panel.ts';
@@ -171,5 +171,5 @@ export async function sendRecordChanges(
     }
   });
   const postponed = outcomes.find((outcome) => outcome.state === 'not_sent');
-  if (postponed) throw new SiteUnavailable(postponed.problem.code, postponed.problem.message, postponed.problem.extra);
+  if (postponed) throw asUnavailable(postponed.problem);
 }

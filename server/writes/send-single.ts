@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { Problem, SiteUnavailable, toProblem } from '../common/problem.ts';
+import { asUnavailable, Problem, toProblem } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { CallOperation, FileOperation, Outcome } from '../sites/operation.ts';
 import { goneFromSite } from './baseline.ts';
@@ -97,7 +97,6 @@ export async function sendSingleChange(parts: RoadParts, connection: Connection,
     const id = operation.kind === 'remove_file' ? operation.id : outcome.id;
     markApplied(parts, change, { id, data: outcome.data });
   });
-  if (outcome.state === 'not_sent')
-    throw new SiteUnavailable(outcome.problem.code, outcome.problem.message, outcome.problem.extra);
+  if (outcome.state === 'not_sent') throw asUnavailable(outcome.problem);
   if (outcome.state === 'done' && operation.kind !== 'call') parts.events.changed('media');
 }

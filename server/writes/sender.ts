@@ -1,5 +1,5 @@
 import { canonicalJson } from '../common/json.ts';
-import { Problem, SiteUnavailable, toProblem } from '../common/problem.ts';
+import { asUnavailable, Problem, SiteUnavailable, toProblem } from '../common/problem.ts';
 import { MINUTE, SECOND } from '../common/time.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { Operation } from '../sites/operation.ts';
@@ -44,7 +44,7 @@ function retryDelay(attempts: number): number {
 async function requireUp(connection: Connection): Promise<void> {
   await connection.use((site) =>
     site.ping().catch((error: unknown) => {
-      throw error instanceof Problem ? new SiteUnavailable(error.code, error.message, error.extra) : error;
+      throw error instanceof Problem ? asUnavailable(error) : error;
     }),
   );
 }

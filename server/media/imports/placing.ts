@@ -4,7 +4,7 @@ import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import type { Connection } from '../../sites/connection.ts';
 import type { RecordId } from '../../sites/panel.ts';
 import { recordKey } from '../../sites/record-copies.ts';
-import type { Change } from '../../writes/change.ts';
+import { type Change, IS_UNSETTLED_SQL } from '../../writes/change.ts';
 import type { Planner } from '../../writes/planner.ts';
 import { fold } from '../text.ts';
 import type { ImportChoices } from './choices.ts';
@@ -27,7 +27,7 @@ type Placement = {
   files: RecordId[];
 };
 
-const STILL_OPEN = "write_id = ? AND status IN ('pending', 'approved', 'sending', 'uncertain', 'queued_on_site')";
+const STILL_OPEN = `write_id = ? AND ${IS_UNSETTLED_SQL}`;
 
 function galleryPlacement(gallery: Gallery, files: ImportFile[], hasSheet: boolean): Placement {
   const order = gallery.order ?? (hasSheet ? 'sheet' : 'time');
