@@ -11,6 +11,8 @@ export default defineConfig({
     emptyOutDir: true,
     // The page's content security policy takes no font from a data: address.
     assetsInlineLimit: 0,
+    // A screen's own styles are asked for only once, so a restart of the server at that moment would leave it bare.
+    cssCodeSplit: false,
     // The page is loaded from this machine, so neither download size nor compression matters.
     chunkSizeWarningLimit: 1000,
     reportCompressedSize: false,

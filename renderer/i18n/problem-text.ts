@@ -11,11 +11,15 @@ import { i18next, type Language } from './language.ts';
 const files = import.meta.glob<Record<string, string>>('./problems/*.ts', { eager: true, import: 'default' });
 const HEBREW = new Map(Object.values(files).flatMap((sentences) => Object.entries(sentences)));
 
+export const SERVER_GONE: ProblemData = {
+  code: 'server_gone',
+  error: 'Paneldesk did not answer. Check that it is still running, then try again.',
+};
+
 /** Takes a failed call's error, or a problem that an answer holds. */
 export function problemOf(error: unknown): ProblemData {
   if (error instanceof TRPCClientError) {
-    if (error.data) return error.data.problem ?? { code: 'request_failed', error: error.message };
-    return { code: 'server_gone', error: 'Paneldesk did not answer. Check that it is still running, then try again.' };
+    return error.data ? (error.data.problem ?? { code: 'request_failed', error: error.message }) : SERVER_GONE;
   }
   if (error instanceof Error) return { code: 'screen_failed', error: error.message };
   return error as ProblemData;

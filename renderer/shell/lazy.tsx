@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ComponentType, ReactNode } from 'react';
-import { Loaded } from '../components/states.tsx';
+import { Loading, ProblemAlert } from '../components/states.tsx';
+import { SERVER_GONE } from '../i18n/problem-text.ts';
 
 let screensDeclared = 0;
 
@@ -15,6 +16,8 @@ export function lazy(load: () => Promise<{ default: ComponentType }>): Component
       gcTime: Infinity,
       structuralSharing: false,
     });
-    return <Loaded query={query}>{({ default: View }) => <View />}</Loaded>;
+    // The whole page is loaded again, since after an upgrade the code has another address.
+    if (query.error) return <ProblemAlert error={SERVER_GONE} onRetry={() => location.reload()} />;
+    return query.data ? <query.data.default /> : <Loading />;
   };
 }

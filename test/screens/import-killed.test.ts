@@ -66,6 +66,7 @@ describe.skipIf(lacksChromium)('a messy folder of 300 files', () => {
       await button(page, 'Start the import').click();
       for (const next of ['before', undefined] as const) {
         await held.reached;
+        await button(page, 'Pause').waitFor();
         await screenshot(page, 'import-running');
         await server!.stop('SIGKILL');
         await page.getByText('Paneldesk is not running').waitFor();

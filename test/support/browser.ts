@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import axe from 'axe-core';
-import { chromium, type Page } from 'playwright-core';
+import { chromium, type ConsoleMessage, type Page } from 'playwright-core';
 import { packageRoot } from '../../server/common/layout.ts';
 import { cachedFolder } from './mariadb.ts';
 import { findProgram, lacks } from './programs.ts';
@@ -15,6 +15,7 @@ const executablePath = ['chromium', 'chromium-browser', 'google-chrome'].map(fin
 export const lacksChromium = lacks('Chromium', executablePath);
 
 const UNUSED_BUILD_MS = 60 * 60_000;
+const SERVER_STOPPED = /^net::ERR_(CONNECTION_|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE|CONTENT_LENGTH_MISMATCH)/;
 
 function sourceHash() {
   const sources = readdirSync(join(packageRoot, 'renderer'), { recursive: true, withFileTypes: true })
@@ -58,6 +59,12 @@ export async function buildRenderer(): Promise<string> {
   }
 }
 
+/** Chromium logs each API call that is answered with a problem, and whatever was loading when a test stopped the server. */
+function isHandledByScreens(message: ConsoleMessage) {
+  const reason = /^Failed to load resource: (.*)/.exec(message.text())?.[1];
+  return reason !== undefined && (message.location().url.includes('/api/') || SERVER_STOPPED.test(reason));
+}
+
 export interface PageOptions {
   /** The address within the app, such as `/history`. */
   route?: string;
@@ -90,10 +97,8 @@ export async function startBrowser() {
       const page = await context.newPage();
       page.on('pageerror', (error) => faults.push(`Uncaught: ${error.stack}`));
       page.on('console', (message) => {
-        // Chromium also logs every API call that is answered with a problem, which the screens handle.
-        const isApiReply =
-          message.text().startsWith('Failed to load resource') && message.location().url.includes('/api/');
-        if (message.type() === 'error' && !isApiReply) faults.push(`Console: ${message.text()}`);
+        if (message.type() !== 'error' || isHandledByScreens(message)) return;
+        faults.push(`Console: ${message.text()} (${message.location().url})`);
       });
       await page.goto(ui);
       await page.getByRole('main').waitFor();
