@@ -9,7 +9,6 @@ import { Events } from './common/events.ts';
 import { FaultLog } from './common/log.ts';
 import { HOUR } from './common/time.ts';
 import { Media } from './media/media.ts';
-import { keepReviewPictures } from './media/review-pictures.ts';
 import { SiteDirectory } from './sites/directory.ts';
 import { FileStore } from './store/file-store.ts';
 import { pruneStore } from './store/retention.ts';
@@ -56,11 +55,6 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
   const services: Services = { ...base, writes, media };
 
   writes.start();
-  events.on('alert', (alert) => {
-    if (alert.kind !== 'queued') return;
-    const connection = sites.get(writes.stored.write(alert.writeId).siteId);
-    void keepReviewPictures(services.media.library, connection, writes.stored.changesOf(alert.writeId));
-  });
   media.start();
   const pruning = setInterval(
     () => void pruneStore(store, files).catch((error: unknown) => log.fault('pruning', error)),

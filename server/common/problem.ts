@@ -31,6 +31,11 @@ export class Problem extends Error {
 /** The whole site cannot be used for now: down, overloaded or refusing our login. Decisions wait for it. */
 export class SiteUnavailable extends Problem {}
 
+/** A failure of one request, record or panel, after which work on the others can go on. */
+export function isRefusal(error: unknown): error is Problem {
+  return error instanceof Problem && !(error instanceof SiteUnavailable);
+}
+
 export function asUnavailable({ code, message, extra }: Problem): SiteUnavailable {
   return new SiteUnavailable(code, message, extra);
 }

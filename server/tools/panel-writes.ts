@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '../common/json.ts';
-import { Problem, SiteUnavailable } from '../common/problem.ts';
+import { isRefusal, Problem } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
 import type { Change } from '../writes/change.ts';
 import { requireEditable, requireForm } from '../writes/panel-rules.ts';
@@ -82,7 +82,7 @@ const setField = defineTool({
     const refused: JsonObject[] = [];
     for (const { id, value } of input.records) {
       await planner.update(address, id, { [input.field]: value }, options).catch((error: unknown) => {
-        if (!(error instanceof Problem) || error instanceof SiteUnavailable) throw error;
+        if (!isRefusal(error)) throw error;
         refused.push({ id, ok: false, error: error.message, code: error.code });
       });
     }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '../common/json.ts';
-import { Problem, SiteUnavailable } from '../common/problem.ts';
+import { isRefusal, Problem } from '../common/problem.ts';
 import type { Panel, SiteRecord } from '../sites/panel.ts';
 import type { TextSpan } from '../writes/change.ts';
 import type { Planner } from '../writes/planner.ts';
@@ -65,7 +65,7 @@ async function search(
           isCut: records.length >= limit,
         };
       } catch (error) {
-        if (!(error instanceof Problem) || error instanceof SiteUnavailable) throw error;
+        if (!isRefusal(error)) throw error;
         return { found: [], unsearched: [`${name}: ${error.message}`], isCut: false };
       }
     }),
@@ -230,7 +230,7 @@ const replaceText = defineTool({
             why: `${totals.leftAlone} in markup, an address or a field that cannot be written; use edit_text if meant`,
           });
       } catch (error) {
-        if (!(error instanceof Problem) || error instanceof SiteUnavailable) throw error;
+        if (!isRefusal(error)) throw error;
         leftAlone.push({ ...place, why: error.message });
       }
     }

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { allowsTool } from '../agents/agent.ts';
 import { canonicalJson, type JsonObject } from '../common/json.ts';
 import { Problem, type ProblemData } from '../common/problem.ts';
+import { keepReviewPictures } from '../media/review-pictures.ts';
 import type { Ledger } from '../writes/ledger.ts';
 import type { Planner } from '../writes/planner.ts';
 import type { Services } from './services.ts';
@@ -165,6 +166,7 @@ export class WriteCalls {
     const awaitsPerson = changes.some(
       ({ status, decision }) => status === 'pending' || (status === 'approved' && decision?.door !== 'auto'),
     );
+    if (awaitsPerson) void keepReviewPictures(this.#services.media.library, call.connection, changes);
     let answer: Stored;
     try {
       answer = {

@@ -19,10 +19,21 @@ export const STATUSES = [
 
 export type Status = (typeof STATUSES)[number];
 
-/** Its outcome is still to come, so later changes are planned on top of it and wait for it. */
-export const UNSETTLED: readonly Status[] = ['pending', 'approved', 'sending', 'uncertain', 'queued_on_site'];
+/** It has left, and only a look at the site, or a person, can tell what became of it. */
+export const IN_DOUBT: readonly Status[] = ['uncertain', 'queued_on_site'];
 
-export const IS_UNSETTLED_SQL = `status IN ('${UNSETTLED.join("', '")}')`;
+/** It may be on the site already, or arrive there at any moment. */
+export const SENT: readonly Status[] = ['sending', ...IN_DOUBT];
+
+/** Its outcome is still to come, so later changes are planned on top of it and wait for it. */
+export const UNSETTLED: readonly Status[] = ['pending', 'approved', ...SENT];
+
+/** An SQL condition on a write or a change. */
+export function statusIn(statuses: readonly Status[]): string {
+  return `status IN ('${statuses.join("', '")}')`;
+}
+
+export const IS_UNSETTLED_SQL = statusIn(UNSETTLED);
 
 /** How a decision reached us. `auto` is an agent that needs no approval. */
 export type Door = 'app' | 'cli' | 'api' | 'auto';

@@ -1,9 +1,9 @@
 import { pick } from '../common/json.ts';
-import { Problem, SiteUnavailable } from '../common/problem.ts';
+import { isRefusal } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { Panel, RecordId, SiteRecord } from '../sites/panel.ts';
 import { recordKey } from '../sites/record-copies.ts';
-import type { Change } from './change.ts';
+import { type Change, SENT, statusIn } from './change.ts';
 import type { RoadParts } from './parts.ts';
 import { recordApplied } from './send-records.ts';
 import { markApplied, withFinalIds } from './transitions.ts';
@@ -50,7 +50,7 @@ async function findInserted(
   );
   if (!match || another) return undefined;
   const rivals = store.all<{ id: number }>(
-    `SELECT id FROM changes WHERE status IN ('sending', 'uncertain', 'queued_on_site') AND site_id = ? AND kind = 'insert'
+    `SELECT id FROM changes WHERE ${statusIn(SENT)} AND site_id = ? AND kind = 'insert'
        AND id != ? AND instr(record_key, ?) = 1`,
     connection.id,
     change.id,
@@ -136,7 +136,7 @@ export async function reconcileAll(
   for (const change of changes) {
     if (signal?.aborted) return;
     await reconcile(parts, connection, change).catch((error: unknown) => {
-      if (error instanceof SiteUnavailable || !(error instanceof Problem)) throw error;
+      if (!isRefusal(error)) throw error;
     });
   }
 }

@@ -1,4 +1,4 @@
-import { Problem, SiteUnavailable } from '../common/problem.ts';
+import { isRefusal, Problem } from '../common/problem.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { FileUse } from '../sites/media-store.ts';
 import type { Panel, RecordId } from '../sites/panel.ts';
@@ -41,7 +41,7 @@ async function usesOf(connection: Connection, panel: Panel, { operation }: Plann
         .open({ panel: name })
         .then(inPanel)
         .catch((error: unknown) => {
-          if (error instanceof Problem && !(error instanceof SiteUnavailable)) return [];
+          if (isRefusal(error)) return [];
           throw error;
         }),
     ),

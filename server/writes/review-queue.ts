@@ -1,13 +1,12 @@
 import type { Operation } from '../sites/operation.ts';
 import type { Store } from '../store/store.ts';
-import type { Status } from './change.ts';
+import { IN_DOUBT, type Status, statusIn } from './change.ts';
 
 const SECTIONS = ['attention', 'pending', 'waiting'] as const;
 
-const TROUBLED: Status[] = ['stale', 'failed', 'uncertain', 'queued_on_site'];
+const TROUBLED: Status[] = ['stale', 'failed', ...IN_DOUBT];
 
-/** An SQL condition on a write or a change. */
-export const IS_TROUBLED = `status IN ('${TROUBLED.join("', '")}')`;
+export const IS_TROUBLED = statusIn(TROUBLED);
 
 /** One write, or several that make the same replacement. */
 export interface QueueCard {

@@ -1,7 +1,7 @@
 import { type JsonObject, pick } from '../common/json.ts';
 import { Problem, SiteUnavailable } from '../common/problem.ts';
 import type { RecordId } from '../sites/panel.ts';
-import type { Change, Door, PlannedChange, Status } from './change.ts';
+import { type Change, type Door, IN_DOUBT, type PlannedChange, type Status } from './change.ts';
 import type { RoadParts } from './parts.ts';
 import { reconcileAll } from './reconcile.ts';
 import { type Correction, correctedPlan, planOnPresent } from './replan.ts';
@@ -18,7 +18,26 @@ export interface Selection {
   upToWrite?: number;
 }
 
-function wrongStatus(change: Change, verb: string): Problem {
+/** A kind of decision: the statuses that it takes, and those in which it finds itself made already. */
+interface Decision {
+  verb: string;
+  from: readonly Status[];
+  madeAlready?: readonly Status[];
+}
+
+const APPROVING: Decision = { verb: 'approved', from: ['pending'], madeAlready: ['approved', 'sending', 'applied'] };
+const REJECTING: Decision = {
+  verb: 'rejected',
+  from: ['pending', 'approved', 'stale', 'failed'],
+  madeAlready: ['rejected'],
+};
+const TAKING_BACK: Decision = { verb: 'taken back', from: ['approved'] };
+const DISMISSING: Decision = { verb: 'dismissed', from: ['stale', 'failed', 'queued_on_site'] };
+const CORRECTING: Decision = { verb: 'corrected', from: ['pending'] };
+const APPLYING_AGAIN: Decision = { verb: 'applied again', from: ['stale', 'failed'] };
+const SETTLING: Decision = { verb: 'settled', from: IN_DOUBT };
+
+function wrongStatus(change: Change, { verb }: Decision): Problem {
   const why = change.result.problem ? ` ${change.result.problem.error}` : '';
   return new Problem('already_decided', `Write ${change.writeId} is ${change.status}, so it cannot be ${verb}.${why}`, {
     write: change.writeId,
@@ -47,7 +66,7 @@ export class Review {
   /** Each of these answers the ids of the writes that it touched. */
   approve(selection: Selection, door: Door): number[] {
     const shown = new Map(selection.changes?.map(({ id, fingerprint }) => [id, fingerprint]));
-    return this.#decide(selection, ['pending'], 'approved', (change) => {
+    return this.#decide(selection, APPROVING, (change) => {
       requireShown(change.fingerprint, shown.get(change.id));
       this.#approve(change, door);
     });
@@ -56,7 +75,7 @@ export class Review {
   reject(selection: Selection, door: Door, reason = ''): number[] {
     const { writes, memory } = this.#parts;
     const told = new Set<number>();
-    return this.#decide(selection, ['pending', 'approved', 'stale', 'failed'], 'rejected', (change) => {
+    return this.#decide(selection, REJECTING, (change) => {
       writes.decide(change, { door, reason: reason || undefined });
       abandon(this.#parts, change, 'rejected');
       const { id, agentId, tool, title } = writes.write(change.writeId);
@@ -67,12 +86,12 @@ export class Review {
   }
 
   takeBack(selection: Selection): number[] {
-    return this.#decide(selection, ['approved'], 'taken back', (change) => returnToQueue(this.#parts, change));
+    return this.#decide(selection, TAKING_BACK, (change) => returnToQueue(this.#parts, change));
   }
 
   /** Takes stale and failed changes, and those in the site's own queue, out of the list. */
   dismiss(selection: Selection): number[] {
-    return this.#decide(selection, ['stale', 'failed', 'queued_on_site'], 'dismissed', (change) => {
+    return this.#decide(selection, DISMISSING, (change) => {
       this.#parts.writes.dismiss(change);
       spoilDependents(this.#parts, change, 'was dismissed');
     });
@@ -84,7 +103,7 @@ export class Review {
     const original = writes.change(changeId);
     requireShown(original.fingerprint, shown);
     const plan = await correctedPlan(sites.get(original.siteId), original.plan, correction);
-    return this.#decide({ changes: [{ id: changeId }] }, ['pending'], 'corrected', (change) => {
+    return this.#decide({ changes: [{ id: changeId }] }, CORRECTING, (change) => {
       requireShown(change.fingerprint, original.fingerprint);
       if (fingerprintOf(plan) !== change.fingerprint) {
         writes.replacePlan(change, plan, { corrected: true });
@@ -97,7 +116,7 @@ export class Review {
   /** What a stale or failed change would do to the record as it is now. */
   async previewOnPresent(changeId: number, fields?: JsonObject): Promise<{ plan: PlannedChange; fingerprint: string }> {
     const change = this.#parts.writes.change(changeId);
-    if (change.status !== 'stale' && change.status !== 'failed') throw wrongStatus(change, 'applied again');
+    if (!APPLYING_AGAIN.from.includes(change.status)) throw wrongStatus(change, APPLYING_AGAIN);
     const plan = await planOnPresent(this.#parts, this.#parts.sites.get(change.siteId), change, fields);
     return { plan, fingerprint: fingerprintOf(plan) };
   }
@@ -110,7 +129,7 @@ export class Review {
   ): Promise<number[]> {
     const { plan, fingerprint } = await this.previewOnPresent(changeId, fields);
     requireShown(fingerprint, shown);
-    return this.#decide({ changes: [{ id: changeId }] }, ['stale', 'failed'], 'applied again', (change) => {
+    return this.#decide({ changes: [{ id: changeId }] }, APPLYING_AGAIN, (change) => {
       if (change.undoes !== undefined && isUndone(this.#parts, change.undoes))
         throw new Problem('nothing_to_undo', 'This has been undone already, by a later undo.');
       this.#parts.writes.replacePlan(change, plan, {
@@ -130,8 +149,7 @@ export class Review {
   ): Promise<number[]> {
     const { writes, sites } = this.#parts;
     const asked = writes.change(changeId);
-    const open: Status[] = ['uncertain', 'queued_on_site'];
-    if (!open.includes(asked.status)) throw wrongStatus(asked, 'settled');
+    if (!IN_DOUBT.includes(asked.status)) throw wrongStatus(asked, SETTLING);
     await reconcileAll(this.#parts, sites.get(asked.siteId), [asked]).catch((error: unknown) => {
       // A person's word does for the record, but nothing is sent again without a last look.
       if (verdict === 'send_again' || !(error instanceof SiteUnavailable)) throw error;
@@ -140,7 +158,7 @@ export class Review {
       this.#onDecided(asked.siteId);
       return [asked.writeId];
     }
-    return this.#decide({ changes: [{ id: changeId }] }, open, 'settled', (change) => {
+    return this.#decide({ changes: [{ id: changeId }] }, SETTLING, (change) => {
       if (verdict === 'send_again') return this.#approve(change, door);
       if (verdict === 'not_applied') {
         writes.decide(change, { door });
@@ -189,15 +207,14 @@ export class Review {
   }
 
   /** All or nothing. Deciding twice the same way does no harm; a write that has gone another way is refused. */
-  #decide(selection: Selection, from: Status[], verb: string, act: (change: Change) => void): number[] {
+  #decide(selection: Selection, decision: Decision, act: (change: Change) => void): number[] {
     const { store, writes, agents } = this.#parts;
-    const sameWay: Status[] =
-      verb === 'approved' ? ['approved', 'sending', 'applied'] : verb === 'rejected' ? ['rejected'] : [];
+    const { from, madeAlready = [] } = decision;
     const { named, ofRuns } = this.#selected(selection);
-    const fits = (change: Change): boolean => from.includes(change.status) || sameWay.includes(change.status);
+    const fits = (change: Change): boolean => from.includes(change.status) || madeAlready.includes(change.status);
     // In a bulk decision, one write that has gone stale meanwhile must not hold up the rest.
     const [refused] = named.some((group) => group.some(fits)) ? [] : (named[0] ?? []);
-    if (refused) throw wrongStatus(refused, verb);
+    if (refused) throw wrongStatus(refused, decision);
     const chosen = new Map([...named.flat(), ...ofRuns.filter(fits)].map((change) => [change.id, change]));
     const changes = [...chosen.values()].sort((a, b) => a.id - b.id);
     const writeIds = [...new Set(changes.map((change) => change.writeId))];

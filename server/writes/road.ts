@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { Problem } from '../common/problem.ts';
 import type { Caller } from '../agents/agent.ts';
 import type { Connection } from '../sites/connection.ts';
-import type { Change, Door } from './change.ts';
+import { type Change, type Door, IN_DOUBT, statusIn } from './change.ts';
 import type { LocalCall, RoadParts, RoadServices } from './parts.ts';
 import { Planner, type PlannerOptions } from './planner.ts';
 import { reconcileAll } from './reconcile.ts';
@@ -160,7 +160,7 @@ export class WriteRoad extends EventEmitter<{
 
   /** The earlier write that holds this one up until a person, or the site, has settled it. */
   heldUpBy(writeId: number): number | undefined {
-    const sql = `${AWAITED} SELECT write_id AS id FROM awaited WHERE status IN ('pending', 'uncertain', 'queued_on_site')`;
+    const sql = `${AWAITED} SELECT write_id AS id FROM awaited WHERE ${statusIn(['pending', ...IN_DOUBT])}`;
     return this.#parts.store.get<{ id: number }>(sql, writeId)?.id;
   }
 

@@ -4,7 +4,7 @@ import { MINUTE, SECOND } from '../common/time.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { Operation } from '../sites/operation.ts';
 import type { SiteRecord } from '../sites/panel.ts';
-import type { Change } from './change.ts';
+import { type Change, IN_DOUBT, statusIn } from './change.ts';
 import { isUnchangedApproval, markUncertain } from './outcomes.ts';
 import type { RoadParts } from './parts.ts';
 import type { FreshRecord } from './planner.ts';
@@ -88,7 +88,7 @@ export class Sender {
         const connection = this.#connection();
         this.markUnrecorded(this.obstacle?.message ?? '');
         if (this.obstacle || connection.health.state === 'offline') await requireUp(connection);
-        const condition = "status IN ('uncertain', 'queued_on_site') AND site_id = ? ORDER BY c.id DESC LIMIT ?";
+        const condition = `${statusIn(IN_DOUBT)} AND site_id = ? ORDER BY c.id DESC LIMIT ?`;
         const open = this.#parts.writes.where(condition, this.#siteId, RECONCILED_AT_ONCE).toReversed();
         await reconcileAll(this.#parts, connection, open, this.#stopping.signal);
         if (this.#stopping.signal.aborted) return;
@@ -226,10 +226,7 @@ export class Sender {
   #scheduleRecovery(): void {
     const { store } = this.#parts;
     const isWaiting =
-      store.get(
-        "SELECT 1 FROM changes WHERE status IN ('uncertain', 'queued_on_site') AND site_id = ?",
-        this.#siteId,
-      ) ??
+      store.get(`SELECT 1 FROM changes WHERE ${statusIn(IN_DOUBT)} AND site_id = ?`, this.#siteId) ??
       store.get(
         "SELECT 1 FROM changes INDEXED BY changes_unread WHERE unread AND site_id = ? AND status = 'pending'",
         this.#siteId,

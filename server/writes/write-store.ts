@@ -8,6 +8,7 @@ import {
   type ChangeResult,
   type Door,
   type PlannedChange,
+  SENT,
   type Status,
   STATUSES,
   UNSETTLED,
@@ -240,7 +241,7 @@ export class WriteStore {
     this.store.run(
       'UPDATE change_results SET result = ?, intent = CASE WHEN ? THEN coalesce(?, intent) END WHERE change_id = ?',
       JSON.stringify(result),
-      Number(['sending', 'uncertain', 'queued_on_site'].includes(status)),
+      Number(SENT.includes(status)),
       intent ? JSON.stringify(intent) : null,
       change.id,
     );
