@@ -110,21 +110,19 @@ export const approvalsRouter = router({
       ),
     ),
 
-  /** For an insert that did arrive, `recordId` lets later changes, and undo, find it. */
+  /** For an insert that did arrive, `recordId` lets later changes, and undo, find it. `recordTitle` vouches for an unlike one. */
   settle: procedure
     .input(
       waiting.extend({
         change: id,
         verdict: z.enum(['applied', 'not_applied', 'send_again']),
         recordId: recordId.optional(),
+        recordTitle: z.string().optional(),
       }),
     )
-    .mutation(async ({ ctx: { core, door }, input, signal }) =>
-      afterDeciding(
-        core,
-        await core.writes.review.settle(input.change, input.verdict, door, input.recordId),
-        input.wait,
-        signal,
-      ),
-    ),
+    .mutation(async ({ ctx: { core, door }, input, signal }) => {
+      const named = input.recordId === undefined ? undefined : { id: input.recordId, title: input.recordTitle };
+      const writeIds = await core.writes.review.settle(input.change, input.verdict, door, named);
+      return afterDeciding(core, writeIds, input.wait, signal);
+    }),
 });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { recordId } from '../tools/inputs.ts';
 import { historyRows, openWrites } from '../writes/review-pages.ts';
 import { countNeedingAttention, reviewQueue } from '../writes/review-queue.ts';
+import { lookAt } from '../writes/settling.ts';
 import { fieldsOf } from '../writes/values.ts';
 import { id, procedure, router } from './trpc.ts';
 
@@ -25,14 +26,8 @@ export const reviewRouter = router({
 
   /** What stands under that id where a change would have made its record or file, so that a mistyped id shows. */
   titleAt: procedure.input(z.object({ change: id, recordId })).query(async ({ ctx: { core }, input }) => {
-    const { siteId, plan } = core.writes.stored.change(input.change);
-    const connection = core.sites.get(siteId);
-    if (!('address' in plan.operation)) {
-      const [file] = await connection.use((site) => site.media.read([input.recordId]));
-      return file?.name ?? null;
-    }
-    const records = await connection.read(await connection.open(plan.operation.address), [input.recordId]);
-    return records.get(String(input.recordId))?.title ?? null;
+    const change = core.writes.stored.change(input.change);
+    return (await lookAt(core.sites.get(change.siteId), change, input.recordId))?.title ?? null;
   }),
 
   open: procedure

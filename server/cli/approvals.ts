@@ -7,6 +7,7 @@ import { oneLine, when } from './output.ts';
 import { allWrites, decisionOutcome, sendingOutcome, statusOf, writeList } from './write-text.ts';
 
 type Run = { run?: number };
+type Naming = { record?: string; title?: string };
 type Fields = { set?: Record<string, string> };
 
 const VERDICTS = ['applied', 'not_applied', 'send_again'] as const;
@@ -128,16 +129,18 @@ export function addApprovalCommands(program: Command): void {
     .description('after looking at the site, say what became of a write whose outcome is unknown')
     .addArgument(new Argument('<verdict>').choices(VERDICTS))
     .option('--record <id>', 'the id of the record that an insert made')
+    .option('--title <title>', "that record's title, where it has none of the texts that were sent")
     .action(
       action(
         { needsPerson: true },
-        async ({ api }, id: string, verdict: (typeof VERDICTS)[number], { record }: { record?: string }) => {
+        async ({ api }, id: string, verdict: (typeof VERDICTS)[number], { record, title }: Naming) => {
           if (record && verdict !== 'applied')
             throw new Problem('usage', '--record goes only with the verdict "applied".');
           const settled = await api.approvals.settle.mutate({
             change: (await oneChange(api, id)).id,
             verdict,
             recordId: record,
+            recordTitle: title,
           });
           return verdict === 'send_again' ? sendingOutcome(settled) : decisionOutcome(settled);
         },

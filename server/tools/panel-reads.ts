@@ -6,7 +6,7 @@ import type { Field, Panel, PanelAddress } from '../sites/panel.ts';
 import { recordKey } from '../sites/record-copies.ts';
 import type { Change } from '../writes/change.ts';
 import { requireTable } from '../writes/panel-rules.ts';
-import { recordNotFound } from '../writes/record-views.ts';
+import { recordNotFound, withCorrections } from '../writes/record-views.ts';
 import { fieldsOf, sameValue } from '../writes/values.ts';
 import {
   addressOf,
@@ -195,7 +195,10 @@ const getRecord = defineTool({
     const isPartial = notExact.some((name) => fieldsOf(opened.schema).has(name));
     // Later writes are planned on these, so a value built on the stored one would take the pending edit back.
     const changed = Object.keys(fields).filter((name) => !sameValue(fields[name], view.record.values[name]));
-    if (view.stored) services.readings.note(run, view.key, { values: fields, cells: pick(record.cells, names) });
+    if (view.stored) {
+      const { values, cells } = withCorrections(view.stored, view.earlier);
+      services.readings.note(run, view.key, { values: pick(values, names), cells: pick(cells, names) });
+    }
     return {
       id,
       link: record.link,

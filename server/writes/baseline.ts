@@ -4,7 +4,7 @@ import { Problem } from '../common/problem.ts';
 import type { Fields, SiteRecord } from '../sites/panel.ts';
 import type { Change, PlannedChange, TextSpan } from './change.ts';
 import { applySpans, rebaseSpans, refindSpans } from './text-spans.ts';
-import { sameValue } from './values.ts';
+import { lettersOf, sameValue } from './values.ts';
 
 export interface Comparison {
   /** Fields that no longer hold what the plan was made on. */
@@ -12,10 +12,6 @@ export interface Comparison {
   /** The plan's spans, moved onto the present text, and the texts that they give there. */
   spans: Record<string, TextSpan[]>;
   edited: Fields;
-}
-
-function lettersOf(text: string): string {
-  return text.replace(/<[^<>]*>|&#?\w+;|[^\p{L}\p{N}]/gu, '');
 }
 
 /** Sites trim a title, respell a slug and add `rel` to a link. A value that was ignored, cleared or cut is another matter. */

@@ -74,6 +74,8 @@ export interface PlannedChange {
   unread?: boolean;
   /** Fields of `before` that nobody had set, so that undo hands them back to the site. */
   unset?: string[];
+  /** For undoing an insert: its result's `unwitnessed`, which must be blank. */
+  unwitnessed?: string[];
   /** For a removal: where it was known to be in use, and a file's copy, from which undo uploads it again. */
   uses?: FileUse[];
   copy?: { file: StagedFile; caption: MediaCaption };
@@ -105,6 +107,10 @@ export interface ChangeResult {
   discrepancies?: Discrepancy[];
   /** Written fields that could not be read back. */
   unverified?: string[];
+  /** For an insert that was not read back as it was made: unset fields that a colleague may have filled since. */
+  unwitnessed?: string[];
+  /** Only a person's word says that the id is of what this made. */
+  idTyped?: boolean;
   data?: Json;
   /** For `stale`: what the conflicting fields hold now. */
   present?: Fields;

@@ -7,6 +7,7 @@ import { type Change, SENT, statusIn } from './change.ts';
 import type { RoadParts } from './parts.ts';
 import { recordApplied } from './send-records.ts';
 import { markApplied, withFinalIds } from './transitions.ts';
+import { unwitnessedFields } from './unwitnessed.ts';
 import { fieldsOf, isEmpty, sameValue } from './values.ts';
 import type { Intent } from './verify.ts';
 
@@ -27,24 +28,30 @@ function showsEffect(panel: Panel, { asked, record: before }: Intent, now: SiteR
   return hasEvidence;
 }
 
+/** Tells the records that were made after those were read. */
+export function isNewerThan(knownIds: RecordId[] = []): (id: RecordId) => boolean {
+  const highest = Math.max(0, ...knownIds.filter((id) => typeof id === 'number'));
+  return (id) => (typeof id === 'number' ? id > highest : !knownIds.includes(id));
+}
+
+/** Whether a change is known to have made that record or file. */
+export function isClaimed({ store }: RoadParts, connection: Connection, key: string): boolean {
+  const sql = 'SELECT 1 FROM changes WHERE record_key = ? AND site_id = ? AND placeholder IS NOT NULL';
+  return store.get(sql, key, connection.id) !== undefined;
+}
+
 /** The one new record that fits, unless another insert, whose id is not known either, could have made it. */
 async function findInserted(
-  { store, writes }: RoadParts,
+  parts: RoadParts,
   connection: Connection,
   panel: Panel,
   change: Change,
   intent: Intent,
 ): Promise<SiteRecord | undefined> {
-  const known = intent.knownIds ?? [];
-  const highest = Math.max(0, ...known.filter((id) => typeof id === 'number'));
-  const isFree = (id: RecordId): boolean =>
-    !store.get(
-      "SELECT 1 FROM changes WHERE record_key = ? AND site_id = ? AND kind = 'insert'",
-      recordKey(panel, id),
-      connection.id,
-    );
+  const { store, writes } = parts;
+  const isFree = (id: RecordId): boolean => !isClaimed(parts, connection, recordKey(panel, id));
   const newest = await connection.use((site) => site.newestIds(panel));
-  const candidates = newest.filter((id) => (typeof id === 'number' ? id > highest : !known.includes(id)) && isFree(id));
+  const candidates = newest.filter(isNewerThan(intent.knownIds)).filter(isFree);
   const [match, another] = [...(await connection.read(panel, candidates)).values()].filter(
     (record) => isFree(record.id) && showsEffect(panel, intent, record),
   );
@@ -99,7 +106,9 @@ async function findEffect(
   const panel = await connection.open(operation.address, { mayProbe: true });
   if (operation.kind === 'insert') {
     const record = await findInserted(parts, connection, panel, change, intent);
-    return record && (() => recordApplied(parts, panel, change, intent, record, { id: record.id, mode: 'insert' }));
+    if (!record) return undefined;
+    const facts = { id: record.id, mode: 'insert', unwitnessed: unwitnessedFields(parts, panel, change, record) };
+    return () => recordApplied(parts, panel, change, intent, record, facts);
   }
   const record = (await connection.read(panel, [operation.id])).get(String(operation.id));
   const { id } = operation;

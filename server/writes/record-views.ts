@@ -42,6 +42,14 @@ export function withChange<Shape extends Reading>(record: Shape, plan: PlannedCh
   return { ...record, values, cells, ...(plan.wholeForm && { unset: undefined }) };
 }
 
+/** What a reviewer corrected is news to the agent from then on, though the site may not have it yet. */
+export function withCorrections(stored: SiteRecord, earlier: Change[]): SiteRecord {
+  return earlier.reduce(
+    (record, { corrected, plan }) => (corrected ? withChange(record, plan, false) : record),
+    stored,
+  );
+}
+
 export function recordNotFound(panel: Panel, id: RecordId): Problem {
   return new Problem(
     'record_not_found',
@@ -132,7 +140,7 @@ export class RecordViews {
     );
     const seen = { ...read, values: { ...this.#authored(view.key, rewritten), ...read.values } };
     const known = view.earlier.reduce((reading, change) => withChange(reading, change.plan, false), seen);
-    return changedSince(seen, view.stored, checked, plan.shown).filter((name) => {
+    return changedSince(seen, withCorrections(view.stored, view.earlier), checked, plan.shown).filter((name) => {
       const [spans, text] = [plan.spans?.[name], known.values[name]];
       return !spans || (typeof text === 'string' && !rebaseSpans(plan.before[name] as string, spans, text));
     });

@@ -1,11 +1,11 @@
-import { type JsonObject, pick } from '../common/json.ts';
+import type { JsonObject } from '../common/json.ts';
 import { Problem, SiteUnavailable } from '../common/problem.ts';
-import type { RecordId } from '../sites/panel.ts';
 import { type Change, type Door, IN_DOUBT, type PlannedChange, type Status } from './change.ts';
 import type { RoadParts } from './parts.ts';
 import { reconcileAll } from './reconcile.ts';
 import { type Correction, correctedPlan, planOnPresent } from './replan.ts';
-import { abandon, enforcePowers, markApplied, returnToQueue, spoilDependents, withFinalIds } from './transitions.ts';
+import { type Named, resultOnWord } from './settling.ts';
+import { abandon, enforcePowers, markApplied, returnToQueue, spoilDependents } from './transitions.ts';
 import { isUndone } from './undo.ts';
 import { fingerprintOf } from './write-store.ts';
 
@@ -145,7 +145,7 @@ export class Review {
     changeId: number,
     verdict: 'applied' | 'not_applied' | 'send_again',
     door: Door,
-    id?: RecordId,
+    named?: Named,
   ): Promise<number[]> {
     const { writes, sites } = this.#parts;
     const asked = writes.change(changeId);
@@ -158,20 +158,14 @@ export class Review {
       this.#onDecided(asked.siteId);
       return [asked.writeId];
     }
+    const result = verdict === 'applied' ? await resultOnWord(this.#parts, asked, named) : undefined;
     return this.#decide({ changes: [{ id: changeId }] }, SETTLING, (change) => {
+      if (result) return markApplied(this.#parts, change, result);
       if (verdict === 'send_again') return this.#approve(change, door);
-      if (verdict === 'not_applied') {
-        writes.decide(change, { door });
-        return abandon(this.#parts, change, 'rejected', {
-          problem: new Problem('not_applied', 'A person found that this did not reach the site.').toJSON(),
-        });
-      }
-      const { operation, before, after } = withFinalIds(this.#parts, change.plan);
-      const finalId = 'id' in operation ? operation.id : id;
-      // A text edit was moved onto the text as it was at sending, which is what undo has to bring back.
-      const { record, asked: sent = after, spans } = writes.intentOf(change.id) ?? {};
-      const was = { ...before, ...pick(record?.values ?? {}, Object.keys(sent)) };
-      markApplied(this.#parts, change, { id: finalId, before: was, after: sent, spans, unverified: Object.keys(sent) });
+      writes.decide(change, { door });
+      abandon(this.#parts, change, 'rejected', {
+        problem: new Problem('not_applied', 'A person found that this did not reach the site.').toJSON(),
+      });
     });
   }
 

@@ -10,6 +10,7 @@ import { placeholdersIn } from './placeholders.ts';
 import { expectedValues } from './plan-record.ts';
 import { refusalsForUse } from './record-uses.ts';
 import { abandon, markApplied, returnToQueue, updateReading, withFinalIds } from './transitions.ts';
+import { filledUnseen, maybeEdited, unwitnessedFields } from './unwitnessed.ts';
 import { type Intent, verify } from './verify.ts';
 
 interface Cleared {
@@ -47,6 +48,9 @@ function check(
   if (record && conflicts.length > 0)
     return stop('stale', changedOnSite(plan.title, conflicts), { present: presentValues(record, conflicts) });
   if (record?.trashed && !plan.inTrash) return stop('stale', goneFromSite(plan.title));
+  const filled = record ? filledUnseen(panel, plan, record, earlier) : [];
+  if (record && filled.length > 0)
+    return stop('stale', maybeEdited(plan.title, filled), { present: presentValues(record, filled) });
   if (operation.kind === 'update') operation = { ...operation, fields: { ...operation.fields, ...edited } };
 
   try {
@@ -86,6 +90,7 @@ export function recordApplied(
   const foreseen = fieldsAtRisk(change.plan.cautions);
   for (const found of result.discrepancies ?? [])
     if (found.kind === 'changed' && !foreseen.has(found.field)) delete result.before?.[found.field];
+  if (kind === 'insert' && !after) result.unwitnessed = unwitnessedFields(parts, panel, change);
   markApplied(parts, change, { ...result, ...facts });
   const { copies } = parts.sites.get(change.siteId);
   if (after) copies.keep(panel, [after]);

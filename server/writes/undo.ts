@@ -55,6 +55,7 @@ function inverseOfRecordChange(
       ...planned({ kind: 'delete', address, id }, checked, {}),
       lossyBefore: result.lossyAfter ?? {},
       wholeForm: true,
+      unwitnessed: result.unwitnessed,
     };
   }
   if (original.kind === 'delete' && !result.trashed) {
@@ -104,7 +105,8 @@ async function inverseOf(
   if (operation.kind === 'remove_file')
     return copy && { plan: planUpload(connection, copy.file, copy.caption), recordKey: fileKey(id) };
   if (operation.kind === 'upload' || operation.kind === 'call') {
-    return placeholder === undefined
+    // Nothing shows that a file which a person named is the one, and there would be no copy of it.
+    return placeholder === undefined || change.result.idTyped
       ? undefined
       : { plan: planWithoutFields({ kind: 'remove_file', id }, title), recordKey: fileKey(id) };
   }
@@ -123,6 +125,13 @@ function namedBy({ shown, before }: PlannedChange): string[] {
   });
 }
 
+/** The cells as the change left them. Any other may hold a colleague's work from before it. */
+function ownCells({ plan, result: { lossyAfter = {} } }: Change): Fields {
+  const isOwn = (name: string): boolean =>
+    name in plan.after || (plan.wholeForm === true && !sameValue(plan.lossyBefore[name], lossyAfter[name]));
+  return pick(lossyAfter, Object.keys(lossyAfter).filter(isOwn));
+}
+
 export function isUndone({ store }: RoadParts, changeId: number): boolean {
   return (
     store.get("SELECT 1 FROM changes WHERE undoes = ? AND status NOT IN ('rejected', 'stale', 'failed')", changeId) !==
@@ -139,7 +148,7 @@ export async function planUndo(
   const drafts: Draft[] = [];
   const skipped: Change[] = [];
   const successors = new Successors(parts, connection);
-  const lastCells = new Map<string, Fields | undefined>();
+  const lastCells = new Map<string, Fields>();
   const lastOnRecord = new Map<string, Draft>();
   const mentions = new Map<string, Set<Draft>>();
   for (const change of applied) {
@@ -147,7 +156,7 @@ export async function planUndo(
       change.result.id === undefined ? undefined : successors.idOf(change.recordKey, change.result.id, change.id);
     const inverse = id === undefined ? undefined : await inverseOf(connection, successors, change, id);
     if (!inverse || id === undefined) {
-      if (!lastCells.has(change.recordKey)) lastCells.set(change.recordKey, change.result.lossyAfter);
+      lastCells.set(change.recordKey, { ...ownCells(change), ...lastCells.get(change.recordKey) });
       skipped.push(change);
       continue;
     }

@@ -25,6 +25,11 @@ export function sameValue(a: Json | undefined, b: Json | undefined, field?: Pick
   return spelt(a) === spelt(b);
 }
 
+/** What is left of a text without its markup, spaces and punctuation, which sites tidy. */
+export function lettersOf(text: string): string {
+  return text.replace(/<[^<>]*>|&#?\w+;|[^\p{L}\p{N}]/gu, '');
+}
+
 const fieldMaps = new WeakMap<PanelSchema, Map<string, Field>>();
 
 /** The form's fields, and the editable columns that the form lacks. */

@@ -11,9 +11,9 @@ beforeAll(async () => void (site = await startTestStandIn()));
 afterAll(() => site.close());
 
 it.each(seeds)('doubles, overwrites and loses nothing, and applies only what was approved (seed %i)', async (seed) => {
-  const { story, faults, landed, stale } = await runNewsroom(site, seed, 60);
+  const { story, faults, landed, conflicts } = await runNewsroom(site, seed, 60);
   onTestFailed(() => console.log(story.join('\n')));
   expect(faults).toEqual([]);
   expect(landed).toBeGreaterThan(10);
-  expect(stale).toBeGreaterThan(0);
+  expect(conflicts).toBeGreaterThan(0);
 });

@@ -4,7 +4,7 @@ import { type Effect, shownEffect } from './witness.ts';
 
 /** What an agent had seen of the record when it asked. `known` is absent where it had not read it. */
 type Request = { isAuto: boolean; own: Set<string>; known?: string[] };
-type Decision = { verdict: 'approved'; effect: Effect; isOnTop?: boolean } | { verdict: 'rejected' };
+type Decision = { verdict: 'approved'; effect: Effect } | { verdict: 'rejected' };
 
 /** What agents asked for and people decided, kept apart from Paneldesk's own records, and the rules between the two. */
 export class Model {
@@ -14,9 +14,12 @@ export class Model {
   readonly decisions = new Map<number, Decision>();
   readonly landings = new Map<number, Effect>();
   readonly #carriedOut = new Set<string>();
+  /** Planned anew on what a person saw, which holds also after the approval is taken back and given again. */
+  readonly #onTop = new Set<number>();
 
   approved(id: number, shown: PlannedChange, isOnTop = false) {
-    this.decisions.set(id, { verdict: 'approved', effect: shownEffect(shown), isOnTop });
+    this.decisions.set(id, { verdict: 'approved', effect: shownEffect(shown) });
+    if (isOnTop) this.#onTop.add(id);
   }
 
   undoing({ id, undoes, plan }: Change) {
@@ -31,7 +34,7 @@ export class Model {
     if (!change) return fault('sent with no stored intent');
     const [request, decision] = [this.requests.get(reason ?? ''), this.decisions.get(change.id)];
     // An agent may make a stale write anew, and a person may still choose to apply the old one on top.
-    const isOnTop = decision?.verdict === 'approved' && decision.isOnTop;
+    const isOnTop = this.#onTop.has(change.id);
     if (this.landings.has(change.id) || (reason && !isOnTop && this.#carriedOut.has(reason))) fault('applied twice');
     this.landings.set(change.id, effect);
     if (reason && !isOnTop) this.#carriedOut.add(reason);

@@ -24,7 +24,7 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
   const { below, chance, pick } = seededDice(seed);
   const [model, home, proxy] = [new Model(), scratchFolder('model'), await startFaultProxy(site.url)];
   const story: string[] = [];
-  let [marks, isDown] = [0, false];
+  let [marks, conflicts, isDown] = [0, 0, false];
   const newMark = (author: string) => `[${author}${++marks}]`;
   await site.sql('DELETE FROM CRM_articles');
   for (let count = 0; count < 3; count++) {
@@ -61,6 +61,7 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
     const result: any = await core.toolbox.call(writer.agent, tool, input, { address: 'test' });
     if (result.code === 'internal' && core.store.database.open) model.faults.push(result.error);
     story.push(`${writer.agent.id} ${tool} ${JSON.stringify(input)} -> ${result.code ?? JSON.stringify(result.data)}`);
+    if (result.code === 'stale') conflicts++;
     if (tool !== 'get_record') writer.inDoubt = IN_DOUBT.includes(result.code) ? [tool, input] : undefined;
     return result.data;
   }
@@ -70,7 +71,7 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
     const id = writer.queuedIds.length > 0 && chance(25) ? pick(writer.queuedIds.slice(-2)) : pick(ids);
     if (id > 0 && chance(30)) {
       const record = await call(writer, 'get_record', { panel, id });
-      return record && writer.read.set(id, marksIn(record.fields));
+      return record && writer.read.set(id, [record.fields, record.once_approved].flatMap(marksIn));
     }
     const [mark, second, start] = [newMark('a'), newMark('a'), pick(PARAGRAPHS)];
     const edit = ['edit_text', { id, field: 'body', edits: [{ find: start, replace: `${start} ${mark}` }] }] as const;
@@ -143,7 +144,7 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
     const [title] = model.landings.get(change.id)?.gained.filter((mark) => mark === change.plan.after.title) ?? [];
     const [row] = await site.sql('SELECT id FROM CRM_articles WHERE title = ?', [title ?? '']);
     const verdict = model.landings.has(change.id) ? 'applied' : pick(['send_again', 'not_applied'] as const);
-    await core.writes.review.settle(change.id, verdict, 'app', row && Number(row.id));
+    await core.writes.review.settle(change.id, verdict, 'app', row && { id: Number(row.id) });
     if (core.writes.stored.statusOf(change.id) === 'rejected') model.decisions.set(change.id, { verdict: 'rejected' });
   }
 
@@ -202,6 +203,7 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
       await comeToRest(chance(5));
       if (chance(45)) await colleagueEdits(pick(await liveIds()));
       model.compare(core.writes.stored.where('1'));
+      if (having('stale').length > 0) conflicts++;
     }
 
     if (isDown) await proxy.start();
@@ -223,7 +225,7 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
       story: [...story, ...changes],
       faults: model.faults,
       landed: model.landings.size,
-      stale: having('stale').length,
+      conflicts,
     };
   } finally {
     await core.close();

@@ -153,3 +153,19 @@ describe("an agent's powers", () => {
     expect((await room.stored(article)).title).toBe(`Story ${article.id}`);
   });
 });
+
+it("does not let an agent write over a reviewer's correction that it has not seen, and that is not sent yet", async () => {
+  const [agent, article] = [await room.agent(), await room.article()];
+  const save = (fields: object) => ({ ...article, fields });
+  await agent.call('get_record', article);
+  const first = await room.change(await agent.call('save_record', save({ summary: 'First' })));
+  // It waits for the first, which nobody approves.
+  const second = await room.change(await agent.call('save_record', save({ summary: 'Second' })));
+  await room.desk.api.approvals.correct.mutate({ change: second.id, fields: { summary: 'Corrected' } });
+  expect(await agent.fail('save_record', save({ summary: 'Third' }))).toMatchObject({ code: 'stale' });
+
+  expect((await agent.call('get_record', article)).once_approved).toEqual({ summary: 'Corrected' });
+  const third = await agent.call('save_record', save({ summary: 'Corrected, and more' }));
+  await room.desk.approve(first.writeId, third.approval_id);
+  expect((await room.stored(article)).summary).toBe('Corrected, and more');
+});
