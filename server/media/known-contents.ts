@@ -1,11 +1,14 @@
 import { batches } from '../common/batches.ts';
+import { SECOND } from '../common/time.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { MediaItem } from '../sites/media-store.ts';
 import type { Store } from '../store/store.ts';
+import { atMost } from './patience.ts';
 import type { Prepared } from './prepare/prepared.ts';
 
 /** Some sites take a request for each. */
 const ASKED_AT_ONCE = 100;
+const PATIENCE = 4 * SECOND;
 
 type Content = Pick<Prepared, 'file' | 'original'>;
 
@@ -15,9 +18,11 @@ type Note = Pick<MediaItem, 'id' | 'name'>;
 /** Finds what a site already has, by content. */
 export class KnownContents {
   readonly #store: Store;
+  readonly #closing: AbortSignal;
 
-  constructor(store: Store) {
+  constructor(store: Store, closing: AbortSignal) {
     this.#store = store;
+    this.#closing = closing;
   }
 
   /** Sites alter what they are sent, and a later version may prepare a file differently, so our own uploads are noted. */
@@ -50,9 +55,26 @@ export class KnownContents {
     );
     const asked = files.filter((file) => open.has(file.sha256));
     for (const batch of batches(asked, ASKED_AT_ONCE)) {
-      const answers = await connection.use((site) => site.media.findByContent(batch));
+      const answers = await connection.use((site) => site.media.findByContent(batch, this.#closing));
       for (const [at, file] of batch.entries()) found.set(file.sha256, answers[at]);
     }
     return contents.map(itemOf);
+  }
+
+  /**
+   * For someone who is waiting. A large library takes minutes to learn the first time, so that goes on in the
+   * background, and `isSure` is false where finding nothing meanwhile proves nothing.
+   */
+  async findPromptly(connection: Connection, content: Content): Promise<{ item?: MediaItem; isSure: boolean }> {
+    const { media } = connection.site;
+    const thorough = this.find(connection, [content]).then(([item]) => ({ item, isSure: true }));
+    const glance = async (): Promise<{ item?: MediaItem; isSure: boolean }> => {
+      const item = (await connection.use(async () => media.glanceByContent?.([content.file, content.original])))?.find(
+        Boolean,
+      );
+      return { item, isSure: item !== undefined };
+    };
+    if (!media.glanceByContent) return thorough;
+    return (await atMost(PATIENCE, thorough)) ?? Promise.race([thorough, glance()]);
   }
 }

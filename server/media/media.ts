@@ -1,32 +1,39 @@
 import { DAY, MINUTE } from '../common/time.ts';
 import type { MediaItem } from '../sites/media-store.ts';
 import { Imports } from './imports/imports.ts';
-import type { ImportParts } from './imports/parts.ts';
+import type { MediaServices } from './imports/parts.ts';
 import { KnownContents } from './known-contents.ts';
+import { LateCopies } from './late-copies.ts';
 import { Library } from './library/library.ts';
 import { pruneThumbnails } from './library/thumbnails.ts';
 import { Preparer } from './preparer.ts';
 import { DroppedFiles } from './sources/dropped.ts';
 
-type MediaServices = Omit<ImportParts, 'preparer' | 'contents'>;
-
 /** Files on their way to a site, and what is known of those that are there. */
 export class Media {
   readonly preparer: Preparer;
   readonly contents: KnownContents;
+  readonly lateCopies: LateCopies;
   readonly library: Library;
   readonly imports: Imports;
   readonly dropped: DroppedFiles;
   readonly #services: MediaServices;
+  readonly #closing = new AbortController();
   #sweeping: NodeJS.Timeout | undefined;
 
   constructor(services: MediaServices) {
     const { home, store, events } = services;
     this.#services = services;
     this.preparer = new Preparer(home);
-    this.contents = new KnownContents(store);
-    this.library = new Library(store, events, this.preparer);
-    this.imports = new Imports({ ...services, preparer: this.preparer, contents: this.contents });
+    this.contents = new KnownContents(store, this.#closing.signal);
+    this.lateCopies = new LateCopies(services, this.#closing.signal);
+    this.library = new Library(store, events, this.preparer, this.#closing.signal);
+    this.imports = new Imports({
+      ...services,
+      preparer: this.preparer,
+      contents: this.contents,
+      lateCopies: this.lateCopies,
+    });
     this.dropped = new DroppedFiles(home, this.preparer);
   }
 
@@ -38,10 +45,15 @@ export class Media {
     this.#sweepIn(MINUTE);
   }
 
+  /** Aborts at `close`. */
+  get closing(): AbortSignal {
+    return this.#closing.signal;
+  }
+
   close(): void {
     clearTimeout(this.#sweeping);
     this.imports.close();
-    this.library.close();
+    this.#closing.abort();
     this.preparer.workshop.close();
   }
 
@@ -65,6 +77,7 @@ export class Media {
           store.run('DELETE FROM media_news WHERE change_id = ?', change.id);
         });
       }
+      this.lateCopies.watch();
     } catch (error) {
       log.fault('indexing files', error);
     }

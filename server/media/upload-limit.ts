@@ -1,19 +1,80 @@
+import PQueue from 'p-queue';
 import { Problem } from '../common/problem.ts';
+import { DAY } from '../common/time.ts';
 import type { Connection } from '../sites/connection.ts';
 import { megabytes } from './prepare/faults.ts';
 import type { Prepared } from './prepare/prepared.ts';
 
-/** What the site states, or else what its refusals have shown. */
-export function likelyUploadLimit({ abilities, preferences: { refusedUploadBytes } }: Connection): number | undefined {
-  return (
-    abilities?.media?.maxUploadBytes ?? (typeof refusedUploadBytes === 'number' ? refusedUploadBytes - 1 : undefined)
-  );
+/** Hosts set their limits in whole megabytes, and hardly ever below one. */
+const STEP = 2 ** 20;
+/** A limit may count the rest of the form too. */
+const FORM_BYTES = 16_384;
+/** Asking costs as much as uploading, so a larger file is simply tried. */
+const MAX_ASKED_STEPS = 32;
+/** A host may change its limit. */
+const ASKED_AGAIN_AFTER = 7 * DAY;
+
+/** The site takes `taken` bytes, and no more than `most`. Neither WordPress nor WIZZO states its limit. */
+type Bounds = { taken: number; most?: number; since: number };
+
+const askings = new WeakMap<Connection, PQueue>();
+
+function boundsOf({ preferences }: Connection): Bounds {
+  return (preferences.uploadLimit as Bounds | undefined) ?? { taken: 0, since: 0 };
+}
+
+/** A file over it is still tried, since the host may have raised the limit. */
+export function likelyUploadLimit(connection: Connection): number | undefined {
+  return boundsOf(connection).most;
 }
 
 export function learnUploadLimit(connection: Connection, bytes: number, outcome: 'taken' | 'refused'): void {
-  const isOver = bytes > (likelyUploadLimit(connection) ?? Infinity);
-  if (outcome === 'refused' && !isOver) connection.setPreferences({ refusedUploadBytes: bytes });
-  if (outcome === 'taken' && isOver) connection.setPreferences({ refusedUploadBytes: null });
+  const { taken, most = Infinity } = boundsOf(connection);
+  const since = Date.now();
+  if (outcome === 'refused' && bytes <= most)
+    connection.setPreferences({ uploadLimit: { taken: taken < bytes ? taken : 0, most: bytes - 1, since } });
+  if (outcome === 'taken' && bytes > most) connection.setPreferences({ uploadLimit: { taken: bytes, since } });
+}
+
+/** Halves the range, from the size that is wanted down, until the site takes it or its limit is found. */
+async function narrow(connection: Connection, wanted: number, signal: AbortSignal): Promise<void> {
+  const sizeOf = (steps: number): number => steps * STEP - FORM_BYTES;
+  const stepsOf = (bytes: number): number => (bytes + FORM_BYTES) / STEP;
+  const bounds = boundsOf(connection);
+  const { taken = 0, most = Infinity } = Date.now() - bounds.since < ASKED_AGAIN_AFTER ? bounds : {};
+  if (Math.min(wanted, most) <= Math.max(taken, sizeOf(1))) return;
+  const top = Math.min(Math.ceil(stepsOf(wanted)), Math.floor(stepsOf(most)), MAX_ASKED_STEPS);
+  let [fits, fails] = [Math.floor(stepsOf(taken)), top + 1];
+  if (fits >= top) return;
+  for (let steps = top; fails - fits > 1; steps = (fits + fails) >> 1) {
+    const isTaken = await connection.site.media.takesSize?.(sizeOf(steps));
+    if (isTaken === undefined || signal.aborted) return;
+    [fits, fails] = isTaken ? [steps, fails] : [fits, steps];
+  }
+  // A site that refuses even the least may be refusing the question rather than the size.
+  if (fits === 0) return;
+  const found = sizeOf(fits);
+  const limit = fails <= top || sizeOf(fails) > most ? found : most;
+  connection.setPreferences({
+    uploadLimit: { taken: found, most: limit < Infinity ? limit : undefined, since: Date.now() },
+  });
+}
+
+/** Finds out whether these pictures fit, where the site can be asked without storing anything. */
+export function askUploadLimit(connection: Connection, files: Prepared[], signal: AbortSignal): Promise<void> {
+  const largest = Math.max(0, ...files.filter(({ width }) => width).map(({ file }) => file.bytes));
+  const turns = askings.get(connection) ?? new PQueue({ concurrency: 1 });
+  askings.set(connection, turns);
+  return turns.add(() => narrow(connection, largest, signal));
+}
+
+export function isOverLimit(connection: Connection, { file }: Prepared): boolean {
+  return file.bytes > (likelyUploadLimit(connection) ?? Infinity);
+}
+
+/** It was prepared before the limit was known, so shrinking has not been tried as far as it goes. */
+export function predatesLimit(connection: Connection, prepared: Prepared): boolean {
+  return isOverLimit(connection, prepared) && prepared.maxUploadBytes !== likelyUploadLimit(connection);
 }
 
 export function tooLargeForSite({ file, width, adjustments }: Prepared): Problem {
@@ -22,9 +83,4 @@ export function tooLargeForSite({ file, width, adjustments }: Prepared): Problem
   return width && file.mimeType !== 'image/gif' && !adjustments.includes('resized')
     ? new Problem('needs_web_size', `${cause} Import it at web size.`, { size })
     : new Problem('over_site_limit', `${cause} Make it smaller, or ask the site's host to raise the limit.`, { size });
-}
-
-/** Only a stated limit is certain. A file over one that was learnt is still tried, since a host may have raised it. */
-export function isOverStatedLimit({ abilities }: Connection, { file }: Prepared): boolean {
-  return file.bytes > (abilities?.media?.maxUploadBytes ?? Infinity);
 }

@@ -34,8 +34,6 @@ export type MediaItem = MediaCaption & {
 export type MediaAbilities = {
   /** The parts of a caption that the site can keep. */
   captionParts: (keyof MediaCaption)[];
-  /** Where the site tells. */
-  maxUploadBytes?: number;
 };
 
 export type FileUse = { panel: string; id: RecordId; title: string; field: string };
@@ -50,7 +48,13 @@ export interface MediaStore {
    */
   list(cursor?: string): Promise<{ items: MediaItem[]; next?: string; total?: number; partial: boolean }>;
   /** For each file, the item with the same content, whoever uploaded it. */
-  findByContent(files: StagedFile[]): Promise<(MediaItem | undefined)[]>;
+  findByContent(files: StagedFile[], signal?: AbortSignal): Promise<(MediaItem | undefined)[]>;
+  /** Where that can take minutes: looks only among the newest items and those of a like name. */
+  glanceByContent?(files: StagedFile[]): Promise<(MediaItem | undefined)[]>;
+  /** Every item with this content that Paneldesk could have uploaded through this connection, oldest first. */
+  findOwnCopies(file: StagedFile): Promise<MediaItem[]>;
+  /** Whether a file of this size gets past the site's limit, where that can be learnt with nothing stored. */
+  takesSize?(bytes: number): Promise<boolean | undefined>;
   /** Only ever fetches from the site's own host, or without credentials from where the site says that its files are. */
   download(item: MediaItem, size: 'original' | 'thumbnail'): Promise<AsyncIterable<Uint8Array>>;
   findUses(id: RecordId): Promise<{ uses: FileUse[]; complete: boolean }>;

@@ -20,6 +20,12 @@ const MAX_VIEWED = 10;
 const MAX_VIEWED_CHARACTERS = 950_000;
 const SHOWN_DESCRIPTION = 300;
 
+const MAYBE_DUPLICATE = {
+  code: 'maybe_duplicate',
+  message:
+    "It was not compared with all of the site's files, which could not be read in time, so the site may have it already.",
+} as const;
+
 const attach = jsonOrText(
   z.strictObject({ panel, id: recordId, field: z.string().min(1), form_page: subPage }),
 ).optional();
@@ -70,18 +76,21 @@ function storedAnswer(changes: Change[]): JsonObject {
 async function existingCopy(
   prepared: Prepared,
   { services, connection, agent }: ToolCall,
-): Promise<JsonObject | undefined> {
+): Promise<{ copy?: JsonObject; isSure: boolean }> {
   const [queued] = services.writes.stored.where(
     "file_hash = ? AND agent_id = ? AND kind = 'upload' AND status IN ('pending', 'approved', 'sending', 'uncertain')",
     prepared.file.sha256,
     agent.id,
   );
-  if (queued) return { storage_id: queued.plan.placeholder, same_as_approval_id: queued.writeId };
-  const [item] = await services.media.contents.find(connection, [prepared]).catch((error: unknown) => {
-    if (error instanceof SiteUnavailable && agent.mode === 'approve_writes') return [];
+  if (queued)
+    return { copy: { storage_id: queued.plan.placeholder, same_as_approval_id: queued.writeId }, isSure: true };
+  try {
+    const { item, isSure } = await services.media.contents.findPromptly(connection, prepared);
+    return { copy: item && { storage_id: item.id, name: item.name, url: item.url }, isSure };
+  } catch (error) {
+    if (error instanceof SiteUnavailable && agent.mode === 'approve_writes') return { isSure: false };
     throw error;
-  });
-  return item && { storage_id: item.id, name: item.name, url: item.url };
+  }
 }
 
 const text = z.string().max(5000).optional();
@@ -110,17 +119,14 @@ const importMedia = defineTool({
   async plan(input, planner, call) {
     const { services, connection, dryRun, signal } = call;
     requireSaving(input.attach, planner, call);
-    const intake = { ...services, preparer: services.media.preparer };
-    const prepared = fetched.get(input) ?? (await takeIn(intake, connection, input, { keep: !dryRun, signal }));
+    const prepared = fetched.get(input) ?? (await takeIn(services, connection, input, { keep: !dryRun, signal }));
     fetched.set(input, prepared);
     const { file, caption, adjustments } = prepared;
-    const copy = await existingCopy(prepared, call);
+    const { copy, isSure } = await existingCopy(prepared, call);
     const words = { ...caption, title: input.title ?? caption.title, alt: input.alt ?? caption.alt };
-    await planAttaching(
-      input.attach,
-      (copy?.storage_id as RecordId | undefined) ?? planner.upload(file, words),
-      planner,
-    );
+    const id = (copy?.storage_id as RecordId | undefined) ?? planner.upload(file, words);
+    if (!isSure) planner.drafts[0]?.plan.cautions.push(MAYBE_DUPLICATE);
+    await planAttaching(input.attach, id, planner);
     return copy
       ? { ...copy, duplicate: true }
       : { name: file.name, prepared: adjustments.length > 0 ? adjustments : undefined };

@@ -1,57 +1,18 @@
 import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { type Desk, startDesk } from '../support/desk.ts';
-import { faults } from '../support/fault-proxy.ts';
-import { locatedPhoto, numbered, photo, picture, windows1255, writeFiles } from '../support/photos.ts';
-import { scratchFolder } from '../support/scratch.ts';
-import { lacksWordPress } from '../support/wordpress.ts';
-import { MEDIA_SITES, type MediaSite, wordPressSite } from './sites.ts';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { type Fault, faults } from '../support/fault-proxy.ts';
+import { locatedPhoto, numbered, photo, windows1255 } from '../support/photos.ts';
+import { folderOf, importing, nextSeed, photos } from './import-steps.ts';
+import { MEDIA_SITES } from './sites.ts';
 
-const scratch = scratchFolder('importing');
-afterAll(scratch.remove);
-let seed = 0;
-const folderOf = (files: Record<string, Uint8Array | string>) =>
-  writeFiles(join(scratch.path, `folder ${++seed}`), files);
-const photos = async (count: number) =>
-  Object.fromEntries(
-    await Promise.all(Array.from({ length: count }, async (_, at) => [`${at}.jpg`, await photo(++seed)])),
-  );
-
-function importing(start: () => Promise<MediaSite>) {
-  const given = {} as { desk: Desk; site: MediaSite; siteId: number };
-  beforeAll(async () => {
-    [given.desk, given.site] = await Promise.all([startDesk(), start()]);
-    given.siteId = (await given.desk.addSite(given.site.file)).id;
-  });
-  afterEach(() => given.site.proxy.reset());
-  afterAll(() => given.desk.close().then(() => given.site.close()));
-
-  const get = (id: number) => given.desk.api.imports.get.query({ id });
-  const filesOf = async (id: number) => (await given.desk.api.imports.files.query({ id })).files;
-  async function preview(folder: string, choices = {}) {
-    const { id } = await given.desk.api.imports.create.mutate({ siteId: given.siteId, paths: [folder], choices });
-    await expect.poll(async () => (await get(id)).counts.unexamined).toBe(0);
-    return get(id);
-  }
-  async function finished(id: number) {
-    await expect.poll(() => get(id), { timeout: 90_000 }).toMatchObject({ state: 'finished' });
-    return { ...(await get(id)), files: await filesOf(id) };
-  }
-  async function run(folder: string, choices = {}) {
-    const { id } = await given.desk.api.imports.start.mutate(await preview(folder, choices));
-    return finished(id);
-  }
-  return { given, get, filesOf, preview, finished, run };
-}
-
-describe.each(MEDIA_SITES)('on %s', (_name, start) => {
+describe.each(MEDIA_SITES)('on %s', (name, start) => {
   const { given, get, filesOf, preview, finished, run } = importing(start);
 
   test('a preview says what is new, known or skipped, with thumbnails, and sends nothing', async () => {
     const { desk, site } = given;
-    const [known, fresh] = [await photo(++seed), await locatedPhoto(++seed)];
+    const [known, fresh] = [await photo(nextSeed()), await locatedPhoto(nextSeed())];
     await run(folderOf({ 'a.jpg': known }));
     site.proxy.reset();
     const view = await preview(
@@ -73,9 +34,9 @@ describe.each(MEDIA_SITES)('on %s', (_name, start) => {
 
   test('a file that changed after the preview, or was deleted on the site, is sent as it now is', async () => {
     const { desk, site } = given;
-    const [gone, edited] = [await photo(++seed), await photo(++seed)];
+    const [gone, edited] = [await photo(nextSeed()), await photo(nextSeed())];
     const first = await run(folderOf({ 'gone.jpg': gone }));
-    const folder = folderOf({ 'gone.jpg': gone, 'edited.jpg': await photo(++seed) });
+    const folder = folderOf({ 'gone.jpg': gone, 'edited.jpg': await photo(nextSeed()) });
     const { id } = await preview(folder);
     await site.remove(Number(first.files[0]!.storageId));
     writeFileSync(join(folder, 'edited.jpg'), edited);
@@ -85,7 +46,7 @@ describe.each(MEDIA_SITES)('on %s', (_name, start) => {
   });
 
   test('in a folder imported again, other bytes under the same name, size and time are a new file', async () => {
-    const base = await locatedPhoto(++seed);
+    const base = await locatedPhoto(nextSeed());
     const folder = folderOf({ 'a.jpg': numbered(base, 1), 'b.jpg': numbered(base, 2) });
     const swapped = join(folder, 'b.jpg');
     utimesSync(swapped, 1e9, 1e9);
@@ -146,11 +107,11 @@ describe.each(MEDIA_SITES)('on %s', (_name, start) => {
   test('without a sheet a gallery follows capture time, and grows by what is new', async () => {
     const gallery = { panel: given.site.panel, title: 'By time', values: given.site.values };
     const files = {
-      'a.jpg': await locatedPhoto(++seed, '2026:05:02 08:00:00'),
-      'b.jpg': await locatedPhoto(++seed, '2026:05:01 23:00:00'),
+      'a.jpg': await locatedPhoto(nextSeed(), '2026:05:02 08:00:00'),
+      'b.jpg': await locatedPhoto(nextSeed(), '2026:05:01 23:00:00'),
     };
     await run(folderOf(files), { gallery });
-    const [a, b, c] = (await run(folderOf({ ...files, 'c.jpg': await photo(++seed) }), { gallery })).files.map(
+    const [a, b, c] = (await run(folderOf({ ...files, 'c.jpg': await photo(nextSeed()) }), { gallery })).files.map(
       (file) => file.storageId,
     );
     expect(await given.site.galleries('By time')).toEqual([[b, a, c]]);
@@ -196,6 +157,76 @@ describe.each(MEDIA_SITES)('on %s', (_name, start) => {
     expect(readdirSync(join(desk.home, 'imports'))).not.toContain(String(id));
   });
 
+  /** Imports a photo whose first upload gets no answer, and reaches the site only after its repeat. */
+  async function importTwice() {
+    const { desk, site } = given;
+    const before = await site.ids();
+    const added = async () => (await site.ids()).filter((id) => !before.includes(id));
+    const stored = Promise.withResolvers();
+    const hangUp: Fault = (_seen, forward) => (stored.resolve(forward()), 'cut');
+    site.proxy.inject(hangUp, { when: site.isUpload, times: 1 });
+    const held = site.proxy.hold('before', site.isUpload);
+    const folder = folderOf(await photos(1));
+    const { id } = await desk.api.imports.start.mutate(await preview(folder));
+    await held.reached;
+    vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true });
+    onTestFinished(() => void vi.useRealTimers());
+    // Nothing else is waited for than the time that an unanswered upload is given.
+    const isRepeated = () => site.proxy.requests.filter(site.isUpload).length > 1;
+    await expect.poll(() => isRepeated() || void vi.setSystemTime(Date.now() + 5000)).toBe(true);
+    const kept = Number((await finished(id)).files[0]!.storageId);
+    held.release();
+    await stored.promise;
+    const [late, ...others] = (await added()).filter((each) => each !== kept);
+    expect([late, others]).toEqual([expect.any(Number), []]);
+    return { folder, kept, late: late!, added };
+  }
+  const waitingRemovals = () => given.desk.core.writes.stored.where("status = 'pending' AND kind = 'remove_file'");
+
+  test('an upload that the site stores after its repeat is removed, by a person where its uses cannot all be seen', async () => {
+    const { folder, kept, late, added } = await importTwice();
+    await given.desk.restart();
+    expect((await run(folder)).files).toMatchObject([{ status: 'duplicate', storageId: kept }]);
+    const waiting = waitingRemovals();
+    expect(waiting.map(({ plan }) => [plan.operation, plan.cautions[0]!.code])).toEqual(
+      name === 'WordPress' ? [] : [[{ kind: 'remove_file', id: late }, 'late_copy']],
+    );
+    for (const { writeId } of waiting) await given.desk.approve(writeId);
+    expect(await added()).toEqual([kept]);
+  });
+
+  test('a late copy stays if it is in use or the only one left, and waits for a person if it has words of its own', async () => {
+    const { desk, site } = given;
+    const used = await importTwice();
+    const agent = await desk.addAgent(site.file, { mode: 'auto' });
+    const fields = { [site.fileField]: used.late };
+    await agent.call('save_record', { panel: site.panel, id: await site.newRecord(), fields });
+    await desk.core.media.lateCopies.clear();
+    expect([await used.added(), waitingRemovals()]).toEqual([[used.kept, used.late], []]);
+
+    site.proxy.reset();
+    const alone = await importTwice();
+    await site.remove(alone.kept);
+    await desk.core.media.lateCopies.clear();
+    expect([await alone.added(), waitingRemovals()]).toEqual([[alone.late], []]);
+
+    site.proxy.reset();
+    const worded = await importTwice();
+    await site.describe(worded.late, 'A colleague wrote this');
+    await desk.core.media.lateCopies.clear();
+    expect([await worded.added(), waitingRemovals().length]).toEqual([[worded.kept, worded.late], 1]);
+  });
+
+  test("a web server's refusal of a large request is read as the site's limit", async () => {
+    const { site } = given;
+    site.proxy.inject(faults.page(413, 'Request Entity Too Large'), { when: site.isUpload, times: 1 });
+    const bytes = await photo(nextSeed(), 640, 480);
+    const view = await run(folderOf({ 'large.jpg': bytes }));
+    expect(view).toMatchObject({ needWebSize: 1, maxUploadBytes: bytes.length - 1 });
+    await given.desk.api.imports.retry.mutate(view);
+    expect(await finished(view.id)).toMatchObject({ needWebSize: 0, maxUploadBytes: null });
+  });
+
   test('two imports of one folder at once upload it once', async () => {
     const folder = folderOf(await photos(6));
     const drafts = [await preview(folder), await preview(folder)];
@@ -229,31 +260,10 @@ describe.each(MEDIA_SITES)('on %s', (_name, start) => {
         body: new Uint8Array(body),
         headers: { authorization: `Bearer ${secret}` },
       });
-    const bytes = await photo(++seed);
+    const bytes = await photo(nextSeed());
     expect([(await put('a.jpg', bytes, 'wrong')).status, (await put('../a.jpg', bytes)).status]).toEqual([401, 400]);
     await put('טיול/a.jpg', bytes);
-    const { folder } = await (await put('טיול/a.jpg', await photo(++seed))).json();
+    const { folder } = await (await put('טיול/a.jpg', await photo(nextSeed()))).json();
     expect((await run(folder)).counts.imported).toBe(2);
-  });
-});
-
-describe.skipIf(lacksWordPress)('on WordPress with a small upload limit', () => {
-  const { given, preview, finished, run } = importing(() => wordPressSite({ uploadMax: '300K', postMax: '400K' }));
-  const large = () => picture(++seed, 4000, 1000).jpeg({ quality: 100, chromaSubsampling: '4:4:4' }).toBuffer();
-
-  test('a large photo fails alone, arrives at web size, and the next preview knows the limit', async () => {
-    const bytes = await large();
-    const view = await run(folderOf({ 'large.jpg': bytes, ...(await photos(1)) }));
-    expect(view).toMatchObject({ needWebSize: 1, counts: { imported: 1, failed: 1 } });
-    await given.desk.api.imports.retry.mutate({ id: view.id, webSize: 'oversized' });
-    expect((await finished(view.id)).counts).toMatchObject({ imported: 2, failed: 0 });
-    const next = await preview(folderOf({ 'same.jpg': bytes, 'other.jpg': numbered(bytes, 2) }));
-    expect(next).toMatchObject({ needWebSize: 1, counts: { duplicates: 1, new: 1 } });
-  });
-
-  test("a colleague's upload of the original is a duplicate, though ours would lose its location", async () => {
-    const original = await locatedPhoto(++seed);
-    await (given.site as Awaited<ReturnType<typeof wordPressSite>>).upload('theirs.jpg', original);
-    expect((await preview(folderOf({ 'ours.jpg': original }))).counts.duplicates).toBe(1);
   });
 });

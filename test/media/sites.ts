@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type SeenRequest, startFaultProxy } from '../support/fault-proxy.ts';
 import { startTestStandIn } from '../support/stand-in.ts';
@@ -39,6 +39,17 @@ export async function wordPressSite(options?: WordPressOptions) {
     remove: (id: number) => site.rest('DELETE', `/wp/v2/media/${id}?force=true`),
     describe: (id: number, description: string) => site.rest('POST', `/wp/v2/media/${id}`, { description }),
     upload: site.upload,
+    storedFiles: () =>
+      existsSync(folder)
+        ? readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
+        : [],
+    /** Adds items whose files are not there. */
+    pad: (count: number) =>
+      site.sql(
+        `INSERT INTO wp_posts (post_type, post_status, post_mime_type, guid, post_content, post_title, post_excerpt, to_ping, pinged, post_content_filtered)
+         SELECT 'attachment', 'inherit', 'audio/mpeg', CONCAT(?, seq, '.mp3'), '', '', '', '', '', '' FROM seq_1_to_${count}`,
+        [`${site.url}/wp-content/uploads/`],
+      ),
     close: () => proxy.stop().then(() => site.close()),
   };
 }

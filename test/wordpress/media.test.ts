@@ -97,7 +97,7 @@ describe.skipIf(lacksWordPress)("WordPress's media library", () => {
   it('gives the real reason for a file that is too large or of a forbidden type', async () => {
     for (const bytes of [1_500_000, 2_500_000]) {
       const large = staged('large.pdf', Buffer.alloc(bytes, '%PDF-1.4\n'), 'application/pdf');
-      expect(await upload(large, {})).toMatchObject({ state: 'refused', problem: { code: 'file_too_large' } });
+      expect(await upload(large, {})).toMatchObject({ state: 'refused', problem: { code: 'too_large_for_site' } });
     }
     const program = await upload(staged('a.xyz', Buffer.from('text'), 'application/octet-stream'), {});
     expect([program.state, program.problem.message]).toEqual(['refused', expect.stringContaining('file type')]);

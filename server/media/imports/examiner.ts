@@ -8,7 +8,7 @@ import { thumbnailPath } from '../library/thumbnails.ts';
 import { readingProblem } from '../prepare/faults.ts';
 import { hashOf } from '../prepare/hash.ts';
 import type { Prepared, PrepareJob } from '../prepare/prepared.ts';
-import { isOverStatedLimit, likelyUploadLimit, tooLargeForSite } from '../upload-limit.ts';
+import { askUploadLimit, isOverLimit, predatesLimit, tooLargeForSite } from '../upload-limit.ts';
 import type { ImportFile, Journal } from './journal.ts';
 import type { ImportParts } from './parts.ts';
 
@@ -55,16 +55,20 @@ export class Examiner {
   async compareSome(): Promise<boolean> {
     const files = this.#journal.next('prepared', COMPARED_AT_ONCE);
     if (files.length === 0) return false;
-    const connection = this.#parts.sites.get(this.#journal.read().siteId);
+    const { siteId, state, choices } = this.#journal.read();
+    const connection = this.#parts.sites.get(siteId);
+    const mayShrink = choices.webSize !== 'off';
     const contents = files.map((file) => file.prepared as Prepared);
     const items = await this.#parts.contents.find(connection, contents);
+    const lacking = contents.filter((_, at) => !items[at]);
+    if (state === 'draft' || mayShrink) await askUploadLimit(connection, lacking, this.#signal);
     this.#signal.throwIfAborted();
     this.#parts.store.transaction(() => {
       for (const [at, file] of files.entries()) {
         const prepared = contents[at] as Prepared;
-        const isLarge = !items[at] && file.bytes > (likelyUploadLimit(connection) ?? Infinity);
+        const status = items[at] ? 'duplicate' : mayShrink && predatesLimit(connection, prepared) ? 'waiting' : 'new';
+        const isLarge = status === 'new' && isOverLimit(connection, prepared);
         const problem = isLarge ? tooLargeForSite(prepared).toJSON() : undefined;
-        const status = items[at] ? 'duplicate' : isOverStatedLimit(connection, prepared) ? 'failed' : 'new';
         this.#journal.change(file.id, { status, problem, storageId: items[at]?.id });
         if (status !== 'new') this.release(file);
       }
@@ -108,7 +112,7 @@ export class Examiner {
   /** A file whose bytes were imported before need not be decoded to be recognised. The site is still asked for it. */
   async #recall({ path }: ImportFile): Promise<Prepared | undefined> {
     const prepared = this.#journal.preparedBefore(path);
-    if (!prepared) return undefined;
+    if (!prepared || predatesLimit(this.#parts.sites.get(this.#journal.read().siteId), prepared)) return undefined;
     const thumbnail = thumbnailPath(this.#parts.preparer.thumbnailFolder, prepared.file.sha256);
     if (prepared.width && !existsSync(thumbnail)) return undefined;
     const sha256 = await hashOf(createReadStream(path)).catch(() => undefined);

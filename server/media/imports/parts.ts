@@ -6,18 +6,23 @@ import type { Door } from '../../writes/change.ts';
 import type { Planner } from '../../writes/planner.ts';
 import type { WriteRoad } from '../../writes/road.ts';
 import type { KnownContents } from '../known-contents.ts';
+import type { LateCopies } from '../late-copies.ts';
 import type { Preparer } from '../preparer.ts';
 import type { Journal } from './journal.ts';
 
-export interface ImportParts {
+export interface MediaServices {
   home: string;
   store: Store;
   events: Events;
   log: FaultLog;
   sites: SiteDirectory;
   writes: WriteRoad;
+}
+
+export interface ImportParts extends MediaServices {
   preparer: Preparer;
   contents: KnownContents;
+  lateCopies: LateCopies;
 }
 
 /** An import is one write, made when it first has something to send. Answers the ids of the added changes. */

@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
 import type { JsonObject } from '../../common/json.ts';
-import { Problem, SiteUnavailable } from '../../common/problem.ts';
+import { isRefusal, Problem } from '../../common/problem.ts';
 import type { Connection } from '../../sites/connection.ts';
 import type { RecordId } from '../../sites/panel.ts';
 import { recordKey } from '../../sites/record-copies.ts';
@@ -80,7 +80,7 @@ export class Placing {
     const results = await Promise.allSettled(wanted.map((placement) => queue.add(() => this.#place(placement))));
     const outcomes = results.map((result) => {
       if (result.status === 'fulfilled') return result.value;
-      if (result.reason instanceof SiteUnavailable || !(result.reason instanceof Problem)) throw result.reason;
+      if (!isRefusal(result.reason)) throw result.reason;
       return result.reason;
     });
     await this.#settled();

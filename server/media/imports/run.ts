@@ -71,7 +71,8 @@ export class ImportRun {
 
   async #upload(): Promise<void> {
     const journal = this.#journal;
-    const { lanes } = this.#parts.sites.get(journal.read().siteId).site.pace;
+    const { siteId } = journal.read();
+    const { lanes } = this.#parts.sites.get(siteId).site.pace;
     journal.forgetComparisons();
     do {
       await this.#repeat(
@@ -87,6 +88,8 @@ export class ImportRun {
       () => !isPlaced,
       () => new Placing(this.#parts, journal, this.#signal).run().then(() => (isPlaced = true)),
     );
+    await this.#parts.lateCopies.clear(siteId);
+    this.#signal.throwIfAborted();
     journal.update({ state: 'finished', problem: undefined, finishedAt: Date.now() });
   }
 

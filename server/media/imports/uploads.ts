@@ -9,7 +9,7 @@ import type { Examiner } from './examiner.ts';
 import { captionOf, type ImportFile, type Journal } from './journal.ts';
 import { addToWrite, type ImportParts } from './parts.ts';
 
-/** PHP's default time limit. An upload that has left no trace this long after its connection ended is not coming. */
+/** PHP's default time limit. An upload that is stored later still than this is left to `LateCopies`. */
 const LATE_ARRIVAL = 30 * SECOND;
 const MAX_LOST_UPLOADS = 3;
 /** Unanswered uploads wait out of the lanes' way, but a site that answers none is not sent the whole folder. */
@@ -92,7 +92,7 @@ export class Uploads {
     } else {
       // The import lists its own failures and retries them, so they do not also wait among the approvals.
       if (change.status === 'failed') writes.review.dismiss(selection);
-      const isTooLarge = problem?.code === 'file_too_large';
+      const isTooLarge = problem?.code === 'too_large_for_site';
       if (isTooLarge) learnUploadLimit(sites.get(change.siteId), file.bytes, 'refused');
       const reason = isTooLarge ? tooLargeForSite(prepared) : reasonOf(change);
       this.#journal.change(file.id, { status: 'failed', problem: reason.toJSON() });

@@ -49,12 +49,13 @@ export class Library {
   readonly #preparer: Preparer;
   readonly #syncs = new Map<number, Sync>();
   readonly #downloads = new PQueue({ concurrency: DOWNLOADS_AT_ONCE });
-  readonly #closing = new AbortController();
+  readonly #closing: AbortSignal;
 
-  constructor(store: Store, events: Events, preparer: Preparer) {
+  constructor(store: Store, events: Events, preparer: Preparer, closing: AbortSignal) {
     this.#store = store;
     this.#events = events;
     this.#preparer = preparer;
+    this.#closing = closing;
   }
 
   index(siteId: number): SearchIndex {
@@ -87,7 +88,7 @@ export class Library {
     while (sync.running) await sync.running;
     const onChange = (): void => this.#events.changed('media');
     sync.triedAt = Infinity;
-    sync.running = syncIndex(this.#store, connection, { thorough, signal: this.#closing.signal, onChange })
+    sync.running = syncIndex(this.#store, connection, { thorough, signal: this.#closing, onChange })
       .then(
         () => undefined,
         (error: unknown) => toProblem(error).toJSON(),
@@ -121,10 +122,6 @@ export class Library {
     if (!item) throw new Problem('file_not_found', `There is no file ${id}. Take the storage_id from search_media.`);
     if (!indexed) this.index(connection.id).keep([item]);
     return { item, thumbnail: kindOf(item) === 'image' ? await this.#thumbnail(connection, item) : undefined };
-  }
-
-  close(): void {
-    this.#closing.abort();
   }
 
   async #thumbnail(connection: Connection, item: MediaItem): Promise<Buffer> {

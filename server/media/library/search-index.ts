@@ -73,8 +73,9 @@ export class SearchIndex {
   }
 
   unseenSince(time: number, limit: number): RecordId[] {
-    const sql = 'SELECT id FROM media_items WHERE site_id = ? AND seen_at < ? LIMIT ?';
-    return this.#store.all<Row>(sql, this.#siteId, time, limit).map((row) => row.id - this.#base);
+    // A time still to come was noted before the clock was set back.
+    const sql = 'SELECT id FROM media_items WHERE site_id = ? AND (seen_at < ? OR seen_at > ?) LIMIT ?';
+    return this.#store.all<Row>(sql, this.#siteId, time, Date.now(), limit).map((row) => row.id - this.#base);
   }
 
   /** Newest first. Every word of the text must occur somewhere in the file's name or caption. */

@@ -11,6 +11,8 @@ import type { Adjustment, Prepared, PrepareJob } from './prepared.ts';
 
 /** The longest side of a picture at web size; the later ones are tried while it is still over the site's limit. */
 const WEB_SIDES = [2560, 1920, 1280];
+/** Above this, memory counts for more than the few percent that optimised coding saves: it takes six bytes a pixel. */
+const VAST_PIXELS = 30_000_000;
 
 /** The formats that every site and browser takes. Each cleaner may write on the buffer that it is given. */
 const WEB_FORMATS = {
@@ -61,7 +63,8 @@ export async function prepareImage(input: Buffer, job: PrepareJob, extension: st
   let recoded = false;
 
   async function recode(side?: number): Promise<Buffer> {
-    const pixels = isHeic ? pixelsOf(source) : pixelsOf(source).autoOrient();
+    const isVast = !side && metadata.width * metadata.height > VAST_PIXELS;
+    const pixels = isHeic ? pixelsOf(source) : pixelsOf(source, isVast && adjustments.includes('rotated')).autoOrient();
     // sharp would take 16 bits with no profile for Display P3.
     if (metadata.space === 'rgb16' && !metadata.icc) pixels.pipelineColorspace('srgb');
     if (side) pixels.resize(side, side, { fit: 'inside', withoutEnlargement: true });
@@ -69,7 +72,10 @@ export async function prepareImage(input: Buffer, job: PrepareJob, extension: st
     const { data, info } = await pixels
       .withMetadata({ orientation: 1 })
       .withIccProfile('srgb')
-      .toFormat(format, format === 'jpeg' || format === 'webp' ? { quality: side ? 82 : 90 } : {})
+      .toFormat(
+        format,
+        format === 'jpeg' || format === 'webp' ? { quality: side ? 82 : 90, optimiseCoding: !isVast } : {},
+      )
       .toBuffer({ resolveWithObject: true });
     [size, recoded] = [{ width: info.width, height: info.height }, true];
     return job.keepLocation ? data : Buffer.concat(WEB_FORMATS[format](data));

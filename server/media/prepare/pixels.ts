@@ -1,6 +1,6 @@
 import { deflateSync } from 'node:zlib';
 import sharp, { type Metadata, type Sharp } from 'sharp';
-import { Problem } from '../../common/problem.ts';
+import { Problem, toProblem } from '../../common/problem.ts';
 import { pngChunk, pngXmpChunk } from '../location/png.ts';
 import { cutShort, damaged } from './faults.ts';
 
@@ -15,8 +15,9 @@ const DISPLAY_P3_PRIMARIES = Buffer.from('colrnclx\0\x0c', 'latin1');
 
 sharp.cache(false);
 
-export function pixelsOf(image: Buffer | string, animated = false): Sharp {
-  return sharp(image, { limitInputPixels: MAX_PIXELS, failOn: 'error', animated });
+/** With `viaDisk`, a picture that has to be whole to be turned is decoded into a temporary file, not into memory. */
+export function pixelsOf(image: Buffer | string, viaDisk = false): Sharp {
+  return sharp(image, { limitInputPixels: MAX_PIXELS, failOn: 'error', sequentialRead: !viaDisk });
 }
 
 export async function describe(image: Buffer): Promise<Metadata> {
@@ -76,6 +77,8 @@ export function thumbnailOf(image: Buffer | string): Promise<Buffer> {
 export function decodingProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
   const message = error instanceof Error ? error.message : String(error);
+  if (/no space left|not enough space/i.test(message))
+    return toProblem(Object.assign(new Error(message), { code: 'ENOSPC' }));
   if (/premature end|truncat|end of (stream|file)|bad seek|read error/i.test(message)) return cutShort();
   return damaged(message.split('\n')[0]?.slice(0, 120) ?? '');
 }

@@ -95,5 +95,5 @@ export async function prepareFile(job: PrepareJob): Promise<Prepared> {
   }
   const prepared = await (isPicture ? preparePicture : passThrough)(job, type, size);
   if (extensionOf(job.name) !== type.ext && type.ext !== 'apng') prepared.adjustments.push('renamed');
-  return prepared;
+  return { ...prepared, maxUploadBytes: job.maxUploadBytes };
 }

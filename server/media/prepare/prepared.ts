@@ -33,4 +33,6 @@ export type Prepared = {
   takenAt?: string;
   width?: number;
   height?: number;
+  /** The site's limit as it was known then. */
+  maxUploadBytes?: number;
 };

@@ -1,12 +1,20 @@
 import { createHash } from 'node:crypto';
+import { parse } from 'node:path';
 import PQueue from 'p-queue';
 import { Problem } from '../../common/problem.ts';
 import { LANES } from '../http/site-http.ts';
 import type { MediaItem, StagedFile } from '../media-store.ts';
 import type { DriverNotes } from '../site.ts';
+import { searchTerm } from './find.ts';
 import { type KnownFile, KnownFiles } from './known-files.ts';
 import { FILE_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
-import { MAX_PER_PAGE, type RestApi } from './rest-api.ts';
+import { MAX_PER_PAGE, type Query, type RestApi } from './rest-api.ts';
+
+/** Of each kind of likely item. Any of them may cost a request to learn its size. */
+const GLANCED_AT = 10;
+
+type Listing = { files: KnownFile[]; total: number; pages: number };
+type Turn = { signal?: AbortSignal; priority?: number };
 
 const kindOf = (mimeType = ''): string => mimeType.split('/')[0]!;
 
@@ -21,6 +29,18 @@ function unlessMissing(error: unknown): undefined {
   throw error;
 }
 
+/** The size on record for a scaled photo is that of the copy, so the original's has to be asked for. */
+function lacksSize(files: StagedFile[]): (entry: KnownFile) => boolean {
+  const couldBe = couldBeOneOf(files);
+  return (entry) => entry.bytes === undefined && !entry.measured && couldBe(entry);
+}
+
+function couldBeOneOf(files: StagedFile[]): (entry: KnownFile) => boolean {
+  const kinds = new Set(files.map(({ mimeType }) => kindOf(mimeType)));
+  const sizes = new Set(files.map(({ bytes }) => bytes));
+  return ({ bytes, kind }) => (bytes === undefined ? kinds.has(kind) : sizes.has(bytes));
+}
+
 /** Finds files by content. WordPress keeps no hashes, so only files of the very same size are fetched and hashed. */
 export class ContentIndex {
   readonly #api: RestApi;
@@ -28,6 +48,8 @@ export class ContentIndex {
   readonly #turns = new PQueue({ concurrency: 1 });
   /** Its own, so that a search does not wait behind thousands of files. */
   readonly #lanes = new PQueue({ concurrency: LANES.read - 2 });
+  /** The pages of a whole listing that broke off, and how many items the library had then. */
+  #unfinished = { total: 0, pages: new Map<number, KnownFile[]>() };
 
   constructor(api: RestApi, notes: DriverNotes) {
     this.#api = api;
@@ -40,67 +62,114 @@ export class ContentIndex {
   }
 
   /** For each file, the items that held its content when they were looked at. They may have gone since. */
-  matches(files: StagedFile[]): Promise<KnownFile[][]> {
+  matches(files: StagedFile[], signal?: AbortSignal): Promise<KnownFile[][]> {
     return this.#turns.add(async () => {
-      await this.#listNewItems();
-      const kinds = new Set(files.map(({ mimeType }) => kindOf(mimeType)));
-      const sizes = new Set(files.map(({ bytes }) => bytes));
-      // The size on record for a scaled photo is that of the copy, so the original's is asked for.
-      const unsized = this.#known.where(
-        ({ bytes, measured, kind }) => bytes === undefined && !measured && kinds.has(kind),
-      );
-      await this.#lanes.addAll(unsized.map((entry) => () => this.#measure(entry)));
-      await this.#known.save();
-      const candidates = this.#known.where(({ bytes, kind }) =>
-        bytes === undefined ? kinds.has(kind) : sizes.has(bytes),
-      );
-      await this.#lanes.addAll(candidates.filter(({ sha256 }) => !sha256).map((entry) => () => this.#hash(entry)));
-      const byHash = Map.groupBy(candidates, ({ sha256 }) => sha256);
-      return files.map(({ sha256 }) => byHash.get(sha256) ?? []);
+      signal?.throwIfAborted();
+      const known = this.#known;
+      await this.#listNewItems({ signal });
+      const measure = async (entry: KnownFile): Promise<void> => known.keep(await this.#measure(entry));
+      await this.#inLanes(known.where(lacksSize(files)), measure, { signal });
+      await known.save();
+      return this.#compare(files, known.where(couldBeOneOf(files)), { signal });
     });
   }
 
-  /** Newest first, down to a file that was listed before. A site that was restored has other files under those ids. */
-  async #listNewItems(): Promise<void> {
-    const known = this.#known;
-    const take = async (page: number): Promise<{ files: KnownFile[]; pages: number }> => {
-      const query = { orderby: 'id', order: 'desc', per_page: MAX_PER_PAGE, page, _fields: FILE_FIELDS };
-      const { items, pages } = await this.#api.page(MEDIA_ROUTE, query);
-      const files = items.map(toMediaItem).map(({ id, url = '', mimeType, bytes }) => ({
-        id: Number(id),
-        url,
-        kind: kindOf(mimeType),
-        bytes,
-        listed: true,
-      }));
-      return { files: files.filter(({ url }) => url), pages };
+  /** The same among the newest items and those of a like name, without waiting for the library to be listed. */
+  async likelyMatches(files: StagedFile[]): Promise<KnownFile[][]> {
+    const names = new Set(files.map(({ name }) => searchTerm(parse(name).name.replaceAll(/\s+/g, '-'))));
+    const queries = [{}, ...[...names].map((search) => ({ search }))];
+    const listed = await Promise.all(queries.map((query) => this.#list({ ...query, per_page: GLANCED_AT })));
+    const likely = [...new Map(listed.flatMap((page) => page.files).map((file) => [file.id, file])).values()];
+    await this.#inLanes(likely.filter(lacksSize(files)), (entry) => this.#measure(entry), { priority: 1 });
+    return this.#compare(files, likely.filter(couldBeOneOf(files)), { priority: 1 });
+  }
+
+  async #compare(files: StagedFile[], candidates: KnownFile[], turn: Turn): Promise<KnownFile[][]> {
+    await this.#inLanes(
+      candidates.filter(({ sha256 }) => !sha256),
+      (entry) => this.#hash(entry),
+      turn,
+    );
+    const byHash = Map.groupBy(candidates, ({ sha256 }) => sha256);
+    return files.map(({ sha256 }) => byHash.get(sha256) ?? []);
+  }
+
+  /** Stops at the first failure, so that a site in trouble is not sent the other thousand requests. */
+  async #inLanes<Item>(
+    items: Item[],
+    work: (item: Item) => Promise<unknown>,
+    { signal, priority }: Turn,
+  ): Promise<void> {
+    const failures: unknown[] = [];
+    const attempt = async (item: Item): Promise<void> => {
+      if (failures.length === 0 && !signal?.aborted) await work(item).catch((error: unknown) => failures.push(error));
     };
+    await Promise.all(items.map((item) => this.#lanes.add(() => attempt(item), { priority: priority ?? 0 })));
+    signal?.throwIfAborted();
+    if (failures.length > 0) throw failures[0];
+  }
+
+  async #list(query: Query): Promise<Listing> {
+    const { items, ...counts } = await this.#api.page(MEDIA_ROUTE, {
+      orderby: 'id',
+      order: 'desc',
+      per_page: MAX_PER_PAGE,
+      _fields: FILE_FIELDS,
+      ...query,
+    });
+    const files = items.map(toMediaItem).map(({ id, url = '', mimeType, bytes }) => ({
+      id: Number(id),
+      url,
+      kind: kindOf(mimeType),
+      bytes,
+      listed: true,
+    }));
+    return { ...counts, files: files.filter(({ url }) => url) };
+  }
+
+  /** Newest first, down to a file that was listed before. A site that was restored has other files under those ids. */
+  async #listNewItems(turn: Turn): Promise<void> {
+    const known = this.#known;
     const sameAs = ({ id, url, bytes }: KnownFile): KnownFile | undefined => {
       const file = known.get(id);
       return file?.url === url && (bytes ?? file.bytes) === file.bytes ? file : undefined;
     };
-    const [isCurrent, first] = await Promise.all([known.isCurrent(), take(1)]);
-    const listed = [first];
+    const [isCurrent, newest] = await Promise.all([known.isCurrent(), this.#list({})]);
+    const listed = [newest.files];
     if (isCurrent) {
       const isKnown = (file?: KnownFile): boolean => Boolean(file && sameAs(file)?.listed);
-      while (listed.length < first.pages && !isKnown(listed.at(-1)?.files.at(-1)))
-        listed.push(await take(listed.length + 1));
+      while (listed.length < newest.pages && !isKnown(listed.at(-1)?.at(-1)))
+        listed.push((await this.#list({ page: listed.length + 1 })).files);
     } else {
-      listed.push(
-        ...(await this.#lanes.addAll(Array.from({ length: first.pages - 1 }, (_, at) => () => take(at + 2)))),
-      );
+      listed.push(await this.#listOlder(newest, turn));
       known.startAnew();
     }
     // Only now, or a listing that broke off would leave a gap below files that count as listed.
-    for (const file of listed.flatMap(({ files }) => files)) {
+    for (const file of listed.flat()) {
       const same = sameAs(file);
       if (!same?.listed) known.keep({ ...file, ...same, listed: true });
     }
   }
 
-  async #measure(entry: KnownFile): Promise<void> {
-    entry.bytes = await this.#api.http.sizeOf(uncachedAddress(entry)).catch(unlessMissing);
-    this.#known.keep(Object.assign(entry, { measured: true }));
+  /** Oldest first: uploads do not shift those pages, so a listing that broke off can go on where it was. */
+  async #listOlder({ total, pages: count }: Listing, turn: Turn): Promise<KnownFile[]> {
+    const { pages } = this.#unfinished;
+    if (total < this.#unfinished.total) pages.clear();
+    this.#unfinished.total = total;
+    const lacking = Array.from({ length: count - 1 }, (_, at) => at + 1).filter((page) => !pages.has(page));
+    await this.#inLanes(
+      lacking,
+      async (page) => pages.set(page, (await this.#list({ order: 'asc', page })).files),
+      turn,
+    );
+    const files = [...pages.values()].flat();
+    pages.clear();
+    return files;
+  }
+
+  async #measure(entry: KnownFile): Promise<KnownFile> {
+    const bytes = await this.#api.http.sizeOf(uncachedAddress(entry)).catch(unlessMissing);
+    return Object.assign(entry, { bytes, measured: true });
   }
 
   async #hash(entry: KnownFile): Promise<void> {

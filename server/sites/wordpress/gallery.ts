@@ -2,7 +2,7 @@ import { escapeUTF8 } from 'entities';
 import type { MediaItem } from '../media-store.ts';
 
 function imageBlock({ id, url = '', alt = '' }: MediaItem): string {
-  const image = `<img src="${escapeUTF8(url)}" alt="${escapeUTF8(alt).replaceAll('&apos;', '&#039;')}" class="wp-image-${Number(id)}" />`;
+  const image = `<img src="${escapeUTF8(url)}" alt="${escapeUTF8(alt)}" class="wp-image-${Number(id)}" />`;
   return `<!-- wp:image {"id":${Number(id)},"linkDestination":"none"} -->\n<figure class="wp-block-image">${image}</figure>\n<!-- /wp:image -->`;
 }
 

@@ -10,6 +10,7 @@ import { ContentIndex, uncachedAddress } from './content-index.ts';
 import { usesFinder } from './file-uses.ts';
 import { searchTerm } from './find.ts';
 import { galleryMarkup } from './gallery.ts';
+import type { KnownFile } from './known-files.ts';
 import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
 import { isNumericId, RECORDS_PER_READ } from './records.ts';
 import { MAX_PER_PAGE, type Query, type RestApi, errorCode, isRefusal } from './rest-api.ts';
@@ -35,10 +36,23 @@ export function createMediaStore(
     return { ...listed, items: listed.items.map(toMediaItem) };
   }
 
-  async function read(ids: RecordId[]): Promise<MediaItem[]> {
+  async function read(ids: RecordId[], filter: Query = {}): Promise<MediaItem[]> {
     const wanted = [...new Set(ids.filter(isNumericId).map(Number))];
-    const pages = batches(wanted, RECORDS_PER_READ).map((group) => page({ include: group.join(), orderby: 'include' }));
+    const pages = batches(wanted, RECORDS_PER_READ).map((group) =>
+      page({ ...filter, include: group.join(), orderby: 'include' }),
+    );
     return (await Promise.all(pages)).flatMap(({ items }) => items);
+  }
+
+  /** Those that are still the file that was compared. */
+  async function present(compared: KnownFile[], filter?: Query): Promise<MediaItem[]> {
+    const urls = new Map(compared.map(({ id, url }) => [id, url]));
+    return (await read([...urls.keys()], filter)).filter(({ id, url }) => urls.get(Number(id)) === url);
+  }
+
+  async function firstPresent(matches: KnownFile[][]): Promise<(MediaItem | undefined)[]> {
+    const items = new Map((await present(matches.flat())).map((item) => [item.id, item]));
+    return matches.map((copies) => copies.map(({ id }) => items.get(id)).find(Boolean));
   }
 
   return {
@@ -71,12 +85,13 @@ export function createMediaStore(
       }
     },
 
-    async findByContent(files) {
-      const matches = await index.matches(files);
-      const present = new Map((await read(matches.flat().map(({ id }) => id))).map((item) => [item.id, item]));
-      return matches.map((entries) =>
-        present.get(entries.find(({ id, url }) => present.get(id)?.url === url)?.id ?? 0),
-      );
+    findByContent: async (files, signal) => firstPresent(await index.matches(files, signal)),
+    glanceByContent: async (files) => firstPresent(await index.likelyMatches(files)),
+    takesSize: (bytes) => uploader.takesSize(bytes),
+
+    async findOwnCopies(file) {
+      const [[copies = []], { user }] = await Promise.all([index.matches([file]), catalogue(RIGHTS_KEPT_MS)]);
+      return (await present(copies, { author: user.id })).sort((a, b) => Number(a.id) - Number(b.id));
     },
 
     async download(item, size) {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { parse } from 'node:path';
-import { asObject } from '../../common/json.ts';
+import { asObject, asText } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { failedWrite } from '../http/failures.ts';
 import type { SiteRequest } from '../http/site-http.ts';
@@ -30,13 +30,14 @@ function nameKey(name: string): string {
 
 /** A form, as WordPress's own screens send it. Written out here because `FormData` gives no length and no progress. */
 function asForm(
-  file: LocalFile,
-  caption: MediaCaption,
+  file: Pick<StagedFile, 'name' | 'mimeType' | 'bytes'>,
+  content: () => AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  fields: Record<string, string | undefined>,
   onProgress?: OnProgress,
 ): Pick<SiteRequest, 'body' | 'headers'> {
   const boundary = randomUUID();
   const part = (name: string): string => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`;
-  const texts = Object.entries({ title: caption.title, description: caption.description, alt_text: caption.alt })
+  const texts = Object.entries(fields)
     .filter(([, text]) => text)
     .map(([name, text]) => `${part(name)}\r\n\r\n${text}\r\n`);
   const name = file.name.replaceAll(/["\\/\p{Cc}]/gu, '-');
@@ -51,17 +52,28 @@ function asForm(
       onProgress: (sent) => onProgress?.(Math.min(sent - head.length, file.bytes)),
       async *open() {
         yield head;
-        yield* createReadStream(file.path);
+        yield* content();
         yield tail;
       },
     },
   };
 }
 
+function* blanks(bytes: number): Iterable<Uint8Array> {
+  const chunk = Buffer.alloc(65_536, ' ');
+  for (let left = bytes; left > 0; left -= chunk.length) yield chunk.subarray(0, left);
+}
+
+/** PHP drops a body that is over its limit, and WordPress then says that none was sent. */
+function isOverLimit(answer: Answer): boolean {
+  const isDropped = /^rest_upload_(no_data|no_content_disposition|file_too_big)$/.test(errorCode(answer) ?? '');
+  return isDropped || asText(asObject(answer.body).message).includes('upload_max_filesize');
+}
+
 function tooLarge({ name, bytes }: StagedFile): Problem {
   const megabytes = Math.ceil(bytes / 104_857.6) / 10;
   const message = `"${name}" (${megabytes} MB) is larger than this site accepts. Make it smaller, or ask the site's host to raise the upload limit.`;
-  return new Problem('file_too_large', message, { name, megabytes });
+  return new Problem('too_large_for_site', message, { name, megabytes });
 }
 
 export class Uploader {
@@ -85,13 +97,34 @@ export class Uploader {
     return outcome;
   }
 
+  /**
+   * WordPress states its limit only inside its admin. PHP discards a file that is longer than the form's own
+   * MAX_FILE_SIZE before WordPress runs, and blames its own limit instead where that was passed too.
+   */
+  async takesSize(bytes: number): Promise<boolean | undefined> {
+    const file = { name: 'paneldesk-size-check', mimeType: 'application/octet-stream', bytes };
+    try {
+      const answer = await this.#api.write(
+        MEDIA_ROUTE,
+        {},
+        asForm(file, () => blanks(bytes), { MAX_FILE_SIZE: String(bytes - 1) }),
+      );
+      if (isOverLimit(answer)) return false;
+      return asText(asObject(answer.body).message).includes('MAX_FILE_SIZE') || undefined;
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      return error.code === 'too_large_for_site' ? false : undefined;
+    }
+  }
+
   async #send(file: LocalFile, caption: MediaCaption, onProgress?: OnProgress): Promise<Outcome> {
     if ((await stat(file.path).catch(() => undefined))?.size !== file.bytes) {
       const message = `"${file.name}" was moved or changed before it could be sent. Check the file, then try again.`;
       return { state: 'refused', problem: new Problem('file_changed', message, { name: file.name }) };
     }
-    const post = (): Promise<Answer> =>
-      this.#api.write(MEDIA_ROUTE, { _fields: ITEM_FIELDS }, asForm(file, caption, onProgress));
+    const fields = { title: caption.title, description: caption.description, alt_text: caption.alt };
+    const form = asForm(file, () => createReadStream(file.path), fields, onProgress);
+    const post = (): Promise<Answer> => this.#api.write(MEDIA_ROUTE, { _fields: ITEM_FIELDS }, form);
     let answer = await post();
     // A month's first uploads race to make its folder, and the loser is refused with nothing stored.
     if (errorCode(answer) === 'rest_upload_unknown_error') answer = await post();
@@ -103,18 +136,8 @@ export class Uploader {
   }
 
   #failure(file: StagedFile, answer: Answer): Outcome {
-    const code = errorCode(answer) ?? '';
-    const problem = this.#api.refusal(answer);
-    // PHP drops a body that is over its limit, and WordPress then says that none was sent.
-    if (
-      /^rest_upload_(no_data|no_content_disposition|file_too_big)$/.test(code) ||
-      problem.message.includes('upload_max_filesize')
-    ) {
-      return { state: 'refused', problem: tooLarge(file) };
-    }
-    return {
-      state: answer.status < 500 || NOT_STORED.test(code) ? 'refused' : 'unknown',
-      problem,
-    };
+    if (isOverLimit(answer)) return { state: 'refused', problem: tooLarge(file) };
+    const isRefused = answer.status < 500 || NOT_STORED.test(errorCode(answer) ?? '');
+    return { state: isRefused ? 'refused' : 'unknown', problem: this.#api.refusal(answer) };
   }
 }

@@ -41,6 +41,18 @@ WHEN new.status = 'applied' AND new.kind IN ('upload', 'remove_file') BEGIN
   INSERT OR IGNORE INTO media_news VALUES (new.id);
 END;
 
+-- Uploads that got no answer and were sent again or given up. The site may still store each.
+CREATE TABLE unanswered_uploads (
+  id INTEGER PRIMARY KEY,
+  change_id INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+  given_up_at INTEGER NOT NULL
+);
+CREATE INDEX unanswered_uploads_by_change ON unanswered_uploads (change_id);
+CREATE TRIGGER upload_given_up AFTER UPDATE OF status ON changes
+WHEN old.status = 'uncertain' AND new.status IN ('approved', 'rejected') AND new.kind = 'upload' BEGIN
+  INSERT INTO unanswered_uploads (change_id, given_up_at) VALUES (new.id, new.updated_at);
+END;
+
 CREATE TABLE imports (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   site_id INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,

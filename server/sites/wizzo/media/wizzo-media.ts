@@ -69,11 +69,16 @@ export class WizzoMedia implements MediaStore {
   async findByContent(files: StagedFile[]): Promise<(MediaItem | undefined)[]> {
     if (files.length === 0) return [];
     const marks = files.map(markOf);
-    const storage = await storageTable(this.#gateway.sql);
-    const items = storage
-      ? await storage.named(marks)
-      : (await Promise.all(marks.map((text) => this.#searchSite({ text, limit: MAX_SEARCH_RESULTS })))).flat();
+    const items = await this.#searchMarks(marks);
     return marks.map((mark) => items.find((item) => item.name.includes(mark)));
+  }
+
+  async findOwnCopies(file: StagedFile): Promise<MediaItem[]> {
+    const items = await this.#searchMarks([markOf(file)]);
+    // A crop that the site made may keep the name.
+    const isCopy = ({ name, bytes = file.bytes }: MediaItem): boolean =>
+      name.includes(markOf(file)) && bytes === file.bytes;
+    return items.filter(isCopy).sort((a, b) => Number(a.id) - Number(b.id));
   }
 
   async download(item: MediaItem): Promise<AsyncIterable<Uint8Array>> {
@@ -132,6 +137,12 @@ export class WizzoMedia implements MediaStore {
 
   remove(id: RecordId): Promise<Outcome> {
     return this.#gateway.tools.write('delete_media', { storage_id: id });
+  }
+
+  async #searchMarks(marks: string[]): Promise<MediaItem[]> {
+    const storage = await storageTable(this.#gateway.sql);
+    if (storage) return storage.named(marks);
+    return (await Promise.all(marks.map((text) => this.#searchSite({ text, limit: MAX_SEARCH_RESULTS })))).flat();
   }
 
   async #searchSite({

@@ -1,0 +1,106 @@
+import { randomBytes } from 'node:crypto';
+import sharp from 'sharp';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { startDesk } from '../support/desk.ts';
+import { faults, type SeenRequest } from '../support/fault-proxy.ts';
+import { locatedPhoto, numbered, photo } from '../support/photos.ts';
+import { lacksWordPress } from '../support/wordpress.ts';
+import { folderOf, importing, nextSeed, photos } from './import-steps.ts';
+import { wordPressSite } from './sites.ts';
+
+const MEGABYTE = 2 ** 20;
+
+/** Grain makes it large, as a camera's is: about 0.8 MB for each hundred rows. */
+const grainy = (height: number) =>
+  sharp(randomBytes(2600 * height * 3), { raw: { width: 2600, height, channels: 3 } })
+    .jpeg({ quality: 100, chromaSubsampling: '4:4:4' })
+    .toBuffer();
+
+describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', () => {
+  const { given, filesOf, preview, finished, run } = importing(() => wordPressSite({ uploadMax: '2M', postMax: '4M' }));
+  const site = () => given.site as Awaited<ReturnType<typeof wordPressSite>>;
+  const forgetLimit = () => given.desk.core.sites.get(given.siteId).setPreferences({ uploadLimit: undefined });
+  const asData = (bytes: Buffer, filename: string) => ({ data: bytes.toString('base64'), filename });
+
+  test('the first preview names the photos that need web size, and has stored nothing to find out', async () => {
+    const files = { 'fits.jpg': await grainy(200), 'over.jpg': await grainy(350), 'well over.jpg': await grainy(700) };
+    expect(Object.values(files).map(({ length }) => Math.ceil(length / MEGABYTE))).toEqual([2, 3, 6]);
+    const view = await preview(folderOf(files));
+    expect((await filesOf(view.id)).map(({ problem }) => problem?.code)).toEqual([
+      undefined,
+      'needs_web_size',
+      'needs_web_size',
+    ]);
+    expect(view.maxUploadBytes! / MEGABYTE).toBeCloseTo(2, 1);
+    expect([await site().ids(), site().storedFiles()]).toEqual([[], []]);
+
+    site().proxy.reset();
+    expect((await preview(folderOf(files))).needWebSize).toBe(2);
+    expect(site().proxy.requests.filter(site().isUpload)).toEqual([]);
+  });
+
+  test("a first import at web size, an agent's too, shrinks only what would be refused", async () => {
+    forgetLimit();
+    const paths = [folderOf({ 'fits.jpg': await grainy(200), 'over.jpg': await grainy(350) })];
+    const { api } = given.desk;
+    const { id } = await api.imports.start.mutate(
+      await api.imports.create.mutate({ siteId: given.siteId, paths, choices: { webSize: 'oversized' } }),
+    );
+    expect((await finished(id)).files).toMatchObject([
+      { status: 'imported', adjustments: [] },
+      { status: 'imported', adjustments: ['resized'] },
+    ]);
+    forgetLimit();
+    const agent = await given.desk.addAgent(site().file, { mode: 'auto' });
+    const file = asData(await grainy(350), 'over.jpg');
+    await agent.call('import_media', { ...file, __dry_run: true });
+    expect(given.desk.core.sites.get(given.siteId).preferences.uploadLimit).toBeUndefined();
+    expect(await agent.call('import_media', file)).toMatchObject({ prepared: ['resized'], url: expect.any(String) });
+  });
+
+  test('where the limit cannot be asked, a large photo fails alone, arrives at web size, and the next preview knows', async () => {
+    forgetLimit();
+    site().proxy.inject(faults.firewall(), { when: ({ body }) => body.includes('MAX_FILE_SIZE') });
+    const bytes = await grainy(350);
+    const view = await run(folderOf({ 'large.jpg': bytes, ...(await photos(1)) }));
+    expect(view).toMatchObject({ needWebSize: 1, counts: { imported: 1, failed: 1 } });
+    await given.desk.api.imports.retry.mutate({ id: view.id, webSize: 'oversized' });
+    expect((await finished(view.id)).counts).toMatchObject({ imported: 2, failed: 0 });
+    const next = await preview(folderOf({ 'same.jpg': bytes, 'other.jpg': numbered(bytes, 2) }));
+    expect(next).toMatchObject({ needWebSize: 1, counts: { duplicates: 1, new: 1 } });
+  });
+
+  test("a colleague's upload of the original is a duplicate, though ours would lose its location", async () => {
+    const original = await locatedPhoto(nextSeed());
+    await site().upload('theirs.jpg', original);
+    expect((await preview(folderOf({ 'ours.jpg': original }))).counts.duplicates).toBe(1);
+  });
+
+  test('an agent is answered while a large library is still being learnt, and is told what was not compared', async () => {
+    const [named, renamed, unseen] = [await photo(nextSeed()), await photo(nextSeed()), await photo(nextSeed())];
+    const ids = [(await site().upload('old harbour.jpg', named)).id, (await site().upload('x.jpg', renamed)).id];
+    await site().pad(450);
+    const desk = await startDesk();
+    onTestFinished(() => desk.close());
+    const agent = await desk.addAgent(await desk.addSite(site().file), { mode: 'auto' });
+    const isPage = (number: number) => (seen: SeenRequest) =>
+      seen.url.includes('order=asc') && seen.url.includes(`&page=${number}&`);
+    const held = site().proxy.hold('before', isPage(2));
+    site().proxy.inject(faults.page(500, 'Error'), { when: isPage(2), times: 1 });
+    const [known, fresh] = await Promise.all([
+      agent.call('import_media', asData(named, 'old harbour.jpg')),
+      agent.call('import_media', asData(unseen, 'new.jpg')),
+    ]);
+    expect(known).toMatchObject({ storage_id: ids[0], duplicate: true });
+    expect(fresh.cautions).toEqual([expect.stringContaining('may have it already')]);
+
+    // The listing breaks off, and goes on where it was.
+    held.release();
+    await desk.core.sites.list()[0]!.site.media.findByContent([]);
+    expect(await agent.call('import_media', asData(renamed, 'other name.jpg'))).toMatchObject({
+      storage_id: ids[1],
+      duplicate: true,
+    });
+    expect([1, 2].map((number) => site().proxy.requests.filter(isPage(number)).length)).toEqual([1, 2]);
+  });
+});
