@@ -1,4 +1,4 @@
-import { Problem, SiteUnavailable } from '../common/problem.ts';
+import { Problem, isRefusal } from '../common/problem.ts';
 import type { Store } from '../store/store.ts';
 import type { Connection } from './connection.ts';
 import type { PanelAddress, PanelSchema, SiteRecord } from './panel.ts';
@@ -21,7 +21,7 @@ async function recognised(store: Store, siteId: number, site: Site): Promise<boo
       const panel = { address: JSON.parse(key) as PanelAddress, schema: JSON.parse(schema) as PanelSchema };
       const { id, title } = JSON.parse(record) as SiteRecord;
       const found = await site.readRecords(panel, [id]).catch((error: unknown) => {
-        if (error instanceof Problem && !(error instanceof SiteUnavailable)) return [];
+        if (isRefusal(error)) return [];
         throw error;
       });
       return found[0]?.title === title;

@@ -25,10 +25,12 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
 
   it('offers each login the panels that it may edit, and every one opens', async () => {
     const names = async ({ site }: Driver) => (await site.listPanels()).map(({ name }) => name).sort();
-    expect((await names(admin)).join(' ')).toBe(
+    const inEveryVersion = async (driver: Driver) =>
+      (await names(driver)).join(' ').replace(' wp_pattern_category', '');
+    expect(await inEveryVersion(admin)).toBe(
       'blocks books categories comments genres media menu-items menus navigation pages posts tags template-parts templates widgets',
     );
-    expect((await names(author)).join(' ')).toBe('blocks books categories genres media posts tags');
+    expect(await inEveryVersion(author)).toBe('blocks books categories genres media posts tags');
     for (const driver of [admin, author]) for (const name of await names(driver)) await driver.rows(name);
     expect((await admin.site.check()).map(({ status }) => status)).toEqual(['passed', 'passed', 'passed', 'passed']);
     expect((await author.site.check()).at(-1)).toMatchObject({ status: 'warning' });
@@ -173,7 +175,12 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
       EMBED,
       '<p style="color:red;margin-top:2px" dir="rtl" data-x="1"><a href="tel:03" title="b">a</a></p>',
       '<p style="color:rgb(1,2,3)">a</p>',
-      '<p style="position:fixed">a</p>',
+      '<p style="zoom:2">a</p>',
+      '<a href="a.pdf" download>a</a>',
+      '<a href="a.pdf" download="b.pdf">a</a>',
+      '<a href="whatsapp&#58;//send">a</a>',
+      '<p>a</p><!-- for later --><!--more-->',
+      '<p>a</p><!-- <b>Not for readers</b> -->',
       '<p style="width:calc(1px + 2%)">a</p>',
       '<img src="a.jpg" srcset="a.jpg 2x" />',
       '<a href="whatsapp://send">a</a>',
@@ -186,6 +193,14 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     );
     const stored = (await author.site.send(plans)).map((outcome: any) => outcome.record.values.content);
     expect(plans.map(({ cautions }) => cautions.length > 0)).toEqual(samples.map((html, at) => html !== stored[at]));
+  });
+
+  it.each([
+    ['up to 6.9', '<p style="font-family:&quot;Open Sans&quot;">a</p>', 'style font-family'],
+    ['from 7.0', '<!-- wp:spacer {"style":{"css":"color:red"}} /-->', "a block's own CSS"],
+  ])('foresees what WordPress %s removes, on any version', async (_versions, content, lost) => {
+    const { cautions } = await author.plan('books', { kind: 'insert', fields: { content } });
+    expect(cautions).toMatchObject([{ code: 'fields_at_risk', detail: expect.stringContaining(lost) }]);
   });
 
   it('knows an administrator whose HTML is filtered all the same', async () => {

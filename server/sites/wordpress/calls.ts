@@ -39,6 +39,8 @@ function bodyOf(shape: Shape, fields: Fields, record: SiteRecord | undefined): J
   if (shape.family === 'comment') {
     // WordPress would otherwise put this computer's address and name in place of the commenter's.
     for (const name of ['author_ip', 'author_user_agent']) body[name] = record?.driverNotes?.[name] || undefined;
+    // A visitor's comment reads as by the user 0, which WordPress does not take back.
+    if (body.author === 0 && record?.values.author === 0) body.author = undefined;
   }
   return body;
 }

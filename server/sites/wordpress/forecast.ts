@@ -95,7 +95,7 @@ function filterCautions(shape: Shape, values: Fields): Caution[] {
   if (losses.length === 0) return [];
   const fields = losses.map(({ field }) => field);
   const detail = [...new Set(losses.flatMap(({ lost }) => lost))].slice(0, MAX_NAMED_LOSSES).join(', ');
-  const message = `When this user saves, WordPress removes HTML that it does not allow (${detail}) from ${fields.join(', ')}. Undo cannot bring it back.`;
+  const message = `When this user saves, WordPress may remove HTML that it does not allow (${detail}) from ${fields.join(', ')}. Undo cannot bring it back.`;
   return [{ code: 'fields_at_risk', message, fields, detail }];
 }
 

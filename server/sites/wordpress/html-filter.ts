@@ -1,3 +1,5 @@
+import { decodeHTMLAttribute } from 'entities';
+import { asObject, parseJson } from '../../common/json.ts';
 import { wordSet } from '../../common/text.ts';
 import { FlatParser } from './text.ts';
 
@@ -14,7 +16,7 @@ function tagTable(entries: string): Map<string, string[]> {
   );
 }
 
-// As of WordPress 6.1. Later versions allow a little more, which at worst asks a person needlessly.
+// What 6.1 allows. Later versions allow a little more, but the REST API names no version: at worst a person is asked needlessly.
 const TAGS: Record<HtmlRules, Map<string, string[]>> = {
   inline: tagTable('a:href,title abbr,acronym:title blockquote,q:cite del:datetime b,cite,code,em,i,s,strike,strong'),
   post: tagTable(`
@@ -35,6 +37,7 @@ const ON_ANY_TAG =
 const ADDRESSES = wordSet('href src cite poster longdesc usemap');
 const SCHEMES = wordSet(`http https ftp ftps mailto news irc irc6 ircs gopher nntp feed telnet mms rtsp sms svn tel fax
   xmpp webcal urn`);
+const AS_SPELT = { decodeEntities: false };
 const SIDE = '(top|right|bottom|left)';
 const STYLE_PROPERTY = new RegExp(
   `^(${[
@@ -59,31 +62,42 @@ function lostStyles(style: string): string[] {
   });
 }
 
-/** What WordPress would take out of this HTML when it is saved by a user without `unfiltered_html`. */
+function lostAttribute(name: string, spelt: string): string[] {
+  // WordPress before 7 takes the semicolon of an entity for the end of a declaration.
+  if (name === 'style') return lostStyles(spelt);
+  if (name === 'download' && spelt) return ['a file name in download'];
+  const scheme = ADDRESSES.has(name) && /^\s*([a-z][a-z\d+.-]*):/i.exec(decodeHTMLAttribute(spelt))?.[1]?.toLowerCase();
+  return scheme && !SCHEMES.has(scheme) ? [`${scheme}:`] : [];
+}
+
+function hasOwnCss(comment: string): boolean {
+  const settings = /^\s*wp:\S+\s+(\{.*\})/s.exec(comment)?.[1] ?? '';
+  return settings.includes('"css"') && 'css' in asObject(asObject(parseJson(settings)).style);
+}
+
+/** What WordPress would take out of this HTML, or break, when it is saved by a user without `unfiltered_html`. */
 export function removedMarkup(html: string, rules: HtmlRules): string[] {
   const removed = new Set<string>();
-  const inspect = (tag: string, attributes: Record<string, string>): void => {
+  const onopentag = (tag: string, attributes: Record<string, string>): void => {
     const allowed = TAGS[rules].get(tag);
     if (!allowed) return void removed.add(`<${tag}>`);
     for (const [name, value] of Object.entries(attributes)) {
-      const scheme = ADDRESSES.has(name) ? /^\s*([a-z][a-z\d+.-]*):/i.exec(value)?.[1]?.toLowerCase() : undefined;
-      if (!allowed.includes(name) && !(rules === 'post' && ON_ANY_TAG.test(name))) removed.add(name);
-      else if (scheme && !SCHEMES.has(scheme)) removed.add(`${scheme}:`);
-      else if (name === 'style') for (const lost of lostStyles(value)) removed.add(lost);
+      const isAllowed = allowed.includes(name) || (rules === 'post' && ON_ANY_TAG.test(name));
+      for (const lost of isAllowed ? lostAttribute(name, value) : [name]) removed.add(lost);
     }
   };
-  const parser = new FlatParser({
-    onopentag: inspect,
+  const oncomment = (text: string): void => {
+    // Its opening is escaped, so what was commented out shows on the page.
+    if (text.includes('<')) removed.add('a comment with < in it');
+    if (hasOwnCss(text)) removed.add("a block's own CSS");
     // A block's settings sit in a comment, with their HTML escaped, and are filtered too.
-    oncomment: (text) => {
-      const unescaped = text
-        .replaceAll('\\u003c', '<')
-        .replaceAll('\\u003e', '>')
-        .replaceAll(/\\u0022|\\"/g, '"');
-      new FlatParser({ onopentag: inspect }).end(unescaped);
-    },
-  });
-  parser.end(html);
+    const unescaped = text
+      .replaceAll('\\u003c', '<')
+      .replaceAll('\\u003e', '>')
+      .replaceAll(/\\u0022|\\"/g, '"');
+    new FlatParser({ onopentag }, AS_SPELT).end(unescaped);
+  };
+  new FlatParser({ onopentag, oncomment }, AS_SPELT).end(html);
   // In "1 < 2 and 3 > 2" a browser sees text, but WordPress a tag.
   if (/<(?![a-z/!])[^<>]*>/i.test(html)) removed.add('text between < and >');
   return [...removed];
