@@ -31,6 +31,8 @@ export async function outcomeOf(session: Session, view: ImportView, dryRun: bool
   const withoutRow = view.sheet
     ? files.filter((file) => !file.sheetRow && file.status !== 'skipped').map(({ name }) => name)
     : [];
+  const used = new Set(Object.values(view.sheet?.columns ?? {}));
+  const unusedColumns = view.sheet?.headings.filter((heading, at) => heading && !used.has(at)) ?? [];
   const { duplicates, skipped, failed } = counts;
   const imported = dryRun ? counts.new : counts.imported;
   const isComplete = dryRun ? counts.unexamined === 0 : state === 'finished';
@@ -46,6 +48,9 @@ export async function outcomeOf(session: Session, view: ImportView, dryRun: bool
       ...withoutRow.map((name) => ['sheet', name, 'No row of the sheet names it.']),
       ...notPlaced.map((note) => ['not attached', note.place ?? '', note.problem?.error ?? '']),
     ]),
+    unusedColumns.length > 0 && `Columns of the sheet that are not used: ${unusedColumns.join(', ')}.`,
+    files.some((file) => file.status === 'duplicate' && !file.sameAs && file.sheetRow) &&
+      'Files that the site already has keep the captions that they have there.',
     captionPartsNotStored.length > 0 &&
       `The site cannot store: ${captionPartsNotStored.join(', ')}. They stay searchable in Paneldesk.`,
     `${dryRun ? 'Would import' : 'Imported'} ${imported}; duplicates ${duplicates}, skipped ${skipped}, failed ${failed}.`,
@@ -55,6 +60,7 @@ export async function outcomeOf(session: Session, view: ImportView, dryRun: bool
   const details = {
     unmatchedRows,
     filesWithoutRow: withoutRow,
+    unusedColumns,
     notPlaced,
     captionPartsNotStored,
     writeId: view.writeId,

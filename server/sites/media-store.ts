@@ -17,6 +17,8 @@ export type StagedFile = {
   sha256: string;
   /** Set for a file that is sent from where it lies; otherwise it is in the file store under its hash. */
   source?: string;
+  /** For a file that was taken off the site: its words exactly as they were stored, to be sent in place of a caption. */
+  siteFields?: Record<string, string>;
 };
 
 export type MediaItem = MediaCaption & {
@@ -28,6 +30,8 @@ export type MediaItem = MediaCaption & {
   height?: number;
   url?: string;
   thumbnailUrl?: string;
+  /** A copy that is sized for a page, where the site has made one. */
+  pageUrl?: string;
   modifiedAt?: string;
 };
 
@@ -57,6 +61,8 @@ export interface MediaStore {
   takesSize?(bytes: number): Promise<boolean | undefined>;
   /** Only ever fetches from the site's own host, or without credentials from where the site says that its files are. */
   download(item: MediaItem, size: 'original' | 'thumbnail'): Promise<AsyncIterable<Uint8Array>>;
+  /** Where a caption cannot hold all that the site keeps: see {@link StagedFile.siteFields}. */
+  readSiteFields?(id: RecordId): Promise<Record<string, string>>;
   findUses(id: RecordId): Promise<{ uses: FileUse[]; complete: boolean }>;
   /** `data` of a `done` outcome is the new {@link MediaItem}. Two files with one name must both arrive intact. */
   upload(

@@ -49,6 +49,40 @@ test.each([
   expect(await captions(content)).toEqual(EXPECTED);
 });
 
+test('every visible tab of captions is read, in order and by its own headings', async () => {
+  const tabs = {
+    old: [
+      ['File', 'Title'],
+      ['a.jpg', 'Last year'],
+    ],
+    monday: [
+      ['File', 'Title'],
+      ['a.jpg', 'Opening'],
+      ['b.jpg', 'Parade'],
+    ],
+    people: [
+      ['Name', 'Phone'],
+      ['Dana', '555'],
+    ],
+    tuesday: [['יום שלישי'], ['כיתוב תמונה', 'שם קובץ'], ['סיום', 'c.jpg']],
+  };
+  expect((await read(workbook(tabs, { hidden: 'old' }))).rows).toMatchObject([
+    { file: 'a.jpg', row: 2, place: 1, caption: { title: 'Opening' } },
+    { file: 'b.jpg', row: 3, place: 2 },
+    { file: 'c.jpg', row: 3, place: 3, caption: { description: 'סיום' } },
+  ]);
+});
+
+test('a cell that is merged over several rows belongs to each', async () => {
+  const list = [[], ['', 'File', 'Credit'], ['', 'a', 'Desk'], ['', 'b'], ['', 'c'], ['', 'd']];
+  const rows = await captions(workbook({ list }, { merged: ['C3:C5'] }));
+  expect(rows.map(({ copyright }) => copyright)).toEqual(['Desk', 'Desk', 'Desk', undefined]);
+});
+
+test("a formula's error is no caption", async () => {
+  expect(await captions('File,Title,Alt\na,#N/A,#1 fan')).toEqual([{ file: 'a', alt: '#1 fan' }]);
+});
+
 test('a few words in an old encoding are read rightly or refused, and the encoding can be named', async () => {
   const samples = {
     'windows-1255': ['חיפה', 'צה"ל', 'נמל תל אביב בשקיעה'],
@@ -144,10 +178,10 @@ test('rows find files whatever the case, extension or composition, and never by 
     'a',
     'gone.jpg',
   ];
-  const rows = typed.map((file, row) => ({ row, file, caption: {} }));
+  const rows = typed.map((file, row) => ({ row, place: row, file, caption: {} }));
   const { matched, unmatched } = matchRows(
     rows,
-    files.map((name) => ({ name })),
+    files.map((name) => ({ name, path: `/photos/${name}` })),
   );
   expect([...matched.keys()].map(({ name }) => name)).toEqual([
     'IMG_1.HEIC',
@@ -158,4 +192,20 @@ test('rows find files whatever the case, extension or composition, and never by 
     'Party 12.5.jpg',
   ]);
   expect(unmatched.map(({ problem }) => problem.code)).toEqual(['row_ambiguous', 'row_ambiguous', 'row_unmatched']);
+});
+
+test.each([
+  [['mon/cover.jpg', 'tue/cover.jpg'], 'tue/cover.jpg', ['tue/cover.jpg']],
+  [['mon/cover.jpg'], 'tue/cover.jpg', []],
+  [['old/photos/cover.jpg', 'old/other/cover.jpg'], 'cover.jpg', ['old/photos/cover.jpg']],
+  [['mon/cover.jpg', 'tue/cover.jpg'], 'cover.jpg', []],
+  [['C:\\Users\\dana\\Desktop\\cover.jpg'], 'cover.jpg', ['C:\\Users\\dana\\Desktop\\cover.jpg']],
+  [['D:\\fair\\mon\\a.jpg', 'D:\\fair\\tue\\a.jpg'], 'tue/a.jpg', ['D:\\fair\\tue\\a.jpg']],
+  [['a.png', 'a.jpg', 'A'], 'a.jpg', ['a.jpg', 'A']],
+  [['01.jpg', '1.jpg'], '1.jpg', ['1.jpg']],
+])("of the rows %j, %s is given no missing file's", (typed, name, expected) => {
+  const rows = typed.map((file, row) => ({ row, place: row, file, caption: {} }));
+  const { matched, unmatched } = matchRows(rows, [{ name, path: `/home/photos/${name}` }]);
+  expect([...matched.values()].flat().map(({ file }) => file)).toEqual(expected);
+  expect(unmatched).toHaveLength(typed.length - expected.length);
 });

@@ -88,7 +88,8 @@ export function readTags(path: string): Record<string, unknown> {
   return tags;
 }
 
-export function workbook(tabs: Record<string, (string | number)[][]>) {
+/** `merged` names ranges such as B2:B4, in every tab. */
+export function workbook(tabs: Record<string, (string | number)[][]>, { merged = [] as string[], hidden = '' } = {}) {
   const schemas = 'http://schemas.openxmlformats.org';
   const relations = `${schemas}/officeDocument/2006/relationships`;
   const cell = (value: string | number, place: string) =>
@@ -105,12 +106,16 @@ export function workbook(tabs: Record<string, (string | number)[][]>) {
   const parts: Record<string, string> = {
     '[Content_Types].xml': `<Types xmlns="${schemas}/package/2006/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Override PartName="/xl/workbook.xml" ContentType="${type}.sheet.main+xml"/>${each((_, n) => `<Override PartName="/xl/worksheets/sheet${n}.xml" ContentType="${type}.worksheet+xml"/>`)}</Types>`,
     '_rels/.rels': `<Relationships xmlns="${schemas}/package/2006/relationships"><Relationship Id="rId1" Type="${relations}/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
-    'xl/workbook.xml': `<workbook xmlns="${schemas}/spreadsheetml/2006/main" xmlns:r="${relations}"><sheets>${each((name, n) => `<sheet name="${name}" sheetId="${n}" r:id="rId${n}"/>`)}</sheets></workbook>`,
+    'xl/workbook.xml': `<workbook xmlns="${schemas}/spreadsheetml/2006/main" xmlns:r="${relations}"><sheets>${each((name, n) => `<sheet name="${name}" sheetId="${n}"${name === hidden ? ' state="hidden"' : ''} r:id="rId${n}"/>`)}</sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships xmlns="${schemas}/package/2006/relationships">${each((_, n) => `<Relationship Id="rId${n}" Type="${relations}/worksheet" Target="worksheets/sheet${n}.xml"/>`)}</Relationships>`,
   };
+  const merges =
+    merged.length > 0
+      ? `<mergeCells>${merged.map((range) => `<mergeCell ref="${range}"/>`).join('')}</mergeCells>`
+      : '';
   for (const [at, rows] of Object.values(tabs).entries()) {
     parts[`xl/worksheets/sheet${at + 1}.xml`] =
-      `<worksheet xmlns="${schemas}/spreadsheetml/2006/main"><sheetData>${rows.map(row).join('')}</sheetData></worksheet>`;
+      `<worksheet xmlns="${schemas}/spreadsheetml/2006/main"><sheetData>${rows.map(row).join('')}</sheetData>${merges}</worksheet>`;
   }
   return zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])));
 }

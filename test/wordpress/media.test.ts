@@ -60,6 +60,22 @@ describe.skipIf(lacksWordPress)("WordPress's media library", () => {
     });
   });
 
+  it("shows visitors the description as text, in place of the photo's own, and finds a caption beside a description", async () => {
+    const inside = sharp({ create: { width: 8, height: 8, channels: 3, background: 'red' } });
+    const content = await inside
+      .withExif({ IFD0: { ImageDescription: 'An old caption' } })
+      .jpeg()
+      .toBuffer();
+    const description = 'Boats <script>alert(1)</script> & nets';
+    const { id, data } = await upload(staged('boats.jpg', content), { title: '<b>Boats', description });
+    expect(data).toMatchObject({ title: '<b>Boats', description });
+    const shown = await wp.rest('GET', `/wp/v2/media/${id}`);
+    expect(shown.caption.rendered).toMatch(/^<p>Boats &lt;script/);
+    expect(shown.title.rendered + shown.description.rendered).not.toMatch(/<script|<b>/);
+    await wp.rest('POST', `/wp/v2/media/${id}`, { caption: 'Short', description: 'Long' });
+    expect(await media.read([id])).toMatchObject([{ description: 'Short\nLong' }]);
+  });
+
   it('stores files with one name intact, one after the other, and others side by side', async () => {
     const files = await Promise.all(['a b.jpg', 'a-b.jpg', 'A b.JPG', 'a-b-1.jpg'].map((name) => photo(name)));
     proxy.reset();
@@ -111,10 +127,11 @@ describe.skipIf(lacksWordPress)("WordPress's media library", () => {
   });
 
   it('writes a gallery block that an author can save unchanged, and that WordPress renders', async () => {
-    const { data } = await upload(await photo('wall.jpg'), { alt: `צה"ל & it's` });
+    const { data } = await upload(await photo('wall.jpg', 2700), { alt: `צה"ל & it's` });
     const content = media.galleryMarkup!([data]);
     const saved = await wp.rest('POST', '/wp/v2/posts', { content }, 'author');
     expect(saved.content.raw).toBe(content);
+    expect(content).toMatch(/src="[^"]*wall-1024x\d+.jpg"/);
     expect(saved.content.rendered).toMatch(new RegExp(`wp-block-gallery.*data-id="${data.id}"`, 's'));
   });
 

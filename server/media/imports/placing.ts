@@ -2,6 +2,7 @@ import PQueue from 'p-queue';
 import type { JsonObject } from '../../common/json.ts';
 import { isRefusal, Problem } from '../../common/problem.ts';
 import type { Connection } from '../../sites/connection.ts';
+import type { MediaItem } from '../../sites/media-store.ts';
 import type { RecordId } from '../../sites/panel.ts';
 import { recordKey } from '../../sites/record-copies.ts';
 import { type Change, IS_UNSETTLED_SQL } from '../../writes/change.ts';
@@ -31,7 +32,7 @@ const STILL_OPEN = `write_id = ? AND ${IS_UNSETTLED_SQL}`;
 
 function galleryPlacement(gallery: Gallery, files: ImportFile[], hasSheet: boolean): Placement {
   const order = gallery.order ?? (hasSheet ? 'sheet' : 'time');
-  const row = (file: ImportFile): number => (order === 'sheet' && file.rows?.[0]?.row) || Number.MAX_SAFE_INTEGER;
+  const row = (file: ImportFile): number => (order === 'sheet' && file.rows?.[0]?.place) || Number.MAX_SAFE_INTEGER;
   const time = (file: ImportFile): string => (order !== 'name' && file.prepared?.takenAt) || '9';
   const pictures = files
     .filter((file) => file.prepared?.file.mimeType.startsWith('image/'))
@@ -42,8 +43,8 @@ function galleryPlacement(gallery: Gallery, files: ImportFile[], hasSheet: boole
 
 export function sheetPlacements({ sheet }: ImportChoices, files: ImportFile[]): Placement[] {
   const wishes = files
-    .flatMap((file) => (file.rows ?? []).flatMap(({ row, attach }) => (attach ? [{ file, row, attach }] : [])))
-    .sort((a, b) => a.row - b.row);
+    .flatMap((file) => (file.rows ?? []).flatMap(({ attach, ...at }) => (attach ? [{ ...at, file, attach }] : [])))
+    .sort((a, b) => a.place - b.place);
   const placements = new Map<string, Placement>();
   for (const { file, row, attach } of wishes) {
     const [panel, field] = [attach.panel || (sheet?.panel ?? ''), attach.field || sheet?.field];
@@ -163,7 +164,9 @@ export class Placing {
     const items = new Map(
       (await this.#connection.use((site) => site.media.read(files))).map((item) => [String(item.id), item]),
     );
-    const added = files.flatMap((id) => items.get(String(id)) ?? []).filter(({ url }) => !url || !text.includes(url));
+    const isShown = ({ url, pageUrl }: MediaItem): boolean =>
+      [url, pageUrl].some((each) => each && text.includes(each));
+    const added = files.flatMap((id) => items.get(String(id)) ?? []).filter((item) => !isShown(item));
     const markup = added.length > 0 && this.#connection.site.media.galleryMarkup?.(added);
     return markup ? { [field.name]: text ? `${text}\n\n${markup}` : markup } : undefined;
   }

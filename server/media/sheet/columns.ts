@@ -20,12 +20,13 @@ export type Columns = Partial<Record<SheetPart, number>>;
 /** The surer headings come first, and win when a sheet has two. */
 const HEADINGS: Record<SheetPart, string> = {
   file: 'file name, file, source file, image file, image name, photo name, path, image, photo, picture, name, שם קובץ, שם הקובץ, קובץ, שם תמונה, שם התמונה, תמונה, שם',
-  title: 'title, image title, headline, heading, כותרת, כותרת התמונה, כותרת תמונה',
-  description: 'description, caption, image description, תיאור, תאור, תיאור התמונה, תיאור תמונה, כיתוב, כתובית',
+  title: 'title, image title, photo title, headline, heading, כותרת, כותרת התמונה, כותרת תמונה',
+  description:
+    'description, caption, image description, photo description, image caption, photo caption, captions, תיאור, תאור, תיאור התמונה, תיאור תמונה, כיתוב, כיתוב תמונה, כיתוב התמונה, כיתוב לתמונה, כתובית',
   alt: 'alt text, alt, alternative text, alternate text, טקסט חלופי, טקסט אלטרנטיבי, תיאור חלופי, אלט',
   tags: 'tags, keywords, tag, keyword, תגיות, תגים, מילות מפתח',
   copyright:
-    'copyright, copyrights, credit, credits, photo credit, rights, photographer, זכויות יוצרים, זכויות, קרדיט, צילום, צלם, צלמת',
+    'copyright, copyrights, credit, credits, photo credit, rights, photographer, זכויות יוצרים, זכויות, קרדיט, קרדיט צילום, קרדיט צלם, שם הצלם, צילום, צלם, צלמת',
   panel: 'panel, post type, פאנל, פנל, סוג תוכן',
   record: 'record id, record, post id, מזהה רשומה, מספר רשומה, רשומה',
   field: 'field, field name, שדה, שם שדה, שם השדה',

@@ -1,5 +1,5 @@
 import { Problem, type ProblemData } from '../../common/problem.ts';
-import { lastPart, stemOf } from '../prepare/names.ts';
+import { extensionOf, hasMediaExtension, lastPart, stemOf } from '../prepare/names.ts';
 import { fold } from '../text.ts';
 import type { SheetRow } from './read-sheet.ts';
 
@@ -8,8 +8,11 @@ export type UnmatchedRow = { row: number; file: string; problem: ProblemData };
 /** Excel drops the zeros that lead a name made of digits. */
 const bareName = (path: string): string => stemOf(lastPart(path)).replace(/^0+(?=\d+$)/, '');
 
-/** From the strictest to the loosest, so that a.png and a.jpg can each have their own row. */
-const SPELLINGS: ((path: string) => string)[] = [(path) => path, stemOf, lastPart, bareName];
+const withFolder = (path: string): string => path.split('/').slice(-2).join('/');
+const pathOf = (name: string): string => fold(name).replaceAll('\\', '/').replace(/^\.\//, '');
+
+/** `name` is the path below the chosen folder. */
+type Named = { name: string; path: string };
 
 function unmatched({ row, file }: SheetRow, rivals: string[]): UnmatchedRow {
   const problem =
@@ -23,31 +26,69 @@ function unmatched({ row, file }: SheetRow, rivals: string[]): UnmatchedRow {
   return { row, file, problem: problem.toJSON() };
 }
 
-/** Gives each file its rows. A row that fits several files goes to none: a caption on the wrong photo is worse. */
-export function matchRows<File extends { name: string }>(
+/** For a row's text, the files that fit it. The strictest spelling goes first, so that a.png and a.jpg can each have a row. */
+function fileFinder<File extends Named>(files: File[]): (typed: string) => File[] {
+  const by = (
+    spell: (path: string) => string,
+    part: keyof Named,
+    among = files,
+  ): ((typed: string) => File[] | undefined) => {
+    const index = Map.groupBy(among, (file) => spell(pathOf(file[part])));
+    return (typed) => index.get(spell(typed));
+  };
+  const anywhere = [by(lastPart, 'name'), by(bareName, 'name')];
+  // The chosen folder itself may have been renamed or moved since the sheet was written, unlike those inside it.
+  const onTop = files.filter(({ name }) => !name.includes('/'));
+  const inFolder = [
+    by((path) => path, 'name'),
+    by(stemOf, 'name'),
+    by(withFolder, 'path'),
+    by((path) => withFolder(stemOf(path)), 'path'),
+    by(lastPart, 'name', onTop),
+    by(bareName, 'name', onTop),
+  ];
+  return (typed) => (typed.includes('/') ? inFolder : anywhere).map((find) => find(typed)).find(Boolean) ?? [];
+}
+
+/** In what a row's text departs from the file. Empty where it only says less. */
+function departure(typed: string, file: Named): string {
+  const path = pathOf(file.path);
+  const [own, said] = [path, typed].map((each) => withFolder(stemOf(each)).split('/').toReversed());
+  const parts = said!.map((part, at) => (part === own![at] ? '' : part));
+  const extension = hasMediaExtension(typed) && extensionOf(typed) !== extensionOf(path) ? extensionOf(typed) : '';
+  return [extension, ...parts].filter(Boolean).join('/');
+}
+
+/**
+ * Gives each file its rows. A caption on the wrong photo is worse than none, so a row that fits several files goes
+ * to none, and one that only resembles a file goes to it only if no other row has a claim.
+ */
+export function matchRows<File extends Named>(
   rows: SheetRow[],
   files: File[],
 ): { matched: Map<File, SheetRow[]>; unmatched: UnmatchedRow[] } {
-  const pathOf = (name: string): string => fold(name).replaceAll('\\', '/');
-  const indexes = SPELLINGS.map((spell) => Map.groupBy(files, (file) => spell(pathOf(file.name))));
-  const result = { matched: new Map<File, SheetRow[]>(), unmatched: [] as UnmatchedRow[] };
-  for (const row of rows) {
-    const path = pathOf(row.file);
-    // Without a folder, a name could mean the file of that name in any folder.
-    const levels = path.includes('/') ? [0, 1, 2, 3] : [2, 3];
-    const fitting = levels.map((level) => indexes[level]?.get(SPELLINGS[level]?.(path) ?? '')).find(Boolean) ?? [];
-    const exact = fitting.length > 1 ? fitting.filter((file) => file.name === row.file) : fitting;
-    const [file] = exact;
-    if (file && exact.length === 1) {
-      if (!result.matched.has(file)) result.matched.set(file, []);
-      result.matched.get(file)?.push(row);
-    } else
-      result.unmatched.push(
-        unmatched(
-          row,
-          fitting.slice(0, 3).map(({ name }) => name),
-        ),
-      );
+  const find = fileFinder(files);
+  const claims = rows.map((row) => {
+    const fitting = find(pathOf(row.file));
+    const [file, another] = fitting.length > 1 ? fitting.filter(({ name }) => name === row.file) : fitting;
+    return { row, fitting, file: another ? undefined : file };
+  });
+  const matched = new Map<File, SheetRow[]>();
+  for (const [file, own] of Map.groupBy(claims, (claim) => claim.file)) {
+    if (!file) continue;
+    const ways = Map.groupBy(
+      own.map(({ row }) => row),
+      (row) => departure(pathOf(row.file), file),
+    );
+    const best = ways.size === 1 ? [...ways.values()][0] : ways.get('');
+    if (best) matched.set(file, best);
   }
-  return result;
+  const taken = new Set([...matched.values()].flat());
+  const left = claims.filter(({ row }) => !taken.has(row));
+  return {
+    matched,
+    unmatched: left.map(({ row, fitting, file }) =>
+      unmatched(row, file ? [] : fitting.slice(0, 3).map(({ name }) => name)),
+    ),
+  };
 }

@@ -7,21 +7,25 @@ import { readTables, type Table } from './tables.ts';
 
 const ROWS_SEARCHED_FOR_HEADINGS = 30;
 const SAMPLE_ROWS = 5;
+/** What a formula shows where it found nothing. */
+const FORMULA_ERROR = /^#(N\/A|REF!|VALUE!|NAME\?|DIV\/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!)$/;
 
 export type SheetChoice = { path: string; encoding?: string; columns?: Columns };
 
 export type Attachment = { panel: string; record: RecordId; field: string };
 
-/** `row` is the number that a spreadsheet shows. */
-export type SheetRow = { row: number; file: string; caption: MediaCaption; attach?: Attachment };
+/** `row` is the number that a spreadsheet shows; `place` counts on through a workbook's tabs. */
+export type SheetRow = { row: number; place: number; file: string; caption: MediaCaption; attach?: Attachment };
 
 export type Sheet = { headings: string[]; columns: Columns; sample: string[][]; rows: SheetRow[] };
+
+type Headed = { table: Table; at: number };
 
 const filled = (cells: string[]): string[] => cells.filter((cell) => cell.trim());
 
 /** The row that reads most like headings, in whichever table; failing that, the first of the widest rows. */
-function findHeadings(tables: Table[]): { table: Table; at: number } | undefined {
-  let best: { table: Table; at: number; score: number } | undefined;
+function findHeadings(tables: Table[]): Headed | undefined {
+  let best: (Headed & { score: number }) | undefined;
   for (const table of tables) {
     for (const [at, cells] of table.rows.slice(0, ROWS_SEARCHED_FOR_HEADINGS).entries()) {
       const known = Object.keys(matchColumns(cells)).length;
@@ -49,8 +53,9 @@ function recordId(cell: string): RecordId {
   return /^\d{1,15}$/.test(digits) ? Number(digits) : cell;
 }
 
-function toRow(cells: string[], row: number, columns: Columns): SheetRow {
-  const cell = (part: SheetPart): string | undefined => plainText(cells[columns[part] ?? -1] ?? '') || undefined;
+function toRow(cells: string[], row: number, columns: Columns): Omit<SheetRow, 'place'> {
+  const cell = (part: SheetPart): string | undefined =>
+    plainText(cells[columns[part] ?? -1] ?? '').replace(FORMULA_ERROR, '') || undefined;
   const tags = cell('tags')?.split(/[,;\n]/);
   const parts = {
     title: cell('title'),
@@ -68,29 +73,45 @@ function toRow(cells: string[], row: number, columns: Columns): SheetRow {
   };
 }
 
-export async function readSheet(choice: SheetChoice): Promise<Sheet> {
-  const found = findHeadings(await readTables(choice.path, choice.encoding));
-  if (!found)
-    throw new Problem('sheet_empty', 'The sheet is empty. Give it a row of headings, then a row for each file.');
-  const { table, at } = found;
+function bodyOf({ table, at }: Headed): { cells: string[]; row: number }[] {
   if (table.cut) throw table.cut;
-  const headings = (table.rows[at] ?? []).map((heading) => heading.trim());
-  const columns = choice.columns ?? matchColumns(headings);
   const body = table.rows
     .map((cells, index) => ({ cells, row: index + 1 }))
     .filter(({ cells, row }) => row > at + 1 && filled(cells).length > 0);
-  const spilt = table.delimited && body.find(({ cells }) => filled(cells.slice(headings.length)).length > 0);
-  if (spilt) {
-    throw new Problem(
-      'sheet_row_too_long',
-      `Row ${spilt.row} of the sheet has more cells than there are headings, so a text was probably split at a comma. Put that text in quotation marks, or save the sheet as .xlsx.`,
-      { row: spilt.row },
-    );
-  }
+  const spilt = table.delimited && body.find(({ cells }) => filled(cells.slice(table.rows[at]?.length)).length > 0);
+  if (!spilt) return body;
+  throw new Problem(
+    'sheet_row_too_long',
+    `Row ${spilt.row} of the sheet has more cells than there are headings, so a text was probably split at a comma. Put that text in quotation marks, or save the sheet as .xlsx.`,
+    { row: spilt.row },
+  );
+}
+
+const headingsOf = ({ table, at }: Headed): string[] => (table.rows[at] ?? []).map((heading) => heading.trim());
+
+/** A workbook may have a tab for each day. One is read if it has the same headings, or known ones for a file and its words. */
+function rowsOfTab(tab: Headed, main: Pick<Sheet, 'headings' | 'columns'>): Omit<SheetRow, 'place'>[] {
+  const headings = headingsOf(tab);
+  const isAlike = headings.join('\t').trimEnd() === main.headings.join('\t').trimEnd();
+  const columns = isAlike ? main.columns : matchColumns(headings);
+  if (columns.file === undefined || (!isAlike && Object.keys(columns).length < 2)) return [];
+  return bodyOf(tab).map(({ cells, row }) => toRow(cells, row, columns));
+}
+
+export async function readSheet(choice: SheetChoice): Promise<Sheet> {
+  const tables = await readTables(choice.path, choice.encoding);
+  const found = findHeadings(tables);
+  if (!found)
+    throw new Problem('sheet_empty', 'The sheet is empty. Give it a row of headings, then a row for each file.');
+  const headings = headingsOf(found);
+  const columns = choice.columns ?? matchColumns(headings);
+  const tabs = found.table.delimited ? [found] : tables.flatMap((table) => findHeadings([table]) ?? []);
   return {
     headings,
     columns,
-    sample: body.slice(0, SAMPLE_ROWS).map(({ cells }) => cells),
-    rows: columns.file === undefined ? [] : body.map(({ cells, row }) => toRow(cells, row, columns)),
+    sample: bodyOf(found)
+      .slice(0, SAMPLE_ROWS)
+      .map(({ cells }) => cells),
+    rows: tabs.flatMap((tab) => rowsOfTab(tab, { headings, columns })).map((row, at) => ({ ...row, place: at + 1 })),
   };
 }

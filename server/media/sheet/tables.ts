@@ -1,89 +1,18 @@
 import { parse } from 'csv-parse/sync';
-import { unzipSync } from 'fflate';
 import { fileTypeFromBuffer } from 'file-type';
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
-import readWorkbook from 'read-excel-file/node';
 import { Problem } from '../../common/problem.ts';
-import { megabytes } from '../prepare/faults.ts';
 import { decodeText } from '../text.ts';
+import { MAX_SHEET_BYTES, refuseManyCells, tooLarge, unreadable } from './limits.ts';
+import { readTabs } from './workbook.ts';
 
-export const MAX_SHEET_BYTES = 30 * 2 ** 20;
-const MAX_UNPACKED_BYTES = 200 * 2 ** 20;
-/** Empty ones too, as far as the last row and column that hold anything. */
-const MAX_CELLS = 5_000_000;
-const MAX_ROWS = 500_000;
-/** The address of a workbook's cell that has content. */
-const FILLED_CELL = /<(?:\w+:)?c\s(?=[^<>]*[^/<>]>)[^<>]*?\br=["']([A-Z]+)(\d+)/g;
 const DELIMITERS = [',', ';', '\t', '|'];
 /** No language writes so: a Latin word that runs on into another script, or three accented letters in a row. */
 const GIBBERISH = /[a-z][\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Cyrillic}]|[À-ÿ]"?[À-ÿ]"?[À-ÿ]/u;
 
 /** One way to read a file: a tab of a workbook, or text split at one delimiter. `cut` is why it stops early. */
 export type Table = { rows: string[][]; delimited: boolean; cut?: Problem };
-
-function tooLarge(): Problem {
-  const limit = megabytes(MAX_SHEET_BYTES);
-  return new Problem('sheet_too_large', `The sheet is too large (the limit is ${limit}). Save only the captions.`, {
-    limit,
-  });
-}
-
-function refuseManyCells(rows: number, cells: number): void {
-  if (rows <= MAX_ROWS && cells <= MAX_CELLS) return;
-  throw new Problem(
-    'sheet_too_many_cells',
-    `The sheet reaches past ${MAX_ROWS} rows or ${MAX_CELLS} cells, perhaps because of a stray cell far from the rest. Copy the captions into a new sheet.`,
-    { rows: MAX_ROWS, cells: MAX_CELLS },
-  );
-}
-
-function unreadable(): Problem {
-  return new Problem(
-    'sheet_unreadable',
-    'The sheet is damaged, protected by a password, or in a format that is not read here (such as .xls, .ods or .numbers). Save it as .xlsx or CSV.',
-  );
-}
-
-function cellText(cell: unknown): string {
-  if (cell instanceof Date)
-    return cell
-      .toISOString()
-      .replace(/T00:00:00.000Z$|\.000Z$/, '')
-      .replace('T', ' ');
-  return typeof cell === 'string' ? cell : (JSON.stringify(cell ?? undefined) ?? '');
-}
-
-/** The reader fills in every cell up to the farthest one, so a tiny file can take any amount of memory. */
-function refuseVastWorkbook(bytes: Buffer): void {
-  let [unpacked, allRows, allCells] = [0, 0, 0];
-  const parts = unzipSync(bytes, {
-    filter({ name, originalSize }) {
-      if ((unpacked += originalSize) > MAX_UNPACKED_BYTES) throw tooLarge();
-      return name.endsWith('.xml');
-    },
-  });
-  for (const part of Object.values(parts)) {
-    let [rows, columns] = [0, 0];
-    for (const [, letters = '', row] of new TextDecoder().decode(part).matchAll(FILLED_CELL)) {
-      const column = letters.split('').reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
-      [rows, columns] = [Math.max(rows, Number(row)), Math.max(columns, column)];
-    }
-    refuseManyCells((allRows += rows), (allCells += rows * columns));
-  }
-}
-
-async function workbookTables(bytes: Buffer): Promise<Table[]> {
-  try {
-    refuseVastWorkbook(bytes);
-    return (await readWorkbook(bytes)).map(({ data }) => ({
-      rows: data.map((row) => row.map(cellText)),
-      delimited: false,
-    }));
-  } catch (error) {
-    throw error instanceof Problem ? error : unreadable();
-  }
-}
 
 /** Excel saves every row that was ever formatted, up to a million of them, as bare delimiters. */
 function withoutBlankEnd(text: string): string {
@@ -125,7 +54,8 @@ export async function readTables(path: string, encoding?: string): Promise<Table
   if ((await stat(path)).size > MAX_SHEET_BYTES) throw tooLarge();
   const bytes = await readFile(path);
   const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
-  if (type && ['xlsx', 'xlsm', 'zip'].includes(type.ext)) return workbookTables(bytes);
+  if (type && ['xlsx', 'xlsm', 'zip'].includes(type.ext))
+    return (await readTabs(bytes)).map((rows) => ({ rows, delimited: false }));
   if (type && /^(application|image)\//.test(type.mime)) throw unreadable();
   const text = withoutBlankEnd(await decodeText(bytes, encoding));
   refuseVastText(text);
@@ -139,3 +69,5 @@ export async function readTables(path: string, encoding?: string): Promise<Table
     splitText(text, delimiter),
   );
 }
+
+export { MAX_SHEET_BYTES };

@@ -1,9 +1,11 @@
 import { escapeUTF8 } from 'entities';
 import type { MediaItem } from '../media-store.ts';
 
-function imageBlock({ id, url = '', alt = '' }: MediaItem): string {
-  const image = `<img src="${escapeUTF8(url)}" alt="${escapeUTF8(alt)}" class="wp-image-${Number(id)}" />`;
-  return `<!-- wp:image {"id":${Number(id)},"linkDestination":"none"} -->\n<figure class="wp-block-image">${image}</figure>\n<!-- /wp:image -->`;
+/** At the block editor's default size, since a camera's originals would make a page of hundreds of megabytes. */
+function imageBlock({ id, url = '', pageUrl, alt = '' }: MediaItem): string {
+  const size = pageUrl ? 'large' : 'full';
+  const image = `<img src="${escapeUTF8(pageUrl ?? url)}" alt="${escapeUTF8(alt)}" class="wp-image-${Number(id)}" />`;
+  return `<!-- wp:image {"id":${Number(id)},"sizeSlug":"${size}","linkDestination":"none"} -->\n<figure class="wp-block-image size-${size}">${image}</figure>\n<!-- /wp:image -->`;
 }
 
 /** The block editor's own gallery block. */

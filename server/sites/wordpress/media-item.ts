@@ -1,6 +1,7 @@
+import { decodeHTML } from 'entities';
 import { unescape } from 'node:querystring';
 import { asObject, asText, type Json, type JsonObject } from '../../common/json.ts';
-import type { MediaItem } from '../media-store.ts';
+import type { MediaCaption, MediaItem } from '../media-store.ts';
 import { plainText } from './text.ts';
 
 export const MEDIA_ROUTE = '/wp/v2/media';
@@ -12,7 +13,15 @@ const asCount = (value: Json | undefined): number | undefined => Number(value) |
 /** Other people's files are shown to an author only as rendered. */
 function captionPart(value: Json | undefined): string | undefined {
   const { raw, rendered } = asObject(value);
-  return (typeof raw === 'string' ? raw : plainText(rendered)) || undefined;
+  return (typeof raw === 'string' ? decodeHTML(raw) : plainText(rendered)) || undefined;
+}
+
+/** WordPress takes these for HTML, and from an administrator it takes scripts too. */
+const asHtml = (text?: string): string | undefined => text?.replaceAll(/<(?=[a-z/!?])/gi, '&lt;');
+
+/** The caption is what visitors see. Left out, it would be taken from inside the photo, whatever the sheet says. */
+export function toSiteFields({ title, description, alt }: MediaCaption): Record<string, string | undefined> {
+  return { title: asHtml(title), caption: asHtml(description), description: asHtml(description), alt_text: alt };
 }
 
 /** Describes the file as it was uploaded, which WordPress keeps beside a scaled or rotated copy. */
@@ -23,6 +32,8 @@ export function toMediaItem(item: JsonObject): MediaItem {
   const url = original ? served.slice(0, served.lastIndexOf('/') + 1) + original : served;
   const sizes = asObject(details.sizes);
   const isImage = asText(item.mime_type).startsWith('image/');
+  // As rendered, a description is mostly the picture's own markup.
+  const descriptions = new Set([captionPart(item.caption), captionPart({ raw: asObject(item.description).raw })]);
   return {
     id: Number(item.id),
     name: unescape(url.slice(url.lastIndexOf('/') + 1).split('?')[0]!),
@@ -32,9 +43,10 @@ export function toMediaItem(item: JsonObject): MediaItem {
     height: asCount(details.height),
     url,
     thumbnailUrl: asText(asObject(sizes.medium ?? sizes.thumbnail).source_url) || (isImage ? served : undefined),
+    pageUrl: asText(asObject(sizes.large).source_url) || undefined,
     modifiedAt: item.modified_gmt ? `${asText(item.modified_gmt)}Z` : undefined,
     title: captionPart(item.title),
-    description: (asText(asObject(item.description).raw) || undefined) ?? captionPart(item.caption),
+    description: [...descriptions].filter(Boolean).join('\n') || undefined,
     alt: asText(item.alt_text) || undefined,
   };
 }

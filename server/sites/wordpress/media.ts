@@ -1,5 +1,5 @@
 import { batches } from '../../common/batches.ts';
-import { asObject } from '../../common/json.ts';
+import { asObject, asText } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { failedWrite } from '../http/failures.ts';
 import type { MediaItem, MediaStore } from '../media-store.ts';
@@ -98,6 +98,16 @@ export function createMediaStore(
       const url = size === 'thumbnail' ? item.thumbnailUrl : item.url;
       if (!url) throw new Problem('no_preview', `WordPress has no picture of "${item.name}".`, { name: item.name });
       return api.http.download(uncachedAddress({ id: item.id, url }));
+    },
+
+    async readSiteFields(id) {
+      const item = await api.get(`${MEDIA_ROUTE}/${Number(id)}`, {
+        context: 'edit',
+        _fields: 'title,caption,description,alt_text',
+      });
+      return Object.fromEntries(
+        Object.entries(item).map(([name, value]) => [name, asText(asObject(value).raw ?? value)]),
+      );
     },
 
     findUses: usesFinder(api, () => catalogue(RIGHTS_KEPT_MS), read),

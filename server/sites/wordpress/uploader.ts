@@ -8,7 +8,7 @@ import { failedWrite } from '../http/failures.ts';
 import type { SiteRequest } from '../http/site-http.ts';
 import type { MediaCaption, StagedFile } from '../media-store.ts';
 import type { Outcome } from '../operation.ts';
-import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
+import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem, toSiteFields } from './media-item.ts';
 import { type Answer, type RestApi, errorCode } from './rest-api.ts';
 import { unreadableAnswer } from './sender.ts';
 
@@ -122,7 +122,7 @@ export class Uploader {
       const message = `"${file.name}" was moved or changed before it could be sent. Check the file, then try again.`;
       return { state: 'refused', problem: new Problem('file_changed', message, { name: file.name }) };
     }
-    const fields = { title: caption.title, description: caption.description, alt_text: caption.alt };
+    const fields = file.siteFields ?? toSiteFields(caption);
     const form = asForm(file, () => createReadStream(file.path), fields, onProgress);
     const post = (): Promise<Answer> => this.#api.write(MEDIA_ROUTE, { _fields: ITEM_FIELDS }, form);
     let answer = await post();
