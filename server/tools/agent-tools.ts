@@ -1,16 +1,19 @@
 import { z } from 'zod';
 import { MAX_PLAYBOOK_LENGTH } from '../agents/memory.ts';
 import type { JsonObject } from '../common/json.ts';
-import { anyValue, count, jsonOrText, panel, recordId } from './inputs.ts';
+import { anyValue, count, listOf, panel, recordId, textOrNumber } from './inputs.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 
 const RECALLED_AT_ONCE = 50;
 
-const key = z.string().min(1).max(190);
+const key = textOrNumber(z.string().min(1).max(190));
 const note = anyValue
-  .transform((value) => (typeof value === 'string' ? value : JSON.stringify(value)))
+  .transform((value) => (typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value)))
   .pipe(z.string().max(5000))
   .meta({ type: 'string' });
+
+// Many clients send null for what they leave out, and reading a note must not replace it.
+const noteIfAny = z.preprocess((value) => value ?? undefined, note.optional()).optional();
 
 function remember(name: string, value: string, { services, agent, dryRun }: ToolCall): JsonObject {
   if (!dryRun) services.memory.set(agent.id, 'work', name, value);
@@ -50,7 +53,7 @@ const recall = defineTool({
   description: 'Reads your notes: one by key, or the latest by prefix.',
   effect: 'note',
   input: z
-    .strictObject({ key: key.optional(), prefix: z.string().max(190).optional(), value: note.optional() })
+    .strictObject({ key: key.optional(), prefix: z.string().max(190).optional(), value: noteIfAny })
     .refine((input) => input.value === undefined || input.key !== undefined, 'a value needs a key'),
   run(input, call) {
     const { memory } = call.services;
@@ -81,7 +84,7 @@ const claimItems = defineTool({
   effect: 'note',
   input: z.strictObject({
     panel,
-    ids: jsonOrText(z.array(recordId).min(1).max(200)),
+    ids: listOf(z.array(recordId).min(1).max(200)),
     minutes: count(1, 120).optional(),
   }),
   async run(input, call) {

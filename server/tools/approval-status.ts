@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { JsonObject } from '../common/json.ts';
 import { type Change, STATUSES, type Write } from '../writes/change.ts';
-import { WRITE_COLUMNS } from '../writes/write-store.ts';
-import { count, jsonOrText } from './inputs.ts';
+import { WRITE_COLUMNS } from '../writes/write-reader.ts';
+import { count, listOf, wordOf } from './inputs.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 import { shortened, verificationOf } from './write-answers.ts';
 
@@ -49,13 +49,13 @@ export const approvalStatus = defineTool({
     "What became of your writes, newest first, with reviewers' reasons and final ids. Give approval ids, or since (an ISO time) and status.",
   effect: 'read',
   input: z.strictObject({
-    ids: jsonOrText(z.array(count(1, Number.MAX_SAFE_INTEGER)).max(WRITES_AT_ONCE)).optional(),
+    ids: listOf(z.array(count(1, Number.MAX_SAFE_INTEGER)).max(WRITES_AT_ONCE)).optional(),
     since: z
       .string()
       .transform(Date.parse)
       .pipe(z.number({ error: 'must be a time such as 2027-01-02T09:00:00Z' }))
       .optional(),
-    status: z.enum(STATUSES).optional(),
+    status: wordOf(STATUSES),
     before_id: count(1, Number.MAX_SAFE_INTEGER).optional(),
   }),
   run(input, call) {

@@ -25,7 +25,10 @@ const FLAG_SPELLINGS = new Map<unknown, boolean>([
   ['false', false],
 ]);
 
-export const flag = z.preprocess((value) => FLAG_SPELLINGS.get(value) ?? value, z.boolean());
+export const flag = z.preprocess(
+  (value) => FLAG_SPELLINGS.get(typeof value === 'string' ? value.toLowerCase() : value) ?? value,
+  z.boolean(),
+);
 
 export function jsonOrText<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
   return z.preprocess((value, context) => {
@@ -38,6 +41,26 @@ export function jsonOrText<Schema extends z.ZodType>(schema: Schema): z.ZodType<
       return z.NEVER;
     }
   }, schema);
+}
+
+/** Also one item alone, and items with commas between them. */
+export function listOf<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
+  return z.preprocess((value) => {
+    if (typeof value === 'number') return [value];
+    if (typeof value !== 'string' || /^\s*\[/.test(value)) return value;
+    return value.split(',').flatMap((item) => item.trim() || []);
+  }, jsonOrText(schema));
+}
+
+/** A year or a price is often sent without its quotes. */
+export function textOrNumber(schema: z.ZodString): z.ZodType<string> {
+  return z.preprocess((value) => (typeof value === 'number' ? String(value) : value), schema);
+}
+
+/** Empty text stands for none. */
+export function wordOf<Word extends string>(words: readonly Word[]): z.ZodType<Word | undefined> {
+  const lowered = (value: unknown): unknown => (typeof value === 'string' ? value.toLowerCase() || undefined : value);
+  return z.preprocess(lowered, z.enum(words).optional()).optional();
 }
 
 export const recordId = z

@@ -14,11 +14,14 @@ import {
   flag,
   jsonObject,
   jsonOrText,
+  listOf,
   panel,
   params,
   recordId,
   scalarText,
   subPage,
+  textOrNumber,
+  wordOf,
 } from './inputs.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 
@@ -91,17 +94,12 @@ const listRows = defineTool({
   input: z.strictObject({
     panel,
     pgnm: count(1, 10_000_000).optional(),
-    q: z.string().max(1000).or(z.number().transform(String)).optional(),
+    q: textOrNumber(z.string().max(1000)).optional(),
     filters: jsonOrText(
       jsonObject.pipe(z.record(z.string(), z.union([scalarText, z.array(scalarText).max(200)]))),
     ).optional(),
     order_by: z.string().max(100).optional(),
-    order_dir: z
-      .preprocess(
-        (value) => (typeof value === 'string' ? value.toLowerCase() || undefined : value),
-        z.enum(['asc', 'desc']).optional(),
-      )
-      .optional(),
+    order_dir: wordOf(['asc', 'desc']),
     page: z
       .unknown()
       .refine((value) => !/^\d+$/.test(String(value)), 'names a sub-page; the page number is pgnm')
@@ -135,7 +133,7 @@ const listRows = defineTool({
       page.rows.map((row) => [recordKey(opened, row.id), row.cells]),
     );
     const rows = page.rows.map(({ id, cells, actions }) => {
-      const pending = views.unsettled(recordKey(opened, id)).map((change) => change.writeId);
+      const pending = views.unsettledWrites(recordKey(opened, id));
       return Object.assign({ id }, cells, { id, actions, pending_writes: pending.length > 0 ? pending : undefined });
     });
     const queued = views
@@ -159,12 +157,7 @@ const getRecord = defineTool({
   input: z.strictObject({
     panel,
     id: recordId,
-    fields: z
-      .preprocess(
-        (value) => (typeof value === 'string' ? value.split(',').map((name) => name.trim()) : value),
-        z.array(z.string()).max(500),
-      )
-      .optional(),
+    fields: listOf(z.array(z.string()).max(500)).optional(),
     page: subPage,
     form_page: subPage,
     params,

@@ -6,7 +6,18 @@ import type { Change } from '../writes/change.ts';
 import { requireEditable, requireForm } from '../writes/panel-rules.ts';
 import { locateEdits } from '../writes/text-spans.ts';
 import { fieldsOf } from '../writes/values.ts';
-import { addressOf, anyValue, flag, jsonObject, jsonOrText, panel, params, recordId, subPage } from './inputs.ts';
+import {
+  addressOf,
+  anyValue,
+  flag,
+  jsonObject,
+  jsonOrText,
+  panel,
+  params,
+  recordId,
+  subPage,
+  textOrNumber,
+} from './inputs.ts';
 import { defineTool } from './tool.ts';
 
 const MAX_BATCH = 50;
@@ -75,7 +86,7 @@ const setField = defineTool({
     const options = { via: 'column', allowShrink: input.allow_shrink } as const;
     if (!input.records) return planner.update(address, input.id ?? '', { [input.field]: input.value }, options);
     const [opened] = await planner.withPanel(address, (found) => requireEditable(found, [input.field]));
-    await planner.preload(
+    await planner.records.preload(
       opened,
       input.records.map(({ id }) => id),
     );
@@ -120,7 +131,7 @@ const editText = defineTool({
     field: z.string().min(1),
     edits: jsonOrText(
       z
-        .array(z.strictObject({ find: z.string().min(1), replace: z.string() }))
+        .array(z.strictObject({ find: textOrNumber(z.string().min(1)), replace: textOrNumber(z.string()) }))
         .min(1)
         .max(MAX_EDITS),
     ),

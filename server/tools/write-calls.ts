@@ -9,7 +9,6 @@ import type { Services } from './services.ts';
 import type { ToolCall, WriteTool } from './tool.ts';
 import { dryRunAnswer, outcomeAnswer, queuedAnswer, REPEATED } from './write-answers.ts';
 
-/** An agent's parallel calls on one record take turns by planning again. */
 const MAX_PLANNINGS = 100;
 const STORED_ARGUMENT_CHARACTERS = 1_000_000;
 
@@ -22,6 +21,8 @@ export interface WriteRequest {
   reason?: string;
 }
 
+type Planned = { planned: JsonObject; writeId?: number };
+
 type Stored = { data: JsonObject } | ProblemData;
 
 function unpack(answer: Stored): JsonObject {
@@ -29,11 +30,19 @@ function unpack(answer: Stored): JsonObject {
   throw Problem.from(answer);
 }
 
+function tooSlow(): Problem {
+  return new Problem(
+    'too_slow',
+    'Nothing was written: the site was too slow to prepare this in time. Try again, with fewer records at once.',
+  );
+}
+
 /** Takes a call of a write tool onto the write road, exactly once however often it arrives. */
 export class WriteCalls {
   readonly #services: Services;
   readonly #ledger: Ledger;
   readonly #underWay = new Map<string, Promise<unknown>>();
+  readonly #lastTurns = new Map<number, Promise<unknown>>();
 
   constructor(services: Services) {
     this.#services = services;
@@ -80,30 +89,44 @@ export class WriteCalls {
   }
 
   async #planAndSubmit(request: WriteRequest, call: ToolCall, argumentsHash: string): Promise<JsonObject> {
-    const { writes } = this.#services;
-    for (let attempt = 0; attempt < MAX_PLANNINGS && !call.signal.aborted; attempt++) {
-      const reviewed = call.agent.mode === 'approve_writes';
-      const planner = writes.planner(call.connection, {
-        caller: call,
-        dryRun: call.dryRun,
-        mayProbe: call.mayProbe,
-        reviewed,
-      });
-      const planned = (await request.tool.plan(request.input, planner, call)) ?? {};
-      await planner.finish();
-      if (planner.simulated)
-        return dryRunAnswer(
-          planner.drafts.map((draft) => draft.plan),
-          planned,
-        );
-      if (planner.drafts.length === 0) return planned;
-      if (!planner.isCurrent() || call.signal.aborted) continue;
-      return this.#answer(request, call, this.#submit(request, call, planner, argumentsHash), planned);
-    }
-    throw new Problem(
-      'too_slow',
-      'Nothing was written: the site was too slow to prepare this in time. Try again, with fewer records at once.',
+    const attempt = (): Promise<Planned | undefined> => this.#attempt(request, call, argumentsHash);
+    const { planned, writeId } = (await attempt()) ?? (await this.#inTurn(call, attempt));
+    return writeId === undefined ? planned : this.#answer(request, call, writeId, planned);
+  }
+
+  /** An agent's calls that overtook one another plan again one at a time, or each round would let only one through. */
+  #inTurn({ agent }: ToolCall, attempt: () => Promise<Planned | undefined>): Promise<Planned> {
+    const keepTrying = async (): Promise<Planned> => {
+      for (let count = 0; count < MAX_PLANNINGS; count++) {
+        const result = await attempt();
+        if (result) return result;
+      }
+      throw tooSlow();
+    };
+    const turn = (this.#lastTurns.get(agent.id) ?? Promise.resolve()).then(keepTrying);
+    this.#lastTurns.set(
+      agent.id,
+      turn.catch(() => undefined),
     );
+    return turn;
+  }
+
+  /** Undefined where another of the agent's calls has changed what this one was planned on. */
+  async #attempt(request: WriteRequest, call: ToolCall, argumentsHash: string): Promise<Planned | undefined> {
+    if (call.signal.aborted) throw tooSlow();
+    const planner = this.#services.writes.planner(call.connection, {
+      caller: call,
+      dryRun: call.dryRun,
+      mayProbe: call.mayProbe,
+      reviewed: call.agent.mode === 'approve_writes',
+    });
+    const planned = (await request.tool.plan(request.input, planner, call)) ?? {};
+    await planner.finish();
+    const plans = planner.drafts.map((draft) => draft.plan);
+    if (planner.simulated) return { planned: dryRunAnswer(plans, planned) };
+    if (plans.length === 0) return { planned };
+    if (!planner.isCurrent() || call.signal.aborted) return undefined;
+    return { planned, writeId: this.#submit(request, call, planner, argumentsHash) };
   }
 
   #submit(

@@ -19,6 +19,7 @@ interface Mention {
   plan: PlannedChange;
   field: Field;
   id: RecordId;
+  isNew: boolean;
 }
 
 /** Titles by id, and whether an id that is not among them can be said not to exist. */
@@ -59,11 +60,12 @@ async function nameIds(parts: RoadParts, connection: Connection, planned: Record
     [...fieldsOf(panel.schema).values()]
       .filter((field) => field.references || field.type === 'file' || field.type === 'gallery')
       .filter((field) => field.name in plan.after || plan.operation.kind === 'delete')
-      .flatMap((field) =>
-        [...new Set([...idsIn(plan.before[field.name]), ...idsIn(plan.after[field.name])])]
+      .flatMap((field) => {
+        const held = new Set(idsIn(plan.before[field.name]));
+        return [...held.union(new Set(idsIn(plan.after[field.name])))]
           .filter((id) => id !== 0 && id !== '' && id !== '0' && !plan.shown[field.name]?.names?.[id])
-          .map((id) => ({ plan, field, id })),
-      ),
+          .map((id) => ({ plan, field, id, isNew: !held.has(id) }));
+      }),
   );
   for (const mention of mentions) {
     const maker = isPlaceholder(mention.id) ? parts.writes.makerOf(mention.id) : undefined;
@@ -77,10 +79,10 @@ async function nameIds(parts: RoadParts, connection: Connection, planned: Record
     [...sources].map(async ([source, group]) => {
       const { titles, complete } = await lookUp(connection, source, [...new Set(group.map(({ id }) => id))]);
       for (const mention of group) {
-        const { plan, field, id } = mention;
+        const { field, id, isNew } = mention;
         const title = titles.get(String(id));
         if (title !== undefined) giveName(mention, title);
-        else if (complete && !field.referencesOthers && !idsIn(plan.before[field.name]).includes(id)) {
+        else if (complete && !field.referencesOthers && isNew) {
           const advice = source === '' ? 'search_media' : `list_rows on "${source}"`;
           throw new Problem(
             'validation_failed',

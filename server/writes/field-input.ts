@@ -7,6 +7,7 @@ import { fieldsOf, isEmpty, writableNames } from './values.ts';
 
 const MAX_OPTIONS_NAMED = 40;
 const MAX_TEXT_LENGTH = 10_000_000;
+const MAX_LIST_LENGTH = 10_000;
 const TRUE_SPELLINGS = new Set(['true', '1']);
 const FALSE_SPELLINGS = new Set(['false', '0', '']);
 
@@ -29,6 +30,11 @@ function toStorageId(value: Json): RecordId {
   return id;
 }
 
+function bounded(list: Json[]): Json[] {
+  if (list.length > MAX_LIST_LENGTH) throw new Invalid(`takes ${MAX_LIST_LENGTH} items at most`);
+  return list;
+}
+
 function toGalleryEdit(value: Json): GalleryEdit {
   const parts = Array.isArray(value) ? { add: value } : value;
   const shape = 'takes [ids] to add, or {add, remove, order} with lists of storage ids';
@@ -36,7 +42,7 @@ function toGalleryEdit(value: Json): GalleryEdit {
     throw new Invalid(shape);
   const list = (ids: Json | undefined): RecordId[] => {
     if (ids != null && !Array.isArray(ids)) throw new Invalid(shape);
-    return (ids ?? []).map(toStorageId);
+    return bounded(ids ?? []).map(toStorageId);
   };
   return { add: list(parts.add), remove: list(parts.remove), order: list(parts.order) };
 }
@@ -101,7 +107,7 @@ function toValue(field: Field, value: Json): Json {
   if (!field.multiple || field.type === 'widget' || field.type === 'json') return toSingle(field, value);
   if (isEmpty(value)) return [];
   if (isObject(value)) throw new Invalid('takes the whole new list, with those to keep');
-  return (Array.isArray(value) ? value : [value]).map((item) => toSingle(field, item));
+  return bounded(Array.isArray(value) ? value : [value]).map((item) => toSingle(field, item));
 }
 
 /** Also `image_sid` for `image`, `{meta: {price}}` for `meta.price`, and a compound field's own parts. */

@@ -5,21 +5,21 @@ import { unknownName } from '../common/suggest.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { MediaCaption, StagedFile } from '../sites/media-store.ts';
 import type { Caution, RecordOperation } from '../sites/operation.ts';
-import type { Panel, PanelAddress, RecordId, SiteRecord } from '../sites/panel.ts';
+import type { Panel, PanelAddress, RecordId } from '../sites/panel.ts';
 import { recordKey } from '../sites/record-copies.ts';
 import { annotate, type RecordPlan } from './annotate.ts';
-import { changedOnSite } from './baseline.ts';
-import { type TextSpan, UNSETTLED } from './change.ts';
+import { type PlannedChange, type TextSpan, UNSETTLED } from './change.ts';
 import { dependenciesOf } from './dependencies.ts';
 import { checkedFields } from './field-input.ts';
+import { LoadedRecords } from './loaded-records.ts';
 import { requireDeletable, requireEditable, requireForm } from './panel-rules.ts';
 import type { RoadParts } from './parts.ts';
 import { isPlaceholder, isSimulatedId, placeholdersIn, toRecordId } from './placeholders.ts';
 import { fileKey, planCall, planFileRemoval, planUpload, planWithoutFields } from './plan-file.ts';
+import { planOnView } from './plan-on-view.ts';
 import { planRecordChange } from './plan-record.ts';
-import { recordNotFound, type RecordView, RecordViews, withChange } from './record-views.ts';
+import { type RecordView, RecordViews } from './record-views.ts';
 import { applySpans } from './text-spans.ts';
-import { writableNames } from './values.ts';
 import type { Draft } from './write-store.ts';
 
 export interface PlannerOptions {
@@ -29,13 +29,6 @@ export interface PlannerOptions {
   mayProbe?: boolean;
   /** A person will review it, so it may be planned while the site is down. */
   reviewed?: boolean;
-}
-
-/** A record that was read from the site for this write. */
-export interface FreshRecord {
-  record: SiteRecord;
-  askedAt: number;
-  arrivedAt: number;
 }
 
 export interface UpdateOptions {
@@ -54,13 +47,12 @@ export class Planner {
   foldKey: string | undefined;
   /** The write's title, where that of its first change will not do. */
   title: string | undefined;
-  readonly fresh = new Map<string, FreshRecord>();
+  readonly records: LoadedRecords;
   readonly #parts: RoadParts;
   readonly #connection: Connection;
   readonly #options: PlannerOptions;
   readonly #views: RecordViews;
-  readonly #loaded = new Map<string, RecordView | undefined>();
-  readonly #revisions = new Map<string, string>();
+  readonly #draftsOn = new Map<string, Draft[]>();
   readonly #refreshed = new Set<string>();
   readonly #recordPlans: RecordPlan[] = [];
 
@@ -69,6 +61,7 @@ export class Planner {
     this.#connection = connection;
     this.#options = options;
     this.#views = new RecordViews(parts, connection, options.caller, options.dryRun);
+    this.records = new LoadedRecords(this.#views, options.reviewed ?? false);
   }
 
   /** A dry run, or a call that builds on one. */
@@ -91,44 +84,14 @@ export class Planner {
     }
   }
 
-  /** Reads many records in one go, ahead of changing them one by one. */
-  async preload(panel: Panel, ids: RecordId[]): Promise<void> {
-    const wanted = [...new Set(ids.map(toRecordId))].filter((id) => !this.#loaded.has(recordKey(panel, id)));
-    for (const id of wanted) this.#revisions.set(recordKey(panel, id), this.#views.revision(recordKey(panel, id)));
-    const askedAt = performance.now();
-    const views = await this.#views.load(panel, wanted, this.#options.reviewed ?? false);
-    for (const id of wanted) {
-      const view = views.get(String(id));
-      this.#loaded.set(recordKey(panel, id), view);
-      if (view?.stored && !view.copiedAt)
-        this.fresh.set(view.key, { record: view.stored, askedAt, arrivedAt: performance.now() });
-    }
-  }
-
-  /** Takes a record that the caller has just read from the site. */
-  adopt(panel: Panel, stored: SiteRecord): RecordView {
-    const view = this.#views.of(panel, stored.id, stored);
-    this.#revisions.set(view.key, this.#views.revision(view.key));
-    this.#loaded.set(view.key, view);
-    return view;
-  }
-
   /** The record with the agent's own queued changes on top. */
   async view(panel: Panel, typedId: RecordId): Promise<RecordView> {
-    const own = this.drafts.find(
-      (draft) => draft.recordKey === recordKey(panel, typedId) && draft.plan.placeholder === typedId,
-    );
-    if (own)
-      return {
-        id: typedId,
-        key: own.recordKey,
-        earlier: [],
-        record: { id: typedId, title: own.plan.title, values: own.plan.after, cells: {} },
-      };
-    const id = this.#views.ids.ofRecord(panel, typedId);
-    await this.preload(panel, [id]);
-    const view = this.#loaded.get(recordKey(panel, id));
-    if (!view) throw recordNotFound(panel, id);
+    const [own] = this.#draftsOn.get(recordKey(panel, typedId)) ?? [];
+    if (own?.plan.placeholder === typedId) {
+      const record = { id: typedId, title: own.plan.title, values: own.plan.after, cells: {} };
+      return { id: typedId, key: own.recordKey, earlier: [], record };
+    }
+    const view = await this.records.view(panel, this.#views.ids.ofRecord(panel, typedId));
     const deletion = view.earlier.find((change) => change.plan.operation.kind === 'delete');
     if (!deletion) return view;
     throw new Problem(
@@ -145,7 +108,7 @@ export class Planner {
       operation: { kind: 'insert', address, fields: this.#views.ids.inFields(panel, typed) },
     });
     const id = this.#views.ids.issue(plan);
-    this.drafts.push({ plan, recordKey: recordKey(panel, id), needs: [] });
+    this.#addDraft(recordKey(panel, id), plan, []);
     this.#recordPlans.push({ panel, plan });
     return id;
   }
@@ -242,7 +205,7 @@ export class Planner {
       .flatMap(({ plan }) => placeholdersIn(plan))
       .flatMap((id) => this.#parts.writes.makerOf(id) ?? []);
     const makersHold = makers.every((maker) => UNSETTLED.includes(maker.status));
-    return makersHold && [...this.#revisions].every(([key, revision]) => this.#views.revision(key) === revision);
+    return makersHold && this.records.areCurrent();
   }
 
   #addRecordChange(
@@ -251,29 +214,16 @@ export class Planner {
     operation: RecordOperation,
     spans?: Record<string, TextSpan[]>,
   ): void {
-    const title = view.record.title || `${panel.address.panel} ${view.id}`;
-    // With no copy, what the agent saw in a list is all that there is to hold the write to.
-    const record = {
-      ...view.record,
-      title,
-      cells: view.unread && view.earlier.length === 0 ? (this.#views.seen(view)?.cells ?? {}) : view.record.cells,
-    };
-    const plan = planRecordChange(this.#connection.site, { panel, operation, record, spans, unseen: !view.stored });
-    const checked = plan.wholeForm ? writableNames(panel.schema) : Object.keys(plan.after);
-    const conflicts = this.#views.changedSinceRead(view, plan, checked);
-    if (conflicts.length > 0) throw changedOnSite(title, conflicts);
-    if (view.copiedAt) {
-      const detail = new Date(view.copiedAt).toISOString();
-      plan.cautions.push({
-        code: 'dated_copy',
-        message: `The site is out of reach; this was planned on a copy from ${detail}.`,
-        detail,
-      });
-    }
-    plan.unread = view.unread || undefined;
-    const sameRecord = this.drafts.filter((draft) => draft.recordKey === view.key);
-    this.drafts.push({ plan, recordKey: view.key, needs: [...dependenciesOf(plan, view.earlier), ...sameRecord] });
+    const plan = planOnView(this.#connection.site, this.#views, view, { panel, operation, spans });
+    this.#addDraft(view.key, plan, dependenciesOf(plan, view.earlier));
     this.#recordPlans.push({ panel, plan, stored: view.stored });
-    this.#loaded.set(view.key, { ...view, record: withChange(view.record, plan, false) });
+    this.records.buildOn(view, plan);
+  }
+
+  #addDraft(key: string, plan: PlannedChange, needs: number[]): void {
+    const earlier = this.#draftsOn.get(key) ?? [];
+    const draft = { plan, recordKey: key, needs: [...needs, ...earlier] };
+    this.#draftsOn.set(key, [...earlier, draft]);
+    this.drafts.push(draft);
   }
 }

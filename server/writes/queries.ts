@@ -1,7 +1,7 @@
 import type { ProblemData } from '../common/problem.ts';
 import type { Store } from '../store/store.ts';
 import type { Door, Status, Write } from './change.ts';
-import { WRITE_COLUMNS } from './write-store.ts';
+import { WRITE_COLUMNS } from './write-reader.ts';
 
 export interface WriteSummary extends Write {
   site: string;

@@ -6,7 +6,7 @@ import type { Connection } from '../sites/connection.ts';
 import type { Fields, Panel, RecordId, SiteRecord } from '../sites/panel.ts';
 import { recordKey } from '../sites/record-copies.ts';
 import { changedSince, compareBaseline } from './baseline.ts';
-import { type Change, IS_UNSETTLED_SQL, type PlannedChange, UNSETTLED } from './change.ts';
+import { type Change, IS_UNSETTLED_SQL, type PlannedChange } from './change.ts';
 import { IdResolver } from './id-resolver.ts';
 import type { RoadParts } from './parts.ts';
 import { isSimulatedId } from './placeholders.ts';
@@ -15,6 +15,12 @@ import { withFinalIds } from './transitions.ts';
 
 const REVISION = `SELECT max(id) || '/' || total(id * (${IS_UNSETTLED_SQL})) AS text
   FROM changes WHERE record_key = ? AND agent_id = ?`;
+
+/** Each write to a record is planned on top of all the agent's unsettled ones, which are loaded for that. */
+export const MAX_UNSETTLED_ON_A_RECORD = 200;
+const MAX_UNSETTLED_MEGABYTES = 100;
+
+const OWN_UNSETTLED = `record_key = ? AND agent_id = ? AND open = 1 AND +${IS_UNSETTLED_SQL}`;
 
 /** A record as one agent knows it: the site's, with that agent's unsettled changes on top. */
 export interface RecordView {
@@ -88,14 +94,21 @@ export class RecordViews {
     return this.#parts.writes.store.get<{ text: string | null }>(REVISION, key, this.#caller.agent.id)?.text ?? '';
   }
 
-  unsettled(key: string): Change[] {
-    if (!this.#caller) return [];
-    const changes = this.#parts.writes.where(
-      'record_key = ? AND agent_id = ? AND open = 1 ORDER BY c.id',
-      key,
-      this.#caller.agent.id,
+  unsettledWrites(key: string): number[] {
+    const sql = `SELECT write_id AS id FROM changes WHERE ${OWN_UNSETTLED} ORDER BY changes.id`;
+    return this.#parts.store.all<{ id: number }>(sql, key, this.#caller?.agent.id ?? null).map(({ id }) => id);
+  }
+
+  requireRoom({ key, earlier }: RecordView): void {
+    if (earlier.length === 0) return;
+    const sql = `SELECT total(octet_length(plan)) / 1e6 AS megabytes FROM changes CROSS JOIN change_plans ON change_id = id
+      WHERE ${OWN_UNSETTLED}`;
+    const { megabytes = 0 } = this.#parts.store.get<{ megabytes: number }>(sql, key, this.#caller?.agent.id) ?? {};
+    if (earlier.length < MAX_UNSETTLED_ON_A_RECORD && megabytes < MAX_UNSETTLED_MEGABYTES) return;
+    throw new Problem(
+      'record_queue_full',
+      `Nothing was written: ${earlier.length} of your writes to this record are waiting. Ask the admin to review them first. One edit_text takes many edits.`,
     );
-    return changes.filter((change) => UNSETTLED.includes(change.status));
   }
 
   /** By id as text; records that do not exist are left out. With `offline`, a dated copy stands in for a site that is down. */
@@ -121,7 +134,7 @@ export class RecordViews {
     const simulated = isSimulatedId(id) ? this.#parts.simulations.find(id, this.#caller?.agent.id) : undefined;
     let record = stored ?? simulated ?? { id, title: '', values: {}, cells: {} };
     const earlier: Change[] = [];
-    for (const change of this.unsettled(key)) {
+    for (const change of this.#unsettled(key)) {
       const plan = withFinalIds(this.#parts, change.plan);
       if (stored && this.#isDoomed(change, plan, record)) continue;
       record = withChange(record, plan, !stored && this.#connection.abilities?.exactReads === true);
@@ -148,6 +161,10 @@ export class RecordViews {
 
   seen(view: RecordView): Reading | undefined {
     return this.#caller && this.#parts.readings.get(this.#caller.run, view.key);
+  }
+
+  #unsettled(key: string): Change[] {
+    return this.#caller ? this.#parts.writes.where(`${OWN_UNSETTLED} ORDER BY c.id`, key, this.#caller.agent.id) : [];
   }
 
   /** An agent rewrites an article of its own from memory, without reading it, so what it wrote stands for its reading. */

@@ -2,7 +2,7 @@ import type { Store } from '../store/store.ts';
 import type { Change, Status, Write } from './change.ts';
 import { IS_TROUBLED } from './review-queue.ts';
 import type { WriteRoad } from './road.ts';
-import { WRITE_COLUMNS } from './write-store.ts';
+import { WRITE_COLUMNS } from './write-reader.ts';
 
 export type NamedWrite = Write & { agent: string | null; site: string };
 

@@ -110,7 +110,8 @@ export class WriteRoad extends EventEmitter<{
       alongside?.(id);
       return id;
     });
-    if (approvedBy || planner?.drafts.some(({ plan }) => plan.unread)) this.#sender(write.siteId).wake(planner?.fresh);
+    if (approvedBy || planner?.drafts.some(({ plan }) => plan.unread))
+      this.#sender(write.siteId).wake(planner?.records.fresh);
     return writeId;
   }
 
@@ -121,7 +122,7 @@ export class WriteRoad extends EventEmitter<{
       alongside?.(added);
       return added;
     });
-    this.#sender(this.stored.write(writeId).siteId).wake(planner.fresh);
+    this.#sender(this.stored.write(writeId).siteId).wake(planner.records.fresh);
     return ids;
   }
 

@@ -1,8 +1,11 @@
 import { Problem } from '../common/problem.ts';
 import type { TextSpan } from './change.ts';
+import { occurrences } from './occurrences.ts';
+import { Paragraphs } from './paragraphs.ts';
 
-const PARAGRAPH_END = /\n|<\/(?:p|li|h[1-6]|div|td|th|blockquote|figure)>/gi;
 const EXCERPT_LENGTH = 160;
+/** Each text that is looked for takes a pass over the whole field. */
+const MAX_SEARCHED_CHARACTERS = 200_000_000;
 
 export function applySpans(text: string, spans: TextSpan[]): string {
   let position = 0;
@@ -29,47 +32,6 @@ function inOrder(spans: TextSpan[]): TextSpan[] | undefined {
   return sorted.every((span, index) => span.start >= (sorted[index - 1]?.end ?? 0)) ? sorted : undefined;
 }
 
-/** Overlapping ones too. */
-function occurrences(text: string, part: string, limit = Infinity): number[] {
-  const found: number[] = [];
-  for (let at = text.indexOf(part); at >= 0 && found.length < limit; at = text.indexOf(part, at + 1)) found.push(at);
-  return found;
-}
-
-function paragraphEdges(text: string): Set<number> {
-  const edges = new Set([0]);
-  for (const match of text.matchAll(PARAGRAPH_END)) {
-    if (match[0] === '\n') edges.add(match.index);
-    edges.add(match.index + match[0].length);
-  }
-  return edges.add(text.length);
-}
-
-function paragraphsOf(text: string): { start: number; paragraph: string }[] {
-  return [...paragraphEdges(text)].map((start, index, edges) => ({
-    start,
-    paragraph: text.slice(start, edges[index + 1]),
-  }));
-}
-
-/** Gives the first two places where some whole paragraphs stand, by looking up the rarest of them. */
-function paragraphFinder(text: string): (part: string) => number[] {
-  const edges = paragraphEdges(text);
-  const places = Map.groupBy(paragraphsOf(text), ({ paragraph }) => paragraph);
-  return (part) => {
-    const rarest = paragraphsOf(part)
-      .filter(({ paragraph }) => paragraph !== '')
-      .map(({ start, paragraph }) => ({ offset: start, found: places.get(paragraph) ?? [] }))
-      .reduce((best, each) => (each.found.length < best.found.length ? each : best));
-    return rarest.found
-      .values()
-      .map(({ start }) => start - rarest.offset)
-      .filter((at) => edges.has(at) && edges.has(at + part.length) && text.startsWith(part, at))
-      .take(2)
-      .toArray();
-  };
-}
-
 /**
  * Moves spans of `before` onto `present`, provided that the paragraphs they touch are unchanged.
  * A paragraph that stands twice is told apart by its neighbours, which must then be unchanged too.
@@ -77,8 +39,8 @@ function paragraphFinder(text: string): (part: string) => number[] {
 export function rebaseSpans(before: string, spans: TextSpan[], present: string): TextSpan[] | undefined {
   if (before === present) return spans;
   if (before === '') return undefined;
-  const [inBefore, inPresent] = [paragraphFinder(before), paragraphFinder(present)];
-  const edges = [...paragraphEdges(before)];
+  const [then, now] = [new Paragraphs(before), new Paragraphs(present)];
+  const { edges } = then;
   const moved: TextSpan[] = [];
   let first = 0;
   // The paragraphs that were last found unchanged serve every span inside them.
@@ -89,11 +51,15 @@ export function rebaseSpans(before: string, spans: TextSpan[], present: string):
     while ((edges[last] ?? Infinity) < span.end) last++;
     let isPlaced = span.start >= unchanged.from && span.start < unchanged.to && span.end <= unchanged.to;
     for (let reach = 0; !isPlaced; reach = reach * 2 + 1) {
-      const [from, to] = [edges[first - reach] ?? 0, edges[last + reach] ?? before.length];
-      const context = before.slice(from, to);
-      const isWhole = context.length === before.length;
-      if (!isWhole && (context.trim() === '' || inBefore(context).length > 1)) continue;
-      const [at, another] = inPresent(context);
+      const [firstEdge, lastEdge] = [Math.max(0, first - reach), Math.min(last + reach, edges.length - 1)];
+      const [from, to] = [edges[firstEdge] as number, edges[lastEdge] as number];
+      if (to - from < before.length) {
+        if (before.slice(from, to).trim() === '') continue;
+        const twins = then.placesOf(then, firstEdge, lastEdge);
+        if (!twins) return undefined;
+        if (twins.length > 1) continue;
+      }
+      const [at, another] = now.placesOf(then, firstEdge, lastEdge) ?? [];
       if (at === undefined || another !== undefined) return undefined;
       [unchanged, isPlaced] = [{ from, to, shift: at - from }, true];
     }
@@ -105,7 +71,9 @@ export function rebaseSpans(before: string, spans: TextSpan[], present: string):
 /** Moves spans by their own text alone, for a person who has seen that the paragraphs around them changed. */
 export function refindSpans(before: string, spans: TextSpan[], present: string): TextSpan[] | undefined {
   const moved: TextSpan[] = [];
-  for (const [part, group] of Map.groupBy(spans, ({ start, end }) => before.slice(start, end))) {
+  const groups = Map.groupBy(spans, ({ start, end }) => before.slice(start, end));
+  if (groups.size * (before.length + present.length) > MAX_SEARCHED_CHARACTERS) return undefined;
+  for (const [part, group] of groups) {
     if (part === '') return undefined;
     const [then, now] = [occurrences(before, part), occurrences(present, part)];
     if (then.length !== now.length) return undefined;
@@ -135,13 +103,16 @@ function nearestPassage(text: string, find: string): string | undefined {
 
 /** Every `find` is looked for in the text as it stands, and must match exactly once. */
 export function locateEdits(text: string, edits: { find: string; replace: string }[]): TextSpan[] {
+  const most = Math.floor(MAX_SEARCHED_CHARACTERS / text.length);
+  if (edits.length > most)
+    throw new Problem('too_many_edits', `A text this long takes ${most} edits a call. Send them in several calls.`);
   const spans = edits.map(({ find, replace }, index) => {
     const found = occurrences(text, find, 5);
     const [start] = found;
     if (start === undefined) {
       throw new Problem(
         'text_not_found',
-        `edits[${index}].find is not in the stored text. Copy it exactly, with any tags and entities, from get_record (once_approved, where an edit of yours is pending) or find_text.`,
+        `edits[${index}].find is not in the stored text. Copy it exactly, with any tags, entities and \\r\\n line ends, from get_record (once_approved, where an edit of yours is pending) or find_text.`,
         { nearest: nearestPassage(text, find) },
       );
     }

@@ -62,3 +62,13 @@ export function galleryEditBetween(from: Json | undefined, to: Json | undefined)
   const [present, wanted] = [new Set(idList(from)), new Set(idList(to))];
   return { add: [...wanted.difference(present)], remove: [...present.difference(wanted)], order: [...wanted] };
 }
+
+/** The strings in a value, however deep. */
+export function textsIn(value: Json | undefined): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}
+
+export function textFields(schema: PanelSchema): Field[] {
+  return [...fieldsOf(schema).values()].filter(({ type }) => ['text', 'html', 'json', 'widget'].includes(type));
+}

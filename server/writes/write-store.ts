@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Events } from '../common/events.ts';
 import { canonicalJson } from '../common/json.ts';
-import { Problem } from '../common/problem.ts';
 import type { Store } from '../store/store.ts';
 import {
   type Change,
@@ -17,6 +16,7 @@ import {
 import { Ledger } from './ledger.ts';
 import { FIRST_PLACEHOLDER, placeholdersIn } from './placeholders.ts';
 import type { Intent } from './verify.ts';
+import { WriteReader } from './write-reader.ts';
 
 /** A change that has not been stored yet. */
 export interface Draft {
@@ -38,23 +38,6 @@ export type NewWrite = Pick<Write, 'siteId' | 'tool' | 'title'> & {
   needsTools?: string[];
 };
 
-type ChangeRow = Omit<Change, 'plan' | 'result' | 'corrected' | 'decision' | 'undoes'> & {
-  plan: string;
-  result: string;
-  corrected: number;
-  decidedAt: number | null;
-  door: Door | null;
-  reason: string | null;
-  undoes: number | null;
-};
-
-export const WRITE_COLUMNS = `w.id, w.site_id AS siteId, w.agent_id AS agentId, w.run_id AS runId, w.tool, w.title, w.reason,
-  w.status, w.size, w.created_at AS createdAt, w.updated_at AS updatedAt`;
-
-const SELECT_CHANGES = `SELECT c.id, write_id AS writeId, site_id AS siteId, record_key AS recordKey, position, status, plan, result,
-  fingerprint, corrected, decided_at AS decidedAt, door, decision_reason AS reason, undoes
-  FROM changes c CROSS JOIN change_plans p ON p.change_id = c.id CROSS JOIN change_results r ON r.change_id = c.id`;
-
 const SUMMARISE = `UPDATE writes SET updated_at = @now,
   open = EXISTS (SELECT 1 FROM changes WHERE write_id = @id AND open),
   applied_at = CASE WHEN @applied THEN @now ELSE applied_at END,
@@ -62,30 +45,18 @@ const SUMMARISE = `UPDATE writes SET updated_at = @now,
     ELSE status END
   WHERE id = @id`;
 
-function fromRow({ plan, result, corrected, decidedAt, door, reason, undoes, ...rest }: ChangeRow): Change {
-  return {
-    ...rest,
-    plan: JSON.parse(plan) as PlannedChange,
-    result: JSON.parse(result) as ChangeResult,
-    corrected: corrected === 1,
-    decision: decidedAt === null || door === null ? undefined : { at: decidedAt, door, reason: reason ?? undefined },
-    undoes: undoes ?? undefined,
-  };
-}
-
 export function fingerprintOf({ operation, before, lossyBefore, after, cautions }: PlannedChange): string {
   return hash('sha256', canonicalJson([operation, before, lossyBefore, after, cautions])).slice(0, 32);
 }
 
-/** The rows behind the write road. Callers wrap what belongs together in `durably`. */
-export class WriteStore {
-  readonly store: Store;
+/** Changes the rows behind the write road. Callers wrap what belongs together in `durably`. */
+export class WriteStore extends WriteReader {
   readonly ledger: Ledger;
   readonly #events: Events;
   #lastPlaceholder: number;
 
   constructor(store: Store, events: Events) {
-    this.store = store;
+    super(store);
     this.ledger = new Ledger(store);
     this.#events = events;
     const sql = 'SELECT min(placeholder) AS id FROM changes WHERE placeholder IS NOT NULL';
@@ -100,48 +71,6 @@ export class WriteStore {
     const sql =
       "INSERT INTO settings VALUES ('applied', 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value";
     return Number(this.store.get<{ value: string }>(sql)?.value);
-  }
-
-  write(id: number): Write {
-    const write = this.store.get<Write>(`SELECT ${WRITE_COLUMNS} FROM writes w WHERE id = ?`, id);
-    if (!write)
-      throw new Problem('unknown_write', `There is no write ${id}. Take the id from the list of approvals.`, { id });
-    return write;
-  }
-
-  change(id: number): Change {
-    const [change] = this.where('c.id = ?', id);
-    if (!change) throw new Problem('unknown_change', 'That change no longer exists. Load the list again.');
-    return change;
-  }
-
-  /** `condition` is Paneldesk's own SQL, and may end in ORDER BY and LIMIT. */
-  where(condition: string, ...parameters: unknown[]): Change[] {
-    return this.store.all<ChangeRow>(`${SELECT_CHANGES} WHERE ${condition}`, ...parameters).map(fromRow);
-  }
-
-  changesOf(writeId: number, afterPosition = 0, limit = -1): Change[] {
-    return this.where('write_id = ? AND position > ? ORDER BY position LIMIT ?', writeId, afterPosition, limit);
-  }
-
-  statusOf(changeId: number): Status | undefined {
-    return this.store.get<{ status: Status }>('SELECT status FROM changes WHERE id = ?', changeId)?.status;
-  }
-
-  needsOf(changeId: number): Change[] {
-    return this.where('c.id IN (SELECT needs FROM dependencies WHERE change_id = ?) ORDER BY c.id', changeId);
-  }
-
-  makerOf(placeholder: number): Change | undefined {
-    return this.where('placeholder = ?', placeholder)[0];
-  }
-
-  intentOf(changeId: number): Intent | undefined {
-    const row = this.store.get<{ intent: string | null }>(
-      'SELECT intent FROM change_results WHERE change_id = ?',
-      changeId,
-    );
-    return row?.intent ? (JSON.parse(row.intent) as Intent) : undefined;
   }
 
   addWrite(write: NewWrite): number {

@@ -2,12 +2,15 @@ import * as fc from 'fast-check';
 import { execFileSync } from 'node:child_process';
 import { parseDocument, DomUtils } from 'htmlparser2';
 import { describe, expect, it } from 'vitest';
+import { Finder } from '../../server/writes/replacing/finder.ts';
 import { replaceInValue } from '../../server/writes/replacing/replace.ts';
 import { applySpans } from '../../server/writes/text-spans.ts';
 import { findProgram, lacks } from '../support/programs.ts';
 
+const replacement = (find: string, replace: string) => ({ find, replace, finder: new Finder(find) });
+
 function replaced(value: any, find: string, replace: string, type: 'html' | 'text' | 'json' = 'html') {
-  const result = replaceInValue({ name: 'body', label: 'Body', type }, value, { find, replace });
+  const result = replaceInValue({ name: 'body', label: 'Body', type }, value, replacement(find, replace));
   return { value: result.spans ? applySpans(value, result.spans) : result.value, leftAlone: result.leftAlone };
 }
 
@@ -49,6 +52,8 @@ describe('replacing a text', () => {
       0,
     ],
     ['text that is stored as entities', '<p>R&amp;D צה&quot;ל</p>', 'R&D צה"ל', 'A<B', '<p>A&lt;B</p>', 0],
+    ['lines that end in CRLF', '<p>a\r\nb</p>', 'a\nb', 'c', '<p>c</p>', 0],
+    ['a long text after a near miss', `${'a'.repeat(50)}b`, `${'a'.repeat(40)}b`, 'c', `${'a'.repeat(10)}c`, 0],
     ['nothing in a script', '<script>call("x")</script>x', 'x', 'y', '<script>call("x")</script>y', 1],
     [
       "a shortcode's value, but not its name",
@@ -68,6 +73,10 @@ describe('replacing a text', () => {
     ],
   ])('changes %s', (_what, before, find, replace, after, leftAlone) => {
     expect(replaced(before, find, replace)).toEqual({ value: after, leftAlone });
+  });
+
+  it('gives up on a long text whose start stands at every letter', () => {
+    expect(() => replaced(' '.repeat(100_000), `${' '.repeat(1999)}b`, 'c')).toThrow('too many places');
   });
 
   it('takes the replacement literally in plain text', () => {
@@ -125,7 +134,7 @@ describe('replacing a text', () => {
     ];
     await fc.assert(
       fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 14 }), (text) => {
-        const { spans } = replaceInValue({ name: 'a', label: 'a', type: 'html' }, text, { find: 'x', replace: 'y' });
+        const { spans } = replaceInValue({ name: 'a', label: 'a', type: 'html' }, text, replacement('x', 'y'));
         const edges = spans!.flatMap(({ start, end }) => [start, end]);
         expect(edges).toEqual(edges.toSorted((a, b) => a - b));
         expect(applySpans(text, spans!).replaceAll('y', 'x')).toBe(text);

@@ -1,6 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { occurrences } from '../../server/writes/occurrences.ts';
 import { applySpans, invertSpans, locateEdits, rebaseSpans, refindSpans } from '../../server/writes/text-spans.ts';
+import { seededDice } from '../support/dice.ts';
 
 const edit = (text: string, find: string, replace: string) => locateEdits(text, [{ find, replace }]);
 
@@ -47,6 +49,34 @@ describe('an edit to part of a text', () => {
     expect(() => edit('<p>The mayor <b>said</b> no</p>', 'The mayor said no', '')).toThrow(
       expect.objectContaining({ extra: { nearest: expect.stringContaining('<b>said</b>') } }),
     );
+  });
+
+  it('is found wherever a comparison at each letter finds it', async () => {
+    const letters = (minLength: number, maxLength: number) =>
+      fc.string({ unit: fc.constantFrom('a', 'a', 'a', 'ב'), minLength, maxLength, size: 'max' });
+    await fc.assert(
+      fc.property(letters(0, 120), letters(1, 12), (text, part) => {
+        const starts = Array.from(text, (_letter, at) => at).filter((at) => text.startsWith(part, at));
+        expect(occurrences(text, part)).toEqual(starts);
+      }),
+      { seed: 16, numRuns: 1000 },
+    );
+  });
+
+  it('comes a few at a time in a text of megabytes', () => {
+    const edits = Array.from({ length: 41 }, () => ({ find: 'a', replace: 'b' }));
+    expect(() => locateEdits('a'.repeat(5_000_000), edits)).toThrow('takes 40 edits a call');
+  });
+
+  it('is refused, rather than placed at any cost, among endless cells that are alike', () => {
+    const { chance } = seededDice(1);
+    const rows = (count: number) => Array.from({ length: count }, () => (chance(50) ? 'y\n' : 'n\n')).join('');
+    const rebased = (before: string) => {
+      const spans = [...before.matchAll(/y/g)].map(({ index }) => ({ start: index, end: index + 1, text: 'Y' }));
+      return rebaseSpans(before, spans, `${before}A colleague's line`);
+    };
+    expect(rebased(rows(1000))).toBeDefined();
+    expect(rebased(rows(100_000))).toBeUndefined();
   });
 
   it('never touches other paragraphs, and can be taken back', async () => {

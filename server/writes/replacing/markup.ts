@@ -1,7 +1,7 @@
 import { escapeText } from 'entities/escape';
 import { QuoteType, Tokenizer } from 'htmlparser2';
 import type { TextSpan } from '../change.ts';
-import { isAddress, literalSpans, mayChangeAddress, patternFor, type Replacement } from './spellings.ts';
+import { isAddress, literalSpans, mayChangeAddress, type Replacement } from './spellings.ts';
 import { type InnerSpans, isJson, jsonSpans } from './structured.ts';
 
 const WORDED_ATTRIBUTES = /^(alt|title|value|placeholder|label|content|aria-label|aria-description)$/i;
@@ -31,18 +31,18 @@ function encodeBlockString(text: string): string {
 }
 
 /** Text between tags. In a shortcode only quoted values change, and a bare link changes as an address does. */
-function textSpans(text: string, offset: number, { find, replace }: Replacement, pattern: RegExp): TextSpan[] {
+function textSpans(text: string, offset: number, { find, replace, finder }: Replacement): TextSpan[] {
   const spans: TextSpan[][] = [];
   const addWords = (from: number, to: number, escape: (replacement: string) => string): void => {
     const part = text.slice(from, to);
-    if (!pattern.test(part)) return;
+    if (!finder.isIn(part)) return;
     const wholeLink = isAddress(part) ? part : undefined;
     const escaped = escape(replace);
     const spell = (_matched: string, at: number): string | undefined => {
       const link = /https?:\/\/\S*$/i.exec(part.slice(Math.max(0, at - 300), at))?.[0] ?? wholeLink;
       return link === undefined || mayChangeAddress(link, find) ? escaped : undefined;
     };
-    spans.push(literalSpans(part, offset + from, find, spell));
+    spans.push(literalSpans(part, offset + from, finder, spell));
   };
   let position = 0;
   for (const { 0: shortcode, index } of text.matchAll(SHORTCODE)) {
@@ -57,9 +57,8 @@ function textSpans(text: string, offset: number, { find, replace }: Replacement,
 
 /** Changes what a reader sees or follows. Tags, classes, styles and scripts stay as they are. */
 export function markupSpans(html: string, replacement: Replacement, inBlock: InnerSpans): TextSpan[] {
-  const { find, replace } = replacement;
+  const { find, replace, finder } = replacement;
   const spans: TextSpan[][] = [];
-  const pattern = patternFor(find, '');
   let [tag, attribute] = ['', ''];
   let value: { start: number; end: number } | undefined;
   const ignore = (): void => undefined;
@@ -69,19 +68,18 @@ export function markupSpans(html: string, replacement: Replacement, inBlock: Inn
       onopentagname: (start, end) => (tag = html.slice(start, end).toLowerCase()),
       onclosetag: () => (tag = ''),
       ontext(start, end) {
-        if (tag !== 'script' && tag !== 'style')
-          spans.push(textSpans(html.slice(start, end), start, replacement, pattern));
+        if (tag !== 'script' && tag !== 'style') spans.push(textSpans(html.slice(start, end), start, replacement));
       },
       onattribname: (start, end) => ([attribute, value] = [html.slice(start, end), undefined]),
       onattribdata: (start, end) => (value = { start: value?.start ?? start, end }),
       onattribend(quote) {
         if (!value || (quote === QuoteType.Unquoted && /[\s=`]|^$/.test(replace))) return;
         const text = html.slice(value.start, value.end);
-        if (!pattern.test(text)) return;
+        if (!finder.isIn(text)) return;
         const mayChange = ADDRESS_ATTRIBUTES.test(attribute)
           ? mayChangeAddress(text, find)
           : WORDED_ATTRIBUTES.test(attribute);
-        if (mayChange) spans.push(literalSpans(text, value.start, find, () => escapeQuoted(replace)));
+        if (mayChange) spans.push(literalSpans(text, value.start, finder, () => escapeQuoted(replace)));
       },
       oncomment(start, end, endOffset) {
         const [, head = '', json = ''] = BLOCK_COMMENT.exec(html.slice(start, end - endOffset)) ?? [];

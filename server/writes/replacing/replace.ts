@@ -3,8 +3,9 @@ import { isObject, type Json } from '../../common/json.ts';
 import type { Field } from '../../sites/panel.ts';
 import type { TextSpan } from '../change.ts';
 import { applySpans } from '../text-spans.ts';
+import { textsIn } from '../values.ts';
 import { markupSpans } from './markup.ts';
-import { isAddress, literalSpans, mayChangeAddress, patternFor, type Replacement } from './spellings.ts';
+import { isAddress, literalSpans, mayChangeAddress, type Replacement } from './spellings.ts';
 import { isJson, jsonSpans, looksSerialised, serialisedSpans } from './structured.ts';
 
 /** Keys whose values a program reads, not a person. */
@@ -21,19 +22,9 @@ export interface Replaced {
   leftAlone: number;
 }
 
-/** The strings in a value, however deep. */
-export function textsIn(value: Json | undefined): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
-}
-
-export function holdsText(field: Field): boolean {
-  return field.type === 'text' || field.type === 'html' || field.type === 'json' || field.type === 'widget';
-}
-
 /** A literal replacement in one field's value, spelt as each place in it needs. */
 export function replaceInValue(field: Field, value: Json, replacement: Replacement): Replaced {
-  const { find, replace } = replacement;
+  const { find, replace, finder } = replacement;
   let changed = 0;
 
   function spansIn(text: string, isHtml: boolean, depth: number): TextSpan[] {
@@ -44,7 +35,7 @@ export function replaceInValue(field: Field, value: Json, replacement: Replaceme
     if (isJson(text)) return jsonSpans(text, 0, inner);
     if (isHtml || /<\/[a-z]|<(br|img)\b|<!--/i.test(text)) return markupSpans(text, replacement, inner);
     if (isAddress(text) && !mayChangeAddress(text, find)) return [];
-    return literalSpans(text, 0, find, (matched) =>
+    return literalSpans(text, 0, finder, (matched) =>
       matched.includes('&') && matched !== find ? escapeText(replace) : replace,
     );
   }
@@ -59,14 +50,12 @@ export function replaceInValue(field: Field, value: Json, replacement: Replaceme
     return applySpans(data, spans);
   }
 
-  const pattern = patternFor(find);
-  const countIn = (text: string): number => text.match(pattern)?.length ?? 0;
-  const matches = textsIn(value).reduce((sum, text) => sum + countIn(text), 0);
+  const matches = textsIn(value).reduce((sum, text) => sum + finder.countIn(text), 0);
   // A slug is part of the record's address.
   if (field.readOnly || field.name === 'slug') return { changed, leftAlone: matches };
   if (typeof value !== 'string')
     return { value: inData(value, ''), changed, leftAlone: Math.max(0, matches - changed) };
   const spans = spansIn(value, field.type === 'html', 0);
-  const covered = spans.reduce((sum, { start, end }) => sum + countIn(value.slice(start, end)), 0);
+  const covered = spans.reduce((sum, { start, end }) => sum + finder.countIn(value.slice(start, end)), 0);
   return { spans, changed: spans.length, leftAlone: Math.max(0, matches - covered) };
 }

@@ -1,29 +1,14 @@
 import { escapeAttribute, escapeText } from 'entities/escape';
 import type { TextSpan } from '../change.ts';
+import type { Finder } from './finder.ts';
 
 export interface Replacement {
   find: string;
   replace: string;
+  finder: Finder;
 }
 
 const ENTITY = /&(?:#\d+|#x[\da-f]+|[a-z][a-z\d]*);/gi;
-
-/** What editors store for the characters that HTML escapes. */
-const STORED_AS: Record<string, string> = {
-  '&': '(?:&amp;|&#0?38;|&)',
-  '"': '(?:&quot;|&#0?34;|")',
-  "'": "(?:&#0?39;|&#x27;|&apos;|')",
-  '<': '(?:&lt;|<)',
-  '>': '(?:&gt;|>)',
-  ' ': '(?:&nbsp;|\u00a0| )',
-};
-
-export function patternFor(find: string, flags = 'g'): RegExp {
-  return new RegExp(
-    find.replace(/[^]/g, (character) => STORED_AS[character] ?? character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&')),
-    flags,
-  );
-}
 
 export function asAsciiJson(text: string): string {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
@@ -35,7 +20,7 @@ export function asAsciiJson(text: string): string {
 
 /** Ways in which the text may be stored, for a site's own search, which knows none of this. */
 export function spellingsOf(find: string): string[] {
-  const parts = find.split(/[ &"'<>]/);
+  const parts = find.split(/[ &"'<>\r\n]/);
   // The longest plain part is there whichever way the characters around it are spelt.
   const plain = parts.reduce((longest, part) => (part.length > longest.length ? part : longest));
   const whole = [
@@ -43,6 +28,8 @@ export function spellingsOf(find: string): string[] {
     escapeText(find),
     escapeAttribute(find),
     find.replaceAll("'", '&#039;'),
+    find.replace(/\r?\n/g, '\n'),
+    find.replace(/\r?\n/g, '\r\n'),
     find.replaceAll(' ', '&nbsp;'),
     find.replaceAll(' ', '\u00a0'),
   ];
@@ -53,18 +40,18 @@ export function spellingsOf(find: string): string[] {
 export function literalSpans(
   text: string,
   offset: number,
-  find: string,
+  finder: Finder,
   spell: (matched: string, at: number) => string | undefined,
 ): TextSpan[] {
-  const matches = [...text.matchAll(patternFor(find))];
+  const matches = [...finder.matchesIn(text)];
   if (matches.length === 0) return [];
   const insideEntity = new Set<number>();
   for (const entity of text.matchAll(ENTITY))
     for (let at = 1; at < entity[0].length; at++) insideEntity.add(entity.index + at);
-  return matches.flatMap(({ 0: matched, index }) => {
-    const end = index + matched.length;
-    const replacement = insideEntity.has(index) || insideEntity.has(end) ? undefined : spell(matched, index);
-    return replacement === undefined ? [] : [{ start: offset + index, end: offset + end, text: replacement }];
+  return matches.flatMap(({ start, end }) => {
+    const cutsEntity = insideEntity.has(start) || insideEntity.has(end);
+    const replacement = cutsEntity ? undefined : spell(text.slice(start, end), start);
+    return replacement === undefined ? [] : [{ start: offset + start, end: offset + end, text: replacement }];
   });
 }
 

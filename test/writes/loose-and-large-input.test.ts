@@ -1,0 +1,66 @@
+import { describe, expect, it } from 'vitest';
+import { batches } from '../../server/common/batches.ts';
+import { MAX_UNSETTLED_ON_A_RECORD } from '../../server/writes/record-views.ts';
+import { useNewsroom } from './newsroom.ts';
+
+const room = useNewsroom();
+
+describe('arguments as a model sends them', () => {
+  it('may give a list as one item, as JSON text or with commas', async () => {
+    const [agent, article] = [await room.agent(), await room.article()];
+    for (const fields of ['["title", "summary"]', 'title, summary'])
+      expect(Object.keys((await agent.call('get_record', { ...article, fields })).fields)).toEqual([
+        'title',
+        'summary',
+      ]);
+    expect((await agent.call('claim_items', { panel: 'articles', ids: article.id })).claimed).toEqual([article.id]);
+    const { approval_id } = await agent.call('delete_record', article);
+    const { writes } = await agent.call('approval_status', { ids: String(approval_id), status: 'Pending' });
+    expect(writes).toMatchObject([{ approval_id }]);
+  });
+
+  it('may give a text as a number, and a flag in capitals', async () => {
+    const [agent, article] = [await room.agent({ mode: 'auto' }), await room.article('<p>In 1871 and 1872.</p>')];
+    expect((await agent.call('find_text', { text: 1871, panels: 'articles' })).matches).toMatchObject([article]);
+    const replacing = { find: 1871, replace: 1971, panels: 'articles', ids: article.id };
+    expect(await agent.call('replace_text', { ...replacing, __dry_run: 'True' })).toMatchObject({ dry_run: true });
+    await agent.call('replace_text', replacing);
+    await agent.call('edit_text', { ...article, field: 'body', edits: [{ find: 1872, replace: 1972 }] });
+    expect((await room.stored(article)).body).toBe('<p>In 1971 and 1972.</p>');
+  });
+
+  it('find lines across a site however they end', async () => {
+    const [agent, article] = [await room.agent(), await room.article('<p>Quay\r\nSide</p>')];
+    expect((await agent.call('find_text', { text: 'Quay\nSide' })).matches).toMatchObject([article]);
+  });
+
+  it('do not replace a note by the null that stands for no value', async () => {
+    const agent = await room.agent();
+    await agent.call('remember', { key: 7, value: 'Kept' });
+    expect(await agent.call('recall', { key: '7', prefix: null, value: null })).toEqual({ key: '7', value: 'Kept' });
+  });
+});
+
+describe('large work', () => {
+  it('is refused in a gallery of more pictures than any has', async () => {
+    const [agent, article] = [await room.agent(), await room.article()];
+    const gallery = Array.from({ length: 10_001 }, (_, index) => index + 1);
+    const { extra } = await agent.fail('save_record', { ...article, fields: { gallery } });
+    expect(extra.validation_errors).toEqual({ gallery: 'takes 10000 items at most' });
+  });
+
+  it('takes edits that arrive together on one record, up to the limit', async () => {
+    const marks = Array.from({ length: MAX_UNSETTLED_ON_A_RECORD }, (_, index) => `[${index}]`);
+    const agent = await room.agent();
+    const { id } = await agent.call('save_record', {
+      panel: 'articles',
+      fields: { title: 'Long', category_id: 1, body: marks.join(' ') },
+    });
+    const edit = (find: string) => ({ panel: 'articles', id, field: 'body', edits: [{ find, replace: 'Done' }] });
+    for (const together of batches(marks.slice(1), 10))
+      await Promise.all(together.map((mark) => agent.call('edit_text', edit(mark))));
+    const { fields } = await agent.call('get_record', { panel: 'articles', id });
+    expect(fields.body).toBe(`[0]${' Done'.repeat(marks.length - 1)}`);
+    expect(await agent.fail('edit_text', edit('[0]'))).toMatchObject({ code: 'record_queue_full' });
+  });
+});
