@@ -30,14 +30,21 @@ function folderOf(typed: string): string {
 /** Spelt as a download's address is, so that a pasted link or a Hebrew name matches. */
 function hostOf(typed: string): string {
   const text = unwrapped(typed);
-  const address = text.includes('://') ? text : `http://${text}`;
-  const url = URL.parse(address);
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || !/^([\w.-]+|\[.+\])$/.test(url.hostname)) {
+  const address = /^\w+:\/\//.test(text) ? text : `http://${text}`;
+  // The parser would join two lines into one name.
+  const url = /[\t\r\n]/.test(text) ? null : URL.parse(address);
+  if (
+    !url ||
+    !/^https?:$/.test(url.protocol) ||
+    url.username ||
+    url.password ||
+    !/^([\w.-]+|\[.+\])$/.test(url.hostname)
+  ) {
     throw new Problem('not_a_host', 'That is not a host. Type one name or address, such as photos.office.lan:8080.');
   }
-  // A parsed address drops its default port, and a host without a port is allowed on all of them.
-  const port = /^[^/]+\/\/[^/?#]+:(\d+)(?:[/?#]|$)/.exec(address)?.[1];
-  return port ? `${url.hostname}:${Number(port)}` : url.hostname;
+  // A host without a port is allowed on all of them, so one that the parser drops as the default is read under another scheme.
+  const port = url.port || new URL(address.replace(/^\w+/, 'ftp')).port;
+  return port ? `${url.hostname}:${port}` : url.hostname;
 }
 
 /** Entries that are there already stay as they are, so that an unplugged disk does not block a change. */

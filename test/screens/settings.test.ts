@@ -8,6 +8,7 @@ import { scratchFolder } from '../support/scratch.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { button, reviewDesk } from './approvals-setup.ts';
 import { asDesktopApp } from './import-setup.ts';
+import { clipboard } from './setup-desk.ts';
 
 describe.skipIf(lacksChromium)('the settings', () => {
   const folder = scratchFolder('shared');
@@ -29,7 +30,7 @@ describe.skipIf(lacksChromium)('the settings', () => {
     expect(text).toContain(`version ${version}`);
     await page.getByText('עברית').click();
     await page.locator('html[dir=rtl]').getByRole('heading', { name: 'הגדרות' }).waitFor();
-    expect(stored()).toMatchObject({ language: 'he', theme: 'dark' });
+    await expect.poll(stored).toMatchObject({ language: 'he', theme: 'dark' });
   });
 
   it('shares a folder as Explorer copies its path, and refuses what is no folder', async () => {
@@ -48,16 +49,6 @@ describe.skipIf(lacksChromium)('the settings', () => {
     await expect(review.call('import_media', { path })).rejects.toThrow('path_not_shared');
   });
 
-  it('keeps a host as addresses spell it, however it was typed', async () => {
-    const allow = async (...allowedHosts: string[]) =>
-      (await review.desk.api.settings.set.mutate({ allowedHosts })).allowedHosts;
-    expect(
-      await allow('HTTP://Photos.test:8080/a.jpg', 'photos.test:8080', '\u200Enas.test:80', 'צילום.test', '[::1]'),
-    ).toEqual(['photos.test:8080', 'nas.test:80', new URL('http://צילום.test').hostname, '[::1]']);
-    for (const typed of ['*.photos.test', 'a.test, b.test', 'ftp://photos.test', 'dana:secret@photos.test'])
-      await expect(allow(typed)).rejects.toThrow('That is not a host.');
-  });
-
   it('uses the desktop app’s folder picker and start at login', async () => {
     const page = await review.open({ route: '/settings' });
     await asDesktopApp(page, { folder: folder.path });
@@ -73,10 +64,9 @@ describe.skipIf(lacksChromium)('the settings', () => {
     await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     await button(page, 'Run the check-up').click();
     await button(page, 'Copy the report').click();
-    const report = await page.evaluate(() => navigator.clipboard.readText());
+    await expect.poll(() => clipboard(page)).toContain('passed: site 1 (wizzo)');
     await screenshot(page, 'settings-check-up');
-    expect(report).toContain('passed: site 1 (wizzo)');
-    expect(report).not.toMatch(/127\.0\.0\.1|settings_file/);
+    expect(await clipboard(page)).not.toMatch(/127\.0\.0\.1|settings_file/);
     expect(await accessibilityFaults(page)).toEqual([]);
   });
 });

@@ -43,11 +43,12 @@ export function emptyDesk() {
 }
 
 export const input = (page: Page, label: string) => page.getByLabel(label, { exact: true });
+export const clipboard = (page: Page) => page.evaluate(() => navigator.clipboard.readText());
 export const shows = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 
 export async function typeAddress(page: Page, address: string) {
   await page.getByRole('textbox').fill(address);
-  await page.keyboard.press('Enter');
+  await page.getByRole('textbox').press('Enter');
 }
 
 export async function fill(page: Page, values: Record<string, string | number>) {
