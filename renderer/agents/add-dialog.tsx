@@ -40,6 +40,7 @@ export function AddDialog({ opened, onClose }: { opened: boolean; onClose: () =>
         }
         onClose={() => add.isPending || close()}
       >
+        {t('addAdvice')}
         <TextInput
           data-autofocus
           maxLength={100}

@@ -12,12 +12,13 @@ const TYPING_PAUSE_MS = 300;
 interface NewIdDialogProps {
   change: number;
   loading: boolean;
-  onConfirm: (id: string | undefined) => void;
+  error: unknown;
+  onConfirm: (record: { recordId?: string; recordTitle?: string }) => void;
   onClose: () => void;
 }
 
 /** An id is taken only once its title is on the screen: undo would delete whatever a mistyped one names. */
-export function NewIdDialog({ change, onConfirm, ...dialog }: NewIdDialogProps): ReactNode {
+export function NewIdDialog({ change, error, onConfirm, ...dialog }: NewIdDialogProps): ReactNode {
   const t = useApprovalStrings();
   const [typed, setTyped] = useState('');
   const id = typed.trim();
@@ -31,7 +32,7 @@ export function NewIdDialog({ change, onConfirm, ...dialog }: NewIdDialogProps):
       title={t('wasApplied')}
       confirmLabel={t(id ? 'withId' : 'withoutId')}
       disabled={id !== '' && !isFound}
-      onConfirm={() => onConfirm(id || undefined)}
+      onConfirm={() => onConfirm(id && isFound ? { recordId: id, recordTitle: title } : {})}
       {...dialog}
     >
       <TextInput
@@ -48,6 +49,7 @@ export function NewIdDialog({ change, onConfirm, ...dialog }: NewIdDialogProps):
         {isFound && t('idIs', { title })}
       </Text>
       <ProblemAlert error={query.error} onRetry={query.refetch} />
+      <ProblemAlert error={error} />
     </Confirm>
   );
 }

@@ -1,6 +1,6 @@
 import type { Json } from '../../server/common/json.ts';
-import type { Caution } from '../../server/sites/operation.ts';
 import type { Change, PlannedChange } from '../../server/writes/change.ts';
+import { type CautionKey, cautionKey } from '../changes/caution-key.ts';
 import { type Finding, findingsOf } from '../diff/find.ts';
 import { asText } from '../diff/values.ts';
 
@@ -10,7 +10,7 @@ export interface Surveyed {
   title: string;
   deletes: boolean;
   findings: Finding[];
-  cautions: Caution['code'][];
+  cautions: CautionKey[];
 }
 
 function textsOf({ operation, before, lossyBefore, after }: PlannedChange): [Json | undefined, Json | undefined][] {
@@ -28,6 +28,6 @@ export function survey({ id, plan }: Pick<Change, 'id' | 'plan'>): Surveyed {
     title: plan.title,
     deletes: plan.operation.kind === 'delete' || plan.operation.kind === 'remove_file',
     findings: changed.flatMap(([before, after]) => findingsOf(before, after)),
-    cautions: plan.cautions.map(({ code }) => code),
+    cautions: plan.cautions.map((caution) => cautionKey(plan, caution)),
   };
 }

@@ -15,9 +15,9 @@ const VERDICTS = { applied: 'wasApplied', not_applied: 'wasNotApplied', send_aga
 export function UncertainChange({ change }: { change: Change }): ReactNode {
   const t = useApprovalStrings();
   const [asksId, setAsksId] = useState(false);
-  const settling = useMutation(api.approvals.settle.mutationOptions());
-  const settle = (verdict: keyof typeof VERDICTS, recordId?: string): void =>
-    settling.mutate({ change: change.id, verdict, recordId, wait: false });
+  const settling = useMutation(api.approvals.settle.mutationOptions({ meta: { showsOwnError: asksId } }));
+  const settle = (verdict: keyof typeof VERDICTS, record = {}): void =>
+    settling.mutate({ change: change.id, verdict, ...record, wait: false });
   const { problem } = change.result;
   const makesRecord = change.plan.placeholder !== undefined;
   const topic = change.status === 'uncertain' ? 'uncertain' : 'siteQueue';
@@ -51,8 +51,12 @@ export function UncertainChange({ change }: { change: Change }): ReactNode {
         <NewIdDialog
           change={change.id}
           loading={settling.isPending}
-          onConfirm={(id) => settle('applied', id)}
-          onClose={() => setAsksId(false)}
+          error={settling.error}
+          onConfirm={(record) => settle('applied', record)}
+          onClose={() => {
+            setAsksId(false);
+            settling.reset();
+          }}
         />
       )}
     </>

@@ -6,6 +6,7 @@ import { client } from '../api/client.ts';
 import type { Review } from '../changes/review-query.ts';
 import { useChangeStrings } from '../changes/strings.ts';
 import { Confirm } from '../components/confirm.tsx';
+import { Name } from '../components/name.tsx';
 import { Loaded } from '../components/states.tsx';
 import { askWorker } from '../diff/ask-worker.ts';
 import { byGravity } from '../diff/find.ts';
@@ -37,7 +38,7 @@ function Holdings({ surveyed, onLeaveOut }: { surveyed: Surveyed[]; onLeaveOut: 
       .toSorted(byGravity)
       .map(({ fate, kind, change }) => ({ label: diffWords(`${fate}.${kind}`), change })),
     ...surveyed.filter(({ deletes }) => deletes).map((change) => ({ label: words('kind.delete'), change })),
-    ...surveyed.flatMap((change) => change.cautions.map((code) => ({ label: words(`caution.${code}`), change }))),
+    ...surveyed.flatMap((change) => change.cautions.map((key) => ({ label: words(key), change }))),
   ];
   if (notes.length === 0) return <Text size="sm">{t('unseenPlain')}</Text>;
   const ids = [...new Set(notes.map(({ change }) => change.id))];
@@ -52,7 +53,7 @@ function Holdings({ surveyed, onLeaveOut }: { surveyed: Surveyed[]; onLeaveOut: 
               <Text inherit fw={600}>
                 {label}
               </Text>
-              {count > 0 ? words('andMore', { title, count }) : <bdi>{title}</bdi>}
+              {count > 0 ? words('andMore', { title, count }) : <Name>{title}</Name>}
             </List.Item>
           );
         })}

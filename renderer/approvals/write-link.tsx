@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Write } from '../../server/writes/change.ts';
 import { useChangeStrings } from '../changes/strings.ts';
+import { Name } from '../components/name.tsx';
 
 /** A line in an alert that leads to another write. */
 export function WriteLink({ id, title, status }: Pick<Write, 'id' | 'title' | 'status'>): ReactNode {
@@ -10,7 +11,7 @@ export function WriteLink({ id, title, status }: Pick<Write, 'id' | 'title' | 's
   return (
     <div>
       <Anchor component={Link} href={`/approvals/${id}`} inherit c="inherit" underline="always">
-        <bdi>{title || words('untitled')}</bdi>
+        <Name>{title || words('untitled')}</Name>
       </Anchor>{' '}
       · {words(`status.${status}`)}
     </div>

@@ -1,27 +1,30 @@
-import { Alert, Stack } from '@mantine/core';
+import { Alert, Stack, Text } from '@mantine/core';
 import IconAlertCircle from '@tabler/icons-react/icons/IconAlertCircle';
 import type { ReactNode } from 'react';
 import type { Caution } from '../../server/sites/operation.ts';
 import type { PlannedChange } from '../../server/writes/change.ts';
 import { UseList } from '../components/use-list.tsx';
+import { cautionKey } from './caution-key.ts';
 import { shownField } from './shown-field.ts';
 import { useChangeStrings } from './strings.ts';
 
-function CautionLine({
-  plan,
-  caution: { code, fields = [], detail },
-}: {
-  plan: PlannedChange;
-  caution: Caution;
-}): ReactNode {
+function CautionLine({ plan, caution }: { plan: PlannedChange; caution: Caution }): ReactNode {
   const t = useChangeStrings();
+  const { code, fields = [], detail } = caution;
   const uses = (code === 'file_in_use' || code === 'record_in_use') && plan.uses;
   const particulars = [...fields.map((name) => shownField(plan, name).label), detail].filter(Boolean);
-  const isAboutUses = code === 'unchecked' && plan.operation.kind === 'remove_file';
   return (
     <div>
-      {t(isAboutUses ? 'usesUnchecked' : `caution.${code}`)}{' '}
-      {uses ? <UseList uses={uses} /> : particulars.length > 0 && <bdi>({particulars.join(', ')})</bdi>}
+      {t(cautionKey(plan, caution))}{' '}
+      {uses ? (
+        <UseList uses={uses} />
+      ) : (
+        particulars.length > 0 && (
+          <Text component="bdi" inherit fw={600}>
+            {particulars.join(', ')}
+          </Text>
+        )
+      )}
     </div>
   );
 }

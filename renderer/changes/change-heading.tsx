@@ -1,9 +1,10 @@
-import { Anchor, Box, Group, Text, Title } from '@mantine/core';
+import { Anchor, Box, Group, Text } from '@mantine/core';
 import IconExternalLink from '@tabler/icons-react/icons/IconExternalLink';
 import type { ReactNode } from 'react';
 import type { Change } from '../../server/writes/change.ts';
 import { isWebAddress } from '../components/web-address.ts';
-import { Revealed } from '../diff/pieces.tsx';
+import { labelled } from '../i18n/labels.ts';
+import { RecordTitle } from './record-title.tsx';
 import { useChangeStrings } from './strings.ts';
 
 interface ChangeHeadingProps {
@@ -21,17 +22,13 @@ export function ChangeHeading({ change, isAlone, lead, children }: ChangeHeading
     <Group gap="sm" wrap="nowrap">
       {lead}
       <Box flex={1} miw={0}>
-        {!isAlone && (
-          <Title order={3} lineClamp={2}>
-            <bdi>{title ? <Revealed text={title} /> : t('untitled')}</bdi>
-          </Title>
-        )}
+        {!isAlone && <RecordTitle order={3} title={title} />}
         <Text size="xs" c="dimmed">
           {t(`kind.${operation.kind}`)}
           {panelTitle && (
             <>
               {' '}
-              · <bdi>{panelTitle}</bdi>
+              · <bdi>{labelled(panelTitle)}</bdi>
             </>
           )}
           {change.corrected && ` · ${t('corrected')}`}

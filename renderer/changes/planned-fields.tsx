@@ -7,6 +7,7 @@ import { type MatchChoice, Matches } from '../diff/matches.tsx';
 import { Picture, StagedPicture } from '../diff/picture.tsx';
 import { useDiffStrings } from '../diff/strings.ts';
 import { asText, isSame } from '../diff/values.ts';
+import { labelled } from '../i18n/labels.ts';
 import { useCaptionFacts } from '../library/caption.ts';
 import { shownField } from './shown-field.ts';
 
@@ -33,7 +34,7 @@ function Deed({ siteId, plan: { operation, title } }: PlannedFieldsProps): React
   );
   switch (operation.kind) {
     case 'action':
-      return sentence(t('pressesButton', { action: operation.action }));
+      return sentence(t('pressesButton', { action: labelled(operation.action) }));
     case 'delete':
       return sentence(t('deletesRecord'), 'var(--mantine-color-error)');
     case 'remove_file':

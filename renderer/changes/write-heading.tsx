@@ -1,9 +1,10 @@
-import { Box, Group, Text, Title } from '@mantine/core';
+import { Box, Group, Text } from '@mantine/core';
 import IconMessage from '@tabler/icons-react/icons/IconMessage';
 import type { ReactNode } from 'react';
+import { Name } from '../components/name.tsx';
 import { Time } from '../components/time.tsx';
 import { LayoutSwitch } from '../diff/layout.tsx';
-import { Revealed } from '../diff/pieces.tsx';
+import { RecordTitle } from './record-title.tsx';
 import type { Review } from './review-query.ts';
 import { useChangeStrings } from './strings.ts';
 
@@ -20,9 +21,7 @@ export function WriteHeading({ title, write, children }: WriteHeadingProps): Rea
     <>
       <Group align="flex-start" wrap="nowrap">
         <Box flex={1} miw={0}>
-          <Title order={2} lineClamp={2}>
-            <bdi>{title ? <Revealed text={title} /> : t('untitled')}</bdi>
-          </Title>
+          <RecordTitle order={2} title={title} />
           <Group gap={10} mt={2} fz="xs" c="dimmed">
             {write && (
               <span>
@@ -40,7 +39,7 @@ export function WriteHeading({ title, write, children }: WriteHeadingProps): Rea
             <IconMessage size={16} aria-label={t('reason')} />
           </Box>
           <Text size="sm" lineClamp={3}>
-            <bdi>{write.reason}</bdi>
+            <Name>{write.reason}</Name>
           </Text>
         </Group>
       )}

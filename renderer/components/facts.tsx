@@ -1,5 +1,6 @@
 import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { Name } from './name.tsx';
 
 /** Labelled values, one under another. Those that are empty are left out. */
 export function Facts({ facts }: { facts: [label: string, value: ReactNode][] }): ReactNode {
@@ -13,7 +14,7 @@ export function Facts({ facts }: { facts: [label: string, value: ReactNode][] })
               {label}
             </Text>
             <Text component="dd" size="sm" style={{ overflowWrap: 'anywhere', whiteSpace: 'pre-wrap' }}>
-              {typeof value === 'string' ? <bdi>{value}</bdi> : value}
+              {typeof value === 'string' ? <Name>{value}</Name> : value}
             </Text>
           </div>
         ))}

@@ -15,7 +15,8 @@ export const useCommonStrings = defineStrings(
     loading: 'בטעינה…',
     failed: 'הפעולה לא הצליחה',
     retry: 'ניסיון נוסף',
-    cancel: 'ביטול',
+    // Not ביטול, which also means undo and revoke, and would stand beside buttons that do those.
+    cancel: 'חזרה',
     close: 'סגירה',
     save: 'שמירה',
     showMore: 'הצגת עוד',

@@ -1,6 +1,7 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { Name } from './name.tsx';
 import classes from './two-panes.module.css';
 
 export function RowLink(props: { href: string; isCurrent: boolean; children: ReactNode }): ReactNode {
@@ -15,9 +16,9 @@ export function RowText({ title, detail, strong }: { title: string; detail: Reac
   return (
     <>
       <Text component="div" fz={strong ? 13 : 'sm'} fw={strong ? 650 : 500}>
-        <bdi className={classes.clipped} title={title}>
+        <Name className={classes.clipped} title={title}>
           {title}
-        </bdi>
+        </Name>
       </Text>
       <Text component="div" size="xs" c="dimmed" truncate>
         {detail}

@@ -1,6 +1,7 @@
 import { Box, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { FileUse } from '../../server/sites/media-store.ts';
+import { Name } from './name.tsx';
 
 /** The records that use a file or a term, one a line, since their titles may run in either direction. */
 export function UseList({ uses }: { uses: FileUse[] }): ReactNode {
@@ -8,7 +9,7 @@ export function UseList({ uses }: { uses: FileUse[] }): ReactNode {
     <Box component="ul" m={0} ps="md" fz="sm">
       {uses.map(({ panel, id, title, field }) => (
         <li key={`${panel} ${id} ${field}`}>
-          <bdi>{title}</bdi>{' '}
+          <Name>{title}</Name>{' '}
           <Text span size="xs" c="dimmed">
             <bdi>{`${panel} ${id} · ${field}`}</bdi>
           </Text>

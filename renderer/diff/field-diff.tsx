@@ -10,7 +10,7 @@ import { Picture } from './picture.tsx';
 import { Revealed } from './pieces.tsx';
 import { useDiffStrings } from './strings.ts';
 import { TextDiff } from './text-diff.tsx';
-import { asList, asText, isSame } from './values.ts';
+import { asList, asText, isSame, readable, textsOf } from './values.ts';
 
 interface ValueProps {
   siteId: number;
@@ -83,7 +83,7 @@ function Values({ siteId, field, before, after }: FieldDiffProps): ReactNode {
 export function FieldDiff(props: FieldDiffProps): ReactNode {
   const { field, before, after, actions, note } = props;
   const frame = { label: field.label, actions, note };
-  const texts = { before: asText(before), after: asText(after), isHtml: field.type === 'html' };
+  const texts = readable(textsOf(field, before, after));
   const isText = ['text', 'html', 'json', 'widget'].includes(field.type) && !field.multiple;
   if (isText && (texts.before || texts.after)) return <TextDiff {...frame} texts={texts} />;
   return (

@@ -7,6 +7,7 @@ import classes from './diff.module.css';
 import type { Finding } from './find.ts';
 import { Revealed } from './pieces.tsx';
 import { useDiffStrings } from './strings.ts';
+import { withLetters } from './values.ts';
 
 const SHOWN_AT_FIRST = 8;
 const LONGEST_TEXT = 300;
@@ -18,13 +19,14 @@ export function Findings({ findings }: { findings: Finding[] }): ReactNode {
   const shown = showsAll ? findings : findings.slice(0, SHOWN_AT_FIRST);
   return (
     <ul className={classes.findings} aria-label={t('findings')}>
-      {shown.map(({ kind, fate, text }, index) => {
+      {shown.map(({ kind, fate, text: stored }, index) => {
+        const text = kind === 'link' || kind === 'image' ? withLetters(stored) : stored;
         const Symbol = kind === 'link' ? IconLink : kind === 'image' ? IconPhoto : IconAlertTriangle;
         return (
           <li key={index} data-grave={Symbol === IconAlertTriangle || undefined}>
             <Symbol size={15} aria-hidden />
             <b>{t(`${fate}.${kind}`)}</b>
-            <bdi>
+            <bdi dir={kind === 'link' ? 'ltr' : undefined}>
               <Revealed text={text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text} />
             </bdi>
           </li>

@@ -1,6 +1,7 @@
 import IconCode from '@tabler/icons-react/icons/IconCode';
 import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
 import { Fragment, type ReactNode } from 'react';
+import { directionOfText } from '../i18n/direction.ts';
 import type { Piece } from './compare-lines.ts';
 import classes from './diff.module.css';
 import { INVISIBLE, nameOfInvisible } from './invisible.ts';
@@ -9,11 +10,9 @@ import { useDiffStrings } from './strings.ts';
 
 const LONGEST_STAND_IN = 160;
 
-/** By most of the letters: the first one misleads when a Hebrew line opens with a tag or a brand name. */
+/** By the words alone, whatever tags and addresses stand among them. */
 export function directionOf(runs: Run[]): 'rtl' | 'ltr' {
-  const words = textOf(runs.filter(({ look }) => !look.markup && !look.standsFor));
-  const rightToLeft = words.match(/[\p{Script=Hebrew}\p{Script=Arabic}]/gu)?.length ?? 0;
-  return rightToLeft * 2 > (words.match(/[a-z]/gi)?.length ?? 0) ? 'rtl' : 'ltr';
+  return directionOfText(textOf(runs.filter(({ look }) => !look.markup && !look.standsFor)));
 }
 
 /** Text with its invisible characters replaced by their names, so that they are seen and have no effect. */

@@ -1,4 +1,6 @@
 import type { Json } from '../../server/common/json.ts';
+import type { ShownField } from '../../server/writes/change.ts';
+import type { Texts } from './compare.ts';
 
 export function asText(value: Json | undefined): string {
   if (value == null) return '';
@@ -12,4 +14,23 @@ export function asList(value: Json | undefined): Json[] {
 /** A site may answer 5 for the "5" that it was sent. */
 export function isSame(one: Json | undefined, other: Json | undefined): boolean {
   return asText(one) === asText(other);
+}
+
+/** Hebrew in an address or a slug is stored as %d7%a9. Only letters are read back, so no escape can pose as a / or a mark. */
+export function withLetters(address: string): string {
+  return address.replace(/%[cd][\da-f]%[89ab][\da-f]/gi, (escaped) => {
+    const letter = new URLSearchParams(`a=${escaped}`).get('a')!;
+    return /[\u05D0-\u05EA\u0621-\u064A]/.test(letter) ? letter : escaped;
+  });
+}
+
+export function textsOf({ type }: ShownField, before: Json | undefined, after: Json | undefined): Texts {
+  return { before: asText(before), after: asText(after), isHtml: type === 'html' };
+}
+
+/** A slug or an address is read with its letters, unless the change lies in their spelling alone. */
+export function readable(texts: Texts): Texts {
+  if (texts.isHtml || /\s/.test(texts.before + texts.after)) return texts;
+  const read = { ...texts, before: withLetters(texts.before), after: withLetters(texts.after) };
+  return read.before === read.after && texts.before !== texts.after ? texts : read;
 }

@@ -1,5 +1,6 @@
 import i18next from 'i18next';
 import { initReactI18next, useTranslation } from 'react-i18next';
+import { isolated } from './direction.ts';
 
 export type Language = 'en' | 'he';
 
@@ -7,10 +8,9 @@ export function systemLanguage(): Language {
   return navigator.language.startsWith('he') ? 'he' : 'en';
 }
 
-/** Keeps a name in the other script from reordering the sentence around it. */
-function isolate(value: string): string {
+function isolateForeign(value: string): string {
   const foreign = i18next.language === 'he' ? /[a-z]/i : /[\p{Script=Hebrew}\p{Script=Arabic}\p{Bidi_Control}]/u;
-  return foreign.test(value) ? `\u2068${value}\u2069` : value;
+  return foreign.test(value) ? isolated(value) : value;
 }
 
 void i18next.use(initReactI18next).init({
@@ -20,7 +20,7 @@ void i18next.use(initReactI18next).init({
   initAsync: false,
   keySeparator: false,
   // React escapes the text, so this step is free to isolate instead.
-  interpolation: { escapeValue: true, escape: isolate },
+  interpolation: { escapeValue: true, escape: isolateForeign },
 });
 
 export { i18next };

@@ -1,12 +1,12 @@
 import { TRPCClientError } from '@trpc/client';
-import type { JsonObject } from '../../server/common/json.ts';
+import type { Json, JsonObject } from '../../server/common/json.ts';
 import type { ProblemData } from '../../server/common/problem.ts';
 import { asText } from '../diff/values.ts';
 import { i18next, type Language } from './language.ts';
 
 /**
  * Each file there exports Hebrew sentences by problem code. `{{name}}` takes a value of the problem's `extra`, and
- * `{{english}}` its whole message, for those whose particulars are in the site's own words.
+ * `{{english}}` the particulars: the site's own words where there are any, or else the whole message.
  */
 const files = import.meta.glob<Record<string, string>>('./problems/*.ts', { eager: true, import: 'default' });
 const HEBREW = new Map(Object.values(files).flatMap((sentences) => Object.entries(sentences)));
@@ -25,11 +25,18 @@ export function problemOf(error: unknown): ProblemData {
   return error as ProblemData;
 }
 
+/** What the site itself said, without the English sentence around it. */
+function siteWordsIn({ reason, detail, validation_errors: faults }: JsonObject = {}): Json | undefined {
+  const said = reason ?? detail;
+  const byField = Object.entries(faults ?? {}).map(([field, fault]) => `${field}: ${asText(fault)}`);
+  return said && byField.length > 0 ? byField : said;
+}
+
 /** Answers the language too, since a problem with no Hebrew sentence stays in English. */
 export function problemText(error: unknown, language: Language): { text: string; language: Language } {
   const { code, error: english, extra } = problemOf(error);
   const sentence = language === 'he' ? HEBREW.get(code) : undefined;
-  const known: JsonObject = { ...extra, english };
+  const known: JsonObject = { ...extra, english: siteWordsIn(extra) ?? english };
   const names = Array.from(sentence?.matchAll(/\{\{(\w+)\}\}/g) ?? [], ([, name]) => name!);
   // A sentence with a hole in it would say less than the English one.
   if (!sentence || names.some((name) => known[name] == null)) return { text: english, language: 'en' };

@@ -2,6 +2,7 @@ import { Button, Group, Modal, NativeSelect, Stack, Table, Text } from '@mantine
 import type { ReactNode } from 'react';
 import type { ImportChoices } from '../../server/media/imports/choices.ts';
 import type { ImportView } from '../../server/media/imports/progress.ts';
+import { Name } from '../components/name.tsx';
 import { CAPTION_PARTS } from '../library/caption.ts';
 import { useLibraryStrings } from '../library/strings.ts';
 import classes from './import.module.css';
@@ -60,9 +61,9 @@ export function ColumnsDialog({ opened, view, sheet, onChange, onClose }: Column
       </Text>,
       <Text key="sample" size="xs" c="dimmed">
         {sample.slice(0, SAMPLES_SHOWN).map((cells, at) => (
-          <bdi key={at} className={classes.clipped}>
-            {cells[column]}
-          </bdi>
+          <Name key={at} className={classes.clipped}>
+            {cells[column] ?? ''}
+          </Name>
         ))}
       </Text>,
       <NativeSelect

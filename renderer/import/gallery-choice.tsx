@@ -6,7 +6,9 @@ import type { ImportChoices } from '../../server/media/imports/choices.ts';
 import type { ImportView } from '../../server/media/imports/progress.ts';
 import type { Field } from '../../server/sites/panel.ts';
 import { api } from '../api/client.ts';
+import { Name } from '../components/name.tsx';
 import { ProblemAlert } from '../components/states.tsx';
+import { labelled } from '../i18n/labels.ts';
 import { PlaceChoice } from './place.tsx';
 import { useImportStrings } from './strings.ts';
 
@@ -56,7 +58,7 @@ function ExistingRecord({ view: { siteId }, gallery, onChange }: ChoiceProps): R
         data={records.map(({ id, title }) => ({ value: String(id), label: title || String(id) }))}
         renderOption={({ option }) => (
           <span>
-            <bdi>{option.label}</bdi> <small>({option.value})</small>
+            <Name>{option.label}</Name> <small>({option.value})</small>
           </span>
         )}
         value={gallery.id === undefined ? null : String(gallery.id)}
@@ -85,7 +87,7 @@ function NewRecord({ view: { obstacle }, gallery, onChange }: ChoiceProps): Reac
       <NativeSelect
         key={name}
         ref={reveal}
-        label={label}
+        label={labelled(label)}
         value={value}
         onChange={({ target }) => set(options.find((option) => String(option.value) === target.value)?.value ?? '')}
         data={[
@@ -96,7 +98,13 @@ function NewRecord({ view: { obstacle }, gallery, onChange }: ChoiceProps): Reac
         ]}
       />
     ) : (
-      <TextInput key={name} ref={reveal} label={label} value={value} onChange={({ target }) => set(target.value)} />
+      <TextInput
+        key={name}
+        ref={reveal}
+        label={labelled(label)}
+        value={value}
+        onChange={({ target }) => set(target.value)}
+      />
     );
   };
   return (

@@ -3,6 +3,7 @@ import { skipToken, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api } from '../api/client.ts';
 import { ProblemAlert } from '../components/states.tsx';
+import { labelled } from '../i18n/labels.ts';
 import { useImportStrings } from './strings.ts';
 
 /** With no field, the panel's likely one is taken. */
@@ -29,7 +30,7 @@ export function PlaceChoice({ siteId, galleryOnly, place: { panel, field }, onCh
         onChange={({ target }) => onChange({ panel: target.value || undefined, field: undefined })}
         data={[
           { value: '', label: t('choose') },
-          ...(panels.data ?? []).map(({ name, title }) => ({ value: name, label: title })),
+          ...(panels.data ?? []).map(({ name, title }) => ({ value: name, label: labelled(title) })),
         ]}
       />
       {fields.data && fields.data.length > 1 && (
@@ -39,7 +40,7 @@ export function PlaceChoice({ siteId, galleryOnly, place: { panel, field }, onCh
           onChange={({ target }) => onChange({ panel, field: target.value || undefined })}
           data={[
             { value: '', label: t('automatic') },
-            ...fields.data.map(({ name, label }) => ({ value: name, label })),
+            ...fields.data.map(({ name, label }) => ({ value: name, label: labelled(label) })),
           ]}
         />
       )}

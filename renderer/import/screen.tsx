@@ -13,6 +13,7 @@ import { useCommonStrings } from '../components/strings.ts';
 import { Time } from '../components/time.tsx';
 import classes from '../components/two-panes.module.css';
 import { RowLink, RowText } from '../components/two-panes.tsx';
+import { isolated } from '../i18n/direction.ts';
 import { DropArea } from './drop-area.tsx';
 import { Preview } from './preview.tsx';
 import { Run } from './run.tsx';
@@ -91,7 +92,7 @@ function OpenImport({ id }: { id: number }): ReactNode {
   return (
     <Page
       width="wide"
-      title={view?.title ? `\u2068${view.title}\u2069` : t('title')}
+      title={view?.title ? isolated(view.title) : t('title')}
       description={view && <Particulars view={view} />}
       actions={<BackButton href="/import">{t('back')}</BackButton>}
     >
