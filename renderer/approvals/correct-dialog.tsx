@@ -1,14 +1,12 @@
-import { MultiSelect, NumberInput, Select, Switch, Text, Textarea, TextInput } from '@mantine/core';
+import { MultiSelect, NumberInput, Select, Switch, Text, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Json } from '../../server/common/json.ts';
 import type { ShownField } from '../../server/writes/change.ts';
 import { Confirm } from '../components/confirm.tsx';
 import { useCommonStrings } from '../components/strings.ts';
-import { sourceLines } from '../diff/lines.ts';
-import { directionOf } from '../diff/pieces.tsx';
-import { asList, asText } from '../diff/values.ts';
-import { keepLineEnds } from './line-ends.ts';
+import { asList, asText, textsOf } from '../diff/values.ts';
 import { useApprovalStrings } from './strings.ts';
+import { TextEditor } from './text-editor.tsx';
 
 function isChoice({ names = {} }: ShownField): boolean {
   return Object.keys(names).length > 0;
@@ -21,12 +19,13 @@ export function canCorrect(field: ShownField, value: Json | undefined): boolean 
 
 interface EditorProps {
   field: ShownField;
+  before?: Json;
   asked: Json;
   value: Json;
   onChange: (value: Json) => void;
 }
 
-function Editor({ field, asked, value, onChange }: EditorProps): ReactNode {
+function Editor({ field, before, asked, value, onChange }: EditorProps): ReactNode {
   const common = { label: field.label, 'data-autofocus': true };
   if (isChoice(field)) {
     const data = Object.entries(field.names ?? {}).map(([key, label]) => ({ value: key, label }));
@@ -46,26 +45,15 @@ function Editor({ field, asked, value, onChange }: EditorProps): ReactNode {
   if (field.type === 'date' || field.type === 'color') {
     return <TextInput {...common} dir="ltr" value={asText(value)} onChange={({ target }) => onChange(target.value)} />;
   }
-  return (
-    <Textarea
-      {...common}
-      dir={directionOf(sourceLines(asText(asked).slice(0, 2000)).flatMap((line) => line.runs))}
-      rows={asText(asked).length > 200 ? 18 : 3}
-      resize="vertical"
-      defaultValue={asText(asked)}
-      onChange={({ target }) => onChange(target.value)}
-    />
-  );
+  return <TextEditor label={field.label} texts={textsOf(field, before, asked)} onChange={onChange} />;
 }
 
-interface CorrectDialogProps {
-  field: ShownField;
-  asked: Json;
+interface CorrectDialogProps extends Pick<EditorProps, 'field' | 'before' | 'asked'> {
   onSave: (value: Json) => void;
   onClose: () => void;
 }
 
-export function CorrectDialog({ field, asked, onSave, onClose }: CorrectDialogProps): ReactNode {
+export function CorrectDialog({ field, before, asked, onSave, onClose }: CorrectDialogProps): ReactNode {
   const t = useApprovalStrings();
   const common = useCommonStrings();
   const [value, setValue] = useState(asked);
@@ -76,10 +64,10 @@ export function CorrectDialog({ field, asked, onSave, onClose }: CorrectDialogPr
       title={t('correctField', { label: field.label })}
       confirmLabel={common('save')}
       disabled={value === asked}
-      onConfirm={() => onSave(typeof value === 'string' ? keepLineEnds(asText(asked), value) : value)}
+      onConfirm={() => onSave(value)}
       onClose={onClose}
     >
-      <Editor field={field} asked={asked} value={value} onChange={setValue} />
+      <Editor field={field} before={before} asked={asked} value={value} onChange={setValue} />
       <Text size="xs" c="dimmed">
         {t('correctHint')}
       </Text>

@@ -12,6 +12,7 @@ import { shownField } from '../changes/shown-field.ts';
 import { notifyDone } from '../components/notify.tsx';
 import { useShortcuts } from '../components/shortcuts.ts';
 import type { MatchChoice } from '../diff/matches.tsx';
+import { asText, withLetters } from '../diff/values.ts';
 import { canCorrect, CorrectDialog } from './correct-dialog.tsx';
 import type { Corrections } from './corrections.ts';
 import { useApprovalStrings } from './strings.ts';
@@ -95,7 +96,9 @@ export function PendingChange({ change, byMatch, isAlone, corrections }: Pending
       {editing !== undefined && (
         <CorrectDialog
           field={shownField(plan, editing)}
-          asked={after[editing] ?? null}
+          before={plan.before[editing]}
+          // A slug means the same with its letters as with their escapes.
+          asked={editing === 'slug' ? withLetters(asText(after.slug)) : (after[editing] ?? null)}
           onClose={() => setEditing(undefined)}
           onSave={(value) => {
             corrections.set(change, { fields: { ...correction?.fields, [editing]: value } });

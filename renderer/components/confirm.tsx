@@ -15,12 +15,12 @@ interface ConfirmProps {
   children: ReactNode;
 }
 
-/** A question or a small form in a dialog. Enter in a one-line field confirms. */
+/** A question or a small form in a dialog. Enter in a one-line field confirms, and a stray click loses nothing. */
 export function Confirm(props: ConfirmProps): ReactNode {
   const { opened, title, confirmLabel, danger, loading, disabled, size, onConfirm, onClose, children } = props;
   const t = useCommonStrings();
   return (
-    <Modal opened={opened} onClose={onClose} title={title} size={size}>
+    <Modal opened={opened} onClose={onClose} title={title} size={size} closeOnClickOutside={false}>
       <form
         onSubmit={(event) => {
           event.preventDefault();

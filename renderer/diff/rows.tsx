@@ -1,6 +1,6 @@
 import { UnstyledButton } from '@mantine/core';
 import IconSelector from '@tabler/icons-react/icons/IconSelector';
-import { memo, type ReactNode, startTransition, useEffect, useMemo, useState } from 'react';
+import { Fragment, memo, type ReactNode, startTransition, useEffect, useMemo, useState } from 'react';
 import { Loading } from '../components/states.tsx';
 import type { Piece, Row } from './compare-lines.ts';
 import classes from './diff.module.css';
@@ -51,14 +51,19 @@ export function Sliced({ children }: { children: ReactNode[] }): ReactNode {
   );
 }
 
-function Fold({ rows, layout }: { rows: Row[]; layout: Layout }): ReactNode {
+interface FoldedRowsProps<Shown extends Row> {
+  rows: Shown[];
+  draw: (row: Shown) => ReactNode;
+}
+
+function Fold<Shown extends Row>({ rows, draw }: FoldedRowsProps<Shown>): ReactNode {
   const t = useDiffStrings();
   const [opened, setOpened] = useState(false);
   if (opened)
     return (
       <Sliced>
         {rows.map((row, index) => (
-          <DrawnRow key={index} row={row} layout={layout} />
+          <Fragment key={index}>{draw(row)}</Fragment>
         ))}
       </Sliced>
     );
@@ -71,9 +76,9 @@ function Fold({ rows, layout }: { rows: Row[]; layout: Layout }): ReactNode {
 }
 
 /** An array stands for a fold. One unchanged row stays on each side of a change, for context. */
-function folded(rows: Row[]): (Row | Row[])[] {
+function folded<Shown extends Row>(rows: Shown[]): (Shown | Shown[])[] {
   if (rows.every(({ fate }) => fate === 'same')) return rows;
-  const entries: (Row | Row[])[] = [];
+  const entries: (Shown | Shown[])[] = [];
   for (const [index, row] of rows.entries()) {
     const isNearChange = rows.slice(Math.max(index - 1, 0), index + 2).some(({ fate }) => fate !== 'same');
     const last = entries.at(-1);
@@ -84,10 +89,20 @@ function folded(rows: Row[]): (Row | Row[])[] {
   return entries.map((entry) => (Array.isArray(entry) && entry.length === 1 ? entry[0]! : entry));
 }
 
+export function FoldedRows<Shown extends Row>({ rows, draw }: FoldedRowsProps<Shown>): ReactNode {
+  const entries = useMemo(() => folded(rows), [rows]);
+  return (
+    <Sliced>
+      {entries.map((entry, index) => (
+        <Fragment key={index}>{Array.isArray(entry) ? <Fold rows={entry} draw={draw} /> : draw(entry)}</Fragment>
+      ))}
+    </Sliced>
+  );
+}
+
 export function Rows({ rows, isSource }: { rows: Row[]; isSource?: boolean }): ReactNode {
   const t = useDiffStrings();
   const [chosen] = useLayout();
-  const entries = useMemo(() => folded(rows), [rows]);
   const layout = new Set(rows.map(({ fate }) => fate)).size === 1 && rows[0]?.fate !== 'edited' ? 'unified' : chosen;
   return (
     <div className={classes.rows} data-source={isSource || undefined}>
@@ -97,15 +112,7 @@ export function Rows({ rows, isSource }: { rows: Row[]; isSource?: boolean }): R
           <span>{t('after')}</span>
         </div>
       )}
-      <Sliced>
-        {entries.map((entry, index) =>
-          Array.isArray(entry) ? (
-            <Fold key={index} rows={entry} layout={layout} />
-          ) : (
-            <DrawnRow key={index} row={entry} layout={layout} />
-          ),
-        )}
-      </Sliced>
+      <FoldedRows rows={rows} draw={(row) => <DrawnRow row={row} layout={layout} />} />
     </div>
   );
 }

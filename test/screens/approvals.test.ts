@@ -52,16 +52,33 @@ describe.skipIf(lacksChromium || lacksWordPress)('reviewing changes to WordPress
     await expect.poll(async () => (await stored(id)).content).toBe(before);
   });
 
-  it('sends a corrected value with the line ends of the lines left alone', async () => {
-    const id = await addPost('Prices', 'One\r\nTwo\nThree');
-    await save(id, { content: 'One\r\nTwo\nFour' });
-    const page = await review.open();
-    await button(page, 'Correct Content').click();
-    await page.getByRole('textbox', { name: 'Content' }).fill('One\nTwo\nFive');
-    await inDialog(page, 'Save').click();
-    await field(page, 'Content').locator('ins', { hasText: 'Five' }).waitFor();
-    await button(page, 'Approve').click();
-    await expect.poll(async () => (await stored(id)).content).toBe('One\r\nTwo\nFive');
+  it('corrects a long Hebrew text at its changed passage, and keeps every other byte', async () => {
+    const lines = Array.from(
+      { length: 200 },
+      (_, at) => `<p>פסקה\u00A0${at}  <a href="/old">צה&quot;ל</a> Wi-Fi\u200F</p>`,
+    );
+    const before = lines.map((line, at) => line + (at % 2 ? '\n' : '\r\n')).join('');
+    const asked = before.replace('פסקה\u00A0101 ', 'סעיף\u00A0101 ');
+    const id = await addPost('iPhone 17 הושק בישראל', before);
+    await save(id, { content: asked, slug: 'אייפון' });
+    const page = await review.open({ language: 'he' });
+    expect(await field(page, 'מזהה לכתובת').locator('ins').textContent()).toBe('אייפון');
+    expect(await page.getByRole('heading', { level: 2 }).getAttribute('dir')).toBe('rtl');
+    await page.getByRole('article').getByText('פוסטים').waitFor();
+
+    await button(page, 'תיקון תוכן').click();
+    const words = page.getByRole('textbox').filter({ hasText: '101' });
+    await words.and(page.locator(':focus')).waitFor();
+    expect(await page.getByRole('dialog').textContent()).not.toContain('150');
+    await words.pressSequentially('חדש: ');
+    await words.locator('..').getByText('href').fill('<a href="/new">');
+    expect(await accessibilityFaults(page)).toEqual([]);
+    await inDialog(page, 'שמירה').click();
+    await field(page, 'תוכן').locator('ins', { hasText: 'חדש' }).waitFor();
+    await button(page, 'אישור').click();
+    await expect
+      .poll(async () => (await stored(id)).content)
+      .toBe(asked.replace('סעיף\u00A0101  <a href="/old">', 'חדש: סעיף\u00A0101  <a href="/new">'));
   });
 
   it('replaces only the matches that stay ticked', async () => {
@@ -154,6 +171,7 @@ describe.skipIf(lacksChromium || lacksWordPress)('reviewing changes to WordPress
     const page = await review.open();
     await button(page, 'Approve').click();
     await held.reached;
+    await page.getByText('You are all caught up').waitFor();
     held.cut();
     await expect.poll(() => review.statusOf(writeId)).toBe('uncertain');
     await goTo(page, `/approvals/${writeId}`);

@@ -1,8 +1,10 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { keepLineEnds } from '../../renderer/approvals/line-ends.ts';
+import { passageOf, withTyped } from '../../renderer/approvals/passages.ts';
 import type { Row } from '../../renderer/diff/compare-lines.ts';
 import { compare } from '../../renderer/diff/compare.ts';
+import { readable, withLetters } from '../../renderer/diff/values.ts';
+import { directionOfName, isolated } from '../../renderer/i18n/direction.ts';
 
 const textWithout = (rows: Row[], fate: string) =>
   rows.flatMap((row) => row.pieces.filter((piece) => piece.fate !== fate).map((piece) => piece.text)).join('');
@@ -115,12 +117,53 @@ describe('what a reviewer is told about', () => {
   });
 });
 
-describe('a text that went through a text box', () => {
-  it('comes back byte for byte when nothing was typed', async () => {
-    const text = fc.string({ unit: fc.constantFrom('a', 'ב', '\r', '\n', '\r\n') });
+describe('a text under correction', () => {
+  const passagesOf = (before: string, after: string, isHtml = true) =>
+    compare({ before, after, isHtml }).source.map(passageOf);
+
+  it('keeps every byte but those of the run that was typed in', async () => {
+    const unit = fc.constantFrom('a', 'ב', ' ', '\u00A0', '\u200F', '\r', '\n', '\r\n', '<p>', '</p>', '<', '😀');
+    const text = fc.string({ unit });
     await fc.assert(
-      fc.property(text, (original) => {
-        expect(keepLineEnds(original, original.replaceAll(/\r\n?/g, '\n'))).toBe(original);
+      fc.property(text, text, fc.boolean(), fc.nat(), (before, after, isHtml, pick) => {
+        const passages = passagesOf(before, after, isHtml);
+        expect(withTyped(passages, {})).toBe(after);
+        fc.pre(passages.length > 0);
+        const at = pick % passages.length;
+        const run = pick % passages[at]!.runs.length;
+        const parts = withTyped(passages, { [at]: { [run]: `§${passages[at]!.runs[run]!.text}` } }).split('§');
+        expect([parts.length, parts.join('')]).toEqual([2, after]);
+      }),
+      { seed: 7, numRuns: 300 },
+    );
+  });
+
+  it('gives a new line the text’s own line end, and drops an emptied line whole', () => {
+    const passages = passagesOf('', 'One\r\nTwo\r\nThree');
+    expect(withTyped(passages, { 0: { 0: 'One\nmore' }, 1: { 0: '' } })).toBe('One\r\nmore\r\nThree');
+  });
+});
+
+describe('Hebrew among other letters', () => {
+  it.each([
+    ['iPhone 17 הושק בישראל!', 'rtl'],
+    ['An evening with the poet חיים', 'ltr'],
+    ['C:\\תמונות\\טיול בגליל', 'auto'],
+    [`Undo: ${isolated('הטיילת נפתחת מחדש')}`, 'ltr'],
+  ])('gives %s the direction %s', (name, direction) => expect(directionOfName(name)).toBe(direction));
+
+  it('reads the letters of a slug, and no other escape', () => {
+    const texts = { before: '%d7%a0%d7%9e%d7%9c', after: '%D7%99%D7%9D%2F%d8%9c%e2%80%ae%d7', isHtml: false };
+    expect(readable(texts)).toMatchObject({ before: 'נמל', after: 'ים%2F%d8%9c%e2%80%ae%d7' });
+    const respelt = { ...texts, after: 'נמל' };
+    expect(readable(respelt)).toEqual(respelt);
+  });
+
+  it('can give back any address that it has read', async () => {
+    const address = fc.string({ unit: fc.constantFrom('א', 'ת', 'ش', 'é', '/', '%', 'd7', '\u202E', '😀') });
+    await fc.assert(
+      fc.property(address, (text) => {
+        expect(decodeURIComponent(withLetters(encodeURIComponent(text)))).toBe(text);
       }),
       { seed: 7 },
     );
