@@ -1,13 +1,18 @@
-import { Badge, Code, SimpleGrid, Stack, Text, UnstyledButton } from '@mantine/core';
+import { Badge, Box, Code, SimpleGrid, Stack, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { CallOutcome, LoggedCall } from '../../server/agents/activity.ts';
 import { useToolName } from '../agents/tool-names.ts';
 import { Facts } from '../components/facts.tsx';
 import { Time } from '../components/time.tsx';
 import { RowText } from '../components/two-panes.tsx';
+import { isolated } from '../i18n/direction.ts';
 import { useFormats } from '../i18n/format.ts';
+import { useLanguage } from '../i18n/language.ts';
 import classes from './activity.module.css';
+import { causeOf } from './causes.ts';
 import { useActivityStrings } from './strings.ts';
+
+const MOST_VALUES = 12;
 
 export const OUTCOME_COLORS: Record<CallOutcome, string> = {
   ok: 'teal',
@@ -38,11 +43,12 @@ function valuesIn(value: unknown): string[] {
 
 export function CallRow({ call, onOpen }: { call: LoggedCall; onOpen: () => void }): ReactNode {
   const toolName = useToolName();
-  const gist = call.error ?? valuesIn(argumentsOf(call) ?? call.arguments).join(' · ');
+  const values = valuesIn(argumentsOf(call) ?? call.arguments).slice(0, MOST_VALUES);
+  const gist = causeOf(call, useLanguage()) ?? values.map((value) => isolated(value.slice(0, 150))).join(' · ');
   return (
     <UnstyledButton className={classes.call} onClick={onOpen}>
       <div>
-        <RowText title={toolName(call.tool)} detail={<bdi className={classes.gist}>{gist.slice(0, 300)}</bdi>} />
+        <RowText title={toolName(call.tool)} detail={gist.slice(0, 400)} />
       </div>
       <div>
         <RowText title={call.agent} detail={<bdi>{call.site}</bdi>} />
@@ -58,6 +64,7 @@ export function CallRow({ call, onOpen }: { call: LoggedCall; onOpen: () => void
 export function CallDetails({ call }: { call: LoggedCall }): ReactNode {
   const t = useActivityStrings();
   const formats = useFormats();
+  const cause = causeOf(call, useLanguage());
   return (
     <Stack gap="sm">
       <SimpleGrid cols={2}>
@@ -79,7 +86,15 @@ export function CallDetails({ call }: { call: LoggedCall }): ReactNode {
       </SimpleGrid>
       <Facts
         facts={[
-          [t('error'), call.error],
+          [t('cause'), cause !== call.error && cause],
+          [
+            t('error'),
+            call.error && (
+              <Box key="error" component="span" display="block" dir="ltr">
+                {call.error}
+              </Box>
+            ),
+          ],
           [
             t('arguments'),
             <Code key="arguments" block dir="ltr" mt={4} className={classes.arguments}>

@@ -3,12 +3,14 @@ import type { ReactNode } from 'react';
 import type { FileStatus } from '../../server/media/imports/journal.ts';
 import type { FileView } from '../../server/media/imports/progress.ts';
 import { Facts } from '../components/facts.tsx';
+import { Name } from '../components/name.tsx';
 import { ProblemText } from '../components/states.tsx';
 import { RowText } from '../components/two-panes.tsx';
 import { useFormats } from '../i18n/format.ts';
 import { useCaptionFacts } from '../library/caption.ts';
 import { useLibraryStrings } from '../library/strings.ts';
 import { Thumbnail } from '../library/thumbnail.tsx';
+import { useFileWords } from './file-words.ts';
 import classes from './import.module.css';
 import { useImportStrings } from './strings.ts';
 
@@ -23,18 +25,6 @@ function Picture({ file: { sha256, mimeType }, size }: { file: FileView; size: '
   return <Thumbnail source={sha256 ? { sha256 } : undefined} kind={mimeType?.split('/')[0]} size={size} />;
 }
 
-/** Why the file is not simply uploaded. */
-function useReason({ problem, status, sameAs }: FileView): ReactNode {
-  const t = useImportStrings();
-  if (problem) return <ProblemText error={problem} />;
-  return status === 'duplicate' && (sameAs ? t('sameAs', { name: sameAs }) : t('onSite'));
-}
-
-function useAdjustments({ adjustments }: FileView): string {
-  const t = useImportStrings();
-  return adjustments.map((each) => t(`adjustment.${each}`)).join(', ');
-}
-
 export function FileRow({
   file,
   isUndone,
@@ -46,13 +36,12 @@ export function FileRow({
 }): ReactNode {
   const t = useImportStrings();
   const formats = useFormats();
-  const reason = useReason(file);
-  const adjustments = useAdjustments(file);
-  const { name, status, bytes, sentBytes, caption, sameAs } = file;
+  const { status: standing, reason, adjustments } = useFileWords()(file);
+  const { name, status, bytes, sentBytes, caption } = file;
   const words = caption.title || caption.description;
   const gist = (
     <>
-      {words && <bdi>{words}</bdi>}
+      {words && <Name>{words}</Name>}
       {words && adjustments && ' · '}
       {adjustments}
     </>
@@ -61,7 +50,7 @@ export function FileRow({
     <UnstyledButton className={classes.row} onClick={onOpen}>
       <Picture file={file} size="row" />
       <Box flex={1} miw={0}>
-        <RowText title={name} detail={reason || gist} />
+        <RowText title={name} detail={file.problem ? <ProblemText error={file.problem} /> : reason || gist} />
       </Box>
       <Text size="xs" c="dimmed" flex="none" dir={sentBytes ? undefined : 'auto'}>
         {sentBytes
@@ -70,7 +59,7 @@ export function FileRow({
       </Text>
       <Box w={92} ta="end" flex="none" lh={1}>
         <Badge color={(!isUndone && COLORS[status]) || 'gray'} px={7}>
-          {t(status === 'duplicate' && sameAs ? 'repeat' : `status.${status}`)}
+          {standing}
         </Badge>
       </Box>
     </UnstyledButton>
@@ -81,13 +70,16 @@ export function FileDetails({ file }: { file: FileView }): ReactNode {
   const t = useImportStrings();
   const words = useLibraryStrings();
   const formats = useFormats();
-  const reason = useReason(file);
-  const adjustments = useAdjustments(file);
+  const { reason, adjustments } = useFileWords()(file);
   const caption = useCaptionFacts(file.caption, file.notStored);
   return (
     <Stack>
       {file.sha256 && <Picture file={file} size="whole" />}
-      {reason && <Alert color={file.status === 'failed' ? 'red' : 'gray'}>{reason}</Alert>}
+      {reason && (
+        <Alert color={file.status === 'failed' ? 'red' : 'gray'}>
+          {file.problem ? <ProblemText error={file.problem} /> : reason}
+        </Alert>
+      )}
       <SimpleGrid cols={2}>
         <Facts
           facts={[

@@ -1,6 +1,5 @@
 import { Button, Group } from '@mantine/core';
 import IconArrowBackUp from '@tabler/icons-react/icons/IconArrowBackUp';
-import IconDownload from '@tabler/icons-react/icons/IconDownload';
 import IconPlayerPause from '@tabler/icons-react/icons/IconPlayerPause';
 import IconPlayerPlay from '@tabler/icons-react/icons/IconPlayerPlay';
 import IconRefresh from '@tabler/icons-react/icons/IconRefresh';
@@ -10,22 +9,19 @@ import type { ImportView } from '../../server/media/imports/progress.ts';
 import { client } from '../api/client.ts';
 import { reload } from '../api/live.ts';
 import { Confirm } from '../components/confirm.tsx';
-import { saveFile } from '../components/save-file.ts';
+import { ReportButton } from './report-button.tsx';
 import { useImportStrings } from './strings.ts';
 
 type Action = 'start' | 'pause' | 'cancel' | 'retry' | 'undo';
 
-export function RunActions({ view: { id, state, title, counts, placed } }: { view: ImportView }): ReactNode {
+export function RunActions({ view }: { view: ImportView }): ReactNode {
+  const { id, state, counts, placed } = view;
   const t = useImportStrings();
   const [question, setQuestion] = useState<'stop' | 'undo'>();
   const act = useMutation({
     mutationFn: (action: Action): Promise<unknown> => client.imports[action].mutate({ id }),
     onSuccess: () => reload(['imports']),
     onSettled: () => setQuestion(undefined),
-  });
-  const report = useMutation({
-    mutationFn: async () =>
-      saveFile(`${title} - ${t('title')}.csv`, [await client.imports.report.query({ id })], 'text/csv'),
   });
   const isUnderWay = state === 'running' || state === 'paused';
   const isOver = state === 'finished' || state === 'cancelled';
@@ -50,16 +46,7 @@ export function RunActions({ view: { id, state, title, counts, placed } }: { vie
           {t('retry')}
         </Button>
       )}
-      {!isUnderWay && (
-        <Button
-          variant="default"
-          leftSection={<IconDownload size={16} />}
-          loading={report.isPending}
-          onClick={() => report.mutate()}
-        >
-          {t('report')}
-        </Button>
-      )}
+      {!isUnderWay && <ReportButton view={view} />}
       {isOver && counts.imported + placed > 0 && (
         <Button
           variant="default"

@@ -13,6 +13,8 @@ export interface LoggedCall {
   tool: string;
   outcome: CallOutcome;
   error: string | null;
+  /** The problem's code, by which a screen words the error. */
+  code: string | null;
   milliseconds: number;
   address: string;
   arguments: string;
@@ -30,6 +32,7 @@ type NewCall = Pick<LoggedCall, 'tool' | 'outcome' | 'milliseconds' | 'address'>
   agentId: number;
   input: unknown;
   error?: string;
+  code?: string;
 };
 
 const LOGGED_CHARACTERS = 2000;
@@ -68,12 +71,13 @@ export class Activity {
 
   record(call: NewCall): void {
     this.#store.run(
-      'INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       Date.now(),
       call.agentId,
       call.tool.slice(0, 200),
       call.outcome,
       call.error === undefined ? null : withoutSecrets(call.error),
+      call.code ?? null,
       Math.round(call.milliseconds * 100) / 100,
       call.address,
       describeInput(call.input),
@@ -98,7 +102,7 @@ export class Activity {
       'c.id >= ?': from,
     }).filter(([, value]) => value !== undefined);
     const calls = this.#store.all<LoggedCall>(
-      `SELECT c.id, at, a.name AS agent, s.name AS site, tool, outcome, error, milliseconds, address, arguments
+      `SELECT c.id, at, a.name AS agent, s.name AS site, tool, outcome, error, code, milliseconds, address, arguments
        FROM calls c CROSS JOIN agents a ON a.id = agent_id CROSS JOIN sites s ON s.id = a.site_id
        WHERE ${conditions.map(([sql]) => sql).join(' AND ')} ORDER BY c.id DESC LIMIT ?`,
       ...conditions.map(([, value]) => value),

@@ -2,6 +2,7 @@ import { activityRouter, inboxRouter } from './activity.ts';
 import { agentsRouter } from './agents.ts';
 import { approvalsRouter } from './approvals.ts';
 import { clientsRouter } from './clients.ts';
+import { csv } from './csv.ts';
 import { databaseRouter } from './database.ts';
 import { demoRouter } from './demo.ts';
 import { doctorRouter } from './doctor.ts';
@@ -17,6 +18,7 @@ import { router } from './trpc.ts';
 
 export const apiRouter = router({
   overview,
+  csv,
   events: eventsRouter,
   settings: settingsRouter,
   setup: setupRouter,

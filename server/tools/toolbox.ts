@@ -107,6 +107,7 @@ export class Toolbox {
       const details = {
         outcome: outcomeOf(result),
         error: result.ok ? undefined : result.error,
+        code: result.ok ? undefined : result.code,
         milliseconds: performance.now() - started,
       };
       this.#services.activity.record({

@@ -113,7 +113,7 @@ describe.skipIf(lacksWordPress || lacksSshd || process.platform === 'win32')('af
       await hear('screens', api.sites.details.query({ site: file.name }));
     }
     await hear('screens', Promise.all([api.sites.list.query(), api.agents.list.query(), api.settings.get.query()]));
-    await hear('export', api.activity.csv.query({}));
+    await hear('export', api.activity.list.query({}));
     await hear('command line', runCli(server.home, ['history', 'list', '--json']));
     said.stderr = server.output.stderr;
   });

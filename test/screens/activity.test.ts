@@ -1,15 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { parse } from 'csv-parse/sync';
-import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { button, reviewDesk } from './approvals-setup.ts';
-
-async function exported(page: Page) {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export CSV').click()]);
-  return readFileSync(await download.path(), 'utf8');
-}
+import { downloaded, rowsOf } from './downloads.ts';
 
 describe.skipIf(lacksChromium)('the activity', () => {
   let site: TestStandIn;
@@ -48,6 +41,17 @@ describe.skipIf(lacksChromium)('the activity', () => {
     await expect.poll(() => rows.locator('button:focus').count()).toBe(1);
   });
 
+  it('says in Hebrew why a call failed, on the screen and in the export', async () => {
+    const agent = await review.desk.addAgent(site.tokenFile().name);
+    const { error } = await agent.fail('get_record', { panel: 'artcles', id: 1 });
+    const page = await review.open({ route: '/activity', language: 'he' });
+    const cause = 'אין באתר מדור בשם הזה';
+    await page.getByRole('listitem').getByText(cause).waitFor();
+    expect(rowsOf(await downloaded(page, 'ייצוא ל-CSV'))).toMatchObject([
+      { תוצאה: 'נכשל', הסיבה: cause, 'מה נאמר לסוכן (באנגלית)': error },
+    ]);
+  });
+
   it('exports every call that the filter finds, once, as text that Excel reads', async () => {
     const agent = await review.desk.addAgent(site.tokenFile().name, { name: '=1+1' });
     await agent.call('remember', { key: 'שלום', value: 'א, "ב"' });
@@ -61,19 +65,19 @@ describe.skipIf(lacksChromium)('the activity', () => {
     const page = await review.open({ route: `/activity/${agent.id}` });
     await page.getByRole('listitem').first().waitFor();
     expect(await page.getByRole('listitem').count()).toBeLessThan(30);
-    const text = await exported(page);
+    const text = await downloaded(page, 'Export CSV');
     expect([text.indexOf('\uFEFF'), text.lastIndexOf('\uFEFF')]).toEqual([0, 0]);
-    const rows: Record<string, string>[] = parse(text, { bom: true, columns: true });
-    expect([rows.length, new Set(rows.map((row) => row.Arguments)).size]).toEqual([60_001, 60_001]);
+    const rows = rowsOf(text);
+    expect([rows.length, new Set(rows.map((row) => row['What the agent sent'])).size]).toEqual([60_001, 60_001]);
     expect(rows.at(-1)).toMatchObject({
       Time: expect.stringMatching(/^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d$/),
       Agent: "'=1+1",
-      Arguments: JSON.stringify({ key: 'שלום', value: 'א, "ב"' }),
+      'What the agent sent': JSON.stringify({ key: 'שלום', value: 'א, "ב"' }),
     });
 
     // It lies further back than one page of a search looks.
     await page.getByRole('searchbox').fill('שלום');
     await page.getByRole('listitem').filter({ hasText: 'Keep notes' }).waitFor();
-    expect(parse(await exported(page), { bom: true, columns: true })).toEqual([rows.at(-1)]);
+    expect(rowsOf(await downloaded(page, 'Export CSV'))).toEqual([rows.at(-1)]);
   });
 });

@@ -1,14 +1,13 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'csv-parse/sync';
 import type { Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { MEDIA_SITES, type MediaSite, wordPressSite } from '../media/sites.ts';
 import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
 import { locatedPhoto, photo, picture, windows1255, writeFiles } from '../support/photos.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
 import { button, inDialog, reviewDesk } from './approvals-setup.ts';
+import { downloaded, rowsOf } from './downloads.ts';
 import { asDesktopApp, drop, listSizes, pick } from './import-setup.ts';
 
 const scratch = scratchFolder('import');
@@ -43,8 +42,8 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
     await headline(page, 'טיול');
     await expect.poll(() => listSizes(page)).toEqual({ All: 6, New: 3, 'Already there': 1, Skipped: 1, Failed: 1 });
     const row = (file: string) => page.getByRole('listitem').filter({ has: page.getByTitle(file, { exact: true }) });
-    expect(await row('a.jpg').textContent()).toContain('location removed');
-    expect(await row('empty.jpg').textContent()).toContain('The file is empty.');
+    await row('a.jpg').getByText('location removed').waitFor();
+    await row('empty.jpg').getByText('The file is empty.').waitFor();
     await row('inner/b.JPG').locator('img').waitFor();
 
     await pick(page, 'Add a sheet', join(sheets, 'כיתובים.csv'));
@@ -71,10 +70,18 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
     await headline(page, '3 files were uploaded');
     expect(await site.descriptions()).toEqual(expect.arrayContaining(['הנמל בלילה', 'שוק הכרמל']));
 
-    const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Save the report').click()]);
-    const report: Record<string, string>[] = parse(readFileSync(await download.path()), { bom: true, columns: true });
-    const idOf = (file: string) => Number(report.find((line) => line['File name'] === file)!['Storage id']);
+    await review.desk.api.settings.set.mutate({ language: 'he' });
+    const report = rowsOf(await downloaded(page, 'שמירת הדוח'));
+    const lineOf = (file: string) => report.find((line) => line['שם קובץ'] === file)!;
+    const idOf = (file: string) => Number(lineOf(file)['מספר באתר']);
     expect(await site.galleries('גלריית הטיול')).toEqual([['inner/b.JPG', 'a.jpg', 'c.jpg'].map(idOf)]);
+    expect(['a.jpg', 'copy.jpg', 'empty.jpg', 'lost'].map(lineOf)).toMatchObject([
+      { תוצאה: 'הועלה', תיאור: 'שוק הכרמל' },
+      { תוצאה: 'כפול', סיבה: 'זהה לקובץ c.jpg' },
+      { תוצאה: 'נכשל', סיבה: expect.stringContaining('הקובץ ריק') },
+      { 'שורה בגיליון': '4' },
+    ]);
+    await review.desk.api.settings.set.mutate({ language: 'en' });
 
     await button(page, 'Undo the import').click();
     await inDialog(page, 'Remove from the site').click();
@@ -94,7 +101,9 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
     await page.getByText('24 new files to upload').waitFor();
     expect((await review.desk.api.imports.list.query())[0]!.paths).toEqual([folder]);
 
-    site.proxy.delayMs = 1500;
+    const gate = Promise.withResolvers<void>();
+    onTestFinished(() => gate.resolve());
+    site.proxy.inject((_, forward) => gate.promise.then(() => forward()), { when: site.isUpload });
     await button(page, 'Start the import').click();
     await page
       .getByText(/^\d.* of [\d.]+ kB/)
@@ -102,12 +111,12 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
       .waitFor();
     await button(page, 'Pause').click();
     await page.getByText('Paused').waitFor();
+    gate.resolve();
     expect(await accessibilityFaults(page)).toEqual([]);
     await button(page, 'Stop').click();
     await inDialog(page, 'Stop the import').click();
     await page.getByText('Stopped').waitFor();
     expect((await site.ids()).length - before).toBeLessThan(24);
-    site.proxy.delayMs = 0;
     await button(page, 'Resume').click();
     await headline(page, '24 files were uploaded');
 
@@ -133,7 +142,7 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
     await page.getByLabel('Put the pictures in a gallery').check();
     expect(await button(page, 'Start the import').isDisabled()).toBe(true);
     await page.getByLabel('Section of the site').selectOption(site.panel);
-    await page.getByText('Existing', { exact: true }).click();
+    await page.getByText('Existing record', { exact: true }).click();
     await page.getByRole('combobox', { name: 'Record' }).click();
     await page.getByRole('option', { name: `(${id})` }).click();
     await button(page, 'Start the import').click();

@@ -69,6 +69,7 @@ CREATE TABLE calls (
   tool TEXT NOT NULL,
   outcome TEXT NOT NULL,
   error TEXT,
+  code TEXT,
   milliseconds REAL NOT NULL,
   address TEXT NOT NULL,
   arguments TEXT NOT NULL
