@@ -46,7 +46,7 @@ describe.skipIf(lacksChromium)('the agents', () => {
     expect(await accessibilityFaults(page)).toEqual([]);
     await inDialog(page, 'I have copied it').click();
     await page.getByRole('heading', { name: 'עורך לילה', exact: true }).waitFor();
-    expect(await page.content()).not.toContain(token);
+    await expect.poll(() => page.content()).not.toContain(token);
   });
 
   it('allows only the ticked tools, none when none is, and SQL only when granted', async () => {

@@ -88,10 +88,8 @@ describe.skipIf(lacksChromium)('working through the queue, on the stand-in', () 
     await site.stop();
     const writeId = await retitle(11);
     const page = await review.open();
-    await page
-      .getByText('0 of 1 changes ready for offline review')
-      .waitFor()
-      .finally(() => site.start());
+    const said = ['0 of 1 changes ready for offline review', 'the present values are not known'];
+    await Promise.all(said.map((text) => page.getByText(text).waitFor())).finally(() => site.start());
     await page.getByText('This changed after you opened it').waitFor({ timeout: 90_000 });
     expect(await button(page, 'Approve').isDisabled()).toBe(true);
     await button(page, 'I have looked again').click();
@@ -139,9 +137,11 @@ describe.skipIf(lacksChromium)('working through the queue, on the stand-in', () 
     await button(page, 'Correct Title').click();
     await page.getByRole('dialog').getByRole('textbox').fill('Mine');
     await inDialog(page, 'Save').click();
-    const saidGone = page.getByText('Paneldesk is not running').waitFor();
+    // Out of the page's reach until it has said so, however quick the restart.
+    await page.route('**/api/**', (request) => request.abort());
     await review.desk.restart();
-    await saidGone;
+    await page.getByText('Paneldesk is not running').waitFor();
+    await page.unroute('**/api/**');
     await button(page, 'Approve').click();
     await expect.poll(() => titleOf(41)).toBe('Mine');
   });

@@ -9,7 +9,7 @@ import { lacksChromium } from '../support/browser.ts';
 import { readSettings } from '../support/spawn-entry.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { button } from './approvals-setup.ts';
-import { emptyDesk, inspect, shows } from './setup-desk.ts';
+import { clipboard, emptyDesk, inspect, shows } from './setup-desk.ts';
 
 describe.skipIf(lacksChromium)('the AI apps screen, on the stand-in', () => {
   let site: TestStandIn;
@@ -40,7 +40,7 @@ describe.skipIf(lacksChromium)('the AI apps screen, on the stand-in', () => {
 
     await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     await button(page, 'Copy').click();
-    expect(await page.evaluate(() => navigator.clipboard.readText())).toContain('latest articles on “news”');
+    await expect.poll(() => clipboard(page)).toContain('latest articles on “news”');
 
     await cursor.press('Space');
     await expect.poll(() => readSettings(cursorFile).mcpServers).toEqual({});

@@ -60,7 +60,7 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('the library of %s', (_name, st
     const page = await review.open({ route: '/library', language: 'he' });
     const tiles = page.getByRole('listitem');
     await tiles.first().getByRole('button').press('ArrowLeft');
-    expect(await page.locator('li:focus-within').getAttribute('aria-posinset')).toBe('2');
+    await expect.poll(() => page.locator('li:focus-within').getAttribute('aria-posinset')).toBe('2');
     await expect
       .poll(async () => {
         await page.mouse.move(600, 500);

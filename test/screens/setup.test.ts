@@ -25,11 +25,15 @@ describe.skipIf(lacksChromium)('adding a site, on the stand-in', () => {
 
     await button(page, 'Check the connection').click();
     await shows(page, 'Fill this in.');
-    expect(await input(page, 'Token').evaluate((element) => element === document.activeElement)).toBe(true);
+    await input(page, 'Token').and(page.locator(':focus')).waitFor();
     await button(page, /ready message/).click();
     await shows(page, 'INSERT INTO CRM_adminPanel_mcp_tokens');
     await inspect(page, app.desk, 'setup-message');
     await page.keyboard.press('Escape');
+    // The dialog hands the focus back a moment after it closes.
+    await button(page, /ready message/)
+      .and(page.locator(':focus'))
+      .waitFor();
 
     await fill(page, { Token: 'mistyped', 'Name in Paneldesk': 'חדשות' });
     await page.keyboard.press('Enter');
