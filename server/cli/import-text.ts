@@ -44,6 +44,13 @@ export async function outcomeOf(session: Session, view: ImportView, dryRun: bool
       ...files.flatMap((file) =>
         file.problem && file.problem.code !== 'system_file' ? [[file.status, file.name, file.problem.error]] : [],
       ),
+      ...files
+        .filter(({ adjustments }) => adjustments.includes('unclear_text_left_out'))
+        .map(({ name }) => [
+          'caption',
+          name,
+          'Some words inside it are in an unknown encoding, and were left out. Give them in a sheet.',
+        ]),
       ...unmatchedRows.map((note) => ['sheet', note.file ?? '', note.problem?.error ?? '']),
       ...withoutRow.map((name) => ['sheet', name, 'No row of the sheet names it.']),
       ...notPlaced.map((note) => ['not attached', note.place ?? '', note.problem?.error ?? '']),

@@ -10,11 +10,11 @@ const LIKELY_ENCODINGS = [
   'windows-1252',
 ];
 
-export async function decodeText(bytes: Uint8Array, encoding?: string): Promise<string> {
-  const { detect } = await import('jschardet');
-  return new TextDecoder(encoding ?? detect(bytes, { detectEncodings: LIKELY_ENCODINGS }).encoding ?? undefined).decode(
-    bytes,
-  );
+/** No language writes so: a Latin word that runs on into another script, or three accented letters in a row. */
+export const GIBBERISH = /[a-z][\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Cyrillic}]|[À-ÿ]"?[À-ÿ]"?[À-ÿ]/u;
+
+export async function likelyEncoding(bytes: Uint8Array): Promise<string | undefined> {
+  return (await import('jschardet')).detect(bytes, { detectEncodings: LIKELY_ENCODINGS }).encoding ?? undefined;
 }
 
 const SAME_LETTER: Record<string, string> = {

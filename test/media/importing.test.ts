@@ -16,17 +16,18 @@ describe.each(MEDIA_SITES)('on %s', (name, start) => {
     await run(folderOf({ 'a.jpg': known }));
     site.proxy.reset();
     const view = await preview(
-      folderOf({ 'b.jpg': known, 'c.jpg': fresh, 'd.jpg': fresh, '.DS_Store': 'x', 'e.jpg': '' }),
+      folderOf({ 'b.jpg': known, 'c.jpg': fresh, 'd.jpg': fresh, '.DS_Store': 'x', '.f.jpg.icloud': 'x', 'e.jpg': '' }),
     );
     const files = await filesOf(view.id);
     expect(files.map(({ status, sameAs, problem }) => sameAs ?? problem?.code ?? status)).toEqual([
       'system_file',
+      'file_in_cloud',
       'duplicate',
       'new',
       'c.jpg',
       'file_empty',
     ]);
-    expect(await desk.api.library.stagedThumbnail.query({ sha256: files[2]!.sha256! })).toMatch(
+    expect(await desk.api.library.stagedThumbnail.query({ sha256: files[3]!.sha256! })).toMatch(
       /^data:image\/jpeg;base64,\/9j/,
     );
     expect(site.proxy.requests.filter(site.isUpload)).toEqual([]);

@@ -188,6 +188,15 @@ describe.skipIf(lacksExiftool())('location', () => {
       expect((await prepare(path)).caption).toEqual(caption);
     }
   });
+
+  test("a short keyword is read in its photo's alphabet, and what reads as gibberish is left out and said", async () => {
+    const [hebrew, western] = [saved('a.jpg', await photo(1)), saved('b.jpg', await photo(1))];
+    writeTags(hebrew, '-charset', 'iptc=Hebrew', '-IPTC:Caption-Abstract=ראש העיר בטקס', '-IPTC:Keywords=חג');
+    writeTags(western, '-IPTC:Caption-Abstract=Café à Paris', '-IPTC:Credit=Desk');
+    expect(await prepare(hebrew)).toMatchObject({ caption: { tags: ['חג'] }, adjustments: [] });
+    const { caption, adjustments } = await prepare(western);
+    expect([caption, adjustments]).toEqual([{ copyright: 'Desk' }, ['unclear_text_left_out']]);
+  });
 });
 
 test('a file that needs nothing is sent byte for byte', async () => {
@@ -214,6 +223,14 @@ test('a sideways photo is turned, and the same input always gives the same bytes
   const first = await prepare(path);
   expect(await sharp(first.bytes).metadata()).toMatchObject({ width: 64, height: 96, orientation: 1 });
   expect((await prepare(path)).file).toEqual(first.file);
+});
+
+test('a vast photo is turned the same way as a small one', async () => {
+  const sideways = await picture(3, 6200, 5000).withMetadata({ orientation: 6 }).jpeg().toBuffer();
+  const vast = await prepare(saved('a.jpg', sideways));
+  expect(vast).toMatchObject({ width: 5000, height: 6200, adjustments: ['rotated'] });
+  const glance = (image: Buffer) => sharp(image).autoOrient().resize(5, 6, { fit: 'fill' }).raw().toBuffer();
+  expect(distance(await glance(vast.bytes), [...(await glance(sideways))])).toBeLessThan(12);
 });
 
 test.each(['p3', 'cmyk'])('%s colours become sRGB', async (profile) => {

@@ -1,16 +1,27 @@
 import { DOMParser, onErrorStopParsing } from '@xmldom/xmldom';
 import { escapeUTF8 } from 'entities';
 import ExifReader from 'exifreader';
+import { isAscii } from 'node:buffer';
 import type { MediaCaption } from '../../sites/media-store.ts';
-import { decodeText } from '../text.ts';
+import { GIBBERISH, likelyEncoding } from '../text.ts';
 
 type Tag = { value?: unknown; description?: unknown };
 type Tags = Record<string, Tag | Tag[] | undefined>;
 
-export type Embedded = { caption: MediaCaption; takenAt?: string; hasCoordinates: boolean };
+export type Embedded = { caption: MediaCaption; takenAt?: string; hasCoordinates: boolean; isPartlyUnclear: boolean };
 
 /** What cameras write where nobody typed a caption. */
 const CAMERA_FILLER = /^(.{0,30}digital (still )?camera|sony dsc|default|dcim[\\/].*|oplus_\d+|_?cuva)$/i;
+
+const IPTC_TEXTS = [
+  'Keywords',
+  'By-line',
+  'Copyright Notice',
+  'Credit',
+  'Object Name',
+  'Headline',
+  'Caption/Abstract',
+] as const;
 
 function xmpTexts(tag: Tag | Tag[] | undefined): string[] {
   const value = [tag].flat()[0]?.value;
@@ -19,16 +30,18 @@ function xmpTexts(tag: Tag | Tag[] | undefined): string[] {
   );
 }
 
-/** IPTC and EXIF hold bytes in whatever encoding the photographer's computer used. */
-function byteTexts(tag: Tag | Tag[] | undefined): Promise<string[]> {
-  return Promise.all(
-    [tag ?? []].flat().map(async ({ value }) => {
-      if (!Array.isArray(value)) return '';
-      if (typeof value[0] === 'string') return value.join(' ');
-      const bytes = Buffer.from(value as number[]);
-      return bytes.every((byte) => byte < 0x80) ? bytes.toString() : decodeText(bytes);
-    }),
-  );
+function valuesOf(tag: Tag | Tag[] | undefined): (string | Buffer)[] {
+  return [tag ?? []].flat().map(({ value }) => {
+    if (!Array.isArray(value)) return '';
+    return typeof value[0] === 'string' ? value.join(' ') : Buffer.from(value as number[]);
+  });
+}
+
+/** IPTC holds bytes in whatever encoding the photographer's computer used, which one keyword is too short to show. */
+async function decoderFor(iptc: Tags): Promise<TextDecoder> {
+  const values = IPTC_TEXTS.flatMap((name) => valuesOf(iptc[name])).filter((value) => typeof value !== 'string');
+  const bytes = Buffer.concat(values.flatMap((value) => [value, Buffer.from('\n')]));
+  return new TextDecoder(isAscii(bytes) ? undefined : await likelyEncoding(bytes));
 }
 
 function firstFilled(...sources: string[][]): string[] {
@@ -63,28 +76,39 @@ export async function readEmbedded(image: Buffer): Promise<Embedded> {
     () => undefined,
   );
   const [xmp = {}, iptc = {}, exif = {}] = [tags?.xmp, tags?.iptc, tags?.exif] as (Tags | undefined)[];
-  const read = async (inXmp: string, inIptc: string, inExif = ''): Promise<string[]> =>
-    firstFilled(xmpTexts(xmp[inXmp]), await byteTexts(iptc[inIptc]), await byteTexts(exif[inExif]));
+  const decoder = await decoderFor(iptc);
+  const textsOf = (tag: Tags[string]): string[] =>
+    valuesOf(tag).map((value) => (typeof value === 'string' ? value : decoder.decode(value)));
+  let isPartlyUnclear = false;
+  function read(inXmp: string, inIptc?: (typeof IPTC_TEXTS)[number], inExif = ''): string[] {
+    const sure = firstFilled(xmpTexts(xmp[inXmp]), decoder.encoding === 'utf-8' ? textsOf(iptc[inIptc ?? '']) : []);
+    if (sure.length > 0) return sure;
+    const guessed = firstFilled(textsOf(iptc[inIptc ?? '']), textsOf(exif[inExif]));
+    const isUnclear = guessed.some((text) => GIBBERISH.test(text));
+    isPartlyUnclear ||= isUnclear;
+    return isUnclear ? [] : guessed;
+  }
 
-  const keywords = await read('subject', 'Keywords');
-  const creators = await read('creator', 'By-line', 'Artist');
+  const keywords = read('subject', 'Keywords');
+  const creators = read('creator', 'By-line', 'Artist');
   const owners = [
-    (await read('rights', 'Copyright Notice', 'Copyright'))[0],
+    read('rights', 'Copyright Notice', 'Copyright')[0],
     creators.join(', '),
-    (await read('Credit', 'Credit'))[0],
+    read('Credit', 'Credit')[0],
   ].filter((owner): owner is string => Boolean(owner));
   const caption = {
-    title: (await read('title', 'Object Name'))[0] ?? (await read('Headline', 'Headline'))[0],
-    description: (await read('description', 'Caption/Abstract', 'ImageDescription'))[0],
-    alt: (await read('AltTextAccessibility', ''))[0],
+    title: read('title', 'Object Name')[0] ?? read('Headline', 'Headline')[0],
+    description: read('description', 'Caption/Abstract', 'ImageDescription')[0],
+    alt: read('AltTextAccessibility')[0],
     tags: keywords.length > 0 ? keywords : undefined,
     copyright: owners.filter((owner, at) => !owners.slice(0, at).join().includes(owner)).join(' / ') || undefined,
   };
-  const [time = ''] = firstFilled(await byteTexts(exif.DateTimeOriginal), xmpTexts(xmp.DateCreated));
+  const [time = ''] = firstFilled(textsOf(exif.DateTimeOriginal), xmpTexts(xmp.DateCreated));
   const taken = /^([12]\d{3})[:-](\d\d)[:-](\d\d)[ T]?([\d:]{0,8})/.exec(time);
   return {
     caption: Object.fromEntries(Object.entries(caption).filter(([, part]) => part !== undefined)),
     takenAt: taken ? `${taken[1]}-${taken[2]}-${taken[3]}T${taken[4]}` : undefined,
     hasCoordinates: Boolean(exif.GPSLatitude ?? xmp.GPSLatitude ?? xmp.City ?? iptc.City),
+    isPartlyUnclear,
   };
 }

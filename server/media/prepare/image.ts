@@ -41,7 +41,7 @@ export async function prepareImage(input: Buffer, job: PrepareJob, extension: st
   const cleaned = isWebFormat(own) ? WEB_FORMATS[own](Buffer.from(input)) : [];
   if (['heic', 'avif'].includes(own) && endsInsideBox(input)) throw cutShort();
   const metadata = await describe(input);
-  const { caption, takenAt, hasCoordinates } = await readEmbedded(input);
+  const { caption, takenAt, hasCoordinates, isPartlyUnclear } = await readEmbedded(input);
   const pages = metadata.pages ?? 1;
   if (metadata.format === 'tiff' && pages > 1) {
     throw new Problem(
@@ -91,5 +91,6 @@ export async function prepareImage(input: Buffer, job: PrepareJob, extension: st
 
   if (Math.max(size.width, size.height) < longest) adjustments.push('resized');
   if (hasCoordinates && !job.keepLocation) adjustments.push('location_removed');
+  if (isPartlyUnclear) adjustments.push('unclear_text_left_out');
   return { bytes, format, recoded, adjustments, caption, takenAt, ...size };
 }

@@ -6,7 +6,14 @@ export const MAX_FILE_BYTES = 8 * 2 ** 30;
 /** `oversized` shrinks only the pictures that the site would otherwise refuse. */
 export type WebSize = 'off' | 'oversized' | 'all';
 
-export type Adjustment = 'converted' | 'rotated' | 'recolored' | 'resized' | 'location_removed' | 'renamed';
+export type Adjustment =
+  | 'converted'
+  | 'rotated'
+  | 'recolored'
+  | 'resized'
+  | 'location_removed'
+  | 'renamed'
+  | 'unclear_text_left_out';
 
 export type PrepareJob = {
   path: string;

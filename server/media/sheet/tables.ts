@@ -3,13 +3,11 @@ import { fileTypeFromBuffer } from 'file-type';
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { Problem } from '../../common/problem.ts';
-import { decodeText } from '../text.ts';
+import { GIBBERISH, likelyEncoding } from '../text.ts';
 import { MAX_SHEET_BYTES, refuseManyCells, tooLarge, unreadable } from './limits.ts';
 import { readTabs } from './workbook.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
-/** No language writes so: a Latin word that runs on into another script, or three accented letters in a row. */
-const GIBBERISH = /[a-z][\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Cyrillic}]|[À-ÿ]"?[À-ÿ]"?[À-ÿ]/u;
 
 /** One way to read a file: a tab of a workbook, or text split at one delimiter. `cut` is why it stops early. */
 export type Table = { rows: string[][]; delimited: boolean; cut?: Problem };
@@ -57,7 +55,7 @@ export async function readTables(path: string, encoding?: string): Promise<Table
   if (type && ['xlsx', 'xlsm', 'zip'].includes(type.ext))
     return (await readTabs(bytes)).map((rows) => ({ rows, delimited: false }));
   if (type && /^(application|image)\//.test(type.mime)) throw unreadable();
-  const text = withoutBlankEnd(await decodeText(bytes, encoding));
+  const text = withoutBlankEnd(new TextDecoder(encoding ?? (await likelyEncoding(bytes))).decode(bytes));
   refuseVastText(text);
   if (!encoding && !isUtf8(bytes) && !bytes.includes(0) && GIBBERISH.test(text)) {
     throw new Problem(

@@ -6,11 +6,20 @@ import { readingProblem, withPath } from '../prepare/faults.ts';
 
 export const MAX_IMPORT_FILES = 100_000;
 const MAX_FOLDER_DEPTH = 32;
+/** What macOS leaves of a file that it keeps only in iCloud. Finder shows it as the file itself. */
+const CLOUD_STUB = /^\.([^.].*)\.icloud$/;
 
 /** `name` is the path below the chosen folder, composed and with forward slashes. */
 export type Found = { path: string; name: string; bytes: number; skipped?: Problem; failed?: Problem };
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
+
+function notDownloaded(): Problem {
+  return new Problem(
+    'file_in_cloud',
+    'The file is kept only in iCloud. Download it in Finder, then import the folder again.',
+  );
+}
 
 function tooManyFiles(): Problem {
   return new Problem(
@@ -33,6 +42,8 @@ export async function scan(paths: string[]): Promise<Found[]> {
   async function visit(path: string, name: string, depth: number): Promise<void> {
     const details = await stat(path);
     const ownName = basename(path);
+    const inCloud = CLOUD_STUB.exec(ownName)?.[1];
+    if (inCloud) return add({ path, name: name.replace(ownName, () => inCloud), bytes: 0, failed: notDownloaded() });
     if ((depth > 0 || details.isFile()) && (isJunk(ownName) || /^(\.|~\$)/.test(ownName))) {
       return skip(path, name, 'system_file', 'It is hidden, or one that the computer keeps for itself.');
     }
