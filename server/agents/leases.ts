@@ -33,7 +33,8 @@ export class Leases {
           continue;
         }
         claim.claimed.push(id);
-        if (!dryRun) this.#store.run('REPLACE INTO leases VALUES (?, ?, ?, ?, ?)', ...item, run.id, until);
+        const isLonger = held?.runId !== run.id || until > held.until;
+        if (!dryRun && isLonger) this.#store.run('REPLACE INTO leases VALUES (?, ?, ?, ?, ?)', ...item, run.id, until);
       }
     });
     return claim;

@@ -12,8 +12,10 @@ const note = anyValue
   .pipe(z.string().max(5000))
   .meta({ type: 'string' });
 
-// Many clients send null for what they leave out, and reading a note must not replace it.
-const noteIfAny = z.preprocess((value) => value ?? undefined, note.optional()).optional();
+/** Many clients send null or empty text for what they leave out, and reading a note must not replace it. */
+function ifAny(schema: z.ZodType<string>): z.ZodType<string | undefined> {
+  return z.preprocess((value) => (value === null || value === '' ? undefined : value), schema.optional()).optional();
+}
 
 function remember(name: string, value: string, { services, agent, dryRun }: ToolCall): JsonObject {
   if (!dryRun) services.memory.set(agent.id, 'work', name, value);
@@ -53,7 +55,7 @@ const recall = defineTool({
   description: 'Reads your notes: one by key, or the latest by prefix.',
   effect: 'note',
   input: z
-    .strictObject({ key: key.optional(), prefix: z.string().max(190).optional(), value: noteIfAny })
+    .strictObject({ key: ifAny(key), prefix: z.string().max(190).optional(), value: ifAny(note) })
     .refine((input) => input.value === undefined || input.key !== undefined, 'a value needs a key'),
   run(input, call) {
     const { memory } = call.services;

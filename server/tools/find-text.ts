@@ -42,7 +42,7 @@ export const findText = defineTool({
       input.panels,
       Math.max(100, page * PER_PAGE + 1),
     );
-    const finder = new Finder(input.text, { anyCase: true });
+    const finder = new Finder(input.text, { loosely: true });
     const hits = found.flatMap(({ panel, record }) => hitsIn(panel, record, finder));
     return {
       matches: hits.slice((page - 1) * PER_PAGE, page * PER_PAGE),

@@ -45,11 +45,12 @@ export function jsonOrText<Schema extends z.ZodType>(schema: Schema): z.ZodType<
 
 /** Also one item alone, and items with commas between them. */
 export function listOf<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
-  return z.preprocess((value) => {
-    if (typeof value === 'number') return [value];
-    if (typeof value !== 'string' || /^\s*\[/.test(value)) return value;
-    return value.split(',').flatMap((item) => item.trim() || []);
-  }, jsonOrText(schema));
+  const split = (value: unknown): unknown =>
+    typeof value === 'string' && !/^\s*[[{]/.test(value)
+      ? value.split(',').flatMap((item) => item.trim() || [])
+      : value;
+  const wrapped = (value: unknown): unknown => (typeof value === 'number' || isObject(value) ? [value] : value);
+  return z.preprocess(split, jsonOrText(z.preprocess(wrapped, schema)));
 }
 
 /** A year or a price is often sent without its quotes. */
@@ -64,7 +65,7 @@ export function wordOf<Word extends string>(words: readonly Word[]): z.ZodType<W
 }
 
 export const recordId = z
-  .union([z.int(), z.string().min(1).max(200)], { error: 'must be an id from list_rows' })
+  .union([z.int(), z.string().trim().min(1).max(200)], { error: 'must be an id from list_rows' })
   .transform(toRecordId);
 
 export const anyValue = z.any() as z.ZodType<Json>;
@@ -91,7 +92,7 @@ export const subPage = z
   .optional();
 
 /** Listed as a plain object: the rule is in the error, for the few calls that need it. */
-export const params = jsonObject
+export const params = jsonOrText(jsonObject)
   .refine((value) => JSON.stringify(value).length <= MAX_PARAMS_LENGTH, `takes ${MAX_PARAMS_LENGTH} characters at most`)
   .pipe(z.record(z.string().regex(/^\w+$/), scalarText, { error: 'takes scalars under keys of letters, digits and _' }))
   .optional();

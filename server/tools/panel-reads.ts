@@ -27,6 +27,10 @@ import { defineTool, type ToolCall } from './tool.ts';
 
 const QUEUED_INSERTS_SHOWN = 20;
 
+const filterValue = z.union([scalarText, z.array(scalarText).max(200)], {
+  error: 'must be a value or [from, to], with "" for an open end',
+});
+
 function open(call: ToolCall, address: PanelAddress, refresh = false): Promise<Panel> {
   call.services.writes.views(call.connection, call).ids.refuseIn(address.params ?? {}, 'params');
   return call.connection.open(address, { mayProbe: call.mayProbe, refresh });
@@ -95,9 +99,7 @@ const listRows = defineTool({
     panel,
     pgnm: count(1, 10_000_000).optional(),
     q: textOrNumber(z.string().max(1000)).optional(),
-    filters: jsonOrText(
-      jsonObject.pipe(z.record(z.string(), z.union([scalarText, z.array(scalarText).max(200)]))),
-    ).optional(),
+    filters: jsonOrText(jsonObject.pipe(z.record(z.string(), filterValue.nullable()))).optional(),
     order_by: z.string().max(100).optional(),
     order_dir: wordOf(['asc', 'desc']),
     page: z
@@ -112,7 +114,9 @@ const listRows = defineTool({
   async run(input, call) {
     const { connection, services, run } = call;
     const views = services.writes.views(connection, call);
-    const filters = input.filters ?? {};
+    const filters = Object.fromEntries(
+      Object.entries(input.filters ?? {}).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
+    );
     views.ids.refuseIn(filters, 'filters');
     const opened = await open(call, addressOf(input));
     const { columns } = requireTable(opened);

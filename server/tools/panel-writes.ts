@@ -12,6 +12,7 @@ import {
   flag,
   jsonObject,
   jsonOrText,
+  listOf,
   panel,
   params,
   recordId,
@@ -62,7 +63,7 @@ const setField = defineTool({
       field: z.string().min(1),
       id: recordId.optional(),
       value: anyValue.optional(),
-      records: jsonOrText(
+      records: listOf(
         z
           .array(z.strictObject({ id: recordId, value: anyValue }))
           .min(1)
@@ -129,7 +130,7 @@ const editText = defineTool({
     panel,
     id: recordId,
     field: z.string().min(1),
-    edits: jsonOrText(
+    edits: listOf(
       z
         .array(z.strictObject({ find: textOrNumber(z.string().min(1)), replace: textOrNumber(z.string()) }))
         .min(1)
@@ -139,7 +140,7 @@ const editText = defineTool({
     params,
     allow_shrink: flag.optional(),
   }),
-  async plan(input, planner) {
+  async plan(input, planner, { connection }) {
     const address = addressOf(input);
     const [opened] = await planner.withPanel(address, (found) => {
       const fields = [...fieldsOf(requireForm(found)).values()];
@@ -148,8 +149,10 @@ const editText = defineTool({
         .map(({ name }) => name);
       if (!texts.includes(input.field)) throw unknownName('field', input.field, texts, ' that holds text');
     });
-    const text = (await planner.view(opened, input.id)).record.values[input.field];
-    if (text === undefined) {
+    const { record, stored, unread } = await planner.view(opened, input.id);
+    const text = record.values[input.field];
+    // A record that is still queued has nothing in the fields that it was not given.
+    if (text === undefined && (stored || unread || connection.abilities?.exactReads === false)) {
       throw new Problem(
         'no_exact_reading',
         `The stored text of "${input.field}" cannot be read exactly just now, so editing part of it could lose the rest. On WIZZO, ask the admin for a token that has db_query; if the site is down, try again later.`,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../common/json.ts';
 import { isRefusal, Problem } from '../common/problem.ts';
-import type { Panel, SiteRecord } from '../sites/panel.ts';
+import type { Panel, RecordId, SiteRecord } from '../sites/panel.ts';
 import type { TextSpan } from '../writes/change.ts';
 import type { Planner } from '../writes/planner.ts';
 import { Finder } from '../writes/replacing/finder.ts';
@@ -9,7 +9,7 @@ import type { Replacement } from '../writes/replacing/spellings.ts';
 import { textFields, textsIn } from '../writes/values.ts';
 import { listOf, recordId, textOrNumber } from './inputs.ts';
 import { MAX_RECORDS_A_PANEL, panels, type Search, searchSite, searchText } from './site-search.ts';
-import { defineTool } from './tool.ts';
+import { defineTool, type ToolCall } from './tool.ts';
 
 const MAX_REPLACEMENTS = 200_000;
 /** All the replacements together. */
@@ -27,6 +27,42 @@ function refuseTooManyMatches({ found }: Search, { finder, replace }: Replacemen
     'too_many_matches',
     `Nothing was replaced: the text stands in more than ${most} places. Use a longer find, or fewer panels or ids.`,
   );
+}
+
+async function namedRecords(planner: Planner, panel: string, ids: RecordId[]): Promise<Search> {
+  const [opened] = await planner.withPanel({ panel }, () => undefined);
+  await planner.records.preload(opened, ids);
+  const found: Search['found'] = [];
+  for (const id of new Set(ids)) found.push({ panel: opened, record: (await planner.view(opened, id)).record });
+  return { found, unsearched: [], isCut: false };
+}
+
+/** The records that hold the text, on the site or once the agent's queued writes are applied, with those on top. */
+async function recordsWith(
+  text: string,
+  chosen: string[] | undefined,
+  planner: Planner,
+  call: ToolCall,
+): Promise<Search> {
+  const { spellingsOf } = await import('../writes/replacing/spellings.ts');
+  const onSite = await searchSite(call, text, chosen, MAX_RECORDS_A_PANEL);
+  const found = new Map<string, Search['found'][number]>();
+  for (const { panel, record } of onSite.found) {
+    const view = planner.records.adopt(panel, record);
+    found.set(view.key, { panel, record: view.record });
+  }
+  for (const { address, id } of call.services.writes.views(call.connection, call).queuedWith(spellingsOf(text))) {
+    if (chosen?.length && !chosen.includes(address.panel)) continue;
+    try {
+      const [panel] = await planner.withPanel(address, () => undefined);
+      const { key, record } = await planner.view(panel, id);
+      found.set(key, { panel, record });
+    } catch (error) {
+      // It is gone, or on its way out.
+      if (!isRefusal(error)) throw error;
+    }
+  }
+  return { ...onSite, found: [...found.values()] };
 }
 
 /** Plans the replacement in one record, and answers how many matches it changes and leaves. */
@@ -83,13 +119,9 @@ export const replaceText = defineTool({
         'This connection cannot read stored text exactly, so replacing could lose content. Ask the admin for a WIZZO token that has db_query.',
       );
     }
-    let result: Search = { found: [], unsearched: [], isCut: false };
-    if (input.ids) {
-      const [opened] = await planner.withPanel({ panel: input.panels?.[0] ?? '' }, () => undefined);
-      await planner.records.preload(opened, input.ids);
-      for (const id of new Set(input.ids))
-        result.found.push({ panel: opened, record: (await planner.view(opened, id)).record });
-    } else result = await searchSite(call, input.find, input.panels, MAX_RECORDS_A_PANEL);
+    const result = input.ids
+      ? await namedRecords(planner, input.panels?.[0] ?? '', input.ids)
+      : await recordsWith(input.find, input.panels, planner, call);
     const replacement = { find: input.find, replace: input.replace, finder: new Finder(input.find) };
     refuseTooManyMatches(result, replacement);
 
@@ -98,12 +130,7 @@ export const replaceText = defineTool({
     for (const { panel: opened, record } of result.found) {
       const place = { panel: opened.address.panel, id: record.id };
       try {
-        const totals = await replaceInRecord(
-          planner,
-          opened,
-          input.ids ? record : planner.records.adopt(opened, record).record,
-          replacement,
-        );
+        const totals = await replaceInRecord(planner, opened, record, replacement);
         matches += totals.changed;
         if (totals.leftAlone > 0)
           leftAlone.push({

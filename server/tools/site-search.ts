@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isRefusal } from '../common/problem.ts';
 import type { Panel, SiteRecord } from '../sites/panel.ts';
+import { MAX_FIND_LENGTH } from '../writes/replacing/finder.ts';
 import { listOf, panel, textOrNumber } from './inputs.ts';
 import type { ToolCall } from './tool.ts';
 
@@ -10,7 +11,7 @@ export const searchText = textOrNumber(
   z
     .string()
     .min(1)
-    .max(2000)
+    .max(MAX_FIND_LENGTH)
     .refine((text) => text.trim() !== '', 'must hold more than spaces'),
 );
 export const panels = listOf(z.array(panel).max(200)).optional();

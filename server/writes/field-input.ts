@@ -1,3 +1,4 @@
+import { parseBoundedJson } from '../common/bounded-json.ts';
 import { isObject, type Json, type JsonObject } from '../common/json.ts';
 import { Problem } from '../common/problem.ts';
 import { nearest } from '../common/suggest.ts';
@@ -35,6 +36,17 @@ function bounded(list: Json[]): Json[] {
   return list;
 }
 
+/** Models sometimes send a list as JSON text. */
+function unquoted(value: Json): Json {
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return parseBoundedJson(value);
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    return value;
+  }
+}
+
 function toGalleryEdit(value: Json): GalleryEdit {
   const parts = Array.isArray(value) ? { add: value } : value;
   const shape = 'takes [ids] to add, or {add, remove, order} with lists of storage ids';
@@ -53,7 +65,9 @@ function toOption(options: NonNullable<Field['options']>, value: Json): Json {
   const byKey = options.find((option) => String(option.value) === text);
   if (byKey) return byKey.value;
   // Lists show labels, so that is what an agent is likely to send back.
-  const [byLabel, another] = options.filter((option) => option.label.toLowerCase() === text.toLowerCase());
+  const [byLabel, another] = options.filter((option) =>
+    [option.label, String(option.value)].some((name) => name.toLowerCase() === text.toLowerCase()),
+  );
   if (byLabel && !another) return byLabel.value;
   // A record that is still queued is not among the options yet.
   if (text === '' || /^-\d{4,}$/.test(text)) return toRecordId(text);
@@ -103,11 +117,12 @@ function toValue(field: Field, value: Json): Json {
   if (field.readOnly) throw new Invalid('is read-only');
   if (typeof value === 'string' && value.length > MAX_TEXT_LENGTH)
     throw new Invalid(`takes ${MAX_TEXT_LENGTH} characters at most`);
-  if (field.type === 'gallery') return toGalleryEdit(value);
+  if (field.type === 'gallery') return toGalleryEdit(unquoted(value));
   if (!field.multiple || field.type === 'widget' || field.type === 'json') return toSingle(field, value);
   if (isEmpty(value)) return [];
-  if (isObject(value)) throw new Invalid('takes the whole new list, with those to keep');
-  return bounded(Array.isArray(value) ? value : [value]).map((item) => toSingle(field, item));
+  const list = unquoted(value);
+  if (isObject(list)) throw new Invalid('takes the whole new list, with those to keep');
+  return bounded(Array.isArray(list) ? list : [list]).map((item) => toSingle(field, item));
 }
 
 /** Also `image_sid` for `image`, `{meta: {price}}` for `meta.price`, and a compound field's own parts. */
@@ -147,6 +162,7 @@ export function checkedFields(schema: PanelSchema, input: JsonObject, isInsert: 
   const valid = writableNames(schema);
   const faults = [
     ...unknown.slice(0, 10).map((name) => {
+      if (name === 'id') return '"id" is not a field (to update a record, give id beside fields)';
       const guess = nearest(name, valid);
       return `"${name}" is not a field${guess ? ` (did you mean "${guess}"?)` : ''}`;
     }),

@@ -2,6 +2,7 @@ import { Problem } from '../common/problem.ts';
 import type { TextSpan } from './change.ts';
 import { occurrences } from './occurrences.ts';
 import { Paragraphs } from './paragraphs.ts';
+import { Finder, MAX_FIND_LENGTH } from './replacing/finder.ts';
 
 const EXCERPT_LENGTH = 160;
 /** Each text that is looked for takes a pass over the whole field. */
@@ -88,6 +89,8 @@ export function refindSpans(before: string, spans: TextSpan[], present: string):
 
 /** The stored text where `find` comes nearest to matching, which shows the tag or entity that is in the way. */
 function nearestPassage(text: string, find: string): string | undefined {
+  const [respelt] = find.length <= MAX_FIND_LENGTH ? new Finder(find, { loosely: true }).matchesIn(text) : [];
+  if (respelt) return text.slice(respelt.start, respelt.end);
   for (let length = Math.min(find.length - 1, 64); length >= 6; length = Math.floor(length * 0.7)) {
     for (const [part, offset] of [
       [find.slice(0, length), 0],

@@ -34,10 +34,35 @@ describe('arguments as a model sends them', () => {
     expect((await agent.call('find_text', { text: 'Quay\nSide' })).matches).toMatchObject([article]);
   });
 
-  it('do not replace a note by the null that stands for no value', async () => {
+  it('do not replace a note by the null or empty text that stands for no value', async () => {
     const agent = await room.agent();
     await agent.call('remember', { key: 7, value: 'Kept' });
-    expect(await agent.call('recall', { key: '7', prefix: null, value: null })).toEqual({ key: '7', value: 'Kept' });
+    for (const none of [null, ''])
+      expect(await agent.call('recall', { key: '7', prefix: none, value: none })).toEqual({ key: '7', value: 'Kept' });
+    expect((await agent.call('recall', { key: '', prefix: '' })).items).toHaveLength(1);
+  });
+
+  it('may give the list in a field as JSON text, an id with spaces, and null for no filter', async () => {
+    const [agent, article] = [await room.agent({ mode: 'auto' }), await room.article()];
+    await agent.call('save_record', { ...article, id: ` ${article.id} `, fields: { gallery: '[2, 1]' }, params: '{}' });
+    expect((await agent.call('get_record', article)).fields.gallery).toEqual([2, 1]);
+    const { rows } = await agent.call('list_rows', { panel: 'articles', filters: { id: article.id, title: null } });
+    expect(rows).toMatchObject([{ id: article.id }]);
+  });
+
+  it('are told how a text is stored, and where an id belongs', async () => {
+    const [agent, article] = [await room.agent(), await room.article('<p>a&nbsp;b\r\nc</p>')];
+    const missed = await agent.fail('edit_text', { ...article, field: 'body', edits: { find: 'a b\nc', replace: '' } });
+    expect(missed.extra.nearest).toBe('a&nbsp;b\r\nc');
+    const { error } = await agent.fail('save_record', { panel: 'articles', fields: { id: article.id, title: 'T' } });
+    expect(error).toContain('give id beside fields');
+  });
+
+  it('do not cut a claim short by claiming again for less', async () => {
+    const [agent, other, { panel, id }] = [await room.agent(), await room.agent(), await room.article()];
+    const { expires_at } = await agent.call('claim_items', { panel, ids: [id], minutes: 120 });
+    await agent.call('claim_items', { panel, ids: [id], minutes: 1 });
+    expect((await other.call('claim_items', { panel, ids: [id] })).blocked).toEqual([{ id, until: expires_at }]);
   });
 });
 

@@ -12,10 +12,21 @@ const STORED_AS: Record<string, string> = {
   '\r\n': '\\r?\\n',
 };
 
+export const MAX_FIND_LENGTH = 2000;
 const HEAD_LENGTH = 32;
 /** Characters that may be compared in vain: this many, and a few more for each one searched. */
 const BASE_WASTE = 20_000_000;
 const WASTE_A_CHARACTER = 12;
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+function patternOf(part: string, inJsonToo: boolean): string {
+  const plain = STORED_AS[part] ?? part.replace(/[\\^$.*+?()[\]{}|]/, '\\$&');
+  if (!inJsonToo || !/^(["'&<>/]|[^\0-~])$/.test(part)) return plain;
+  return `(?:${plain}|\\${unicodeEscape(part)}${part === '"' || part === '/' ? `|\\\\${part}` : ''})`;
+}
 
 export type Match = { start: number; end: number };
 
@@ -26,12 +37,11 @@ export class Finder {
   readonly #length: number;
   #wasteLeft = BASE_WASTE;
 
-  constructor(find: string, { anyCase = false } = {}) {
-    const parts = (find.match(/\r\n|[^]/g) ?? []).map(
-      (part) => STORED_AS[part] ?? part.replace(/[\\^$.*+?()[\]{}|]/, '\\$&'),
-    );
-    this.#head = new RegExp(parts.slice(0, HEAD_LENGTH).join(''), anyCase ? 'gi' : 'g');
-    this.#whole = new RegExp(parts.join(''), anyCase ? 'yi' : 'y');
+  /** `loosely` is in any letter case and inside JSON's escapes: for looking, since such a match cannot be replaced as it is. */
+  constructor(find: string, { loosely = false } = {}) {
+    const parts = (find.match(/\r\n|[^]/g) ?? []).map((part) => patternOf(part, loosely));
+    this.#head = new RegExp(parts.slice(0, HEAD_LENGTH).join(''), loosely ? 'gi' : 'g');
+    this.#whole = new RegExp(parts.join(''), loosely ? 'yi' : 'y');
     this.#length = find.length;
   }
 

@@ -1,7 +1,7 @@
 import { escapeText } from 'entities/escape';
 import { QuoteType, Tokenizer } from 'htmlparser2';
 import type { TextSpan } from '../change.ts';
-import { isAddress, literalSpans, mayChangeAddress, type Replacement } from './spellings.ts';
+import { encodeBlockString, isAddress, literalSpans, mayChangeAddress, type Replacement } from './spellings.ts';
 import { type InnerSpans, isJson, jsonSpans } from './structured.ts';
 
 const WORDED_ATTRIBUTES = /^(alt|title|value|placeholder|label|content|aria-label|aria-description)$/i;
@@ -14,20 +14,6 @@ function escapeQuoted(text: string): string {
   return escapeText(text).replace(/["'[\]]/g, (character) =>
     character === '"' ? '&quot;' : `&#0${character.charCodeAt(0)};`,
   );
-}
-
-/** As WordPress writes a block's attributes, so that none of them can end the comment. */
-function encodeBlockString(text: string): string {
-  const escapes: Record<string, string> = {
-    '--': '\\u002d\\u002d',
-    '<': '\\u003c',
-    '>': '\\u003e',
-    '&': '\\u0026',
-    '\\"': '\\u0022',
-  };
-  return `"${JSON.stringify(text)
-    .slice(1, -1)
-    .replace(/--|[<>&]|\\./g, (token) => escapes[token] ?? token)}"`;
 }
 
 /** Text between tags. In a shortcode only quoted values change, and a bare link changes as an address does. */

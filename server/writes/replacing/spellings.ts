@@ -1,6 +1,6 @@
 import { escapeAttribute, escapeText } from 'entities/escape';
 import type { TextSpan } from '../change.ts';
-import type { Finder } from './finder.ts';
+import { type Finder, unicodeEscape } from './finder.ts';
 
 export interface Replacement {
   find: string;
@@ -10,12 +10,25 @@ export interface Replacement {
 
 const ENTITY = /&(?:#\d+|#x[\da-f]+|[a-z][a-z\d]*);/gi;
 
-export function asAsciiJson(text: string): string {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(text)
+/** As WordPress writes a block's attributes, so that none of them can end the comment. */
+export function encodeBlockString(text: string): string {
+  const escapes: Record<string, string> = {
+    '--': '\\u002d\\u002d',
+    '<': '\\u003c',
+    '>': '\\u003e',
+    '&': '\\u0026',
+    '\\"': '\\u0022',
+  };
+  return `"${JSON.stringify(text)
     .slice(1, -1)
-    .replaceAll('/', '\\/')
-    .replace(/[^ -~]/g, escaped);
+    .replace(/--|[<>&]|\\./g, (token) => escapes[token] ?? token)}"`;
+}
+
+/** As JSON has it, as PHP writes that with and without its escapes for other alphabets, and in a block. */
+function jsonSpellingsOf(text: string): string[] {
+  const plain = JSON.stringify(text).slice(1, -1);
+  const slashed = plain.replaceAll('/', '\\/');
+  return [plain, slashed, slashed.replace(/[^ -~]/g, unicodeEscape), encodeBlockString(text).slice(1, -1)];
 }
 
 /** Ways in which the text may be stored, for a site's own search, which knows none of this. */
@@ -33,7 +46,7 @@ export function spellingsOf(find: string): string[] {
     find.replaceAll(' ', '&nbsp;'),
     find.replaceAll(' ', '\u00a0'),
   ];
-  return [...new Set([...whole, ...(parts.length > 2 && plain.length >= 6 ? [plain] : []), asAsciiJson(find)])];
+  return [...new Set([...whole, ...(parts.length > 2 && plain.length >= 6 ? [plain] : []), ...jsonSpellingsOf(find)])];
 }
 
 /** Spans for the matches in `text`, which starts at `offset`. A match that would cut an entity in two is none. */
