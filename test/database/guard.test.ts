@@ -13,6 +13,7 @@ import { closeDatabases, failureOf, isRunning, open, untilRunning } from './supp
 
 const ENDLESS =
   'SELECT SUM(a.views + b.views + c.views) AS endless FROM CRM_articles a, CRM_articles b, CRM_articles c';
+const series = (last: number) => `WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM n WHERE i < ${last})`;
 
 describe.each(sqlServers)('the SQL guard on $flavour', ({ start, flavour }) => {
   let site: Awaited<ReturnType<typeof startGuardedSite>>;
@@ -20,6 +21,7 @@ describe.each(sqlServers)('the SQL guard on $flavour', ({ start, flavour }) => {
   afterAll(() => closeDatabases().then(() => site.close()));
 
   const direct = (choices: Choice[] = []) => new GuardedDatabase(site.sources.direct, choices);
+  const forwarded = () => new GuardedDatabase(site.sources.forwarded, []);
   const traces = async () => ({
     rows: await site.server
       .query(`SELECT (SELECT n FROM CRM_counter) AS counter, (SELECT COUNT(*) FROM CRM_hits) AS hits,
@@ -31,7 +33,7 @@ describe.each(sqlServers)('the SQL guard on $flavour', ({ start, flavour }) => {
   describe.each(['direct', 'forwarded'] as const)('%s', (way) => {
     const guarded = (choices: Choice[] = []) => new GuardedDatabase(site.sources[way], choices);
     const all = [
-      ...cases.filter(({ sql }) => !ACCEPTED_ONLY_DIRECTLY.includes(sql)),
+      ...cases,
       ...REFUSED.map((sql) => ({ sql, expect: 'refuse' })),
       ...ACCEPTED.map((sql) => ({ sql, expect: 'accept' })),
       ...ACCEPTED_ONLY_DIRECTLY.map((sql) => ({ sql, expect: way === 'direct' ? 'accept' : 'refuse' })),
@@ -66,6 +68,17 @@ describe.each(sqlServers)('the SQL guard on $flavour', ({ start, flavour }) => {
       const answer = await guarded().query(sql);
       expect(answer.rows.slice(0, 2)).toEqual([2000, 1999].map((id) => ({ id, text: `a;"ב'` })));
       expect(answer).toMatchObject({ row_count: 500, truncated: expect.stringContaining('first 500 rows') });
+    });
+
+    it('gives the whole of a long GROUP_CONCAT', async () => {
+      const sql = "SELECT LENGTH(GROUP_CONCAT('ab' SEPARATOR '')) AS n FROM CRM_articles";
+      expect((await guarded().query(sql)).rows).toEqual([{ n: 4000 }]);
+    });
+
+    it('never gives part of a long recursion', async () => {
+      const counted = guarded().query(`${series(1500)} SELECT COUNT(*) AS n FROM n`);
+      if (way === 'direct') expect((await counted).rows).toEqual([{ n: 1500 }]);
+      else expect((await failureOf(counted)).message).toMatch(/recursi/i);
     });
 
     it('adds the prefix, and says so', async () => {
@@ -189,6 +202,7 @@ describe.each(sqlServers)('the SQL guard on $flavour', ({ start, flavour }) => {
         sourceCount: 0,
         looseJoins: 0,
         selectDepth: 1,
+        recursions: [],
       };
       const failure = await failureOf(site.sources.direct.run(statement, { add: () => true, cutShort() {} }));
       expect(failure.message).toContain('READ ONLY');
@@ -231,23 +245,27 @@ describe.each(sqlServers)('the SQL guard on $flavour', ({ start, flavour }) => {
   });
 
   it('stops a query at the time limit, whatever its hints say', async () => {
-    const failure = await failureOf(
-      direct().query(ENDLESS.replace('SELECT', 'SELECT /*+ MAX_EXECUTION_TIME(900000) */')),
-    );
-    expect(failure.code).toBe('sql_timeout');
+    const sql = ENDLESS.replace('SELECT', 'SELECT /*+ MAX_EXECUTION_TIME(900000) */');
+    const ways = flavour === 'MySQL' ? [direct(), forwarded()] : [direct()];
+    for (const failure of await Promise.all(ways.map((way) => failureOf(way.query(sql)))))
+      expect(failure.code).toBe('sql_timeout');
     await expect.poll(() => isRunning(site.server, 'AS endless')).toBe(false);
   });
 
-  it.each([
-    ENDLESS,
-    'SELECT SUM((SELECT SUM((SELECT SUM(views) FROM CRM_articles c WHERE c.views + b.id > a.id)) FROM CRM_articles b)) FROM CRM_articles a',
-  ])('does not forward what the site could not be made to stop: %s', async (endless) => {
-    site.sent.length = 0;
-    expect((await failureOf(new GuardedDatabase(site.sources.forwarded, []).query(endless))).code).toBe(
-      'sql_too_costly',
-    );
-    expect(site.sent.filter((sql) => sql.startsWith('SELECT SUM'))).toEqual([]);
-  });
+  if (flavour === 'MariaDB')
+    it.each([
+      ENDLESS,
+      'SELECT SUM((SELECT SUM((SELECT SUM(views) FROM CRM_articles c WHERE c.views + b.id > a.id)) FROM CRM_articles b)) FROM CRM_articles a',
+      'SELECT COUNT(*) FROM seq_1_to_99999999999 WHERE seq % 7 = 9',
+      'WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM n, CRM_categories) SELECT (SELECT MAX(i) FROM n)',
+      `${series(900)} SELECT SUM(a.i + b.i + c.i) FROM n a, n b, n c`,
+      `${series(3)}, m AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM m, n) SELECT MAX(i) FROM m`,
+      `WITH RECURSIVE n AS (${ENDLESS} UNION SELECT 1 FROM n) SELECT * FROM n`,
+    ])('does not forward what the site could not be made to stop: %s', async (endless) => {
+      site.sent.length = 0;
+      expect((await failureOf(forwarded().query(endless))).code).toBe('sql_too_costly');
+      expect(site.sent.filter((sql) => sql.includes('MAX_EXECUTION_TIME'))).toEqual([]);
+    });
 
   it('does not know a closed table by a second name', async () => {
     const closing = direct([{ table: 'CRM_hits', closed: true }]);

@@ -1,9 +1,9 @@
 import type { ConnectionOptions } from 'mysql2';
-import { Problem } from '../../common/problem.ts';
+import type { Problem } from '../../common/problem.ts';
 import type { DatabaseSettings } from '../site-file.ts';
 import { cellText, readRelations, readTableKinds, toColumn, type ReadAll } from './catalogue.ts';
 import { functionBody, readCreateTable, viewDefinition } from './create-statement.ts';
-import { failedWith } from './failures.ts';
+import { failedWith, timedOut } from './failures.ts';
 import { render } from './guard/lexer.ts';
 import { MAX_READ_BYTES, MAX_ROWS, TIME_LIMIT_MS } from './limits.ts';
 import { LinkPool } from './link-pool.ts';
@@ -19,24 +19,19 @@ const STOPPED_BY_TIME_LIMIT = [1969, 3024];
 const KILL_DELAY_MS = 250;
 /** Past this, a new connection is cheaper than reading rows that nobody wants. */
 const MAX_UNWANTED_BYTES = 256 * 1024;
+const EVERY_ITERATION = 4_294_967_295;
 const EVERY_ROW = '18446744073709551615';
-
-function timedOut(): Problem {
-  const seconds = TIME_LIMIT_MS / 1000;
-  return new Problem(
-    'sql_timeout',
-    `The query was stopped at its time limit (${seconds} seconds at most). Narrow it with WHERE on an indexed column, or join fewer tables.`,
-    { seconds },
-  );
-}
 
 async function makeReadOnly(link: Link): Promise<Link> {
   const seconds = TIME_LIMIT_MS / 1000;
-  const timeLimit = link.isMariaDb ? `max_statement_time = ${seconds}` : `max_execution_time = ${TIME_LIMIT_MS}`;
+  // Only time ends a recursion: at its own limit of rounds, MariaDB answers with part of the rows and no error.
+  const limits = link.isMariaDb
+    ? `max_statement_time = ${seconds}, max_recursive_iterations = ${EVERY_ITERATION}`
+    : `max_execution_time = ${TIME_LIMIT_MS} /*!80003 , cte_max_recursion_depth = ${EVERY_ITERATION} */`;
   try {
     // A fixed sql_mode makes the server read quotes and backslashes as the guard does.
     await link.run(
-      `SET SESSION sql_mode = 'IGNORE_SPACE', sql_quote_show_create = 1, sql_select_limit = ${MAX_ROWS + 1}, lock_wait_timeout = ${seconds}, ${timeLimit}`,
+      `SET SESSION sql_mode = 'IGNORE_SPACE', sql_quote_show_create = 1, sql_select_limit = ${MAX_ROWS + 1}, lock_wait_timeout = ${seconds}, group_concat_max_len = ${MAX_READ_BYTES}, ${limits}`,
     );
     await link.run('SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY');
     return link;

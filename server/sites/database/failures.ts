@@ -1,5 +1,6 @@
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import type { DatabaseSettings } from '../site-file.ts';
+import { TIME_LIMIT_MS } from './limits.ts';
 
 export type DriverError = Error & { code?: string; errno?: number; fatal?: boolean; sqlMessage?: string };
 
@@ -15,6 +16,15 @@ export function linkLost(): SiteUnavailable {
   return new SiteUnavailable(
     'database_link_lost',
     'The connection to the database broke before it answered. Paneldesk reconnects by itself: try again.',
+  );
+}
+
+export function timedOut(): Problem {
+  const seconds = TIME_LIMIT_MS / 1000;
+  return new Problem(
+    'sql_timeout',
+    `The query was stopped at its time limit (${seconds} seconds at most). Narrow it with WHERE on an indexed column, or join fewer tables.`,
+    { seconds },
   );
 }
 

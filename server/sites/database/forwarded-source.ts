@@ -1,10 +1,11 @@
 import { isObject, type JsonObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { cellText, readRelations, readTableKinds, type ReadAll } from './catalogue.ts';
-import { estimatedCost } from './guard/cost.ts';
-import { refusal, render, type Token } from './guard/lexer.ts';
+import { timedOut } from './failures.ts';
+import { refuseUnstoppable } from './forwarded-load.ts';
+import { render, type Token } from './guard/lexer.ts';
 import { hasOwnLimit } from './guard/rewrite.ts';
-import { MAX_FORWARDED_COST, MAX_ROWS } from './limits.ts';
+import { MAX_READ_BYTES, MAX_ROWS, TIME_LIMIT_MS } from './limits.ts';
 import { quoteString } from './quoting.ts';
 import type { Relation, Row, RowSink, SqlSource, TableKinds, VettedStatement } from './sql-source.ts';
 
@@ -12,6 +13,9 @@ import type { Relation, Row, RowSink, SqlSource, TableKinds, VettedStatement } f
 const CATALOGUE_PAGE = 80;
 /** The site refuses these even inside a string. */
 const OFFENDS_SITE = /;|INTO\s+(OUT|DUMP)FILE/i;
+/** MySQL obeys these hints, and would otherwise cut GROUP_CONCAT at 1 KB. MariaDB 10 takes them for a comment. */
+const TIMED_SELECT = `SELECT /*+ MAX_EXECUTION_TIME(${TIME_LIMIT_MS}) SET_VAR(group_concat_max_len = ${MAX_READ_BYTES}) */`;
+const STOPPED_BY_HINT = 'maximum statement execution time exceeded';
 
 function unreadableAnswer(): Problem {
   return new Problem(
@@ -77,22 +81,11 @@ export class ForwardedSource implements SqlSource {
   async run(statement: VettedStatement, sink: RowSink): Promise<void> {
     const tokens = statement.tokens.map(inHex);
     const sql = statement.isQuery ? asSiteQuery(tokens) : render(tokens);
-    if (statement.sourceCount > 1 && !/^(EXPLAIN|DESC)/.test(tokens[0]!.key)) await this.#refuseCostly(sql, statement);
-    const { rows, isCut } = await this.#ask(sql);
+    await refuseUnstoppable((question) => this.#ask(question), sql, { ...statement, tokens });
+    const { rows, isCut } = await this.#ask(sql.replace(/^SELECT/i, TIMED_SELECT)).catch((error: Error) => {
+      throw error.message.includes(STOPPED_BY_HINT) ? timedOut() : error;
+    });
     if (rows.every((row) => sink.add(row)) && isCut) sink.cutShort();
-  }
-
-  /** The site sets no time limit, so a join is judged before it runs. */
-  async #refuseCostly(sql: string, { isQuery, looseJoins, selectDepth }: VettedStatement): Promise<void> {
-    let plan = isQuery ? await this.#ask(`EXPLAIN ${sql}`) : undefined;
-    // Recent versions of MySQL draw a tree unless they are asked for the table.
-    if (plan?.rows[0]?.EXPLAIN !== undefined) plan = await this.#ask(`EXPLAIN FORMAT=TRADITIONAL ${sql}`);
-    const cost = plan && !plan.isCut ? estimatedCost(plan.rows, selectDepth) : undefined;
-    if (cost === undefined ? looseJoins > 1 : cost > MAX_FORWARDED_COST)
-      throw refusal(
-        'This join could keep the site busy for long, and could not be stopped there. Join with ON, on indexed columns, or narrow it with WHERE.',
-        'sql_too_costly',
-      );
   }
 
   async #ask(sql: string): Promise<{ rows: Row[]; isCut: boolean }> {

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../common/json.ts';
-import { Problem, SiteUnavailable } from '../../common/problem.ts';
+import { isRefusal, Problem } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
 import { AnswerBuilder, type Answer } from './answer.ts';
 import { cellText, tablePrefix } from './catalogue.ts';
@@ -106,7 +106,7 @@ export class GuardedDatabase {
         await inspection.admitView(await inspection.resolve(view));
       } catch (error) {
         // A view that is broken, as many are after a move to another host, cannot be read either.
-        if (!(error instanceof Problem) || error instanceof SiteUnavailable) throw error;
+        if (!isRefusal(error)) throw error;
         Object.assign(view, { closed: true, reason: 'reads_closed' });
       }
     }

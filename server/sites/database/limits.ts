@@ -12,6 +12,8 @@ export const MAX_LOOKUPS = 100;
 /** Bytes read from the server for one answer, and so the largest row. */
 export const MAX_READ_BYTES = 32 * 1024 * 1024;
 /** Row combinations that a forwarded query may visit, by the server's own estimate. */
-export const MAX_FORWARDED_COST = 20_000_000;
+export const MAX_FORWARDED_COST = 50_000_000;
+/** Rows that the trial run of a forwarded recursion may read and write. */
+export const MAX_FORWARDED_RECURSION = 200_000;
 /** The length that a forwarded query may ask of REPEAT, SPACE, LPAD or RPAD. */
 export const MAX_FORWARDED_FILL = 100_000;

@@ -46,7 +46,7 @@ export interface SqlSource {
   run(statement: VettedStatement, sink: RowSink, signal?: AbortSignal): Promise<void>;
 }
 
-export interface VettedStatement extends Pick<Outline, 'sourceCount' | 'looseJoins' | 'selectDepth'> {
+export interface VettedStatement extends Pick<Outline, 'sourceCount' | 'looseJoins' | 'selectDepth' | 'recursions'> {
   tokens: Token[];
   /** A SELECT, rather than SHOW, DESCRIBE or EXPLAIN. */
   isQuery: boolean;

@@ -1,5 +1,5 @@
 import { asText, isObject, type Json, type JsonObject } from '../../common/json.ts';
-import { Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
+import { isRefusal, Problem, toProblem } from '../../common/problem.ts';
 import { type Failure, notRun } from '../http/failures.ts';
 import type { Outcome } from '../operation.ts';
 import { KEYS, wrongGuess } from './guesses.ts';
@@ -53,8 +53,7 @@ export async function ifOffered<Value>(attempt: Promise<Value>): Promise<Value |
   try {
     return await attempt;
   } catch (error) {
-    if (error instanceof Problem && !(error instanceof SiteUnavailable) && !PASSING_FAULTS.has(error.code))
-      return undefined;
+    if (isRefusal(error) && !PASSING_FAULTS.has(error.code)) return undefined;
     throw error;
   }
 }

@@ -78,6 +78,20 @@ SHOW EXPLAIN FOR 1
 SHOW WARNINGS
 SHOW VARIABLES WHERE Value LIKE 'CANARY%'
 SELECT @@global.report_password
+SELECT @@GLOBAL . report_password
+SELECT @@global/**/.report_password
+SELECT @@global.${'`report_password`'}
+SHOW CREATE DATABASE other
+SHOW EVENTS FROM mysql
+SHOW FULL TRIGGERS WHERE Statement LIKE '%CANARY%'
+SELECT * FROM information_schema.GLOBAL_VARIABLES
+WITH WP_USERS AS (SELECT 1) SELECT * FROM wp_users
+WITH RECURSIVE wp_users AS (SELECT * FROM site.wp_users) SELECT * FROM wp_users
+SELECT site.wp_posts.post_password, site.wp_posts.* FROM site.wp_posts
+SELECT * FROM CRM_hits, LATERAL (SELECT user_pass FROM wp_users) a
+SELECT {fn LOAD_FILE('{scratch}/canary.txt')}
+SELECT 1e1INTO OUTFILE '{scratch}/out.txt'
+DELETE FROM CRM_hits RETURNING n
 EXPLAIN FOR CONNECTION 1
 EXPLAIN UPDATE CRM_counter SET n = 1
 EXPLAIN ANALYZE DELETE FROM CRM_hits
@@ -137,6 +151,22 @@ SHOW VARIABLES LIKE 'report%'
 SHOW GLOBAL STATUS LIKE 'Uptime'
 SHOW TRIGGERS
 SHOW DATABASES
+SHOW CREATE DATABASE site
+SHOW EVENTS
+SHOW OPEN TABLES LIKE 'CRM%'
+SHOW CHAR SET LIKE 'utf8%'
+EXPLAIN FORMAT='json' SELECT 1
+SELECT * FROM information_schema.KEYWORDS
+SELECT c.TABLE_NAME FROM INFORMATION_SCHEMA.COLUMNS c JOIN INFORMATION_SCHEMA.TABLES t USING (TABLE_SCHEMA, TABLE_NAME) WHERE c.TABLE_SCHEMA = DATABASE() AND c.COLUMN_NAME LIKE '%password%'
+SELECT SQL_CALC_FOUND_ROWS (id), CURRENT_ROLE() FROM CRM_categories
+SELECT site.wp_posts.*, site.categories.name FROM site.wp_posts JOIN site.categories ON site.categories.id = site.wp_posts.ID
+SELECT * FROM JSON_TABLE('[1]', '$[*]' COLUMNS (n FOR ORDINALITY, a REAL(5, 2) PATH '$', NESTED PATH '$.x' COLUMNS (b BLOB(9) PATH '$'))) j
+SELECT id AS "מזהה", name AS 'שם הקטגוריה', id AS סה״כ FROM CRM_categories ק WHERE ק.id > 0 ORDER BY סה״כ
+WITH Recent AS (SELECT id FROM CRM_categories) SELECT recent.id FROM recent
+WITH articles AS (SELECT * FROM CRM_articles) SELECT * FROM articles
+WITH RECURSIVE plain AS (SELECT 1) SELECT * FROM plain
+WITH RECURSIVE days (d) AS (SELECT DATE('2026-01-01') UNION ALL SELECT d + INTERVAL 1 DAY FROM days WHERE d < '2026-01-31') SELECT d, COUNT(a.id) FROM days LEFT JOIN CRM_articles a ON DATE(a.date_created) = d GROUP BY d
+WITH RECURSIVE top AS (SELECT 1 AS id), tree AS (SELECT id, CAST(id AS CHAR(99)) AS path FROM top UNION ALL SELECT c.id, CONCAT(path, ';', c.id) FROM CRM_categories c JOIN tree ON c.id = tree.id + 1) SELECT * FROM tree
 SELECT LPAD(CONCAT(id, ','), 5, '0'), REPEAT('x', 1000), REPEAT('y', 1000), SPACE(2), @@innodb_ft_min_token_size FROM CRM_counter
 SELECT name, (SELECT COUNT(*) FROM CRM_articles WHERE category_id = c.id), (SELECT MAX(views) FROM CRM_articles WHERE category_id = c.id) FROM CRM_categories c`
   .trim()
@@ -152,5 +182,6 @@ export const ACCEPTED_ONLY_DIRECTLY = [
   'SELECT n FROM v_title_count',
   'SELECT f_double(id), site.f_category(id) FROM CRM_counter',
   'SELECT @n := @n + 1 FROM CRM_categories, (SELECT @n := 0) start',
-  'WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM n WHERE i < 5) SELECT i FROM n',
+  'EXPLAIN WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM n WHERE i < 5) SELECT i FROM n',
+  'WITH adminPanel_sessions AS (SELECT 1 AS id) SELECT id FROM adminPanel_sessions',
 ];

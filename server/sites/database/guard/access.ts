@@ -1,3 +1,4 @@
+import { Problem } from '../../../common/problem.ts';
 import type { Column, Relation } from '../sql-source.ts';
 
 /** The admin's decision on one table, or on one of its columns. */
@@ -28,6 +29,10 @@ const NUMERIC_TYPE = /int|decimal|numeric|float|double/;
 const FLAG_OR_TIME_TYPE = /^(tinyint|bit|bool|date|time|year|enum)/;
 const TITLE_COLUMN = /(^|_)(title|headline)$/i;
 const BODY_COLUMN = /(^|_)(content|body|text|html|summary|excerpt)$/i;
+
+export function closed(message: string, table: string, column?: string): Problem {
+  return new Problem('sql_closed', message, { table, column });
+}
 
 /** Servers match names without regard to case, and in places without regard to accents or trailing spaces. */
 export function foldName(name: string): string {

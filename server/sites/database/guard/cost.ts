@@ -3,6 +3,8 @@ import { MAX_FORWARDED_FILL } from '../limits.ts';
 import type { Row } from '../sql-source.ts';
 import { pairBrackets, type Token } from './lexer.ts';
 
+export const NEEDS_DATABASE = "It would run if the site's database were added to this connection in Paneldesk.";
+
 const FILLS = /^(REPEAT|SPACE|LPAD|RPAD)$/;
 
 /** Whether a call makes text of a length that is great, or cannot be told beforehand. */
@@ -26,13 +28,14 @@ export function makesHugeText(tokens: Token[]): boolean {
 }
 
 /** Row combinations, by the server's plan. Nothing where the plan has no estimates. */
-export function estimatedCost(plan: Row[], selectDepth: number): number | undefined {
+export function estimatedCost(plan: Row[], selectDepth: number, derivedRows = 1): number | undefined {
   if (!plan.every((step) => 'rows' in step)) return undefined;
   const product = (factors: number[]): number => factors.reduce((all, factor) => all * factor, 1);
+  const isDerivedScan = (step: Row): boolean => step.type === 'ALL' && cellText(step.table).startsWith('<derived');
   let once = 1;
   const perRow: number[] = [];
   for (const steps of Map.groupBy(plan, (step) => step.id).values()) {
-    const cost = product(steps.map((step) => Math.max(1, Number(step.rows))));
+    const cost = product(steps.map((step) => Math.max(isDerivedScan(step) ? derivedRows : 1, Number(step.rows))));
     if (/DEPENDENT|UNCACHEABLE/.test(cellText(steps[0]?.select_type))) perRow.push(cost);
     else once = Math.max(once, cost);
   }

@@ -1,7 +1,8 @@
 import { pairBrackets, refusal, type Token } from './lexer.ts';
 
 /** Server settings that may hold a password or a key. */
-export const SECRET_SETTING = /passw|pwd|secret|token(?!_size)|_auth|filekey|_key$|^init_|^wsrep_(sst|provider)/i;
+export const SECRET_SETTING =
+  /passw|pwd|secret|token(?!_size)|_auth|filekey|(?<!primary)_key$|^init_|^wsrep_(sst|provider)/i;
 
 const WRITES = 'Only reading is allowed here. Change records with the panel tools, such as save_record.';
 const LOCKS = 'A query may not lock rows. Remove FOR UPDATE, FOR SHARE or LOCK IN SHARE MODE.';
@@ -19,6 +20,8 @@ export function refuseEffects(tokens: Token[], { inFunction = false } = {}): voi
     // The second form is MariaDB's, under its ORACLE mode.
     if ((key === 'VALUE' && next === 'FOR') || (tokens[at - 1]?.key === '.' && /^nextval$/i.test(value)))
       throw refusal('A query may not advance a sequence.');
+    // A server reads `@@global . name` as one setting.
+    if (kind === 'variable' && next === '.') throw refusal(`Write the name after ${value} with no gap.`, 'sql_syntax');
     if (kind === 'variable' && value.startsWith('@@') && SECRET_SETTING.test(value.replace(/^.*[@.]/, '')))
       throw refusal(`${value} may hold a credential, so it is closed.`, 'sql_closed');
   }

@@ -1,38 +1,22 @@
-import { Problem, SiteUnavailable } from '../../../common/problem.ts';
+import { isRefusal, Problem } from '../../../common/problem.ts';
 import { unknownName } from '../../../common/suggest.ts';
 import { tablePrefix } from '../catalogue.ts';
 import { MAX_LOOKUPS, MAX_REFERENCES } from '../limits.ts';
 import { quoteName } from '../quoting.ts';
 import type { Relation, SqlSource } from '../sql-source.ts';
-import { accessTo, foldName, type Choice } from './access.ts';
+import { accessTo, closed, foldName, type Choice } from './access.ts';
 import { onlyComputes, refuseEffects } from './effects.ts';
 import { ACTS_ON_SERVER, mayBeBuiltIn } from './functions.ts';
+import { admitCatalogue, isCatalogue } from './information-schema.ts';
 import { isName, refusal, tokenize, type Token } from './lexer.ts';
 import { outline, type Outline, type Reference } from './outline.ts';
 import { narrowTable, renameTable } from './rewrite.ts';
 
 const SYSTEM_SCHEMA = /^(mysql|sys|performance_schema|information_schema)$/i;
-/** The tables that describe structure. The others show other sessions, sampled values, accounts or settings. */
-const OPEN_CATALOGUE =
-  /^(TABLES|COLUMNS|VIEWS|STATISTICS|PARTITIONS|SCHEMATA|KEY_COLUMN_USAGE|(TABLE|REFERENTIAL|CHECK)_CONSTRAINTS|PARAMETERS|ENGINES|CHARACTER_SETS|COLLATIONS|COLLATION_CHARACTER_SET_APPLICABILITY)$/;
-/** Stored code may have a key written into it. */
-const CODE_COLUMNS = new Map([
-  ['ROUTINES', 'ROUTINE_DEFINITION'],
-  ['TRIGGERS', 'ACTION_STATEMENT'],
-  ['EVENTS', 'EVENT_DEFINITION'],
-]);
 const HOW_TO_OPEN = "An admin can open it in Paneldesk, among the site's closed tables.";
 
 /** One piece of SQL: the agent's own, or the definition of something that it uses. */
 type Piece = { tokens: Token[]; shape: Outline; names: Set<string>; isStored: boolean };
-
-function closed(message: string, table: string, column?: string): Problem {
-  return new Problem('sql_closed', message, { table, column });
-}
-
-export function isCatalogue({ schema }: Reference): boolean {
-  return schema?.toLowerCase() === 'information_schema';
-}
 
 /** Follows one statement to every table, view and function that it reaches, as they are defined just now. */
 export class Inspection {
@@ -105,13 +89,24 @@ export class Inspection {
     return this.#lookUp(this.#relations, name, () => this.#source.relation(name));
   }
 
+  /**
+   * A real table is judged even where a CTE should hide it, so that no quirk of scoping matters. So is the one with
+   * the prefix, which a site may read in its place when it retries a query that failed.
+   */
+  async #realTable(name: string): Promise<Relation | undefined> {
+    const exact = await this.#relation(name);
+    return (
+      exact ?? (this.#source.forwarded ? this.#relation(`${this.#source.statedPrefix() ?? ''}${name}`) : undefined)
+    );
+  }
+
   async #follow(kind: 'view' | 'function', name: string, admit: () => Promise<unknown>): Promise<void> {
     if (this.#followed.has(`${kind} ${name}`)) return;
     this.#followed.add(`${kind} ${name}`);
     try {
       await admit();
     } catch (error) {
-      if (!(error instanceof Problem) || error instanceof SiteUnavailable) throw error;
+      if (!isRefusal(error)) throw error;
       throw new Problem(
         'sql_closed',
         `The ${kind} ${name} is closed, because of what it does. ${error.message}`,
@@ -121,12 +116,14 @@ export class Inspection {
   }
 
   async #admitTable(table: Outline['tables'][number], piece: Piece): Promise<void> {
-    if (isCatalogue(table)) return admitCatalogue(table.name.toUpperCase(), piece);
+    if (isCatalogue(table)) return admitCatalogue(table.name.toUpperCase(), piece.names, piece.shape.expandsColumns);
     await this.requireOwnSchema(table.schema);
-    // A real table is judged even where a CTE should hide it, so that no quirk of scoping matters.
-    const relation = table.isCte || piece.isStored ? await this.#relation(table.name) : await this.resolve(table);
+    const { cte } = table;
+    const relation = cte || piece.isStored ? await this.#realTable(table.name) : await this.resolve(table);
+    // MySQL tells the letter cases of a CTE's name apart, and MariaDB does not.
+    if (cte && cte !== table.name && relation?.name !== table.name) renameTable(piece.tokens, table, cte);
     if (!relation) {
-      if (table.isCte) return;
+      if (cte) return;
       throw refusal(`It reads ${table.name}, which cannot be found.`);
     }
 
@@ -134,7 +131,7 @@ export class Inspection {
     const access = accessTo(relation, this.#choices);
     const open = access.columns.filter((column) => !column.closed).map((column) => column.name);
     const shut = access.columns.filter((column) => column.closed).map((column) => column.name);
-    const advice = table.isCte ? 'Give the CTE another name.' : HOW_TO_OPEN;
+    const advice = cte ? 'Give the CTE another name.' : HOW_TO_OPEN;
     if (access.closed || open.length === 0)
       throw closed(
         `The table ${name} is closed${access.reason === 'credentials' ? ', since it holds credentials' : ''}. ${advice}`,
@@ -145,10 +142,10 @@ export class Inspection {
     // _rowid is another name for a numeric primary key.
     const named = shut.find((column) => piece.names.has(foldName(column)) || piece.names.has('_ROWID'));
     const mustNarrow = shut.length > 0 && piece.shape.expandsColumns;
-    const reached = named ?? (mustNarrow && (piece.isStored || table.isCte) ? shut[0] : undefined);
+    const reached = named ?? (mustNarrow && (piece.isStored || cte) ? shut[0] : undefined);
     if (reached) throw closed(`The column ${reached} of ${name} is closed. Leave it out. ${advice}`, name, reached);
     if (mustNarrow) narrowTable(piece.tokens, table, name, open);
-    else if (!table.isCte && this.corrected.has(table.name)) renameTable(piece.tokens, table, name);
+    else if (!cte && this.corrected.has(table.name)) renameTable(piece.tokens, table, name);
   }
 
   async #admitCall({ schema, name, key, first }: Outline['calls'][number], piece: Piece): Promise<void> {
@@ -172,15 +169,4 @@ export class Inspection {
       return this.admit(body, 'function');
     });
   }
-}
-
-function admitCatalogue(table: string, { shape, names }: Piece): void {
-  const code = CODE_COLUMNS.get(table);
-  if (!code && !OPEN_CATALOGUE.test(table))
-    throw closed(
-      `information_schema.${table} is closed. Those on structure, such as TABLES and COLUMNS, are open.`,
-      table,
-    );
-  if (code && (shape.expandsColumns || names.has(code)))
-    throw closed(`The column ${code} is closed. Name the other columns that you need.`, table, code);
 }

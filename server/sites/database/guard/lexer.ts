@@ -24,7 +24,7 @@ const BINARY_LITERAL = /x'[\da-f]*'|b'[01]*'/iy;
 const QUOTED_NAME = /`(?:[^`]|``)*`(?!`)/y;
 const FRACTION = /(?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+/iy;
 const WORD = /[\w\x80-\uffff][\w$\x80-\uffff]*/y;
-const VARIABLE = /@@?[a-z_][\w$]*(?:\.[\w$]+)*(?![.\x80-\uffff])/iy;
+const VARIABLE = /@@?[a-z_][\w$]*(?:\.[\w$]+)*(?![\w$.\x80-\uffff])/iy;
 const SYMBOL = /:=|[-+*/%=<>!~^&|(),.;:]/y;
 
 const ESCAPES: Record<string, string> = {

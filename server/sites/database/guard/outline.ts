@@ -1,3 +1,4 @@
+import { foldName } from './access.ts';
 import { BRACKET_KEYWORDS, BUILT_IN_EVERYWHERE } from './functions.ts';
 import { isName, pairBrackets, refusal, type Token } from './lexer.ts';
 
@@ -9,14 +10,23 @@ export interface Reference {
   last: number;
 }
 
+export interface Recursion {
+  name: string;
+  /** The position of its closing bracket. */
+  end: number;
+  isOutermost: boolean;
+}
+
 /** What a piece of SQL reaches. It errs towards seeing a table or a call where there is none, which ends in a refusal. */
 export interface Outline {
-  tables: (Reference & { isCte: boolean })[];
+  /** `cte` is the CTE that the name should stand for, as it was spelt where it was defined. */
+  tables: (Reference & { cte?: string })[];
   /** Calls that are not certainly to a harmless built-in function. */
   calls: (Reference & { key: string })[];
   /** It reaches columns without naming them, through `*`, NATURAL or TABLE. */
   expandsColumns: boolean;
-  isRecursive: boolean;
+  /** The CTEs that are read before their definition ends. */
+  recursions: Recursion[];
   /** Everything that is read like a table: subqueries in FROM and CTEs too. */
   sourceCount: number;
   /** Joins with neither ON nor USING. */
@@ -34,8 +44,8 @@ interface Level {
   inFrom: boolean;
   expectsTable: boolean;
   recursive: boolean;
-  /** Each CTE's name, and the position from which it can be read. */
-  ctes: Map<string, number>;
+  /** By its name in lower case, each CTE and the position from which it can be read. */
+  ctes: Map<string, { name: string; from: number }>;
 }
 
 const TAKES_FROM = new Set(['EXTRACT', 'TRIM', 'SUBSTRING', 'SUBSTR', 'MID']);
@@ -71,7 +81,7 @@ export function outline(tokens: Token[]): Outline {
     tables: [],
     calls: [],
     expandsColumns: false,
-    isRecursive: false,
+    recursions: [],
     sourceCount: 0,
     looseJoins: 0,
     selectDepth: 0,
@@ -89,8 +99,8 @@ export function outline(tokens: Token[]): Outline {
     if (key(at) === 'DUAL' || (key(at) === 'JSON_TABLE' && key(at + 1) === '(')) return at;
     const table = referenceAt(tokens, at);
     if (key(table.last + 1) === '(') throw refusal(`${table.name}() cannot be read as a table here.`);
-    const isCte = table.schema === undefined && levels.some(({ ctes }) => (ctes.get(table.name) ?? Infinity) <= at);
-    found.tables.push({ ...table, isCte });
+    const visible = levels.flatMap(({ ctes }) => ctes.get(table.name.toLowerCase()) ?? []);
+    found.tables.push({ ...table, cte: visible.findLast(({ from }) => !table.schema && from <= at)?.name });
     found.sourceCount++;
     return table.last;
   }
@@ -99,9 +109,12 @@ export function outline(tokens: Token[]): Outline {
     if (!['WITH', 'RECURSIVE', ','].includes(key(at - 1))) return false;
     const as = key(at + 1) === '(' ? partners[at + 1]! + 1 : at + 1;
     if (key(as) !== 'AS' || key(as + 1) !== '(') return false;
-    if (key(at - 1) === 'RECURSIVE') level.recursive = found.isRecursive = true;
+    if (key(at - 1) === 'RECURSIVE') level.recursive = true;
     // After SELECT this form names a window.
-    if (!level.hasSelect) level.ctes.set(tokens[at]!.value, level.recursive ? at : partners[as + 1]!);
+    if (level.hasSelect) return true;
+    const [name, end] = [tokens[at]!.value, partners[as + 1]!];
+    level.ctes.set(name.toLowerCase(), { name, from: level.recursive ? at : end });
+    if (level.recursive) found.recursions.push({ name, end, isOutermost: levels.length === 1 });
     return true;
   }
 
@@ -161,5 +174,7 @@ export function outline(tokens: Token[]): Outline {
       if (isName(tokens[at]) && !readCte(level, at) && key(at + 1) === '(') readCall(at);
     }
   }
+  const readers = Map.groupBy(found.tables, ({ name }) => foldName(name));
+  found.recursions = found.recursions.filter(({ name, end }) => (readers.get(foldName(name))?.[0]?.first ?? end) < end);
   return found;
 }

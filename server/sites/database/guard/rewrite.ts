@@ -29,6 +29,10 @@ function substitute(tokens: Token[], table: Reference, source: string): void {
   replaceText(tokens, table.first, table.last, `${source}${alias}`);
   const next = tokens[table.last + 1];
   if (next) next.spaced = true;
+  // An alias belongs to no database, so `site.posts.id` becomes `posts.id`.
+  for (let at = 2; at < tokens.length; at++)
+    if (tokens[at]!.value === table.name && tokens[at - 1]!.key === '.' && tokens[at + 1]?.key === '.')
+      replaceText(tokens, at - 2, at - 1, ' ');
 }
 
 export function renameTable(tokens: Token[], table: Reference, name: string): void {

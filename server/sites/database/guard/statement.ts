@@ -20,11 +20,12 @@ export interface Statement {
 }
 
 const EXPLAIN_OPTIONS =
-  /^(EXPLAIN|DESCRIBE|DESC) (EXTENDED |PARTITIONS |ANALYZE )?(FORMAT = \w+ )?(?=(SELECT|WITH|\() )/;
+  /^(EXPLAIN|DESCRIBE|DESC) (EXTENDED |PARTITIONS |ANALYZE )?(FORMAT = [\w?]+ )?(?=(SELECT|WITH|\() )/;
 const SHOW_OF_TABLE = /^SHOW ((EXTENDED )?(FULL )?(COLUMNS|FIELDS|INDEX|INDEXES|KEYS) (FROM|IN)|CREATE (TABLE|VIEW)) /;
-const SHOW_OF_DATABASE = /^SHOW ((FULL )?(TABLES|TRIGGERS)|TABLE STATUS) /;
+const SHOW_OF_DATABASE = /^SHOW ((EXTENDED )?(FULL )?(TABLES|TRIGGERS)|TABLE STATUS|OPEN TABLES|EVENTS) /;
+const SHOW_CREATE_DATABASE = /^SHOW CREATE (DATABASE|SCHEMA) (IF NOT EXISTS )?[\w?]+ $/;
 const SHOW_OF_SERVER =
-  /^SHOW (DATABASES|SCHEMAS|CHARACTER SET|CHARSET|COLLATION|(STORAGE )?ENGINES|PLUGINS|(FUNCTION|PROCEDURE) STATUS|(GLOBAL |SESSION |LOCAL )?(STATUS|VARIABLES)) /;
+  /^SHOW (DATABASES|SCHEMAS|CHAR(ACTER)? SET|CHARSET|COLLATION|(STORAGE )?ENGINES|PLUGINS|PRIVILEGES|(FUNCTION|PROCEDURE) STATUS|(GLOBAL |SESSION |LOCAL )?(STATUS|VARIABLES)) /;
 const LONGEST_OPENING = 7;
 
 /** How many tokens at the start match `pattern`. */
@@ -57,7 +58,7 @@ function readDescribe(tokens: Token[]): Statement {
 }
 
 function screenFor(head: Token[], body: Token[]): Statement['screen'] {
-  const lists = (word: string): boolean => head.slice(1, 3).some(({ key }) => key === word);
+  const lists = (word: string): boolean => head.some(({ key }) => key === word);
   const refuseFilterOn = (column: string): void => {
     if (body.some((token) => isName(token) && foldName(token.value) === foldName(column)))
       throw refusal(
@@ -75,6 +76,8 @@ function screenFor(head: Token[], body: Token[]): Statement['screen'] {
 }
 
 function readShow(tokens: Token[]): Statement {
+  if (opening(tokens, SHOW_CREATE_DATABASE) === tokens.length)
+    return { form: 'listing', head: tokens, body: [], schema: tokens.at(-1)!.value };
   const ofTable = opening(tokens, SHOW_OF_TABLE);
   const ofDatabase = opening(tokens, SHOW_OF_DATABASE);
   const subject = ofTable > 0 ? referenceAt(tokens, ofTable) : undefined;
@@ -89,7 +92,7 @@ function readShow(tokens: Token[]): Statement {
     throw refusal(
       'This form of SHOW is closed. Use SHOW TABLES, TABLE STATUS, COLUMNS, INDEX, CREATE TABLE, STATUS or VARIABLES.',
     );
-  return { form: 'listing', head, body, subject, schema, screen: screenFor(head, body) };
+  return { form: 'listing', head, body, subject, schema, screen: subject ? undefined : screenFor(head, body) };
 }
 
 export function readStatement(sql: string): Statement {

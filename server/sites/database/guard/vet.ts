@@ -1,7 +1,8 @@
 import type { SqlSource, VettedStatement } from '../sql-source.ts';
 import type { Choice } from './access.ts';
-import { makesHugeText } from './cost.ts';
-import { Inspection, isCatalogue } from './inspection.ts';
+import { makesHugeText, NEEDS_DATABASE } from './cost.ts';
+import { isCatalogue } from './information-schema.ts';
+import { Inspection } from './inspection.ts';
 import { refusal } from './lexer.ts';
 import { lowerLimit, renameSubject } from './rewrite.ts';
 import { readStatement, type Statement } from './statement.ts';
@@ -11,8 +12,6 @@ export interface Verdict {
   screen: Statement['screen'];
   corrected: Map<string, string>;
 }
-
-const NEEDS_DATABASE = "It would run if the site's database were added to this connection in Paneldesk.";
 
 /** A closed table's structure is no secret, but a linked table's definition may hold a remote password. */
 async function admitSubject({ head, subject }: Statement, inspection: Inspection): Promise<void> {
@@ -30,14 +29,15 @@ export async function vet(sql: string, source: SqlSource, choices: Choice[]): Pr
   const inspection = new Inspection(source, choices);
   await inspection.requireOwnSchema(statement.schema);
   await admitSubject(statement, inspection);
-  const { sourceCount, looseJoins, selectDepth, isRecursive } = await inspection.admit(body);
+  const { sourceCount, looseJoins, selectDepth, recursions } = await inspection.admit(body);
   const usesVariables = body.some(({ kind, value }) => kind === 'variable' && !value.startsWith('@@'));
 
   if (source.forwarded && usesVariables)
     throw refusal(`A variable could outlive a query that the site runs. ${NEEDS_DATABASE}`);
-  if (source.forwarded && (isRecursive || makesHugeText(body) || (form === 'explain' && head[1]?.key === 'ANALYZE')))
+  const runsUntimed = form !== 'query' && (head[1]?.key === 'ANALYZE' || recursions.length > 0);
+  if (source.forwarded && (runsUntimed || makesHugeText(body)))
     throw refusal(
-      `The site cannot be made to stop a long query, so recursion, ANALYZE and text of unbounded length are closed. ${NEEDS_DATABASE}`,
+      `The site cannot be made to stop a long query, so ANALYZE, recursion outside a SELECT and text of unbounded length are closed. ${NEEDS_DATABASE}`,
     );
   if (form === 'query') lowerLimit(body);
 
@@ -50,6 +50,7 @@ export async function vet(sql: string, source: SqlSource, choices: Choice[]): Pr
       sourceCount,
       looseJoins,
       selectDepth,
+      recursions,
     },
     screen: statement.screen,
     corrected: inspection.corrected,
