@@ -18,6 +18,7 @@ const DEBIAN_PACKAGES = [
   'fonts-noto-core',
   'openssh-server',
   'openssh-client',
+  'libnss-wrapper',
   'putty-tools',
   'libimage-exiftool-perl',
   'openssl',

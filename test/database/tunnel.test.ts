@@ -11,7 +11,7 @@ import type { SshSettings } from '../../server/sites/site-file.ts';
 import { lacksMariaDb, run, startMariaDb, type Account, type SqlServer } from '../support/mariadb.ts';
 import { findProgram, lacks } from '../support/programs.ts';
 import { freePort } from '../support/scratch.ts';
-import { lacksSshd, startSshd, type Sshd } from '../support/sshd.ts';
+import { lacksNssWrapper, lacksSshd, startSshd, type Sshd } from '../support/sshd.ts';
 import { closeDatabases, failureOf, open, untilRunning } from './support.ts';
 
 const lacksPuttygen = lacks('puttygen', findProgram('puttygen'));
@@ -118,7 +118,17 @@ describe.skipIf(lacksMariaDb || lacksSshd)('a database behind SSH', () => {
       expect((await problemOf(through({ keyFile: undefined, agent: true })))?.code).toBe('ssh_agent_missing');
     });
 
-    // OpenSSH checks passwords against the system's accounts, which a test must not touch. So this server is ssh2's.
+    it.skipIf(lacksNssWrapper())('logs in to OpenSSH by password', async ({ onTestFinished }) => {
+      const login = { user: 'paneldesk-guest', password: PASSPHRASE };
+      const host = await startSshd([], login);
+      onTestFinished(() => host.close());
+      const settings = { ...host.settings, ...login, keyFile: undefined };
+      expect(await greeting(through(settings))).toBe('שלום');
+      expect(await greeting(through({ ...settings, keyFile: await host.makeKey('stranger') }))).toBe('שלום');
+      expect((await problemOf(through({ ...settings, password: 'other' })))?.code).toBe('ssh_login_refused');
+    });
+
+    // This server is ssh2's, which shows what it was sent. OpenSSH has keyboard-interactive logins only through PAM.
     it.each(['password', 'keyboard-interactive'] as const)(
       'sends a password by %s, and only to the pinned host',
       async (method) => {

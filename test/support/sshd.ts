@@ -1,4 +1,4 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { execFileSync, spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
@@ -12,20 +12,45 @@ const sshd = findProgram('sshd');
 
 export const lacksSshd = lacks('the OpenSSH server', sshd && findProgram('ssh-keygen'));
 
+const NSS_WRAPPER = 'libnss_wrapper.so';
+/** The loader complains of a library that it cannot preload. */
+export const lacksNssWrapper = (): boolean =>
+  lacks(
+    'nss_wrapper',
+    process.platform === 'linux' &&
+      !spawnSync('true', { env: { ...process.env, LD_PRELOAD: NSS_WRAPPER }, encoding: 'utf8' }).stderr,
+  );
+
+const NOBODY = 65_534;
+
+/** Accounts that only this sshd sees, in files of its own: the system's are neither read nor changed. */
+function privateAccount(folder: string, { user, password }: Login): NodeJS.ProcessEnv {
+  const hash = execFileSync('openssl', ['passwd', '-6', '-stdin'], { input: password, encoding: 'utf8' }).trim();
+  const { uid, gid } = userInfo();
+  const ids = uid === 0 ? `${NOBODY}:${NOBODY}` : `${uid}:${gid}`;
+  const [passwd, group] = [join(folder, 'passwd'), join(folder, 'group')];
+  writeFileSync(passwd, `${user}:${hash}:${ids}::/:/bin/sh\nsshd:*:${NOBODY}:${NOBODY}::/:/bin/false\n`);
+  writeFileSync(group, `nogroup:x:${NOBODY}:\n`);
+  return { LD_PRELOAD: NSS_WRAPPER, NSS_WRAPPER_PASSWD: passwd, NSS_WRAPPER_GROUP: group };
+}
+
 /** Where sshd, when run as root, insists on an empty folder to confine itself to. */
 const CONFINEMENT_FOLDER = '/run/sshd';
 
+type Login = { user: string; password: string };
 export type Sshd = Awaited<ReturnType<typeof startSshd>>;
 
 /**
  * A real OpenSSH server on loopback that lets the present user in by key. `config` adds lines to its configuration.
+ * With `login`, it lets only that made-up user in, by password.
  * It is reached through a relay, so that a test can cut or freeze the link; `directPort` goes round that.
  */
-export async function startSshd(config: string[] = []) {
+export async function startSshd(config: string[] = [], login?: Login) {
   const folder = scratchFolder('sshd');
   const inFolder = (name: string) => join(folder.path, name);
   const directPort = await freePort();
   const relay = await startRelay(directPort);
+  const env = { ...process.env, ...(login && privateAccount(folder.path, login)) };
   let server: ChildProcess | undefined;
 
   async function makeKey(name: string, options = ['-t', 'ed25519'], passphrase = '') {
@@ -48,7 +73,10 @@ export async function startSshd(config: string[] = []) {
   }
 
   async function start() {
-    const child = spawn(sshd!, ['-D', '-e', '-f', inFolder('sshd_config')], { stdio: ['ignore', 'ignore', 'pipe'] });
+    const child = spawn(sshd!, ['-D', '-e', '-f', inFolder('sshd_config')], {
+      env,
+      stdio: ['ignore', 'ignore', 'pipe'],
+    });
     server = child;
     endWithThisProcess(child);
     let log = '';
@@ -77,7 +105,7 @@ export async function startSshd(config: string[] = []) {
     'PidFile none',
     'StrictModes no',
     'UsePAM no',
-    'PasswordAuthentication no',
+    `PasswordAuthentication ${login ? 'yes' : 'no'}`,
     'KbdInteractiveAuthentication no',
   ];
   writeFileSync(inFolder('sshd_config'), `${lines.join('\n')}\n`);
