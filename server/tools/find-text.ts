@@ -4,10 +4,11 @@ import type { Panel, SiteRecord } from '../sites/panel.ts';
 import { Finder, type Match } from '../writes/replacing/finder.ts';
 import { textFields, textsIn } from '../writes/values.ts';
 import { count } from './inputs.ts';
-import { MAX_RECORDS_A_PANEL, panels, searchSite, searchText } from './site-search.ts';
-import { defineTool } from './tool.ts';
+import { MAX_RECORDS_A_PANEL, panels, type Search, searchSite, searchText } from './site-search.ts';
+import { defineTool, type ToolCall } from './tool.ts';
 
 const PER_PAGE = 20;
+const FIRST_LOOK = 100;
 const SNIPPETS_A_FIELD = 3;
 const SNIPPET_MARGIN = 50;
 
@@ -28,6 +29,16 @@ function hitsIn({ address, schema }: Panel, { id, title, values, cells }: SiteRe
   });
 }
 
+async function look(
+  call: ToolCall,
+  input: { text: string; panels?: string[] },
+  limit: number,
+): Promise<Search & { hits: JsonObject[] }> {
+  const search = await searchSite(call, input.text, input.panels, limit);
+  const finder = new Finder(input.text, { loosely: true });
+  return { ...search, hits: search.found.flatMap(({ panel, record }) => hitsIn(panel, record, finder)) };
+}
+
 export const findText = defineTool({
   name: 'find_text',
   description:
@@ -36,21 +47,18 @@ export const findText = defineTool({
   input: z.strictObject({ text: searchText, panels, pgnm: count(1, MAX_RECORDS_A_PANEL / PER_PAGE).optional() }),
   async run(input, call) {
     const page = input.pgnm ?? 1;
-    const { found, unsearched, isCut } = await searchSite(
-      call,
-      input.text,
-      input.panels,
-      Math.max(100, page * PER_PAGE + 1),
-    );
-    const finder = new Finder(input.text, { loosely: true });
-    const hits = found.flatMap(({ panel, record }) => hitsIn(panel, record, finder));
+    const wanted = page * PER_PAGE + 1;
+    const first = await look(call, input, Math.max(FIRST_LOOK, wanted));
+    // A site's search also gives records that only nearly match, which may fill all that was read of a panel.
+    const isEnough = first.cut.every((name) => first.hits.filter((hit) => hit.panel === name).length >= wanted);
+    const { hits, cut, unsearched } = isEnough ? first : await look(call, input, MAX_RECORDS_A_PANEL);
     return {
       matches: hits.slice((page - 1) * PER_PAGE, page * PER_PAGE),
       paging: {
         page,
         per_page: PER_PAGE,
-        [isCut ? 'at_least' : 'total_results']: hits.length,
-        has_more: isCut || hits.length > page * PER_PAGE,
+        [cut.length > 0 ? 'at_least' : 'total_results']: hits.length,
+        has_more: hits.length >= wanted,
       },
       unsearched: unsearched.length > 0 ? unsearched : undefined,
     };

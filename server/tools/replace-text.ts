@@ -34,7 +34,7 @@ async function namedRecords(planner: Planner, panel: string, ids: RecordId[]): P
   await planner.records.preload(opened, ids);
   const found: Search['found'] = [];
   for (const id of new Set(ids)) found.push({ panel: opened, record: (await planner.view(opened, id)).record });
-  return { found, unsearched: [], isCut: false };
+  return { found, unsearched: [], cut: [] };
 }
 
 /** The records that hold the text, on the site or once the agent's queued writes are applied, with those on top. */
@@ -146,14 +146,15 @@ export const replaceText = defineTool({
       left_alone: leftAlone.length > 0 ? leftAlone.slice(0, LISTED) : undefined,
       left_alone_more: leftAlone.length > LISTED ? leftAlone.length - LISTED : undefined,
       unsearched: result.unsearched.length > 0 ? result.unsearched : undefined,
-      more: result.isCut
-        ? `Only the first ${MAX_RECORDS_A_PANEL} records of a panel were taken. Repeat this once it has been applied.`
-        : undefined,
+      more:
+        result.cut.length > 0
+          ? `Only the first ${MAX_RECORDS_A_PANEL} records of a panel were taken. Repeat this once it has been applied.`
+          : undefined,
     };
     if (matches === 0)
       throw new Problem(
         'text_not_found',
-        'Nothing was replaced: that exact text, in that letter case, is nowhere that can be changed. Look with find_text.',
+        `Nothing was replaced: that exact text, in that letter case, is nowhere that can be changed. ${leftAlone.length > 0 ? 'See left_alone.' : 'Look with find_text.'}`,
         report,
       );
     planner.title = `${input.find.slice(0, 60)} → ${input.replace.slice(0, 60)}`.toWellFormed();

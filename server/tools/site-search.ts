@@ -19,8 +19,8 @@ export const panels = listOf(z.array(panel).max(200)).optional();
 export interface Search {
   found: { panel: Panel; record: SiteRecord }[];
   unsearched: string[];
-  /** Some panel has more records with the text than were read. */
-  isCut: boolean;
+  /** The panels in which more records may hold the text than were read. */
+  cut: string[];
 }
 
 export async function searchSite(
@@ -38,7 +38,7 @@ export async function searchSite(
       try {
         const opened = await connection.open({ panel: name }, { mayProbe });
         if (!opened.schema.table)
-          return { found: [], unsearched: [`${name}: ${opened.schema.tableError ?? 'it has no table'}`], isCut: false };
+          return { found: [], unsearched: [`${name}: ${opened.schema.tableError ?? 'it has no table'}`], cut: [] };
         const { records, unsearched } = await connection.use((site) =>
           site.findRecords(opened, spellingsOf(text), limit),
         );
@@ -46,17 +46,17 @@ export async function searchSite(
         return {
           found,
           unsearched: unsearched.map((what) => (what.startsWith(name) ? what : `${name}: ${what}`)),
-          isCut: records.length >= limit,
+          cut: records.length >= limit ? [name] : [],
         };
       } catch (error) {
         if (!isRefusal(error)) throw error;
-        return { found: [], unsearched: [`${name}: ${error.message}`], isCut: false };
+        return { found: [], unsearched: [`${name}: ${error.message}`], cut: [] };
       }
     }),
   );
   return {
     found: results.flatMap((result) => result.found),
     unsearched: results.flatMap((result) => result.unsearched),
-    isCut: results.some((result) => result.isCut),
+    cut: results.flatMap((result) => result.cut),
   };
 }

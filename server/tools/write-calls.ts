@@ -50,7 +50,8 @@ export class WriteCalls {
   }
 
   async run(request: WriteRequest, call: ToolCall): Promise<JsonObject> {
-    const argumentsHash = hash('sha256', canonicalJson([request.tool.name, request.arguments]));
+    // As parsed, so that a retry which spells an id or a list another way is still the same write.
+    const argumentsHash = hash('sha256', canonicalJson([request.tool.name, request.input]));
     if (call.dryRun) return this.#planAndSubmit(request, call, argumentsHash);
     const keys = [
       `${call.agent.id} ${argumentsHash}`,

@@ -50,6 +50,13 @@ describe('arguments as a model sends them', () => {
     expect(rows).toMatchObject([{ id: article.id }]);
   });
 
+  it('are the same write when a retry spells them another way', async () => {
+    const [agent, fields] = [await room.agent(), { title: 'Once', category_id: 1 }];
+    const { approval_id } = await agent.call('save_record', { panel: 'articles', fields });
+    const again = await agent.call('save_record', { panel: 'articles', id: '', fields: JSON.stringify(fields) });
+    expect(again.approval_id).toBe(approval_id);
+  });
+
   it('are told how a text is stored, and where an id belongs', async () => {
     const [agent, article] = [await room.agent(), await room.article('<p>a&nbsp;b\r\nc</p>')];
     const missed = await agent.fail('edit_text', { ...article, field: 'body', edits: { find: 'a b\nc', replace: '' } });

@@ -42,3 +42,10 @@ it('says that a text is not in a field which a queued record leaves empty', asyn
   const edit = { panel: 'articles', id, field: 'body', edits: [{ find: 'a', replace: 'b' }] };
   expect(await agent.fail('edit_text', edit)).toMatchObject({ code: 'text_not_found' });
 });
+
+it('finds a phrase behind a hundred newer records that hold only one of its words', async () => {
+  const [agent, article] = [await room.agent(), await room.article('<p>The harbourmaster said no</p>')];
+  for (let count = 0; count < 101; count++) await room.article('<p>A harbourmaster</p>');
+  const found = await agent.call('find_text', { text: 'the harbourmaster said', panels: ['articles'] });
+  expect(found).toMatchObject({ matches: [article], paging: { total_results: 1, has_more: false } });
+});
