@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { toProblem } from '../common/problem.ts';
 import type { Core } from '../core.ts';
 import { importChoices, webSize } from '../media/imports/choices.ts';
-import { FILE_STATUSES } from '../media/imports/journal.ts';
+import { FILE_STATUSES } from '../media/imports/file-list.ts';
 import type { ImportView } from '../media/imports/progress.ts';
 import { reportOf } from '../media/imports/report.ts';
 import { fileFields, recordsTitled } from '../media/imports/targets.ts';
@@ -82,7 +82,7 @@ export const importsRouter = router({
       const { imports } = core.media;
       const files = imports
         .journal(id)
-        .page({ ...filter, after: cursor ?? undefined })
+        .files.page({ ...filter, after: cursor ?? undefined })
         .map((file) => imports.progress.file(file));
       return { files, nextCursor: files.length === filter.limit ? files.at(-1)?.id : undefined };
     }),
@@ -90,9 +90,9 @@ export const importsRouter = router({
   notes: procedure.input(ofImport).query(({ ctx, input }) => {
     const journal = ctx.core.media.imports.journal(input.id);
     return {
-      unmatchedRows: journal.notes('unmatched_row'),
-      placed: journal.notes('placed'),
-      notPlaced: journal.notes('not_placed'),
+      unmatchedRows: journal.notes.list('unmatched_row'),
+      placed: journal.notes.list('placed'),
+      notPlaced: journal.notes.list('not_placed'),
     };
   }),
 

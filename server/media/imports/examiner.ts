@@ -9,7 +9,8 @@ import { readingProblem } from '../prepare/faults.ts';
 import { hashOf } from '../prepare/hash.ts';
 import type { Prepared, PrepareJob } from '../prepare/prepared.ts';
 import { askUploadLimit, isOverLimit, predatesLimit, tooLargeForSite } from '../upload-limit.ts';
-import type { ImportFile, Journal } from './journal.ts';
+import type { ImportFile } from './file-list.ts';
+import type { Journal } from './journal.ts';
 import type { ImportParts } from './parts.ts';
 
 const PREPARED_AT_ONCE = 3;
@@ -44,7 +45,7 @@ export class Examiner {
   /** Each step answers whether it had anything to do. */
   async prepareSome(isPreview: boolean): Promise<boolean> {
     if (await this.#recallSome()) return true;
-    const files = this.#journal.next('waiting', PREPARED_AT_ONCE);
+    const files = this.#journal.files.next('waiting', PREPARED_AT_ONCE);
     const writesOnly = isPreview ? (this.#keptBytes < MAX_PREVIEW_BYTES ? 'costly' : 'nothing') : undefined;
     const results = await Promise.all(files.map((file) => this.#prepare(file, writesOnly)));
     this.#signal.throwIfAborted();
@@ -53,7 +54,7 @@ export class Examiner {
   }
 
   async compareSome(): Promise<boolean> {
-    const files = this.#journal.next('prepared', COMPARED_AT_ONCE);
+    const files = this.#journal.files.next('prepared', COMPARED_AT_ONCE);
     if (files.length === 0) return false;
     const { siteId, state, choices } = this.#journal.read();
     const connection = this.#parts.sites.get(siteId);
@@ -69,7 +70,7 @@ export class Examiner {
         const status = items[at] ? 'duplicate' : mayShrink && predatesLimit(connection, prepared) ? 'waiting' : 'new';
         const isLarge = status === 'new' && isOverLimit(connection, prepared);
         const problem = isLarge ? tooLargeForSite(prepared).toJSON() : undefined;
-        this.#journal.change(file.id, { status, problem, storageId: items[at]?.id });
+        this.#journal.files.change(file.id, { status, problem, storageId: items[at]?.id });
         if (status !== 'new') this.release(file);
       }
     });
@@ -87,7 +88,7 @@ export class Examiner {
     if (!(again instanceof Problem) && again.prepared.file.sha256 === staged.sha256) {
       return { ...staged, source: again.prepared.written ? this.#outputOf(file) : file.path };
     }
-    this.#journal.change(file.id, { status: 'waiting' });
+    this.#journal.files.change(file.id, { status: 'waiting' });
     this.#record(file, again);
     return undefined;
   }
@@ -99,11 +100,14 @@ export class Examiner {
   /** Gives a copy its twin's place on the site. Where the twin did not arrive, the copy gets its own turn. */
   settleTwins(): boolean {
     let hasMore = false;
-    for (const file of this.#journal.each('duplicate')) {
-      const twin = file.twin && this.#journal.file(file.twin.id);
+    for (const file of this.#journal.files.each('duplicate')) {
+      const twin = file.twin && this.#journal.files.get(file.twin.id);
       if (!twin) continue;
       const arrived = twin.storageId !== undefined && twin.prepared?.file.sha256 === file.prepared?.file.sha256;
-      this.#journal.change(file.id, arrived ? { storageId: twin.storageId } : { status: 'waiting', twin: undefined });
+      this.#journal.files.change(
+        file.id,
+        arrived ? { storageId: twin.storageId } : { status: 'waiting', twin: undefined },
+      );
       hasMore ||= !arrived;
     }
     return hasMore;
@@ -111,8 +115,9 @@ export class Examiner {
 
   /** A file whose bytes were imported before need not be decoded to be recognised. The site is still asked for it. */
   async #recall({ path }: ImportFile): Promise<Prepared | undefined> {
-    const prepared = this.#journal.preparedBefore(path);
-    if (!prepared || predatesLimit(this.#parts.sites.get(this.#journal.read().siteId), prepared)) return undefined;
+    const { siteId, choices } = this.#journal.read();
+    const prepared = this.#journal.files.preparedBefore(path, siteId, choices);
+    if (!prepared || predatesLimit(this.#parts.sites.get(siteId), prepared)) return undefined;
     const thumbnail = thumbnailPath(this.#parts.preparer.thumbnailFolder, prepared.file.sha256);
     if (prepared.width && !existsSync(thumbnail)) return undefined;
     const sha256 = await hashOf(createReadStream(path)).catch(() => undefined);
@@ -122,7 +127,7 @@ export class Examiner {
   /** In order, up to the first file that has to be prepared. */
   async #recallSome(): Promise<boolean> {
     let hasRecalled = false;
-    for (const files of batches(this.#journal.next('waiting', COMPARED_AT_ONCE), HASHED_AT_ONCE)) {
+    for (const files of batches(this.#journal.files.next('waiting', COMPARED_AT_ONCE), HASHED_AT_ONCE)) {
       const recalled = await Promise.all(files.map((file) => this.#recall(file)));
       this.#signal.throwIfAborted();
       for (const [at, prepared] of recalled.entries()) {
@@ -161,11 +166,11 @@ export class Examiner {
       // No fault of this file's, and every other would fail likewise.
       if (result.code === 'disk_full') throw result;
       const status = result.code === 'unsupported_type' ? 'skipped' : 'failed';
-      return this.#journal.change(file.id, { status, problem: result.toJSON(), prepared: undefined });
+      return this.#journal.files.change(file.id, { status, problem: result.toJSON(), prepared: undefined });
     }
-    const first = this.#journal.withContent(result.prepared.file.sha256);
+    const first = this.#journal.files.withContent(result.prepared.file.sha256);
     const twin = first && { id: first.id, name: first.name };
-    this.#journal.change(file.id, { ...result, status: twin ? 'duplicate' : 'prepared', twin });
+    this.#journal.files.change(file.id, { ...result, status: twin ? 'duplicate' : 'prepared', twin });
     if (twin) this.release(file);
     else if (result.prepared.written) this.#keptBytes += result.prepared.file.bytes;
   }

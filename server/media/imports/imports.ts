@@ -1,9 +1,8 @@
 import { rmSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { canonicalJson } from '../../common/json.ts';
-import { Problem, toProblem } from '../../common/problem.ts';
+import { Problem } from '../../common/problem.ts';
 import { DAY } from '../../common/time.ts';
 import type { Connection } from '../../sites/connection.ts';
 import type { Door } from '../../writes/change.ts';
@@ -13,27 +12,23 @@ import type { ImportChoices } from './choices.ts';
 import { workFolder } from './examiner.ts';
 import { type ImportState, Journal } from './journal.ts';
 import type { ImportParts } from './parts.ts';
-import { Progress } from './progress.ts';
-import { ImportRun } from './run.ts';
+import type { Progress } from './progress.ts';
+import { Runner } from './runner.ts';
 import { applyChoices } from './setup.ts';
-import { withSmallHeap } from './small-heap.ts';
-import { withdrawUnsent } from './uploads.ts';
 
-const ANNOUNCE_MILLISECONDS = 250;
 /** Its write stays in the history for longer, and can still be undone from there. */
 const LISTED_FOR = 90 * DAY;
 
-/** Bulk imports: previewed as drafts, then run one at a time on each site so that two never upload the same file. */
+/** What a person can do with bulk imports, each of which starts as a draft with a preview. */
 export class Imports {
   readonly progress: Progress;
   readonly #parts: ImportParts;
-  readonly #jobs = new Map<number, { stop: AbortController; done: Promise<void> }>();
-  readonly #turns = new Map<number, Promise<void>>();
-  #announcement: NodeJS.Timeout | undefined;
+  readonly #runner: Runner;
 
   constructor(parts: ImportParts) {
     this.#parts = parts;
-    this.progress = new Progress(parts, this.#announce);
+    this.#runner = new Runner(parts);
+    this.progress = this.#runner.progress;
   }
 
   /** While true, the computer should stay awake and the server stay up. */
@@ -46,7 +41,7 @@ export class Imports {
     this.#parts.store.run("DELETE FROM imports WHERE state = 'draft'");
     const unfinished =
       "state = 'running' OR EXISTS (SELECT 1 FROM import_files WHERE import_id = imports.id AND status = 'sending')";
-    for (const journal of this.#where(unfinished)) this.#launch(journal);
+    for (const journal of this.#where(unfinished)) this.#runner.launch(journal);
   }
 
   journal(id: number): Journal {
@@ -78,9 +73,9 @@ export class Imports {
     const journal =
       (resume && this.#where("site_id = ? AND state IN ('running', 'paused')", connection.id).find(isSame)) ||
       Journal.create(this.#parts.store, { siteId: connection.id, title, paths, choices, createdAt: Date.now() });
-    journal.addFiles(found);
+    journal.files.add(found);
     await applyChoices(this.#parts, journal, choices);
-    this.#launch(journal);
+    this.#runner.launch(journal);
     return journal.id;
   }
 
@@ -89,9 +84,9 @@ export class Imports {
     const before = journal.read().choices;
     await applyChoices(this.#parts, journal, choices);
     if (before.webSize !== choices.webSize || before.keepLocation !== choices.keepLocation) {
-      journal.prepareAgain('prepared', 'new', 'duplicate', 'failed');
+      journal.files.prepareAgain('prepared', 'new', 'duplicate', 'failed');
     }
-    this.#launch(journal);
+    this.#runner.launch(journal);
   }
 
   start(id: number, door: Door): void {
@@ -99,18 +94,18 @@ export class Imports {
     const { obstacle } = journal.read();
     if (obstacle) throw Problem.from(obstacle);
     journal.update({ door });
-    this.#enter(journal, 'running');
+    this.#runner.enter(journal, 'running');
   }
 
   pause(id: number): void {
-    this.#enter(this.#require(id, 'running', 'paused'), 'paused');
+    this.#runner.enter(this.#require(id, 'running', 'paused'), 'paused');
   }
 
   /** What has arrived stays on the site. A draft is simply forgotten. */
   cancel(id: number): void {
     const journal = this.#require(id, 'draft', 'running', 'paused', 'cancelled');
-    if (journal.read().state !== 'draft') return this.#enter(journal, 'cancelled');
-    this.#jobs.get(id)?.stop.abort();
+    if (journal.read().state !== 'draft') return this.#runner.enter(journal, 'cancelled');
+    this.#runner.stop(id);
     this.#parts.store.run('DELETE FROM imports WHERE id = ?', id);
     rmSync(workFolder(this.#parts.home, id), { recursive: true, force: true });
     this.#parts.events.changed('imports');
@@ -121,15 +116,15 @@ export class Imports {
     const journal = this.#require(id, 'running', 'paused', 'finished', 'cancelled');
     const { choices } = journal.read();
     journal.update({ door, choices: { ...choices, webSize: webSize ?? choices.webSize }, finishedAt: undefined });
-    journal.prepareAgain('failed');
-    this.#enter(journal, 'running');
+    journal.files.prepareAgain('failed');
+    this.#runner.enter(journal, 'running');
   }
 
   /** Removes what it uploaded and takes back what it attached. Files that the site had before are left alone. */
   async undo(id: number, door: Door): Promise<number> {
     const journal = this.#require(id, 'running', 'paused', 'finished', 'cancelled', 'undone');
-    if (['running', 'paused'].includes(journal.read().state)) this.#enter(journal, 'cancelled');
-    await this.#jobs.get(id)?.done;
+    if (['running', 'paused'].includes(journal.read().state)) this.#runner.enter(journal, 'cancelled');
+    await this.#runner.done(id);
     const { writeId } = journal.read();
     const undoing = await this.#parts.writes.undo({ writes: writeId ? [writeId] : [] }, door);
     journal.update({ state: 'undone', undoWriteId: undoing.writeId });
@@ -151,16 +146,8 @@ export class Imports {
   }
 
   close(): void {
-    clearTimeout(this.#announcement);
-    for (const { stop } of this.#jobs.values()) stop.abort();
+    this.#runner.close();
   }
-
-  readonly #announce = (): void => {
-    this.#announcement ??= setTimeout(() => {
-      this.#announcement = undefined;
-      this.#parts.events.changed('imports');
-    }, ANNOUNCE_MILLISECONDS).unref();
-  };
 
   #where(condition: string, ...parameters: unknown[]): Journal[] {
     const rows = this.#parts.store.all<{ id: number }>(`SELECT id FROM imports WHERE ${condition}`, ...parameters);
@@ -174,47 +161,5 @@ export class Imports {
     throw new Problem('import_state', `That cannot be done to an import that is ${state}. Load the list again.`, {
       state,
     });
-  }
-
-  #enter(journal: Journal, state: ImportState): void {
-    this.#parts.store.durably(() => journal.update({ state, problem: undefined }));
-    this.#launch(journal);
-  }
-
-  /** Replaces the import's present stretch of work with the one that its state now calls for. */
-  #launch(journal: Journal): void {
-    const { siteId, state } = journal.read();
-    const previous = this.#jobs.get(journal.id);
-    previous?.stop.abort();
-    const stop = new AbortController();
-    // At once, since the stretch before may be stuck on a request while the road sends on.
-    if (state !== 'running') withdrawUnsent(this.#parts, journal);
-    const turn = state === 'running' ? this.#turns.get(siteId) : undefined;
-    const done = Promise.all([previous?.done, turn, yieldTurn()])
-      .then(() => {
-        stop.signal.throwIfAborted();
-        this.progress.restart(journal);
-        return withSmallHeap(() => new ImportRun(this.#parts, journal, stop.signal, this.#announce).work());
-      })
-      .catch((error: unknown) => (stop.signal.aborted ? undefined : this.#halt(journal, error)))
-      .catch((error: unknown) => this.#parts.log.fault('stopping an import', error))
-      .then(() => {
-        if (this.#jobs.get(journal.id)?.stop === stop) this.#jobs.delete(journal.id);
-        if (!stop.signal.aborted) this.#parts.events.changed('imports');
-      });
-    this.#jobs.set(journal.id, { stop, done });
-    if (state !== 'draft')
-      this.#turns.set(
-        siteId,
-        Promise.all([this.#turns.get(siteId), done]).then(() => undefined),
-      );
-    this.#parts.events.changed('imports');
-  }
-
-  #halt(journal: Journal, error: unknown): void {
-    if (!(error instanceof Problem)) this.#parts.log.fault('importing', error);
-    if (this.#where('id = ?', journal.id).length === 0) return;
-    if (journal.read().state === 'running') this.#enter(journal, 'paused');
-    journal.update({ problem: toProblem(error).toJSON() });
   }
 }

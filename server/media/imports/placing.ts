@@ -9,7 +9,9 @@ import { type Change, IS_UNSETTLED_SQL } from '../../writes/change.ts';
 import type { Planner } from '../../writes/planner.ts';
 import { fold } from '../text.ts';
 import type { ImportChoices } from './choices.ts';
-import type { ImportFile, Journal, Note } from './journal.ts';
+import type { ImportFile } from './file-list.ts';
+import type { Journal } from './journal.ts';
+import type { Note } from './notes.ts';
 import { addToWrite, type ImportParts } from './parts.ts';
 import { findTarget, newGalleryValues, recordTitled, type Target } from './targets.ts';
 import { reasonOf } from './uploads.ts';
@@ -73,7 +75,7 @@ export class Placing {
     const { choices } = this.#journal.read();
     if (!choices.gallery && !choices.sheet) return;
     await this.#settled();
-    const files = [...this.#journal.each('imported', 'duplicate')].filter((file) => file.storageId !== undefined);
+    const files = [...this.#journal.files.each('imported', 'duplicate')].filter((file) => file.storageId !== undefined);
     const placements = sheetPlacements(choices, files);
     if (choices.gallery) placements.push(galleryPlacement(choices.gallery, files, Boolean(choices.sheet)));
     const queue = new PQueue({ concurrency: this.#connection.site.pace.lanes });
@@ -85,11 +87,11 @@ export class Placing {
       return result.reason;
     });
     await this.#settled();
-    this.#journal.clearNotes('placed', 'not_placed');
+    this.#journal.notes.clear('placed', 'not_placed');
     for (const [at, outcome] of outcomes.entries()) {
       const change = typeof outcome === 'number' ? this.#parts.writes.stored.change(outcome) : undefined;
       const problem = (outcome instanceof Problem ? outcome : change && shortfallOf(change))?.toJSON();
-      this.#journal.note(problem ? 'not_placed' : 'placed', {
+      this.#journal.notes.add(problem ? 'not_placed' : 'placed', {
         ...wanted[at]?.note,
         link: change?.result.link,
         problem,

@@ -5,7 +5,8 @@ import type { RecordId } from '../../sites/panel.ts';
 import type { Status } from '../../writes/change.ts';
 import type { Adjustment } from '../prepare/prepared.ts';
 import { likelyUploadLimit } from '../upload-limit.ts';
-import { captionOf, type FileStatus, type Import, type ImportFile, type Journal } from './journal.ts';
+import { captionOf, type FileStatus, type ImportFile } from './file-list.ts';
+import type { Import, Journal } from './journal.ts';
 import type { ImportParts } from './parts.ts';
 
 const MEASURED_AT_LEAST = 2 * SECOND;
@@ -75,10 +76,12 @@ export class Progress {
   view(journal: Journal): ImportView {
     const { sites, writes, store } = this.#parts;
     const { door: _door, ...details } = journal.read();
-    const tally = journal.tally();
+    const tally = journal.files.tally();
     const sum = (what: 'files' | 'bytes' | 'withoutRow', ...statuses: FileStatus[]): number =>
       tally.reduce((total, row) => total + (statuses.includes(row.status) ? row[what] : 0), 0);
-    const onTheWay = journal.next('sending', -1).reduce((total, file) => total + (this.file(file).sentBytes ?? 0), 0);
+    const onTheWay = journal.files
+      .next('sending', -1)
+      .reduce((total, file) => total + (this.file(file).sentBytes ?? 0), 0);
     const toSend: FileStatus[] = ['waiting', 'prepared', 'new', 'sending', 'imported'];
     const bytes = { sent: sum('bytes', 'imported') + onTheWay, total: sum('bytes', ...toSend) };
     const isRunning = details.state === 'running';
@@ -106,11 +109,11 @@ export class Progress {
       secondsLeft: isRunning && !problem ? this.#secondsLeft(journal.id, bytes.total - bytes.sent) : null,
       needWebSize: tally.reduce((total, row) => total + (row.code === 'needs_web_size' ? row.files : 0), 0),
       maxUploadBytes: likelyUploadLimit(connection) ?? null,
-      captionPartsNotStored: journal.captionParts().filter((part) => !media?.captionParts.includes(part)),
+      captionPartsNotStored: journal.files.captionParts().filter((part) => !media?.captionParts.includes(part)),
       filesWithoutRow: details.sheet ? sum('withoutRow', ...toSend, 'duplicate', 'failed') : 0,
-      unmatchedRows: journal.countNotes('unmatched_row'),
-      placed: journal.countNotes('placed'),
-      notPlaced: journal.countNotes('not_placed'),
+      unmatchedRows: journal.notes.count('unmatched_row'),
+      placed: journal.notes.count('placed'),
+      notPlaced: journal.notes.count('not_placed'),
       undo: details.undoWriteId ? Object.fromEntries(undone.map((row) => [row.status, row.changes])) : undefined,
     };
   }

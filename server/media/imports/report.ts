@@ -1,5 +1,6 @@
 import { toCsv } from '../../common/csv.ts';
-import { captionOf, type ImportFile, type Journal } from './journal.ts';
+import { captionOf, type ImportFile } from './file-list.ts';
+import type { Journal } from './journal.ts';
 
 const HEADINGS = [
   'File name',
@@ -41,11 +42,11 @@ function fileRow(file: ImportFile): unknown[] {
 
 export function reportOf(journal: Journal): Promise<string> {
   const notes = (['unmatched_row', 'not_placed'] as const).flatMap((kind) =>
-    journal.notes(kind).map(({ file, place, problem, row }) => {
+    journal.notes.list(kind).map(({ file, place, problem, row }) => {
       const cells = [file ?? place, NOTE_RESULTS[kind], problem?.error];
       return [...cells, ...Array<undefined>(HEADINGS.length - cells.length - 1), row];
     }),
   );
-  const rows = [HEADINGS, ...journal.each().map(fileRow), ...notes];
+  const rows = [HEADINGS, ...journal.files.each().map(fileRow), ...notes];
   return toCsv(rows);
 }

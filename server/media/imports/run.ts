@@ -41,7 +41,7 @@ export class ImportRun {
       else if (state === 'running') await this.#upload();
       else
         await this.#repeat(
-          () => this.#journal.has('sending'),
+          () => this.#journal.files.has('sending'),
           () => this.#uploads.collect(true),
         );
     } finally {
@@ -58,12 +58,12 @@ export class ImportRun {
   };
 
   #isBatchReady(): boolean {
-    return !this.#journal.has('waiting') || this.#journal.hasAtLeast(COMPARED_AT_ONCE, 'prepared');
+    return !this.#journal.files.has('waiting') || this.#journal.files.hasAtLeast(COMPARED_AT_ONCE, 'prepared');
   }
 
   #preview(): Promise<void> {
     return this.#repeat(
-      () => this.#journal.has('waiting', 'prepared'),
+      () => this.#journal.files.has('waiting', 'prepared'),
       () => this.#examiner.prepareSome(true),
       async () => this.#isBatchReady() && this.#examiner.compareSome(),
     );
@@ -73,12 +73,12 @@ export class ImportRun {
     const journal = this.#journal;
     const { siteId } = journal.read();
     const { lanes } = this.#parts.sites.get(siteId).site.pace;
-    journal.forgetComparisons();
+    journal.files.forgetComparisons();
     do {
       await this.#repeat(
-        () => journal.has('waiting', 'prepared', 'new', 'sending'),
-        async () => !journal.hasAtLeast(LOOK_AHEAD, 'prepared') && this.#examiner.prepareSome(false),
-        async () => !journal.hasAtLeast(lanes * 2, 'new') && this.#examiner.compareSome(),
+        () => journal.files.has('waiting', 'prepared', 'new', 'sending'),
+        async () => !journal.files.hasAtLeast(LOOK_AHEAD, 'prepared') && this.#examiner.prepareSome(false),
+        async () => !journal.files.hasAtLeast(lanes * 2, 'new') && this.#examiner.compareSome(),
         () => this.#uploads.sendSome(),
         () => this.#uploads.collect(false),
       );

@@ -44,7 +44,7 @@ export async function applyChoices(parts: ImportParts, journal: Journal, choices
   }
   obstacle ??= choices.gallery && (await faultOf(checkGallery(connection, choices.gallery)));
 
-  const files = [...journal.each()].filter((file) => file.status !== 'skipped');
+  const files = [...journal.files.each()].filter((file) => file.status !== 'skipped');
   const { matched, unmatched } = matchRows(sheet?.rows ?? [], files);
   const placements = sheetPlacements(
     choices,
@@ -56,12 +56,13 @@ export async function applyChoices(parts: ImportParts, journal: Journal, choices
     if (!faults.has(key)) faults.set(key, await faultOf(findTarget(connection, { panel, field })));
   }
   parts.store.transaction(() => {
-    for (const file of files) if (file.rows || matched.has(file)) journal.change(file.id, { rows: matched.get(file) });
-    journal.clearNotes('unmatched_row', 'not_placed');
-    for (const note of unmatched) journal.note('unmatched_row', note);
+    for (const file of files)
+      if (file.rows || matched.has(file)) journal.files.change(file.id, { rows: matched.get(file) });
+    journal.notes.clear('unmatched_row', 'not_placed');
+    for (const note of unmatched) journal.notes.add('unmatched_row', note);
     for (const { panel, field, note } of placements) {
       const problem = faults.get(`${panel}\n${field}`)?.toJSON();
-      if (problem) journal.note('not_placed', { ...note, problem });
+      if (problem) journal.notes.add('not_placed', { ...note, problem });
     }
     const { rows = [], ...summary } = sheet ?? {};
     journal.update({

@@ -6,7 +6,8 @@ import { partsNotStored } from '../library/library.ts';
 import type { Prepared } from '../prepare/prepared.ts';
 import { learnUploadLimit, tooLargeForSite } from '../upload-limit.ts';
 import type { Examiner } from './examiner.ts';
-import { captionOf, type ImportFile, type Journal } from './journal.ts';
+import { captionOf, type ImportFile } from './file-list.ts';
+import type { Journal } from './journal.ts';
 import { addToWrite, type ImportParts } from './parts.ts';
 
 /** PHP's default time limit. An upload that is stored later still than this is left to `LateCopies`. */
@@ -21,8 +22,8 @@ export function withdrawUnsent({ store, writes }: ImportParts, journal: Journal)
   const changes = writes.stored.where("write_id = ? AND status = 'approved'", writeId ?? 0).map(({ id }) => ({ id }));
   if (changes.length === 0) return false;
   store.durably(() => {
-    for (const file of journal.next('sending', MAX_UNSETTLED)) {
-      if (changes.some(({ id }) => id === file.changeId)) journal.change(file.id, { status: 'prepared' });
+    for (const file of journal.files.next('sending', MAX_UNSETTLED)) {
+      if (changes.some(({ id }) => id === file.changeId)) journal.files.change(file.id, { status: 'prepared' });
     }
     writes.review.reject({ changes }, door as Door);
   });
@@ -45,7 +46,7 @@ export class Uploads {
     const { writes, sites } = this.#parts;
     const connection = sites.get(this.#journal.read().siteId);
     const room = Math.min(connection.site.pace.lanes * 2 + this.#unansweredSince.size, MAX_UNSETTLED);
-    const [file] = this.#journal.hasAtLeast(room, 'sending') ? [] : this.#journal.next('new', 1);
+    const [file] = this.#journal.files.hasAtLeast(room, 'sending') ? [] : this.#journal.files.next('new', 1);
     if (!file) return false;
     const staged = await this.#examiner.stage(file);
     this.#signal.throwIfAborted();
@@ -53,7 +54,7 @@ export class Uploads {
     const planner = writes.planner(connection);
     planner.upload(staged, captionOf(file));
     addToWrite(this.#parts, this.#journal, planner, ([changeId]) =>
-      this.#journal.change(file.id, { status: 'sending', changeId }),
+      this.#journal.files.change(file.id, { status: 'sending', changeId }),
     );
     return true;
   }
@@ -62,7 +63,7 @@ export class Uploads {
   async collect(isStopping: boolean): Promise<boolean> {
     const { store, writes } = this.#parts;
     let moved = isStopping && withdrawUnsent(this.#parts, this.#journal);
-    for (const file of this.#journal.next('sending', MAX_UNSETTLED)) {
+    for (const file of this.#journal.files.next('sending', MAX_UNSETTLED)) {
       const id = file.changeId as number;
       const status = writes.stored.statusOf(id);
       if (status === 'uncertain') await this.#followUp(file, id, isStopping);
@@ -85,17 +86,17 @@ export class Uploads {
       const notStored = Object.keys(
         partsNotStored(captionOf(file), (data ?? {}) as MediaItem),
       ) as ImportFile['notStored'];
-      this.#journal.change(file.id, { status: 'imported', storageId: id, notStored, problem: undefined });
+      this.#journal.files.change(file.id, { status: 'imported', storageId: id, notStored, problem: undefined });
       learnUploadLimit(sites.get(change.siteId), file.bytes, 'taken');
     } else if (isStopping && problem?.code === 'not_applied' && (file.lost ?? 0) < MAX_LOST_UPLOADS) {
-      this.#journal.change(file.id, { status: 'prepared' });
+      this.#journal.files.change(file.id, { status: 'prepared' });
     } else {
       // The import lists its own failures and retries them, so they do not also wait among the approvals.
       if (change.status === 'failed') writes.review.dismiss(selection);
       const isTooLarge = problem?.code === 'too_large_for_site';
       if (isTooLarge) learnUploadLimit(sites.get(change.siteId), file.bytes, 'refused');
       const reason = isTooLarge ? tooLargeForSite(prepared) : reasonOf(change);
-      this.#journal.change(file.id, { status: 'failed', problem: reason.toJSON() });
+      this.#journal.files.change(file.id, { status: 'failed', problem: reason.toJSON() });
     }
     this.#examiner.release(file);
   }
@@ -113,7 +114,7 @@ export class Uploads {
       if (!(error instanceof Problem && error.code === 'already_decided')) throw error;
     }
     this.#unansweredSince.delete(changeId);
-    this.#journal.change(file.id, { lost });
+    this.#journal.files.change(file.id, { lost });
   }
 }
 
