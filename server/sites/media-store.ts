@@ -63,6 +63,8 @@ export interface MediaStore {
   download(item: MediaItem, size: 'original' | 'thumbnail'): Promise<AsyncIterable<Uint8Array>>;
   /** Where a caption cannot hold all that the site keeps: see {@link StagedFile.siteFields}. */
   readSiteFields?(id: RecordId): Promise<Record<string, string>>;
+  /** Questions to `findUses` that come together share one search of the site. */
+  readonly findsUsesTogether?: true;
   findUses(id: RecordId): Promise<{ uses: FileUse[]; complete: boolean }>;
   /** `data` of a `done` outcome is the new {@link MediaItem}. Two files with one name must both arrive intact. */
   upload(

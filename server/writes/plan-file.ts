@@ -43,6 +43,7 @@ export async function planFileRemoval(
       ...(await files.put(await media.download(item, 'original'))),
       name: item.name,
       mimeType: item.mimeType ?? 'application/octet-stream',
+      siteFields: await media.readSiteFields?.(id),
     };
     return { file, caption: pick(item as Fields, CAPTION_PARTS) };
   };

@@ -10,6 +10,7 @@ import { isPlaceholder } from './placeholders.ts';
 import { abandon, markApplied, withFinalIds } from './transitions.ts';
 
 type SingleOperation = FileOperation | CallOperation;
+type Checked = { change: Change; operation: SingleOperation; problem?: Problem };
 
 async function objection(
   parts: RoadParts,
@@ -76,12 +77,9 @@ async function perform(
   }
 }
 
-/** Checks and sends an upload, a file's removal or a call of the site's own tool. */
-export async function sendSingleChange(parts: RoadParts, connection: Connection, change: Change): Promise<void> {
-  const operation = withFinalIds(parts, change.plan).operation as SingleOperation;
-  // No read goes before these, and a request to a site that is down would leave their outcome unknown.
+async function send(parts: RoadParts, connection: Connection, { change, operation, problem }: Checked): Promise<void> {
+  // No read need go before these, and a request to a site that is down would leave their outcome unknown.
   if (connection.health.state !== 'online') await connection.use((site) => site.ping());
-  const problem = await objection(parts, connection, change, operation);
   const isCleared = parts.store.durably(() => {
     if (!isUnchangedApproval(parts, change)) return false;
     if (problem)
@@ -99,4 +97,13 @@ export async function sendSingleChange(parts: RoadParts, connection: Connection,
   });
   if (outcome.state === 'not_sent') throw asUnavailable(outcome.problem);
   if (outcome.state === 'done' && operation.kind !== 'call') parts.events.changed('media');
+}
+
+/** Uploads, removals of files or calls of the site's own tools: checked together, then sent one by one. */
+export async function sendSingleChanges(parts: RoadParts, connection: Connection, changes: Change[]): Promise<void> {
+  const check = async (change: Change): Promise<Checked> => {
+    const operation = withFinalIds(parts, change.plan).operation as SingleOperation;
+    return { change, operation, problem: await objection(parts, connection, change, operation) };
+  };
+  for (const checked of await Promise.all(changes.map(check))) await send(parts, connection, checked);
 }

@@ -11,7 +11,7 @@ import type { RoadParts } from './parts.ts';
 import { reconcileAll } from './reconcile.ts';
 import { readUnreadChanges } from './replan.ts';
 import { sendRecordChanges } from './send-records.ts';
-import { sendSingleChange } from './send-single.ts';
+import { sendSingleChanges } from './send-single.ts';
 import { abandon } from './transitions.ts';
 
 /** A record read for planning also serves for the check, if it is no older than this. */
@@ -30,8 +30,9 @@ function turnOf({ kind, recordKey }: Candidate): string {
   return kind === 'insert' ? `${recordKey.slice(0, recordKey.lastIndexOf('#'))}#new` : recordKey;
 }
 
-/** Changes that share this may go in one request. */
-function batchOf({ plan: { operation } }: Change): string | undefined {
+/** Changes that share this may go in one request, or after one check. */
+function batchOf({ plan: { operation } }: Change, { site }: Connection): string | undefined {
+  if (operation.kind === 'remove_file' && site.media.findsUsesTogether) return operation.kind;
   return 'address' in operation && operation.kind !== 'insert' ? canonicalJson(operation.address) : undefined;
 }
 
@@ -150,7 +151,7 @@ export class Sender {
       if (taken.has(turn)) continue;
       taken.add(turn);
       const change = this.#parts.writes.change(candidate.id);
-      const key = batchOf(change);
+      const key = batchOf(change, connection);
       let batch =
         key === undefined ? undefined : batches.find((open) => open.key === key && open.changes.length < size);
       if (!batch && batches.length < freeLanes) batches.push((batch = { key, changes: [], turns: [] }));
@@ -168,7 +169,7 @@ export class Sender {
       try {
         if ('address' in first.plan.operation)
           await sendRecordChanges(this.#parts, connection, changes, (key) => this.#justRead(key));
-        else await sendSingleChange(this.#parts, connection, first);
+        else await sendSingleChanges(this.#parts, connection, changes);
         this.#attempts = 0;
       } catch (error) {
         await this.#settleAfter(error, connection, changes);

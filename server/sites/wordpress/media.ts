@@ -110,6 +110,7 @@ export function createMediaStore(
       );
     },
 
+    findsUsesTogether: true,
     findUses: usesFinder(api, () => catalogue(RIGHTS_KEPT_MS), read),
 
     async upload(file, caption, onProgress) {

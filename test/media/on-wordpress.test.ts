@@ -17,7 +17,9 @@ const grainy = (height: number) =>
     .toBuffer();
 
 describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', () => {
-  const { given, filesOf, preview, finished, run } = importing(() => wordPressSite({ uploadMax: '2M', postMax: '4M' }));
+  const { given, get, filesOf, preview, finished, run } = importing(() =>
+    wordPressSite({ uploadMax: '2M', postMax: '4M' }),
+  );
   const site = () => given.site as Awaited<ReturnType<typeof wordPressSite>>;
   const forgetLimit = () => given.desk.core.sites.get(given.siteId).setPreferences({ uploadLimit: undefined });
   const asData = (bytes: Buffer, filename: string) => ({ data: bytes.toString('base64'), filename });
@@ -74,6 +76,42 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
     const original = await locatedPhoto(nextSeed());
     await site().upload('theirs.jpg', original);
     expect((await preview(folderOf({ 'ours.jpg': original }))).counts.duplicates).toBe(1);
+  });
+
+  test('undoing an import searches the site once for all of its files, and spares one that has come into use', async () => {
+    const { desk } = given;
+    const before = await site().ids();
+    const view = await run(folderOf(await photos(12)));
+    const used = Number(view.files[5]!.storageId);
+    await site().rest('POST', '/wp/v2/posts', { title: 'A story', featured_media: used });
+    site().proxy.reset();
+    const { undoWriteId } = await desk.api.imports.undo.mutate(view);
+    await desk.core.writes.settled([undoWriteId!]);
+    expect((await get(view.id)).undo).toEqual({ applied: 11, stale: 1 });
+    expect((await site().ids()).filter((id) => !before.includes(id))).toEqual([used]);
+    expect(site().proxy.requests.filter(({ url }) => url.includes('site_logo'))).toHaveLength(1);
+  });
+
+  test("undoing a deletion brings back a file's caption and description, each as it was", async () => {
+    const words = {
+      title: 'Boats &amp; nets',
+      caption: 'By <a href="/desk">the desk</a>',
+      description: '',
+      alt_text: 'A boat',
+    };
+    const { id } = await site().upload('boat.jpg', await photo(nextSeed()));
+    await site().rest('POST', `/wp/v2/media/${id}`, words);
+    const agent = await given.desk.addAgent(site().file);
+    const { approval_id } = await agent.call('delete_media', { storage_id: id });
+    await given.desk.approve(approval_id);
+    const { writes } = given.desk.core;
+    const { writeId } = await writes.undo({ writes: [approval_id] }, 'api');
+    await writes.settled([writeId]);
+    const back = await site().rest(
+      'GET',
+      `/wp/v2/media/${writes.stored.changesOf(writeId)[0]!.result.id}?context=edit`,
+    );
+    expect([back.title.raw, back.caption.raw, back.description.raw, back.alt_text]).toEqual(Object.values(words));
   });
 
   test('an agent is answered while a large library is still being learnt, and is told what was not compared', async () => {
