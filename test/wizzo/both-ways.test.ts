@@ -164,6 +164,22 @@ for (const { way, mariadb } of CASES) {
       expect(await driver.update('articles', 1, { body: 'short' })).toMatchObject({ state: 'refused' });
     });
 
+    it('names a required field that the record holds empty', async () => {
+      await standIn.sql("UPDATE CRM_articles SET title = '' WHERE id = 7");
+      const { problem } = await driver.update('articles', 7, { priority: 2 });
+      expect(problem.extra.required_but_empty).toEqual(['title']);
+    });
+
+    it('asks the panel whether it allows deleting now, whatever was cached', async () => {
+      const panel = await driver.open('media');
+      panel.schema.table!.canDelete = true;
+      const outcomes = await driver.site.send([
+        { panel, operation: { kind: 'delete', address: panel.address, id: 1 } },
+      ]);
+      expect(outcomes).toMatchObject([{ state: 'refused' }]);
+      expect(proxy.requests.filter(({ body }) => body.includes('tbl_action=DELETE'))).toEqual([]);
+    });
+
     it.each([
       ['a link that breaks after the save', faults.cutAfter(), 'unknown'],
       ['a gateway error', faults.badGatewayAfter(), 'unknown'],

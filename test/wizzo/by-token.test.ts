@@ -244,3 +244,20 @@ describe('a site that differs from the guesses', () => {
     ]);
   });
 });
+
+describe('a forwarded query', () => {
+  const hebrewRows = (length: number) => Array.from({ length }, () => ({ title: 'א'.repeat(100) }));
+
+  it.each([
+    ['rows under another name', { results: hebrewRows(3) }, false],
+    ['a count above the rows given', { rows: hebrewRows(3), count: 900 }, true],
+    ["an answer that is full after PHP's escapes", { rows: hebrewRows(32) }, true],
+    ['an answer that was plainly measured without them', { rows: hebrewRows(60) }, false],
+  ])('reads %s', async (_name, answer, truncated) => {
+    proxy.inject(
+      reshape(() => answer),
+      { when: calls('db_query') },
+    );
+    expect(await connect().site.forwardSql!('SELECT 1')).toEqual({ rows: Object.values(answer)[0], truncated });
+  });
+});

@@ -53,6 +53,8 @@ export const KEYS = {
   buttons: ['actions', 'buttons'],
   buttonFunction: ['func', 'function', 'action'],
   rows: ['rows', 'lines', 'results', 'items', 'data'],
+  wasCut: ['truncated', 'is_truncated', 'has_more'],
+  rowCount: ['total_rows', 'total', 'row_count', 'count'],
   cells: ['cells', 'fields', 'values'],
   link: ['url', 'href', 'link'],
   savedId: ['id', 'new_id', 'record_id'],

@@ -3,6 +3,7 @@ import { SiteHttp } from '../http/site-http.ts';
 import type { WizzoFile } from '../site-file.ts';
 import type { DriverContext, Site } from '../site.ts';
 import { PanelsGateway } from './panels/panels-gateway.ts';
+import { McpEndpoint } from './token/mcp-endpoint.ts';
 import { TokenGateway } from './token/token-gateway.ts';
 import { ToolClient } from './token/tool-client.ts';
 import { wizzoSite } from './wizzo-site.ts';
@@ -16,7 +17,7 @@ export function createWizzoSite(file: WizzoFile, { notes, database }: DriverCont
 
   if (token) {
     const http = new SiteHttp({ url, allowPlainHttp, secrets: [token] });
-    const tools = new ToolClient(http, root, { get: async () => token }, notes);
+    const tools = new ToolClient(new McpEndpoint(http, root, { get: async () => token }, notes));
     return wizzoSite(new TokenGateway(tools, token), http, notes);
   }
 

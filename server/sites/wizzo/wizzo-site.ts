@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../common/json.ts';
+import type { JsonObject } from '../../common/json.ts';
 import type { SiteHttp } from '../http/site-http.ts';
 import type { CallOperation, Outcome } from '../operation.ts';
 import type { DriverNotes, Site } from '../site.ts';
@@ -6,13 +6,14 @@ import { checkSite } from './checks.ts';
 import { withOptionKeys } from './filters.ts';
 import { foresee } from './foresee.ts';
 import type { Gateway } from './gateway.ts';
-import { CAPTION_PARTS, KEYS, wrongGuess } from './guesses.ts';
+import { CAPTION_PARTS, KEYS } from './guesses.ts';
 import { KnownPanels } from './known-panels.ts';
 import { WizzoMedia } from './media/wizzo-media.ts';
 import { withNewId } from './outcomes.ts';
 import { findRecords, readRecords } from './records.ts';
 import { newestFirst } from './rows.ts';
 import { send } from './send.ts';
+import { queryRows, wasCut } from './sql/query-answer.ts';
 
 /** Everything that the two ways into WIZZO share. */
 export function wizzoSite(gateway: Gateway, http: SiteHttp, notes: DriverNotes): Site {
@@ -55,9 +56,8 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, notes: DriverNotes):
     },
     async forwardSql(sql): Promise<JsonObject> {
       const answer = await gateway.tools.read('db_query', { sql });
-      if (Array.isArray(answer)) return { rows: answer };
-      if (isObject(answer)) return answer;
-      throw wrongGuess('query_rows', 'no rows were found in the answer');
+      const rows = queryRows(answer);
+      return { rows, truncated: wasCut(answer, rows) };
     },
     notifyAdmin: (message) => gateway.notifyAdmin(message),
 

@@ -1,4 +1,4 @@
-import { canonicalJson, type JsonObject } from '../../../common/json.ts';
+import { asText, canonicalJson, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
 import { failedWrite } from '../../http/failures.ts';
 import type { Outcome } from '../../operation.ts';
@@ -144,11 +144,16 @@ export class PanelForms {
       });
       const savedId = toId(reply.headers['ai-new-id']);
       if (savedId) return { state: 'done', id: savedId, mode };
-      return failureIn(reply) ?? brokenOff('the panel did not confirm the save');
+      return failureIn(reply, requiredButEmpty(panel, fields)) ?? brokenOff('the panel did not confirm the save');
     } catch (error) {
       return failedWrite(error);
     }
   }
+}
+
+function requiredButEmpty(panel: Panel, posted: Fields): string[] {
+  const isEmpty = (name: string): boolean => !asText(posted[name] ?? posted[`${name}_sid`]).trim();
+  return fieldsOf(panel).flatMap(({ name, required }) => (required && isEmpty(name) ? name : []));
 }
 
 function editPageOf(panel: Panel): string {

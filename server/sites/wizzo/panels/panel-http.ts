@@ -8,7 +8,7 @@ import type { PanelAddress, RecordId } from '../../panel.ts';
 import { KEYS, PANEL_HTTP } from '../guesses.ts';
 import { beforeSending, brokenOff, refusal } from '../outcomes.ts';
 import { entriesOf, firstText } from '../shapes.ts';
-import type { TokenSource } from '../token/tool-client.ts';
+import type { TokenSource } from '../token/mcp-endpoint.ts';
 
 const WRITE_TIMEOUT_MS = 60_000;
 
@@ -95,12 +95,12 @@ function headerText(reply: Reply, name: string): string | undefined {
 }
 
 /** The failure that a reply tells of, if any. An error of the site's own code may have come after it saved. */
-export function failureIn(reply: Reply): Failure | undefined {
+export function failureIn(reply: Reply, requiredButEmpty: string[] = []): Failure | undefined {
   const invalid = headerText(reply, 'ai-form-error');
   if (invalid) {
     const errors = parseJson(invalid) ?? invalid;
     const reason = isObject(errors) ? Object.keys(errors).join(', ') : invalid;
-    return refusal(reason, { validation_errors: errors });
+    return refusal(reason, { validation_errors: errors, required_but_empty: requiredButEmpty });
   }
   if (redirectTarget(reply)) return brokenOff('the panel sent us on to another page');
   const stated = headerText(reply, 'ai-error');

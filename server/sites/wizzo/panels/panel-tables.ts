@@ -83,3 +83,8 @@ export async function act(http: PanelHttp, request: Omit<PanelRequest, 'effect'>
     return failedWrite(error);
   }
 }
+
+export function actOnTable(http: PanelHttp, panel: Panel, action: string, values: JsonObject): Promise<Outcome> {
+  const { address, schema } = panel;
+  return act(http, { address, page: address.page, form: { tbl_action: action, tblID: schema.table?.id, ...values } });
+}

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { quoteName } from '../../database/quoting.ts';
 import type { SiteDatabase } from '../../database/site-database.ts';
 import type { DriverNotes } from '../../site.ts';
-import type { TokenSource } from '../token/tool-client.ts';
+import type { TokenSource } from '../token/mcp-endpoint.ts';
 import type { Moment, OwnTable } from './own-tables.ts';
 
 const LIFETIME: Moment = { inSeconds: 600 };

@@ -10,8 +10,9 @@ import { KEYS, wrongGuess } from '../guesses.ts';
 import { actionOutcome, ifOffered, withNewId } from '../outcomes.ts';
 import { readRowPage } from '../rows.ts';
 import { readPanelList } from '../schema.ts';
-import { firstText, listIn } from '../shapes.ts';
+import { firstText } from '../shapes.ts';
 import { ChunkedSql } from '../sql/chunked-sql.ts';
+import { queryRows } from '../sql/query-answer.ts';
 import { formArguments, listArguments, tableArguments } from '../tool-arguments.ts';
 import type { ToolClient } from './tool-client.ts';
 
@@ -30,11 +31,7 @@ export class TokenGateway implements Gateway {
   constructor(tools: ToolClient, token: string) {
     this.tools = tools;
     this.#identity = `token:${hash('sha256', token).slice(0, 12)}`;
-    this.sql = new ChunkedSql(async (sql) => {
-      const rows = listIn(await tools.read('db_query', { sql }), KEYS.rows);
-      if (!rows) throw wrongGuess('query_rows', 'no rows were found in the answer');
-      return rows;
-    });
+    this.sql = new ChunkedSql(async (sql) => queryRows(await tools.read('db_query', { sql })));
   }
 
   async check(checks: WizzoChecklist): Promise<void> {
