@@ -10,7 +10,11 @@ export interface Passage {
 /** What was typed, by passage and then by run. */
 export type Typed = Record<number, Record<number, string>>;
 
-const LINE_END = /\r?\n/;
+/** The browser pads a line break at the end of a run with one that cannot be seen or deleted, so none is taken there. */
+function linesIn(typed: string): string[] {
+  const lines = typed.split(/\r?\n/);
+  return lines.slice(0, lines.findLastIndex(Boolean) + 1);
+}
 
 /** The row's side after the change. A removed row has none. */
 export function passageOf({ pieces }: Row): Passage {
@@ -33,7 +37,12 @@ export function withTyped(passages: Passage[], typed: Typed): string {
   const usualEnd = passages.find(({ end }) => end)?.end ?? '\n';
   return passages
     .map(({ runs, end }, at) => {
-      const line = runs.map(({ text }, run) => typed[at]?.[run]?.split(LINE_END).join(usualEnd) ?? text).join('');
+      const line = runs
+        .map(({ text }, run) => {
+          const own = typed[at]?.[run];
+          return own === undefined ? text : linesIn(own).join(usualEnd);
+        })
+        .join('');
       return line === '' && textOf(runs) !== '' ? '' : line + end;
     })
     .join('');

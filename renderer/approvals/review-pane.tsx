@@ -39,12 +39,14 @@ function Heading({
     () => writeIdsOf(queue.groups.filter(({ runId }) => runId !== null && runId === first.runId)),
     [queue, first.runId],
   );
-  let { title } = first;
-  if (first.size > 1 && changes.some(({ plan }) => plan.title === title))
-    title = words('andMore', { title, count: first.size - 1 });
-  if (writes.length > 1) title = t(isSelection ? 'selected' : 'folded', { count: writes.length });
+  const isSeveral = writes.length > 1;
+  const isNamedAfterOne = !isSeveral && first.size > 1 && changes.some(({ plan }) => plan.title === first.title);
   return (
-    <WriteHeading title={title} write={haveOneSource ? first : undefined}>
+    <WriteHeading
+      title={isSeveral ? t(isSelection ? 'selected' : 'folded', { count: writes.length }) : first.title}
+      phrase={isNamedAfterOne ? (title) => words('andMore', { title, count: first.size - 1 }) : undefined}
+      write={haveOneSource ? first : undefined}
+    >
       {(isSelection || run.length > writes.length) && (
         <Anchor component="button" inherit onClick={() => onSelect(isSelection ? [] : run)}>
           {isSelection ? t('clearSelection') : t('wholeRun', { count: run.length })}

@@ -4,24 +4,23 @@ import type { ReactNode } from 'react';
 import { Name } from '../components/name.tsx';
 import { Time } from '../components/time.tsx';
 import { LayoutSwitch } from '../diff/layout.tsx';
-import { RecordTitle } from './record-title.tsx';
+import { RecordTitle, type RecordTitleProps } from './record-title.tsx';
 import type { Review } from './review-query.ts';
 import { useChangeStrings } from './strings.ts';
 
-interface WriteHeadingProps {
-  title: string;
+interface WriteHeadingProps extends RecordTitleProps {
   /** Left out when the writes on show have different sources. */
   write?: Review['writes'][number];
   children?: ReactNode;
 }
 
-export function WriteHeading({ title, write, children }: WriteHeadingProps): ReactNode {
+export function WriteHeading({ write, children, ...title }: WriteHeadingProps): ReactNode {
   const t = useChangeStrings();
   return (
     <>
       <Group align="flex-start" wrap="nowrap">
         <Box flex={1} miw={0}>
-          <RecordTitle order={2} title={title} />
+          <RecordTitle order={2} {...title} />
           <Group gap={10} mt={2} fz="xs" c="dimmed">
             {write && (
               <span>

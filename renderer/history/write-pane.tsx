@@ -94,7 +94,11 @@ function PastWrite({ review, more }: { review: Review; more: ReactNode }): React
     <Detail
       label={words('changes', { count: review.index.length })}
       head={
-        <WriteHeading title={write.tool === 'undo' ? t('undoOf', { title: write.title }) : write.title} write={write} />
+        <WriteHeading
+          title={write.title}
+          phrase={write.tool === 'undo' ? (title) => t('undoOf', { title }) : undefined}
+          write={write}
+        />
       }
       footer={footer}
     >

@@ -65,7 +65,6 @@ const HEBREW_LABELS = new Map(
     Post: 'פוסט',
     Posts: 'פוסטים',
     Pages: 'עמודים',
-    Articles: 'כתבות',
     Media: 'מדיה',
     Widgets: 'וידג׳טים',
     Templates: 'תבניות',

@@ -138,9 +138,11 @@ describe('a text under correction', () => {
     );
   });
 
-  it('gives a new line the text’s own line end, and drops an emptied line whole', () => {
+  it('gives a new line the text’s own line end, and leaves no stray one behind', () => {
     const passages = passagesOf('', 'One\r\nTwo\r\nThree');
-    expect(withTyped(passages, { 0: { 0: 'One\nmore' }, 1: { 0: '' } })).toBe('One\r\nmore\r\nThree');
+    expect(withTyped(passages, { 0: { 0: 'One\nmore' }, 1: { 0: '' }, 2: { 0: 'Three\n' } })).toBe(
+      'One\r\nmore\r\nThree',
+    );
   });
 });
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
-import { button, inDialog, reviewDesk } from './approvals-setup.ts';
+import { button, inDialog, openTitle, reviewDesk } from './approvals-setup.ts';
 
 describe.skipIf(lacksChromium)('the history, on the stand-in', () => {
   let site: TestStandIn;
@@ -30,6 +30,13 @@ describe.skipIf(lacksChromium)('the history, on the stand-in', () => {
     await button(page, 'Undo the whole run').click();
     await inDialog(page, 'Undo the whole run').click();
     await expect.poll(() => Promise.all([1, 2, 3].map(titleOf))).toEqual(titles);
+  });
+
+  it('heads an undo with the record’s title alone, also when that is in the other language', async () => {
+    await site.sql("UPDATE CRM_articles SET title = 'שוק הדגים' WHERE id = 8");
+    const { writes } = await review.desk.api.history.undo.mutate({ writes: [await retitle(8)] });
+    const page = await review.open({ route: `/history/${writes[0]!.id}` });
+    await expect.poll(() => openTitle(page)).toBe('Undo: שוק הדגים');
   });
 
   it('does not undo over a colleague’s edit, and leads to the conflict', async () => {
