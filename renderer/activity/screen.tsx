@@ -14,12 +14,11 @@ import { useOpenedId } from '../components/opened-id.ts';
 import { Page } from '../components/page.tsx';
 import { SearchField } from '../components/search-field.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
+import { TYPING_PAUSE_MS } from '../components/typing-pause.ts';
 import { VirtualList } from '../components/virtual-list.tsx';
 import { CallDetails, CallRow, OUTCOME_COLORS } from './call.tsx';
 import { ExportButton } from './export-button.tsx';
 import { useActivityStrings } from './strings.ts';
-
-const TYPING_PAUSE_MS = 200;
 
 function Filters({
   filter,

@@ -2,11 +2,11 @@ import { Badge, Button, Group, Stack, Text, Title } from '@mantine/core';
 import IconPlus from '@tabler/icons-react/icons/IconPlus';
 import IconRobot from '@tabler/icons-react/icons/IconRobot';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useEffect, useState } from 'react';
-import { Link, useLocation } from 'wouter';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
 import { api } from '../api/client.ts';
 import { useOverview } from '../api/overview.ts';
-import { useOpenedId } from '../components/opened-id.ts';
+import { useOpenedId, useOpensFirst } from '../components/opened-id.ts';
 import { Page } from '../components/page.tsx';
 import { NoSite } from '../components/site-choice.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
@@ -49,14 +49,10 @@ function OpenAgent({ agent }: { agent: ListedAgent }): ReactNode {
 
 function Panes({ agents, onAdd }: { agents: ListedAgent[]; onAdd: () => void }): ReactNode {
   const t = useAgentStrings();
-  const [, navigate] = useLocation();
   const openedId = useOpenedId('agents');
   const sorted = agents.toSorted((a, b) => Number(a.revokedAt !== null) - Number(b.revokedAt !== null));
   const opened = sorted.find(({ id }) => id === openedId) ?? sorted[0]!;
-  // The address holds the choice, so that revoking the first agent does not open another.
-  useEffect(() => {
-    if (!openedId) navigate(`/agents/${opened.id}`, { replace: true });
-  }, [openedId, opened.id, navigate]);
+  useOpensFirst('agents', opened.id);
   return (
     <div className={classes.panes}>
       <div className={classes.list}>

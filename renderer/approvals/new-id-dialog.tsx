@@ -5,9 +5,8 @@ import { type ReactNode, useState } from 'react';
 import { api } from '../api/client.ts';
 import { Confirm } from '../components/confirm.tsx';
 import { ProblemAlert } from '../components/states.tsx';
+import { TYPING_PAUSE_MS } from '../components/typing-pause.ts';
 import { useApprovalStrings } from './strings.ts';
-
-const TYPING_PAUSE_MS = 300;
 
 interface NewIdDialogProps {
   change: number;

@@ -5,7 +5,7 @@ import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { api } from '../api/client.ts';
 import { prefetchReview } from '../changes/review-query.ts';
-import { useOpenedId } from '../components/opened-id.ts';
+import { useOpenedId, useOpensFirst } from '../components/opened-id.ts';
 import { useShortcuts } from '../components/shortcuts.ts';
 import { Empty, Loaded } from '../components/states.tsx';
 import classes from '../components/two-panes.module.css';
@@ -69,9 +69,7 @@ function Approvals({ queue }: { queue: Queue }): ReactNode {
   });
 
   const first = openedId ? undefined : cardAfter(queue, [])?.ids[0];
-  useEffect(() => {
-    if (first) navigate(`/approvals/${first}`, { replace: true });
-  }, [first, navigate]);
+  useOpensFirst('approvals', first);
   const following = cards[position + 1];
   useEffect(() => following && prefetchReview(following.ids), [following]);
 

@@ -2,12 +2,12 @@ import { Badge, Button, SegmentedControl, Stack, Title } from '@mantine/core';
 import IconHistory from '@tabler/icons-react/icons/IconHistory';
 import IconSearch from '@tabler/icons-react/icons/IconSearch';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { api, type Outputs } from '../api/client.ts';
 import { StatusBadge } from '../changes/status-badge.tsx';
 import { useChangeStrings } from '../changes/strings.ts';
-import { useOpenedId } from '../components/opened-id.ts';
+import { useOpenedId, useOpensFirst } from '../components/opened-id.ts';
 import { SearchField } from '../components/search-field.tsx';
 import { useShortcuts } from '../components/shortcuts.ts';
 import { Empty, Loaded } from '../components/states.tsx';
@@ -58,11 +58,7 @@ export default function HistoryScreen(): ReactNode {
   const query = useQuery(api.review.history.queryOptions(filter, { placeholderData: keepPreviousData }));
   const rows = query.data ?? [];
 
-  // The address holds the choice, so that a new entry at the top does not take the open one's place.
-  const first = openedId || query.isFetching ? undefined : rows[0]?.id;
-  useEffect(() => {
-    if (first) navigate(`/history/${first}`, { replace: true });
-  }, [first, navigate]);
+  useOpensFirst('history', query.isFetching ? undefined : rows[0]?.id);
   const step = (by: number): void => {
     const next = rows[rows.findIndex(({ id }) => id === openedId) + by];
     if (next) navigate(`/history/${next.id}`, { replace: true });

@@ -8,6 +8,7 @@ import type { Field } from '../../server/sites/panel.ts';
 import { api } from '../api/client.ts';
 import { Name } from '../components/name.tsx';
 import { ProblemAlert } from '../components/states.tsx';
+import { TYPING_PAUSE_MS } from '../components/typing-pause.ts';
 import { labelled } from '../i18n/labels.ts';
 import { PlaceChoice } from './place.tsx';
 import { useImportStrings } from './strings.ts';
@@ -17,8 +18,6 @@ type Needed = Pick<Field, 'name' | 'label' | 'options'>;
 
 /** A gallery as far as it has been chosen. */
 export type GalleryDraft = Partial<Gallery>;
-
-const TYPING_PAUSE_MS = 300;
 
 /** The gallery's controls appear one after another, at the foot of a column that scrolls. */
 function reveal(control: HTMLElement | null): void {

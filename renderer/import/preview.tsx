@@ -7,6 +7,7 @@ import type { ImportChoices } from '../../server/media/imports/choices.ts';
 import type { ImportView } from '../../server/media/imports/progress.ts';
 import { api, client } from '../api/client.ts';
 import { reload } from '../api/live.ts';
+import { TYPING_PAUSE_MS } from '../components/typing-pause.ts';
 import { useFormats } from '../i18n/format.ts';
 import { FileLists, type ListName } from './file-lists.tsx';
 import { completeGallery, GalleryChoice, type GalleryDraft } from './gallery-choice.tsx';
@@ -16,8 +17,6 @@ import { SheetChoice } from './sheet-choice.tsx';
 import { useImportStrings } from './strings.ts';
 
 type Draft = Omit<ImportChoices, 'gallery'> & { gallery?: GalleryDraft };
-
-const TYPING_PAUSE_MS = 300;
 
 function choicesOf(draft: Draft): ImportChoices {
   return { ...draft, gallery: draft.gallery && completeGallery(draft.gallery) };

@@ -131,6 +131,15 @@ describe.skipIf(lacksChromium)('working through the queue, on the stand-in', () 
     await page.getByText('You are all caught up').waitFor();
   });
 
+  it('gives a form’s own words in a Hebrew sentence, with no English one around them', async () => {
+    const writeId = await review.queue('save_record', { panel: 'categories', id: 2, fields: { title: 'Taken' } });
+    await site.sql("UPDATE CRM_categories SET title = 'Taken' WHERE id = 3");
+    await review.desk.approve(writeId);
+    const page = await review.open({ language: 'he' });
+    const said = await page.getByRole('note').locator('bdi').textContent();
+    expect(said).toMatch(/^[^a-z]+title: כבר קיימת קטגוריה בשם הזה[^a-z]*$/i);
+  });
+
   it('says when the server is gone, and carries on with a correction intact when it is back', async () => {
     await retitle(41);
     const page = await review.open();
