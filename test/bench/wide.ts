@@ -1,11 +1,15 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { apiRouter } from '../../server/api/router.ts';
 import type { Bench } from './bench.ts';
 import { median, milliseconds, quantile, rounded } from './figures.ts';
 import { deskWithQueue } from './overhead.ts';
 import { timeToShow, windows } from './screens.ts';
 import { addMedia, addPosts, FIRST_POST } from './seeds.ts';
-import { tourApi, tourCommands, tourImports, tourLibrary, tourTools } from './tours.ts';
+import { tourApi } from './tours/api.ts';
+import { tourCommands } from './tours/commands.ts';
+import { tourImports, tourLibrary } from './tours/media.ts';
+import { tourDemo, tourTools } from './tours/tools.ts';
 
 const SCREENS = 'approvals inbox history activity import sites clients agents settings setup library'.split(' ');
 const AGENTS = 20;
@@ -69,6 +73,7 @@ async function crowd({ site, desk, once }: Stage) {
 export async function wide(bench: Bench) {
   const open = await windows(bench);
   const stages: Stage[] = [];
+  const stops: number[] = [];
   for (const size of [
     { posts: 200, media: 200 },
     { posts: 50_000, media: 100_000, fill: {} },
@@ -87,9 +92,15 @@ export async function wide(bench: Bench) {
       await sleep(300);
     }
     await page.close();
+    await tourDemo(stage);
     await tourLibrary(stage);
-    await stage.desk.stop('SIGKILL');
+    stops.push(await milliseconds(() => stage.desk.command('stop')));
+    const timed = [...stage.costs.keys()].join();
+    const untimed = Object.keys(apiRouter._def.procedures).filter((path) => !timed.includes(`API \`${path}\``));
+    assert.deepEqual(untimed, [], 'Every API call must be timed.');
   }
+
+  bench.report.figure({ work: '`paneldesk stop`, on the small site and the large', unit: 'ms', values: stops });
 
   const [small, large] = stages.map(({ costs }) => costs) as [Map<string, Cost>, Map<string, Cost>];
   const row = (name: string, few: Cost, many: Cost) =>
