@@ -14,7 +14,7 @@ import { checkedFields } from './field-input.ts';
 import { LoadedRecords } from './loaded-records.ts';
 import { requireDeletable, requireEditable, requireForm } from './panel-rules.ts';
 import type { RoadParts } from './parts.ts';
-import { isPlaceholder, isSimulatedId, placeholdersIn, toRecordId } from './placeholders.ts';
+import { isPlaceholder, isSimulatedId, placeholdersIn } from './placeholders.ts';
 import { fileKey, planCall, planFileRemoval, planUpload, planWithoutFields } from './plan-file.ts';
 import { planOnView } from './plan-on-view.ts';
 import { planRecordChange } from './plan-record.ts';
