@@ -6,6 +6,7 @@ import { refuseUnstoppable } from './forwarded-load.ts';
 import { render, type Token } from './guard/lexer.ts';
 import { hasOwnLimit } from './guard/rewrite.ts';
 import { MAX_READ_BYTES, MAX_ROWS, TIME_LIMIT_MS } from './limits.ts';
+import { readPages } from './pages.ts';
 import { quoteString } from './quoting.ts';
 import type { Relation, Row, RowSink, SqlSource, TableKinds, VettedStatement } from './sql-source.ts';
 
@@ -95,16 +96,11 @@ export class ForwardedSource implements SqlSource {
   }
 
   /** The count proves that the list is whole: a column lost to the site's cuts might be the closed one. */
-  async #readPages(columns: string, rest: string, order: string): Promise<Row[]> {
-    const all: Row[] = [];
-    for (;;) {
-      const { rows } = await this.#ask(
-        `SELECT ${columns}, (SELECT COUNT(*) FROM ${rest}) AS total FROM ${rest} ORDER BY ${order} LIMIT ${CATALOGUE_PAGE} OFFSET ${all.length}`,
-      );
-      if (rows.length === 0 && all.length > 0) throw unreadableAnswer();
-      all.push(...rows);
-      if (all.length >= Number(rows[0]?.total ?? 0)) return all;
-    }
+  async #readPages(columns: string, source: string, order: string): Promise<Row[]> {
+    const select = async (sql: string): Promise<Row[]> => (await this.#ask(sql)).rows;
+    const rows = await readPages(select, { columns, source, order, pageSize: CATALOGUE_PAGE });
+    if (rows.length < Number(rows.at(-1)?.total)) throw unreadableAnswer();
+    return rows as Row[];
   }
 
   /** A site that is not on MySQL, such as the demo, has no engines or generated columns to tell of. */

@@ -1,4 +1,5 @@
 import { asText, type JsonObject } from '../../../common/json.ts';
+import { readPages } from '../../database/pages.ts';
 import { quoteName } from '../../database/quoting.ts';
 import { ID_COLUMN } from '../guesses.ts';
 import { Memo } from '../memo.ts';
@@ -50,15 +51,8 @@ export abstract class SiteSql {
   abstract readRows(table: Table, columns: TableColumn[], ids: number[]): Promise<Map<number, StoredRow>>;
 
   /** Every row, or at least `most` of them, however many answers that takes. `source` is what follows FROM. */
-  async selectAll(columns: string, source: string, order: string, most = Infinity): Promise<JsonObject[]> {
-    const rows: JsonObject[] = [];
-    for (;;) {
-      const page = await this.select(
-        `SELECT ${columns}, (SELECT COUNT(*) FROM ${source}) AS total FROM ${source} ORDER BY ${order} LIMIT ${ROWS_PER_PAGE} OFFSET ${rows.length}`,
-      );
-      rows.push(...page);
-      if (rows.length >= Math.min(most, Number(page[0]?.total ?? 0))) return rows;
-    }
+  selectAll(columns: string, source: string, order: string, most?: number): Promise<JsonObject[]> {
+    return readPages((sql) => this.select(sql), { columns, source, order, most, pageSize: ROWS_PER_PAGE });
   }
 
   /** The first of these tables that exists and may be read. A name may lack the site's prefix. */
