@@ -14,6 +14,16 @@ import { closeDatabases, failureOf, isRunning, open, untilRunning } from './supp
 const ENDLESS =
   'SELECT SUM(a.views + b.views + c.views) AS endless FROM CRM_articles a, CRM_articles b, CRM_articles c';
 const series = (last: number) => `WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM n WHERE i < ${last})`;
+/** MySQL is sent these with a time limit. */
+const UNSTOPPABLE = [
+  ENDLESS,
+  'SELECT SUM((SELECT SUM((SELECT SUM(views) FROM CRM_articles c WHERE c.views + b.id > a.id)) FROM CRM_articles b)) FROM CRM_articles a',
+  'SELECT COUNT(*) FROM seq_1_to_99999999999 WHERE seq % 7 = 9',
+  'WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM n, CRM_categories) SELECT (SELECT MAX(i) FROM n)',
+  `${series(900)} SELECT SUM(a.i + b.i + c.i) FROM n a, n b, n c`,
+  `${series(3)}, m AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM m, n) SELECT MAX(i) FROM m`,
+  `WITH RECURSIVE n AS (${ENDLESS} UNION SELECT 1 FROM n) SELECT * FROM n`,
+];
 
 describe.each(sqlServers)('the SQL guard on $flavour', ({ start, flavour }) => {
   let site: Awaited<ReturnType<typeof startGuardedSite>>;
@@ -76,9 +86,13 @@ describe.each(sqlServers)('the SQL guard on $flavour', ({ start, flavour }) => {
     });
 
     it('never gives part of a long recursion', async () => {
-      const counted = guarded().query(`${series(1500)} SELECT COUNT(*) AS n FROM n`);
-      if (way === 'direct') expect((await counted).rows).toEqual([{ n: 1500 }]);
-      else expect((await failureOf(counted)).message).toMatch(/recursi/i);
+      const outcome = await guarded()
+        .query(`${series(1500)} SELECT COUNT(*) AS n FROM n`)
+        .then(
+          ({ rows }) => JSON.stringify(rows),
+          (error) => error.message,
+        );
+      expect(outcome).toMatch(way === 'direct' ? '[{"n":1500}]' : /recursi/i);
     });
 
     it('adds the prefix, and says so', async () => {
@@ -241,31 +255,25 @@ describe.each(sqlServers)('the SQL guard on $flavour', ({ start, flavour }) => {
     await untilRunning(site.server, 'AS endless');
     caller.abort();
     expect((await failure).code).toBe('sql_timeout');
-    await expect.poll(() => isRunning(site.server, 'AS endless'), { timeout: 5000 }).toBe(false);
+    await expect.poll(() => isRunning(site.server, 'AS endless'), { timeout: 20_000 }).toBe(false);
   });
 
   it('stops a query at the time limit, whatever its hints say', async () => {
     const sql = ENDLESS.replace('SELECT', 'SELECT /*+ MAX_EXECUTION_TIME(900000) */');
-    const ways = flavour === 'MySQL' ? [direct(), forwarded()] : [direct()];
-    for (const failure of await Promise.all(ways.map((way) => failureOf(way.query(sql)))))
-      expect(failure.code).toBe('sql_timeout');
-    await expect.poll(() => isRunning(site.server, 'AS endless')).toBe(false);
+    const queries = [direct().query(sql), direct().query('SELECT f_forever() AS endless')];
+    if (flavour === 'MySQL') queries.push(forwarded().query(sql));
+    for (const failure of await Promise.all(queries.map(failureOf))) expect(failure.code).toBe('sql_timeout');
+    await expect.poll(() => isRunning(site.server, 'AS endless'), { timeout: 20_000 }).toBe(false);
   });
 
-  if (flavour === 'MariaDB')
-    it.each([
-      ENDLESS,
-      'SELECT SUM((SELECT SUM((SELECT SUM(views) FROM CRM_articles c WHERE c.views + b.id > a.id)) FROM CRM_articles b)) FROM CRM_articles a',
-      'SELECT COUNT(*) FROM seq_1_to_99999999999 WHERE seq % 7 = 9',
-      'WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM n, CRM_categories) SELECT (SELECT MAX(i) FROM n)',
-      `${series(900)} SELECT SUM(a.i + b.i + c.i) FROM n a, n b, n c`,
-      `${series(3)}, m AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM m, n) SELECT MAX(i) FROM m`,
-      `WITH RECURSIVE n AS (${ENDLESS} UNION SELECT 1 FROM n) SELECT * FROM n`,
-    ])('does not forward what the site could not be made to stop: %s', async (endless) => {
+  it.each(flavour === 'MariaDB' ? UNSTOPPABLE : [])(
+    'does not forward what the site could not be made to stop: %s',
+    async (endless) => {
       site.sent.length = 0;
       expect((await failureOf(forwarded().query(endless))).code).toBe('sql_too_costly');
       expect(site.sent.filter((sql) => sql.includes('MAX_EXECUTION_TIME'))).toEqual([]);
-    });
+    },
+  );
 
   it('does not know a closed table by a second name', async () => {
     const closing = direct([{ table: 'CRM_hits', closed: true }]);

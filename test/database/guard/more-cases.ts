@@ -59,6 +59,7 @@ SELECT f_outer()
 SELECT f_star()
 SELECT f_global()
 SELECT f_kill(0)
+SELECT f_loop_kill(0)
 SELECT st_shadow()
 SELECT other.f_double(1)
 SELECT sys.version_major()
@@ -179,6 +180,7 @@ export const ACCEPTED_ONLY_DIRECTLY = [
   "SELECT REPEAT('x', 1000000)",
   "SELECT REPEAT(REPEAT('x', 1000), 1000)",
   'SELECT SPACE(id) FROM CRM_counter',
+  "SELECT f_strip_tags('<p>שלום</p>')",
   'SELECT n FROM v_title_count',
   'SELECT f_double(id), site.f_category(id) FROM CRM_counter',
   'SELECT @n := @n + 1 FROM CRM_categories, (SELECT @n := 0) start',

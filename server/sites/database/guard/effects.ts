@@ -27,12 +27,16 @@ export function refuseEffects(tokens: Token[], { inFunction = false } = {}): voi
   }
 }
 
+const OPENS_BLOCK =
+  /^((\w+ : )?(BEGIN |LOOP |WHILE (?:(?!CASE |DO )\S+ )+DO )|ELSE |(ELSE)?IF (?:(?!CASE |THEN )\S+ )+THEN )+/;
+const PLAIN_STEP =
+  /^(RETURN |SELECT |END (IF |WHILE |LOOP )?(\w+ )?$|(LEAVE|ITERATE) \w+ $|DECLARE (?!.*(HANDLER|CURSOR) )|SET \S+ :?= [^,]*$| $)/;
+
 function isPlainStep(step: Token[]): boolean {
   const partners = pairBrackets(step);
   const outer: string[] = [];
   for (let at = 0; at < step.length; at = (partners[at] ?? at) + 1) outer.push(step[at]!.key || 'name');
-  const rest = `${outer.join(' ')} `.replace(/^(BEGIN |ELSE |(ELSE)?IF (?:(?!CASE |THEN )\S+ )+THEN )+/, '');
-  return /^(RETURN |SELECT |END (IF )?$|DECLARE (?!.*(HANDLER|CURSOR) )|SET \S+ :?= [^,]*$| $)/.test(rest);
+  return PLAIN_STEP.test(`${outer.join(' ')} `.replace(OPENS_BLOCK, ''));
 }
 
 /** A stored function may only compute: any other statement in it could act on the server. */
