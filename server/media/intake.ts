@@ -13,7 +13,7 @@ import { copySharedFile } from './sources/shared-folders.ts';
 import { askUploadLimit, predatesLimit } from './upload-limit.ts';
 
 const MAX_AGENT_FILE_BYTES = 500 * 2 ** 20;
-const LIMIT_AWAITED = 8 * SECOND;
+const LIMIT_AWAITED = 20 * SECOND;
 
 export type AgentSource = { url?: string; path?: string; data?: string; filename?: string };
 

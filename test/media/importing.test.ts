@@ -2,10 +2,25 @@ import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { LateCopies } from '../../server/media/late-copies.ts';
 import { type Fault, faults } from '../support/fault-proxy.ts';
 import { locatedPhoto, numbered, photo, windows1255 } from '../support/photos.ts';
 import { folderOf, importing, nextSeed, photos } from './import-steps.ts';
 import { MEDIA_SITES } from './sites.ts';
+
+// Its timer would look for a late copy while a test is still arranging one.
+const watchForLateCopies: (this: LateCopies) => void = Reflect.get(LateCopies.prototype, 'watch');
+const watching = vi.spyOn(LateCopies.prototype, 'watch').mockImplementation(() => {});
+
+function lookAsTheTimerWould(lateCopies: LateCopies) {
+  expect(watching).toHaveBeenCalled();
+  const timers = vi.spyOn(globalThis, 'setTimeout');
+  watchForLateCopies.call(lateCopies);
+  const [[look], { value: timer }] = [timers.mock.calls[0]!, timers.mock.results[0]!];
+  timers.mockRestore();
+  clearTimeout(timer);
+  look();
+}
 
 describe.each(MEDIA_SITES)('on %s', (name, start) => {
   const { given, get, filesOf, preview, finished, run } = importing(start);
@@ -214,8 +229,9 @@ describe.each(MEDIA_SITES)('on %s', (name, start) => {
     site.proxy.reset();
     const worded = await importTwice();
     await site.describe(worded.late, 'A colleague wrote this');
-    await desk.core.media.lateCopies.clear();
-    expect([await worded.added(), waitingRemovals().length]).toEqual([[worded.kept, worded.late], 1]);
+    lookAsTheTimerWould(desk.core.media.lateCopies);
+    await expect.poll(waitingRemovals).toHaveLength(1);
+    expect(await worded.added()).toEqual([worded.kept, worded.late]);
   });
 
   test("a web server's refusal of a large request is read as the site's limit", async () => {

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import sharp from 'sharp';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startDesk } from '../support/desk.ts';
@@ -134,11 +134,13 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
 
     // The listing breaks off, and goes on where it was.
     held.release();
-    await desk.core.sites.list()[0]!.site.media.findByContent([]);
-    expect(await agent.call('import_media', asData(renamed, 'other name.jpg'))).toMatchObject({
-      storage_id: ids[1],
-      duplicate: true,
-    });
+    const file = {
+      name: 'other name.jpg',
+      mimeType: 'image/jpeg',
+      bytes: renamed.length,
+      sha256: hash('sha256', renamed),
+    };
+    expect(await desk.core.sites.list()[0]!.site.media.findByContent([file])).toMatchObject([{ id: ids[1] }]);
     expect([1, 2].map((number) => site().proxy.requests.filter(isPage(number)).length)).toEqual([1, 2]);
   });
 });

@@ -18,7 +18,7 @@ export async function wordPressSite(options?: WordPressOptions) {
     values: {},
     isUpload: ({ method, url }: SeenRequest) => method === 'POST' && /media(\?|&|$)/.test(decodeURIComponent(url)),
     ids: async (): Promise<number[]> =>
-      (await site.sql("SELECT ID FROM wp_posts WHERE post_type = 'attachment'")).map((row: any) => row.ID),
+      (await site.sql("SELECT ID FROM wp_posts WHERE post_type = 'attachment' ORDER BY ID")).map((row: any) => row.ID),
     async contents(): Promise<Buffer[]> {
       const rows = await site.sql("SELECT meta_value AS path FROM wp_postmeta WHERE meta_key = '_wp_attached_file'");
       return rows.map((row: any) => readFileSync(join(folder, row.path)));
@@ -59,7 +59,7 @@ export async function standInSite() {
   const site = await startTestStandIn();
   const proxy = await startFaultProxy(site.url);
   const seeded = Number((await site.sql('SELECT MAX(id) AS id FROM CRM_storage'))[0]!.id);
-  const files = () => site.sql('SELECT id, name, description FROM CRM_storage WHERE id > ?', [seeded]);
+  const files = () => site.sql('SELECT id, name, description FROM CRM_storage WHERE id > ? ORDER BY id', [seeded]);
   let articles = 0;
   return {
     proxy,
