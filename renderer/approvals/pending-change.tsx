@@ -95,6 +95,8 @@ export function PendingChange({ change, byMatch, isAlone, corrections }: Pending
       )}
       {editing !== undefined && (
         <CorrectDialog
+          // What was typed belongs to the passages of the text that it was typed in.
+          key={change.fingerprint}
           field={shownField(plan, editing)}
           before={plan.before[editing]}
           // A slug means the same with its letters as with their escapes.

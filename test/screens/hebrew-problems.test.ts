@@ -39,3 +39,8 @@ it('has a Hebrew text for every problem that a screen can show', () => {
   expect(codes).toEqual(expect.arrayContaining(['system_file', 'site_refused_request', 'disk_full', 'server_gone']));
   expect([...new Set(codes)].filter((code) => !known.includes(code))).toEqual([]);
 });
+
+it('has one Hebrew text a problem, since a second would silently replace it', () => {
+  const codes = matchesIn(['renderer/i18n/problems/*.ts'], /^ {2}(\w+):/gm);
+  expect(codes.filter((code, at) => codes.indexOf(code) !== at)).toEqual([]);
+});
