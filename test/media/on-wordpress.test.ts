@@ -62,7 +62,8 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
 
   test('where the limit cannot be asked, a large photo fails alone, arrives at web size, and the next preview knows', async () => {
     forgetLimit();
-    site().proxy.inject(faults.firewall(), { when: ({ body }) => body.includes('MAX_FILE_SIZE') });
+    const isQuestion = ({ body }: SeenRequest) => body.includes('MAX_FILE_SIZE');
+    site().proxy.inject(faults.firewall(), { when: isQuestion });
     const bytes = await grainy(350);
     const view = await run(folderOf({ 'large.jpg': bytes, ...(await photos(1)) }));
     expect(view).toMatchObject({ needWebSize: 1, counts: { imported: 1, failed: 1 } });
@@ -70,6 +71,7 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
     expect((await finished(view.id)).counts).toMatchObject({ imported: 2, failed: 0 });
     const next = await preview(folderOf({ 'same.jpg': bytes, 'other.jpg': numbered(bytes, 2) }));
     expect(next).toMatchObject({ needWebSize: 1, counts: { duplicates: 1, new: 1 } });
+    expect(site().proxy.requests.filter(isQuestion)).toHaveLength(1);
   });
 
   test("a colleague's upload of the original is a duplicate, though ours would lose its location", async () => {
