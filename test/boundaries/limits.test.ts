@@ -7,7 +7,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vite
 import { MAX_NESTING, MAX_VALUES } from '../../server/common/bounded-json.ts';
 import { MAX_MEGABYTES_AT_ONCE, MAX_REQUEST_MEGABYTES } from '../../server/mcp/request-bodies.ts';
 import { MAX_FILE_BYTES, MAX_IMAGE_BYTES } from '../../server/media/prepare/prepared.ts';
-import { MAX_SHEET_BYTES } from '../../server/media/sheet/tables.ts';
+import { MAX_SHEET_BYTES } from '../../server/media/sheet/limits.ts';
 import { MAX_REPLY_BYTES } from '../../server/sites/http/site-http.ts';
 import { CallLimits, MAX_CALLS_A_MINUTE, MAX_CALLS_AT_ONCE } from '../../server/tools/call-limits.ts';
 import { MAX_PENDING_WRITES } from '../../server/writes/road.ts';

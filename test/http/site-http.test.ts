@@ -163,7 +163,7 @@ describe('redirects', () => {
 
   it('of a download are followed to another host', async () => {
     proxy.inject(faults.redirectTo(siteUrl));
-    const file = await buffer(await http.download('/photo.jpg'));
+    const file = await buffer(await http.files.download('/photo.jpg'));
     expect(JSON.parse(file.toString())).toEqual({ bytes: 0, word: 'שלום' });
   });
 });

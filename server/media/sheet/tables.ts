@@ -67,5 +67,3 @@ export async function readTables(path: string, encoding?: string): Promise<Table
     splitText(text, delimiter),
   );
 }
-
-export { MAX_SHEET_BYTES };

@@ -2,6 +2,8 @@ import { type Problem, SiteUnavailable } from '../../common/problem.ts';
 import { notRun } from './failures.ts';
 import type { Reply } from './reply.ts';
 
+export const MAX_REDIRECTS = 5;
+
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 export function redirectTarget({ status, headers, url }: Pick<Reply, 'status' | 'headers' | 'url'>): URL | undefined {

@@ -4,9 +4,11 @@ import PQueue from 'p-queue';
 import type { Dispatcher } from 'undici';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import { isThisMachine } from '../this-machine.ts';
+import { Deadline } from './deadline.ts';
 import { type OpenStream, type Progress, createDispatcher } from './dispatcher.ts';
 import { networkFailure, notRun } from './failures.ts';
-import { isMove, redirectProblem, redirectTarget } from './redirects.ts';
+import { type Open, PublicFiles } from './public-files.ts';
+import { MAX_REDIRECTS, isMove, redirectProblem, redirectTarget } from './redirects.ts';
 import { type Reply, retryAfterMs, unexpectedReply } from './reply.ts';
 
 export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
@@ -14,7 +16,6 @@ export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 export const LANES = { read: 6, write: 4, upload: 4 };
 const TIMEOUT_MS = { read: 25_000, write: 45_000, upload: 180_000 };
 const MAX_ATTEMPTS = 4;
-const MAX_REDIRECTS = 5;
 const FIRST_BACK_OFF_MS = 250;
 const MAX_PAUSE_MS = 20_000;
 
@@ -52,15 +53,13 @@ export interface SiteRequest {
   timeoutMs?: number;
 }
 
-type Opened = Pick<Reply, 'status' | 'headers'> & Pick<Dispatcher.ResponseData, 'body'>;
-type Deadline = { signal: AbortSignal; extend(): void; remainingMs(): number };
-
 export function crossesNetworkUnencrypted({ protocol, hostname }: URL): boolean {
   return protocol !== 'https:' && !isThisMachine(hostname);
 }
 
 /** The HTTP client of one site. Failures are worded `Problem`s; `failedWrite` turns one into a write's outcome. */
 export class SiteHttp {
+  readonly files: PublicFiles;
   readonly #options: SiteHttpOptions;
   readonly #site: URL;
   readonly #lanes = {
@@ -74,6 +73,8 @@ export class SiteHttp {
   constructor(options: SiteHttpOptions) {
     this.#options = options;
     this.#site = new URL(options.url);
+    const open: Open = (...request) => this.#lanes.read.add(() => this.#open(...request));
+    this.files = new PublicFiles(this.#site, open, options.timeoutMs ?? TIMEOUT_MS.read);
   }
 
   /** Answers a reply of any status but 429, 502 to 504 and redirects, which are thrown. */
@@ -83,17 +84,7 @@ export class SiteHttp {
     if (!request.anonymous) this.#refusePlainHttp();
     const lane = typeof request.body === 'object' ? 'upload' : request.effect;
     const limit = request.timeoutMs ?? this.#options.timeoutMs ?? TIMEOUT_MS[lane];
-    const controller = new AbortController();
-    const timer = setTimeout(() => controller.abort(Object.assign(new Error(), { code: 'ETIMEDOUT' })), limit);
-    let endsAt = performance.now() + limit;
-    const deadline: Deadline = {
-      signal: controller.signal,
-      remainingMs: () => endsAt - performance.now(),
-      extend: () => {
-        timer.refresh();
-        endsAt = performance.now() + limit;
-      },
-    };
+    const deadline = new Deadline(limit);
     const progress = { started: false };
     try {
       const send = (): Promise<Reply> => {
@@ -101,26 +92,13 @@ export class SiteHttp {
         deadline.extend();
         return this.#persist(request, url, deadline, progress);
       };
-      return await this.#lanes[lane].add(send, { signal: controller.signal });
+      return await this.#lanes[lane].add(send, { signal: deadline.signal });
     } catch (error) {
       const problem = error instanceof Problem ? error : networkFailure(error, url.host);
       throw progress.started ? problem : notRun(problem);
     } finally {
-      clearTimeout(timer);
+      deadline.clear();
     }
-  }
-
-  /** Streams a public file from wherever the site says that it is, with no credentials. */
-  async download(address: string | URL): Promise<AsyncIterable<Uint8Array>> {
-    const { body, host } = await this.#openFile('GET', address);
-    return withWordedFailure(body, host);
-  }
-
-  /** The size of a public file, where its server tells. */
-  async sizeOf(address: string | URL): Promise<number | undefined> {
-    const { body, headers } = await this.#openFile('HEAD', address);
-    await body.dump();
-    return Number(headers['content-length']) || undefined;
   }
 
   async close(): Promise<void> {
@@ -140,28 +118,6 @@ export class SiteHttp {
     if (this.#options.allowPlainHttp || !crossesNetworkUnencrypted(this.#site)) return;
     const message = `The address of ${host} starts with http://, so the password would travel unencrypted. Connect the site with https:// instead.`;
     throw notRun(new SiteUnavailable('plain_http', message, { host }));
-  }
-
-  async #openFile(method: 'GET' | 'HEAD', address: string | URL): Promise<Opened & { host: string }> {
-    let url = new URL(address, this.#site);
-    const idle = this.#options.timeoutMs ?? TIMEOUT_MS.read;
-    for (let hops = 0; ; hops++) {
-      const { host } = url;
-      const options = { method, headersTimeout: idle, bodyTimeout: idle, reset: false, opaque: { started: false } };
-      const opened = await this.#lanes.read
-        .add(() => this.#open(url, options))
-        .catch((error: unknown) => Promise.reject(error instanceof Problem ? error : networkFailure(error, host)));
-      const { status } = opened;
-      if (status === 200) return { ...opened, host };
-      await opened.body.dump();
-      const target = redirectTarget({ ...opened, url });
-      if (!target || hops === MAX_REDIRECTS) {
-        const message = `${host} did not hand over the file (status ${status}). Check that it opens in a browser.`;
-        const Failure = status === 429 || status > 501 ? SiteUnavailable : Problem;
-        throw new Failure('download_failed', message, { host, status });
-      }
-      url = target;
-    }
   }
 
   async #persist(request: SiteRequest, first: URL, deadline: Deadline, progress: Progress): Promise<Reply> {
@@ -227,10 +183,7 @@ export class SiteHttp {
     return { status, headers, text, url, effect, redact: this.redact };
   }
 
-  async #open(
-    url: URL,
-    options: Omit<Dispatcher.RequestOptions<Progress>, 'path' | 'headers'> & { headers?: Record<string, string> },
-  ): Promise<Opened> {
+  async #open(...[url, options]: Parameters<Open>): ReturnType<Open> {
     const dispatcher = await (this.#dispatcher ??= createDispatcher(this.#options.openStream));
     const { statusCode, headers, body } = await dispatcher.request({
       ...options,
@@ -256,13 +209,5 @@ async function* withProgress(body: StreamedBody, deadline: Deadline): AsyncItera
     deadline.extend();
     sentBytes += chunk.length;
     body.onProgress?.(sentBytes);
-  }
-}
-
-async function* withWordedFailure(body: AsyncIterable<Uint8Array>, host: string): AsyncIterable<Uint8Array> {
-  try {
-    yield* body;
-  } catch (error) {
-    throw networkFailure(error, host);
   }
 }

@@ -2,7 +2,7 @@ import { asObject, asText } from '../../common/json.ts';
 import type { Caution } from '../operation.ts';
 import type { Panel, SiteRecord } from '../panel.ts';
 import { isNumericId } from './records.ts';
-import { type RestApi, isRefusal } from './rest-api.ts';
+import { type RestApi, hasSiteCode } from './rest-api.ts';
 import { shapeOf } from './shape.ts';
 
 /** Each post costs a request, and the agent is waiting for its answer. */
@@ -15,7 +15,7 @@ async function cautionsOf(api: RestApi, panel: Panel, record: SiteRecord): Promi
   if (family !== 'post' || !isNumericId(record.id)) return [];
   const query = { context: 'edit', _fields: ['modified', 'modified_gmt', ...AUTOSAVED].join() };
   const { items } = await api.page(`${route}/${record.id}/autosaves`, query).catch((error: unknown) => {
-    if (isRefusal(error, 'rest_no_route', 'rest_post_invalid_parent', 'rest_cannot_read')) return { items: [] };
+    if (hasSiteCode(error, 'rest_no_route', 'rest_post_invalid_parent', 'rest_cannot_read')) return { items: [] };
     throw error;
   });
   for (const autosave of items) {

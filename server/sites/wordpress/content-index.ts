@@ -168,12 +168,12 @@ export class ContentIndex {
   }
 
   async #measure(entry: KnownFile): Promise<KnownFile> {
-    const bytes = await this.#api.http.sizeOf(uncachedAddress(entry)).catch(unlessMissing);
+    const bytes = await this.#api.http.files.sizeOf(uncachedAddress(entry)).catch(unlessMissing);
     return Object.assign(entry, { bytes, measured: true });
   }
 
   async #hash(entry: KnownFile): Promise<void> {
-    const content = await this.#api.http.download(uncachedAddress(entry)).catch(unlessMissing);
+    const content = await this.#api.http.files.download(uncachedAddress(entry)).catch(unlessMissing);
     const hash = createHash('sha256');
     let bytes = 0;
     for await (const chunk of content ?? []) {

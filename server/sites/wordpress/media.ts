@@ -13,7 +13,7 @@ import { galleryMarkup } from './gallery.ts';
 import type { KnownFile } from './known-files.ts';
 import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
 import { isNumericId, RECORDS_PER_READ } from './records.ts';
-import { MAX_PER_PAGE, type Query, type RestApi, errorCode, isRefusal } from './rest-api.ts';
+import { MAX_PER_PAGE, type Query, type RestApi, errorCode, hasSiteCode } from './rest-api.ts';
 import { unreadableAnswer } from './sender.ts';
 import { Uploader } from './uploader.ts';
 
@@ -80,7 +80,7 @@ export function createMediaStore(
         const { items, total, pages } = await page({ orderby: 'modified', order: 'desc', page: number });
         return { items, total, next: number < pages ? String(number + 1) : undefined, partial: false };
       } catch (error) {
-        if (isRefusal(error, 'rest_post_invalid_page_number')) return { items: [], partial: false };
+        if (hasSiteCode(error, 'rest_post_invalid_page_number')) return { items: [], partial: false };
         throw error;
       }
     },
@@ -97,7 +97,7 @@ export function createMediaStore(
     async download(item, size) {
       const url = size === 'thumbnail' ? item.thumbnailUrl : item.url;
       if (!url) throw new Problem('no_preview', `WordPress has no picture of "${item.name}".`, { name: item.name });
-      return api.http.download(uncachedAddress({ id: item.id, url }));
+      return api.http.files.download(uncachedAddress({ id: item.id, url }));
     },
 
     async readSiteFields(id) {

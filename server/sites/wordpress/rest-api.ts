@@ -34,7 +34,7 @@ export function errorCode({ status, body }: Pick<Answer, 'status' | 'body'>): st
   return isObject(body) && typeof body.code === 'string' ? body.code : 'unknown';
 }
 
-export function isRefusal(error: unknown, ...codes: string[]): boolean {
+export function hasSiteCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Problem && codes.some((code) => code === error.extra?.site_code);
 }
 

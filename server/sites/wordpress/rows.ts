@@ -3,7 +3,7 @@ import { unknownName } from '../../common/suggest.ts';
 import type { Panel, RowPage, RowQuery, SiteRecord } from '../panel.ts';
 import { holdsAny } from './find.ts';
 import { listQuery, readWholeList, toRecord } from './records.ts';
-import { type Query, type RestApi, isRefusal } from './rest-api.ts';
+import { type Query, type RestApi, hasSiteCode } from './rest-api.ts';
 import { shifted, siteTime } from './schedule.ts';
 import { FAMILIES, type Shape, shapeOf } from './shape.ts';
 
@@ -53,7 +53,7 @@ async function askSite(api: RestApi, panel: Panel, query: RowQuery): Promise<Fou
     const { items, total } = await api.page(shape.route, { ...asked, page: query.pageNumber });
     return { records: items.map((item) => toRecord(panel, item)), total };
   } catch (error) {
-    if (!isRefusal(error, 'rest_post_invalid_page_number')) throw error;
+    if (!hasSiteCode(error, 'rest_post_invalid_page_number')) throw error;
     return { records: [], total: (await api.page(shape.route, { ...asked, per_page: 1 })).total };
   }
 }

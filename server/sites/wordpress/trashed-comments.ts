@@ -1,7 +1,7 @@
 import { asObject, asText, type JsonObject } from '../../common/json.ts';
 import type { RecordId } from '../panel.ts';
 import type { DriverNotes } from '../site.ts';
-import { type RestApi, errorCode, isRefusal } from './rest-api.ts';
+import { type RestApi, errorCode, hasSiteCode } from './rest-api.ts';
 
 // Trashing a post hides its comments. WordPress shows them again only when the post is restored from its own
 // screens, and the REST API does not tell which of them had been approved, so that is noted beforehand.
@@ -14,7 +14,7 @@ async function commentsOf(api: RestApi, posts: RecordId[], status: string): Prom
   try {
     return (await api.all('/wp/v2/comments', query, MAX_COMMENTS)).items;
   } catch (error) {
-    if (isRefusal(error, 'rest_no_route', 'rest_cannot_read_post', 'rest_comment_not_supported_post_type')) return [];
+    if (hasSiteCode(error, 'rest_no_route', 'rest_cannot_read_post', 'rest_comment_not_supported_post_type')) return [];
     throw error;
   }
 }

@@ -14,7 +14,7 @@ export async function tourApi(stage: Stage) {
   await query('approvals.list, of a rare status', { status: 'uncertain' });
   await query('activity.list, searching', { text: 'nowhere' });
   await query('activity.list, of two filters', { agentId: agent, outcome: 'refused', tool: 'get_record' });
-  await query('activity.csv', {});
+  await query('activity.list, a thousand to export', { limit: 1000 });
   await query('agents.details', { agent });
 
   const [first, second, third] = [await queued(stage, 10), await queued(stage, 11), await queued(stage, 12)];

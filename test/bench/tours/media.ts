@@ -29,11 +29,10 @@ export async function tourImports(stage: Stage) {
   await query('library.thumbnail', { siteId, id: FIRST_MEDIA });
 }
 
-/** Last, since the library goes on reading the site in the background once it has been opened. */
 export async function tourLibrary(stage: Stage) {
   const { query, mutate } = callers(stage);
   const { siteId } = stage.desk;
+  await mutate('library.refresh, to its end', { siteId });
   await query('library.search', { siteId, text: 'harbour' });
   await query('library.coverage', { siteId });
-  await mutate('library.refresh, to its end', { siteId });
 }

@@ -83,7 +83,7 @@ export class WizzoMedia implements MediaStore {
 
   async download(item: MediaItem): Promise<AsyncIterable<Uint8Array>> {
     const url = item.url ?? (await this.#searchFor(item.id, item.name))[0]?.url;
-    if (url) return this.#http.download(url);
+    if (url) return this.#http.files.download(url);
     throw unreadable(item.id);
   }
 
