@@ -1,22 +1,14 @@
 import { statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { isAbsolute, resolve } from 'node:path';
 import { version } from '../common/layout.ts';
+import { pastedPath, unwrapped } from '../common/pasted.ts';
 import { Problem } from '../common/problem.ts';
 import { RETENTION } from '../store/retention.ts';
 import { userSettings } from '../store/settings.ts';
 import { procedure, router } from './trpc.ts';
 
-/** Explorer's "Copy as path" adds quotation marks, and a Hebrew page may add direction marks. */
-function unwrapped(typed: string): string {
-  return typed
-    .replace(/\p{Bidi_Control}/gu, '')
-    .trim()
-    .replace(/^(["'])(.*)\1$/, '$2');
-}
-
 function folderOf(typed: string): string {
-  const path = unwrapped(typed).replace(/^~(?=[\\/]|$)/, () => homedir());
+  const path = pastedPath(typed);
   try {
     if (isAbsolute(path) && statSync(path).isDirectory()) return resolve(path);
   } catch {

@@ -91,7 +91,8 @@ describe.skipIf(lacksMariaDb || lacksSshd)('a database behind SSH', () => {
     it('takes a key saved by a Windows editor, at a path pasted in quotes', async () => {
       const path = join(sshd.folder, 'המפתח שלי.txt');
       writeFileSync(path, `\ufeff\r\n${readFileSync(sshd.settings.keyFile, 'utf8').replaceAll('\n', ' \r\n')}\r\n`);
-      expect(await greeting(through({ keyFile: `"${path}"` }))).toBe('שלום');
+      for (const keyFile of [`"${path}"`, `\u202a'${path}' `])
+        expect(await greeting(through({ keyFile }))).toBe('שלום');
     });
 
     it.each([

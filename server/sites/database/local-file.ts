@@ -1,12 +1,12 @@
 import { readFile, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { pastedPath } from '../../common/pasted.ts';
 import { SiteUnavailable } from '../../common/problem.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 
-/** A key or certificate file, one character for each byte. The path may be typed with `~` or pasted in quotes. */
+/** A key or certificate file, one character for each byte. */
 export async function readCredentialFile(typedPath: string, code: string): Promise<string> {
-  const path = typedPath.replace(/^"(.*)"$/, '$1').replace(/^~(?=[/\\])/, () => homedir());
+  const path = pastedPath(typedPath);
   const refuse = (cause: string): SiteUnavailable =>
     new SiteUnavailable(code, `The file ${path} ${cause}. Choose the file again.`, { path });
   const unreadable = (): never => {
