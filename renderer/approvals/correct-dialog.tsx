@@ -5,6 +5,7 @@ import type { ShownField } from '../../server/writes/change.ts';
 import { Confirm } from '../components/confirm.tsx';
 import { useCommonStrings } from '../components/strings.ts';
 import { asList, asText, textsOf } from '../diff/values.ts';
+import { DateEditor, isPickable } from './date-editor.tsx';
 import { useApprovalStrings } from './strings.ts';
 import { TextEditor } from './text-editor.tsx';
 
@@ -42,6 +43,8 @@ function Editor({ field, before, asked, value, onChange }: EditorProps): ReactNo
     return <Switch {...common} checked={checked} onChange={() => onChange(!checked)} />;
   }
   if (field.type === 'number') return <NumberInput<number> {...common} value={asText(value)} onChange={onChange} />;
+  if (field.type === 'date' && isPickable(asText(asked)))
+    return <DateEditor label={field.label} asked={asText(asked)} value={asText(value)} onChange={onChange} />;
   if (field.type === 'date' || field.type === 'color') {
     return <TextInput {...common} dir="ltr" value={asText(value)} onChange={({ target }) => onChange(target.value)} />;
   }

@@ -5,6 +5,8 @@ export interface Formats {
   bytes: (value: number) => string;
   list: (items: string[]) => string;
   dateTime: (at: number) => string;
+  /** A site's date, with or without its time, in words. It is in the site's time zone, and stays so. */
+  siteDate: (date: string) => string;
   /** "5 minutes ago", "in 2 days"; a date when more than a week away. */
   relative: (at: number) => string;
 }
@@ -30,6 +32,11 @@ function createFormats(language: Language): Formats {
     number: (value) => numbers.format(value),
     list: (items) => lists.format(items),
     dateTime: (at) => dateTimes.format(at),
+    siteDate(date) {
+      const [day, time] = date.split(/[T ]/);
+      const style = { dateStyle: 'full', timeStyle: time ? 'short' : undefined, timeZone: 'UTC' } as const;
+      return new Date(`${day}T${time ?? '00:00'}Z`).toLocaleString(locale, style);
+    },
     bytes(value) {
       const power = Math.min(Math.floor(Math.log10(Math.max(value, 1)) / 3), SIZE_UNITS.length - 1);
       const unitDisplay = power === 0 ? 'long' : 'short';

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { lacksChromium } from '../support/browser.ts';
+import { lacksChromium, screenshot } from '../support/browser.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { button, inDialog, openTitle, reviewDesk } from './approvals-setup.ts';
 
@@ -138,6 +138,20 @@ describe.skipIf(lacksChromium)('working through the queue, on the stand-in', () 
     const page = await review.open({ language: 'he' });
     const said = await page.getByRole('note').locator('bdi').textContent();
     expect(said).toMatch(/^[^a-z]+title: כבר קיימת קטגוריה בשם הזה[^a-z]*$/i);
+  });
+
+  it('corrects a date with a picker, and sends it in the site’s own spelling', async () => {
+    await review.queue('save_record', { panel: 'events', id: 1, fields: { starts_at: '2031-03-31 18:00:00' } });
+    const page = await review.open();
+    await button(page, 'Correct Starts').click();
+    const picker = page.getByRole('dialog').locator('input[type=datetime-local]');
+    expect(await picker.inputValue()).toMatch(/^2031-03-31T18:00/);
+    await picker.fill('2031-04-02T19:30');
+    await page.getByText(/2 April 2031.*19:30/).waitFor();
+    await screenshot(page, 'correct-date');
+    await inDialog(page, 'Save').click();
+    await button(page, 'Approve').click();
+    await expect.poll(async () => (await site.row('events', 1))!.starts_at).toBe('2031-04-02 19:30:00');
   });
 
   it('says when the server is gone, and carries on with a correction intact when it is back', async () => {
