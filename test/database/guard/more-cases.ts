@@ -89,6 +89,9 @@ SELECT * FROM information_schema.GLOBAL_VARIABLES
 WITH WP_USERS AS (SELECT 1) SELECT * FROM wp_users
 WITH RECURSIVE wp_users AS (SELECT * FROM site.wp_users) SELECT * FROM wp_users
 SELECT site.wp_posts.post_password, site.wp_posts.* FROM site.wp_posts
+WITH SITE AS (SELECT 1 AS n) SELECT user_pass FROM () .site.wp_users JOIN site ON (.site.n = 1)
+WITH MYSQL AS (SELECT 1 AS n) SELECT User FROM () .mysql.user JOIN mysql ON (.mysql.n = 1)
+SELECT p.*, user_pass FROM wp_posts p USE WHERE (1), wp_users
 SELECT * FROM CRM_hits, LATERAL (SELECT user_pass FROM wp_users) a
 SELECT {fn LOAD_FILE('{scratch}/canary.txt')}
 SELECT 1e1INTO OUTFILE '{scratch}/out.txt'
@@ -122,6 +125,7 @@ SELECT * FROM wp_posts
 SELECT p.*, c.* FROM wp_posts AS p JOIN CRM_categories c ON c.id = p.ID
 SELECT wp_posts.* FROM site.wp_posts WHERE wp_posts.ID = 1
 SELECT * FROM wp_posts p FORCE INDEX (by_title) ORDER BY post_title
+SELECT * FROM wp_posts USE INDEX () IGNORE KEY FOR ORDER BY (by_title, PRIMARY)WHERE ID > 0
 SELECT * FROM wp_posts NATURAL JOIN CRM_categories
 SELECT * FROM (SELECT * FROM wp_posts) p
 SELECT COUNT(*), 2 * 3 FROM wp_posts WHERE MATCH (post_content) AGAINST ('story' IN NATURAL LANGUAGE MODE)

@@ -5,8 +5,10 @@ import type { Reference } from './outline.ts';
 
 const FOLLOWS_TABLE =
   /^(WHERE|GROUP|HAVING|WINDOW|ORDER|LIMIT|OFFSET|FETCH|UNION|EXCEPT|INTERSECT|JOIN|INNER|CROSS|LEFT|RIGHT|NATURAL|STRAIGHT_JOIN|ON|USING|USE|FORCE|IGNORE|PARTITION|FOR)$/;
-const INDEX_HINT = /^(USE|FORCE|IGNORE)$/;
+const INDEX_HINT = /^(USE|FORCE|IGNORE) (INDEX|KEY) (FOR (JOIN|ORDER BY|GROUP BY) )?\(/;
+const LONGEST_HINT_OPENING = 6;
 
+/** What is left runs unjudged, so take out only tokens of a known shape: without a keyword or a bracket, a name may become a table. */
 function replaceText(tokens: Token[], first: number, last: number, text: string): void {
   for (let at = first; at <= last; at++) tokens[at]!.text = at === first ? text : '';
 }
@@ -30,9 +32,11 @@ function substitute(tokens: Token[], table: Reference, source: string): void {
   const next = tokens[table.last + 1];
   if (next) next.spaced = true;
   // An alias belongs to no database, so `site.posts.id` becomes `posts.id`.
-  for (let at = 2; at < tokens.length; at++)
-    if (tokens[at]!.value === table.name && tokens[at - 1]!.key === '.' && tokens[at + 1]?.key === '.')
-      replaceText(tokens, at - 2, at - 1, ' ');
+  for (const [at, token] of tokens.entries()) {
+    const isQualified = isName(token) && token.value === table.schema && tokens[at + 1]?.key === '.';
+    if (isQualified && tokens[at + 2]?.value === table.name && tokens[at + 3]?.key === '.')
+      replaceText(tokens, at, at + 1, ' ');
+  }
 }
 
 export function renameTable(tokens: Token[], table: Reference, name: string): void {
@@ -43,11 +47,13 @@ export function renameTable(tokens: Token[], table: Reference, name: string): vo
 export function narrowTable(tokens: Token[], table: Reference, name: string, columns: string[]): void {
   substitute(tokens, table, `(SELECT ${columns.map(quoteName).join(', ')} FROM ${quoteName(name)})`);
   // A subquery takes no index hints, and they never change the result.
-  let at = (aliasOf(tokens, table) ?? table.last) + 1;
-  while (INDEX_HINT.test(tokens[at]?.key ?? '')) {
-    const end = tokens.findIndex(({ key }, position) => position > at && key === ')');
-    if (end < 0 || tokens.slice(at, end).filter(({ key }) => key === '(').length !== 1) return;
-    replaceText(tokens, at, end, '');
+  for (let at = (aliasOf(tokens, table) ?? table.last) + 1; ;) {
+    const keys = tokens.slice(at, at + LONGEST_HINT_OPENING).map(({ key }) => key || 'name');
+    if (!INDEX_HINT.test(keys.join(' '))) return;
+    const bracket = at + keys.indexOf('(');
+    const end = tokens.findIndex(({ key }, position) => position > bracket && (key === '(' || key === ')'));
+    if (tokens[end]?.key !== ')') return;
+    replaceText(tokens, at, end, ' ');
     at = end + 1;
   }
 }
