@@ -5,7 +5,8 @@ import type { Change } from './change.ts';
 import type { RoadParts } from './parts.ts';
 import { mapIds } from './placeholders.ts';
 import { fileKey } from './plan-file.ts';
-import { fieldsOf } from './values.ts';
+import { withFinalIds } from './transitions.ts';
+import { fieldsOf, sameValue } from './values.ts';
 
 const REMADE = `status = 'applied' AND kind IN ('insert', 'upload')
   AND undoes IN (SELECT id FROM changes WHERE record_key = ? AND site_id = ? AND id > ?) ORDER BY c.id LIMIT 1`;
@@ -37,11 +38,15 @@ export class Successors {
   /** The values from before the change, naming records and files by the ids that they have now. */
   async valuesBefore(panel: Panel, change: Change): Promise<Fields> {
     const values = { ...change.result.before };
-    for (const [name, value] of Object.entries(values)) {
+    // A record in the trash keeps its values, but loses a category or a picture that is deleted meanwhile.
+    const wentToTrash = change.plan.operation.kind === 'delete' && change.result.trashed;
+    const kept = wentToTrash ? withFinalIds(this.#parts, change.plan).before : {};
+    for (const [name, value] of Object.entries({ ...kept, ...values })) {
       const { type, references } = fieldsOf(panel.schema).get(name) ?? {};
       const target = references && (await this.#connection.open({ panel: references }).catch(() => undefined));
       if (!target && type !== 'file' && type !== 'gallery') continue;
-      values[name] = mapIds(value, (id) => this.idOf(target ? recordKey(target, id) : fileKey(id), id, change.id));
+      const now = mapIds(value, (id) => this.idOf(target ? recordKey(target, id) : fileKey(id), id, change.id));
+      if (!sameValue(now, value)) values[name] = now;
     }
     return values;
   }

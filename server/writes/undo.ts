@@ -69,8 +69,7 @@ function inverseOfRecordChange(
   // A date that moves with each save of a draft is left alone, unless it moved because of publishing or the trash.
   const restored = Object.keys(was).filter(
     (name) =>
-      name in is &&
-      !sameValue(was[name], is[name], fields.get(name)) &&
+      (name in is ? !sameValue(was[name], is[name], fields.get(name)) : original.kind === 'delete') &&
       (name in plan.after || plan.wholeForm || !fields.get(name)?.siteManaged),
   );
   if (restored.length === 0) return undefined;

@@ -73,6 +73,20 @@ describe.skipIf(lacksWordPress)("undoing an agent's work on WordPress", () => {
     expect(await stored('posts', id)).toMatchObject({ status: 'trash' });
   });
 
+  it('files a post that comes out of the trash under the category that was remade meanwhile', async () => {
+    const category = await agent.call('save_record', { panel: 'categories', fields: { name: 'Harbour' } });
+    const fields = { title: 'Boats', categories: [1, category.id] };
+    const post = await agent.call('save_record', { panel: 'posts', fields });
+    await desk.approve(category.approval_id, post.approval_id);
+    const { id } = (await desk.changesOf(post.approval_id))[0]!.result;
+    const undo = async (...writes: number[]) => (await desk.api.history.undo.mutate({ writes })).writes[0]!.id;
+
+    const [remade, ...rest] = await desk.changesOf(await undo(await undo(category.approval_id, post.approval_id)));
+    expect(rest).toMatchObject([{ status: 'applied' }]);
+    const back = await stored('posts', id);
+    expect([back.status, new Set(back.categories)]).toEqual(['draft', new Set([1, remade!.result.id])]);
+  });
+
   it.each([
     ['categories', { name: 'Q & A', description: 'שאלות' }],
     ['menu-items', link],
