@@ -56,6 +56,11 @@ export function shownFields(panel: Panel, ...valueSets: Fields[]): Record<string
   return shown;
 }
 
+/** The fields that cautions name, as a set of values: a reviewer needs their labels too. */
+export function namedIn(cautions: Caution[]): Fields {
+  return Object.fromEntries(cautions.flatMap(({ fields = [] }) => fields.map((name) => [name, null])));
+}
+
 function shrunkFields(before: Fields, after: Fields): string[] {
   return Object.keys(after).filter((name) => {
     const [from, to] = [before[name], after[name] ?? ''];
@@ -153,7 +158,7 @@ export function planRecordChange(site: Site, draft: RecordDraft): PlannedChange 
 
   const newTitle = TITLE_FIELDS.map((name) => after[name]).find((value) => typeof value === 'string' && value !== '');
   const title = record?.title || (newTitle as string | undefined) || panel.address.panel;
-  const shown = shownFields(panel, before, lossyBefore, after);
+  const shown = shownFields(panel, before, lossyBefore, after, namedIn(cautions));
   return {
     operation,
     title: title.slice(0, MAX_TITLE_LENGTH).toWellFormed(),

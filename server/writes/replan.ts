@@ -9,7 +9,7 @@ import { checkedFields } from './field-input.ts';
 import type { RoadParts } from './parts.ts';
 import { holdsIds, idsIn, isPlaceholder, isSimulatedId, placeholdersIn } from './placeholders.ts';
 import { planFileRemoval } from './plan-file.ts';
-import { planRecordChange, shownFields } from './plan-record.ts';
+import { namedIn, planRecordChange, shownFields } from './plan-record.ts';
 import { noteUses } from './record-uses.ts';
 import { withChange } from './record-views.ts';
 import { applySpans, rebaseSpans, refindSpans } from './text-spans.ts';
@@ -102,7 +102,7 @@ export async function correctedPlan(
     ...forecast.cautions.filter(isAboutPublishing),
     ...plan.cautions.filter((caution) => !isAboutPublishing(caution)),
   ];
-  const shown = shownFields(panel, plan.before, plan.lossyBefore, after);
+  const shown = shownFields(panel, plan.before, plan.lossyBefore, after, namedIn(cautions));
   return keepNames({ ...plan, operation: { ...operation, fields: spelt }, after, spans, shown, cautions }, plan);
 }
 

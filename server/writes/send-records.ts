@@ -7,7 +7,7 @@ import type { Change, ChangeResult } from './change.ts';
 import { isUnchangedApproval, recordFailure, unresolvedId } from './outcomes.ts';
 import type { RoadParts } from './parts.ts';
 import { placeholdersIn } from './placeholders.ts';
-import { expectedValues } from './plan-record.ts';
+import { expectedValues, namedIn, shownFields } from './plan-record.ts';
 import { refusalsForUse } from './record-uses.ts';
 import { abandon, markApplied, returnToQueue, updateReading, withFinalIds } from './transitions.ts';
 import { filledUnseen, maybeEdited, unwitnessedFields } from './unwitnessed.ts';
@@ -61,7 +61,8 @@ function check(
     );
     if (newRisks.length > 0) {
       // The approval did not cover this, so a person has to look again.
-      parts.writes.replacePlan(change, { ...plan, cautions: [...newRisks, ...plan.cautions] });
+      const shown = { ...shownFields(panel, namedIn(newRisks)), ...plan.shown };
+      parts.writes.replacePlan(change, { ...plan, shown, cautions: [...newRisks, ...plan.cautions] });
       returnToQueue(parts, change);
       return undefined;
     }

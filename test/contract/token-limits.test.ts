@@ -50,6 +50,7 @@ describe('a token without db_query', () => {
     expect(change!.plan.cautions).toContainEqual(
       expect.objectContaining({ code: 'fields_at_risk', fields: ['tags', 'regions'] }),
     );
+    expect(Object.keys(change!.plan.shown)).toEqual(expect.arrayContaining(['tags', 'regions']));
     expect(await site.row(panel, 3)).toEqual(before);
   });
 
