@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
 import { Problem } from '../common/problem.ts';
-import { DAY, HOUR, SECOND } from '../common/time.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../common/time.ts';
 import type { Connection } from '../sites/connection.ts';
 import type { MediaItem } from '../sites/media-store.ts';
 import { type Change, IS_UNSETTLED_SQL } from '../writes/change.ts';
@@ -10,6 +10,8 @@ import type { MediaServices } from './imports/parts.ts';
 const LEAST_PAUSE = 15 * SECOND;
 /** Far longer than any server holds a request. */
 const WATCHED_FOR = DAY;
+/** A copy that is stored later than this is more likely one that the user uploaded by hand, with the same login. */
+const LIKELY_WITHIN = 10 * MINUTE;
 const LATE_COPY = {
   code: 'late_copy',
   message:
@@ -85,7 +87,8 @@ export class LateCopies {
     const { plan } = planner.drafts[0]!;
     if (plan.uses?.length) return forget();
     // Only what is known to lose nothing goes without a person's word.
-    const isHarmless = !spare.hasOwnWords && !plan.cautions.some(({ code }) => code === 'unchecked');
+    const isLikelyOurs = Date.parse(spare.item.modifiedAt ?? '') < givenUpAt + LIKELY_WITHIN;
+    const isHarmless = isLikelyOurs && !spare.hasOwnWords && !plan.cautions.some(({ code }) => code === 'unchecked');
     plan.cautions.unshift(LATE_COPY);
     const write = { siteId: connection.id, tool: 'delete_media', title: plan.title };
     const writeId = writes.submit(write, planner, isHarmless ? change.decision?.door : undefined, forget);

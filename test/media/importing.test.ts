@@ -6,7 +6,7 @@ import { LateCopies } from '../../server/media/late-copies.ts';
 import { type Fault, faults } from '../support/fault-proxy.ts';
 import { locatedPhoto, numbered, photo, windows1255 } from '../support/photos.ts';
 import { folderOf, importing, nextSeed, photos } from './import-steps.ts';
-import { MEDIA_SITES } from './sites.ts';
+import { MEDIA_SITES, type wordPressSite } from './sites.ts';
 
 // Its timer would look for a late copy while a test is still arranging one.
 const watchForLateCopies: (this: LateCopies) => void = Reflect.get(LateCopies.prototype, 'watch');
@@ -232,6 +232,18 @@ describe.each(MEDIA_SITES)('on %s', (name, start) => {
     lookAsTheTimerWould(desk.core.media.lateCopies);
     await expect.poll(waitingRemovals).toHaveLength(1);
     expect(await worded.added()).toEqual([worded.kept, worded.late]);
+  });
+
+  test.runIf(name === 'WordPress').each([
+    ['made in the editor of a post', 'post_parent = 1', 0],
+    ['made long afterwards', 'post_modified_gmt = UTC_TIMESTAMP() + INTERVAL 5 HOUR', 1],
+  ])("a copy that was %s may be the user's own, and does not go unasked", async (_how, mark, asked) => {
+    const { desk, site } = given;
+    const { kept, late, added } = await importTwice();
+    await (site as Awaited<ReturnType<typeof wordPressSite>>).sql(`UPDATE wp_posts SET ${mark} WHERE ID = ${late}`);
+    await desk.core.media.lateCopies.clear();
+    expect(await added()).toEqual([kept, late]);
+    expect(waitingRemovals().filter(({ recordKey }) => recordKey === `file#${late}`)).toHaveLength(asked);
   });
 
   test("a web server's refusal of a large request is read as the site's limit", async () => {

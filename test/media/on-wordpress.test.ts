@@ -80,6 +80,15 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
     expect((await preview(folderOf({ 'ours.jpg': original }))).counts.duplicates).toBe(1);
   });
 
+  test('a gallery does not grow on a second import where a CDN adds a query to its addresses', async () => {
+    const query = `add_filter('wp_get_attachment_url', fn($url) => "$url?fit=1&ssl=1");`;
+    onTestFinished(site().addPlugin(query));
+    const [folder, gallery] = [folderOf(await photos(1)), { panel: site().panel, title: 'By a CDN' }];
+    const { files } = await run(folder, { gallery });
+    await run(folder, { gallery });
+    expect(await site().galleries('By a CDN')).toEqual([[files[0]!.storageId]]);
+  });
+
   test('undoing an import searches the site once for all of its files, and spares one that has come into use', async () => {
     const { desk } = given;
     const before = await site().ids();

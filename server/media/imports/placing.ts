@@ -167,7 +167,7 @@ export class Placing {
       (await this.#connection.use((site) => site.media.read(files))).map((item) => [String(item.id), item]),
     );
     const isShown = ({ url, pageUrl }: MediaItem): boolean =>
-      [url, pageUrl].some((each) => each && text.includes(each));
+      [url, pageUrl].some((each) => each && (text.includes(each) || text.includes(each.replaceAll('&', '&amp;'))));
     const added = files.flatMap((id) => items.get(String(id)) ?? []).filter((item) => !isShown(item));
     const markup = added.length > 0 && this.#connection.site.media.galleryMarkup?.(added);
     return markup ? { [field.name]: text ? `${text}\n\n${markup}` : markup } : undefined;

@@ -91,7 +91,8 @@ export function createMediaStore(
 
     async findOwnCopies(file) {
       const [[copies = []], { user }] = await Promise.all([index.matches([file]), catalogue(RIGHTS_KEPT_MS)]);
-      return (await present(copies, { author: user.id })).sort((a, b) => Number(a.id) - Number(b.id));
+      // What a person uploads while editing belongs to that post, which may not have been saved yet.
+      return (await present(copies, { author: user.id, parent: 0 })).sort((a, b) => Number(a.id) - Number(b.id));
     },
 
     async download(item, size) {
