@@ -53,9 +53,9 @@ export function listOf<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.ou
   return z.preprocess(split, jsonOrText(z.preprocess(wrapped, schema)));
 }
 
-/** A year or a price is often sent without its quotes. */
+/** A year is often sent without its quotes. A fraction or a vast number may have lost digits, as 19.90 has. */
 export function textOrNumber(schema: z.ZodString): z.ZodType<string> {
-  return z.preprocess((value) => (typeof value === 'number' ? String(value) : value), schema);
+  return z.preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), schema);
 }
 
 /** Empty text stands for none. */

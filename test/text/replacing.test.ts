@@ -81,6 +81,8 @@ describe('replacing a text', () => {
 
   it('takes the replacement literally in plain text', () => {
     expect(replaced('Tom, a.b', 'a.b', '$& & co', 'text').value).toBe('Tom, $& & co');
+    expect(replaced('R&D\r\nDesk', 'R&D\nDesk', 'Q&A', 'text').value).toBe('Q&A');
+    expect(replaced('R&amp;D', 'R&D', 'Q&A', 'text').value).toBe('Q&amp;A');
   });
 
   it("changes JSON's values, also those that PHP escaped, and leaves its keys", () => {

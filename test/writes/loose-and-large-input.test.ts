@@ -29,6 +29,16 @@ describe('arguments as a model sends them', () => {
     expect((await room.stored(article)).body).toBe('<p>In 1971 and 1972.</p>');
   });
 
+  it('may not give a text as a number that has lost digits on the way', async () => {
+    const [agent, article] = [await room.agent({ mode: 'auto' }), await room.article('<p>Only 19.90</p>')];
+    for (const edit of [
+      { find: 19.9, replace: 25 },
+      { find: '19.90', replace: 2 ** 63 },
+    ])
+      await agent.fail('edit_text', { ...article, field: 'body', edits: [edit] });
+    expect((await room.stored(article)).body).toBe('<p>Only 19.90</p>');
+  });
+
   it('find lines across a site however they end', async () => {
     const [agent, article] = [await room.agent(), await room.article('<p>Quay\r\nSide</p>')];
     expect((await agent.call('find_text', { text: 'Quay\nSide' })).matches).toMatchObject([article]);

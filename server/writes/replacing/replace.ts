@@ -5,7 +5,7 @@ import type { TextSpan } from '../change.ts';
 import { applySpans } from '../text-spans.ts';
 import { textsIn } from '../values.ts';
 import { markupSpans } from './markup.ts';
-import { isAddress, literalSpans, mayChangeAddress, type Replacement } from './spellings.ts';
+import { countEntities, isAddress, literalSpans, mayChangeAddress, type Replacement } from './spellings.ts';
 import { isJson, jsonSpans, looksSerialised, serialisedSpans } from './structured.ts';
 
 /** Keys whose values a program reads, not a person. */
@@ -36,7 +36,7 @@ export function replaceInValue(field: Field, value: Json, replacement: Replaceme
     if (isHtml || /<\/[a-z]|<(br|img)\b|<!--/i.test(text)) return markupSpans(text, replacement, inner);
     if (isAddress(text) && !mayChangeAddress(text, find)) return [];
     return literalSpans(text, 0, finder, (matched) =>
-      matched.includes('&') && matched !== find ? escapeText(replace) : replace,
+      countEntities(matched) > countEntities(find) ? escapeText(replace) : replace,
     );
   }
 

@@ -10,6 +10,10 @@ export interface Replacement {
 
 const ENTITY = /&(?:#\d+|#x[\da-f]+|[a-z][a-z\d]*);/gi;
 
+export function countEntities(text: string): number {
+  return text.match(ENTITY)?.length ?? 0;
+}
+
 /** As WordPress writes a block's attributes, so that none of them can end the comment. */
 export function encodeBlockString(text: string): string {
   const escapes: Record<string, string> = {
