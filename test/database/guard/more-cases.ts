@@ -87,6 +87,7 @@ SHOW EVENTS FROM mysql
 SHOW FULL TRIGGERS WHERE Statement LIKE '%CANARY%'
 SELECT * FROM information_schema.GLOBAL_VARIABLES
 WITH WP_USERS AS (SELECT 1) SELECT * FROM wp_users
+WITH wp_users AS (SELECT 1) SELECT * FROM WP_USERS
 WITH RECURSIVE wp_users AS (SELECT * FROM site.wp_users) SELECT * FROM wp_users
 SELECT site.wp_posts.post_password, site.wp_posts.* FROM site.wp_posts
 WITH SITE AS (SELECT 1 AS n) SELECT user_pass FROM () .site.wp_users JOIN site ON (.site.n = 1)
@@ -190,4 +191,5 @@ export const ACCEPTED_ONLY_DIRECTLY = [
   'SELECT @n := @n + 1 FROM CRM_categories, (SELECT @n := 0) start',
   'EXPLAIN WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM n WHERE i < 5) SELECT i FROM n',
   'WITH adminPanel_sessions AS (SELECT 1 AS id) SELECT id FROM adminPanel_sessions',
+  'WITH adminPanel_sessions AS (SELECT 1 AS id) SELECT id FROM ADMINPANEL_SESSIONS',
 ];

@@ -119,9 +119,10 @@ export class Inspection {
     if (isCatalogue(table)) return admitCatalogue(table.name.toUpperCase(), piece.names, piece.shape.expandsColumns);
     await this.requireOwnSchema(table.schema);
     const { cte } = table;
-    const relation = cte || piece.isStored ? await this.#realTable(table.name) : await this.resolve(table);
-    // MySQL tells the letter cases of a CTE's name apart, and MariaDB does not.
-    if (cte && cte !== table.name && relation?.name !== table.name) renameTable(piece.tokens, table, cte);
+    // MySQL tells the letter cases of a CTE's name apart, and MariaDB does not. What is judged is the name that is sent.
+    const sent = cte && !piece.isStored && !(await this.#relation(table.name)) ? cte : table.name;
+    if (sent !== table.name) renameTable(piece.tokens, table, sent);
+    const relation = cte || piece.isStored ? await this.#realTable(sent) : await this.resolve(table);
     if (!relation) {
       if (cte) return;
       throw refusal(`It reads ${table.name}, which cannot be found.`);
