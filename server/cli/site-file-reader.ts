@@ -2,6 +2,7 @@ import { parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { createReadStream } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isObject, type JsonObject } from '../common/json.ts';
+import { pastedPath } from '../common/pasted.ts';
 import { codeOf, Problem } from '../common/problem.ts';
 
 /** A real one is a few hundred bytes, and three levels deep. */
@@ -11,6 +12,19 @@ const BACKSLASH_HINT = 'Write each backslash twice, or use / in a path.';
 const JSONC = { allowTrailingComma: true };
 
 const invalid = (message: string): Problem => new Problem('invalid_site_file', message);
+
+function hintFor(reason: string, text: string, offset: number): string {
+  const rest = text.slice(offset);
+  if (/^[“”„‘’']/.test(rest)) return 'Put names and values in straight double quotes (").';
+  if (/^[\p{Cf}\p{Zs}]/u.test(rest))
+    return 'An invisible character stands there, as in text copied from a page or a chat. Type that line again.';
+  if (rest.startsWith('```')) return 'Remove the lines that start with ```.';
+  if (rest.startsWith('\\rtf')) return 'It was saved as rich text. Save it as plain text.';
+  if (/escape|unicode/.test(reason)) return BACKSLASH_HINT;
+  if (reason === 'invalid symbol' && text[offset - 1] === '"')
+    return 'Write a quotation mark inside a value as \\", and a comma between values.';
+  return 'It should look like {"name": "blog", "kind": "wordpress", "url": "...", "user": "...", "password": "..."}.';
+}
 
 /** Errors name a line and never quote it, because it may hold a password. */
 export function parseSiteFile(bytes: Uint8Array): JsonObject {
@@ -42,11 +56,7 @@ export function parseSiteFile(bytes: Uint8Array): JsonObject {
         const reason = printParseErrorCode(code)
           .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
           .toLowerCase();
-        const hint = /^[“”„‘’']/.test(text.slice(offset))
-          ? 'Put names and values in straight double quotes (").'
-          : reason.includes('escape') || reason.includes('unicode')
-            ? BACKSLASH_HINT
-            : 'It should look like {"name": "blog", "kind": "wordpress", "url": "...", "user": "...", "password": "..."}.';
+        const hint = hintFor(reason, text, offset);
         throw invalid(`The site file is not valid JSON at line ${line + 1}, column ${column + 1} (${reason}). ${hint}`);
       },
     },
@@ -69,7 +79,7 @@ function anchorPaths(site: JsonObject, folder: string): void {
     if (typeof path !== 'string' || !path.trim()) continue;
     // In JSON, the \t of C:\temp is a tab.
     if (/\p{Cc}/u.test(path)) throw invalid(`"${key}" is not a path as it stands. ${BACKSLASH_HINT}`);
-    if (!path.trim().startsWith('~')) settings[key] = resolve(folder, path.trim());
+    settings[key] = resolve(folder, pastedPath(path));
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Json } from '../common/json.ts';
+import { isObject, type Json } from '../common/json.ts';
 import { Problem } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
 import { invalidInput } from '../common/validate.ts';
@@ -8,12 +8,14 @@ import { requireSameSite } from './same-site.ts';
 import { type SiteFile, siteFile } from './site-file.ts';
 import type { Abilities, CheckResult } from './site.ts';
 
-const SITE_FILE_KEYS = siteFile.options.flatMap((option) => Object.keys(option.shape));
-
 export function parseSiteFile(input: unknown): SiteFile {
   const parsed = siteFile.safeParse(input);
-  if (!parsed.success) throw invalidInput(parsed.error, "The site's details", [...new Set(SITE_FILE_KEYS)]);
-  return parsed.data;
+  if (parsed.success) return parsed.data;
+  const given = isObject(input) ? input : {};
+  const form = siteFile.options.find(({ shape }) => shape.kind.value === given.kind);
+  // A misspelt key is likelier to mean one that is missing.
+  const keys = Object.keys(form?.shape ?? {}).sort((a, b) => Number(a in given) - Number(b in given));
+  throw invalidInput(parsed.error, "The site's description", keys);
 }
 
 async function runChecks({ site, database }: Pick<Driver, 'site' | 'database'>): Promise<CheckResult[]> {

@@ -1,5 +1,6 @@
 import { isObject } from '../common/json.ts';
 import { Problem, type ProblemData } from '../common/problem.ts';
+import { readAddress } from './address.ts';
 import { findJson } from './http/reply.ts';
 import { SiteHttp } from './http/site-http.ts';
 import type { SiteFile } from './site-file.ts';
@@ -15,26 +16,10 @@ export interface FoundSite {
   problem?: ProblemData;
 }
 
-export const MAX_ADDRESS_LENGTH = 4000;
 const MAX_MOVES = 3;
 const MAX_FOLDER_DEPTH = 2;
-/** What comes along when an address is copied out of a message. */
-const WRAPPING = /^[\s"'<(“”]+|(?<![\s"'>)“”.,])[\s"'>)“”.,]+$/g;
-/** Also with a slip in its punctuation. */
-const WEB_SCHEME = /^(https?)(?::\/*|\/\/+)/i;
 const NO_HTTPS = new Set(['site_refused', 'site_reset', 'site_tls']);
 const NO_ANSWER = new Set([...NO_HTTPS, 'site_not_found', 'site_unreachable', 'site_timeout', 'site_certificate']);
-
-/** The addresses that typed text may mean, the safer one first. */
-export function readAddress(typed: string): URL[] {
-  const text = typed.length > MAX_ADDRESS_LENGTH ? '' : typed.replaceAll(/\p{Cf}/gu, '').replaceAll(WRAPPING, '');
-  const scheme = WEB_SCHEME.exec(text)?.[1];
-  const rest = text.replace(WEB_SCHEME, '');
-  const addresses = (scheme ? [scheme] : ['https', 'http']).map((each) => URL.parse(`${each}://${rest}`));
-  const isPlain = (url: URL | null): url is URL => url !== null && !url.username && !url.password;
-  if (!/^[a-z]+:\/\//i.test(rest) && addresses.every(isPlain)) return addresses;
-  throw new Problem('invalid_address', 'That is not a web address. Type it as in a browser, such as example.com.');
-}
 
 /** WIZZO turns a GET of its endpoint away in a way of its own. Answers the site's address after any move. */
 async function wizzoAt(root: string, moves = 0): Promise<string | undefined> {

@@ -1,8 +1,15 @@
 import { z } from 'zod';
+import { unwrapped } from '../common/pasted.ts';
 import { displayName } from '../common/validate.ts';
+import { readAddress } from './address.ts';
 
-const port = z.coerce.number().int().min(1).max(65_535);
-const text = z.string().trim().min(1);
+const port = z.coerce.number('must be a number from 1 to 65535').int().min(1).max(65_535);
+const text = z.string().overwrite(unwrapped).min(1, { error: 'is empty', abort: true });
+
+/** It travels in a header, and is often copied out of one. */
+const token = text
+  .overwrite((typed) => typed.replace(/^Bearer\s+/i, ''))
+  .regex(/^[!-~]+$/, 'has a space or a character that no token has, so copy it again');
 
 const sshSettings = z.strictObject({
   host: text,
@@ -30,10 +37,16 @@ const databaseSettings = z.strictObject({
   prefix: z.string().optional(),
 });
 
-const siteAddress = text
-  .transform((typed) => (/^[a-z][a-z\d+.-]*:\/\//i.test(typed) ? typed : `https://${typed}`))
-  .pipe(z.url({ protocol: /^https?$/, error: 'must be a web address, such as https://example.com' }))
-  .refine((address) => !URL.parse(address)?.username, 'must not hold a user name or password');
+/** Only the site's place is kept. The address is stored and shown in clear, and one from a client may end in `?key=TOKEN`. */
+const siteAddress = text.transform((typed, context) => {
+  try {
+    const [{ origin, pathname }] = readAddress(typed) as [URL];
+    return origin + pathname.replace(/(\/system\/mcp)?\/?$/, '');
+  } catch {
+    context.addIssue('must be a web address, such as https://example.com, with no user name or password in it');
+    return z.NEVER;
+  }
+});
 
 const common = {
   name: displayName,
@@ -49,19 +62,21 @@ const wizzoFile = z
   .strictObject({
     ...common,
     kind: z.literal('wizzo'),
-    token: text.optional(),
+    token: token.optional(),
     admin: z
       .strictObject({
-        id: z.coerce.number().int().positive(),
+        id: z.coerce.number("must be the admin's number").int().positive(),
         path: text.default('/admin/'),
         /** Reach the admin panel through the database's SSH connection. */
         throughSsh: z.boolean().optional(),
       })
       .optional(),
   })
-  .refine((file) => file.token ?? (file.admin && file.database), 'needs "token", or both "admin" and "database"');
+  .refine((file) => file.token ?? (file.admin && file.database), 'It needs "token", or both "admin" and "database"');
 
-export const siteFile = z.discriminatedUnion('kind', [wordpressFile, wizzoFile]);
+export const siteFile = z.discriminatedUnion('kind', [wordpressFile, wizzoFile], {
+  error: ({ code }) => (code === 'invalid_union' ? 'must be "wordpress" or "wizzo", in small letters' : undefined),
+});
 
 export type SiteFile = z.output<typeof siteFile>;
 export type SiteFileInput = z.input<typeof siteFile>;

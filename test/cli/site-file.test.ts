@@ -1,9 +1,11 @@
 import * as fc from 'fast-check';
 import { writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { MAX_SITE_FILE_BYTES, parseSiteFile, readSiteFile } from '../../server/cli/site-file-reader.ts';
 import { Problem } from '../../server/common/problem.ts';
+import { parseSiteFile as settingsOf } from '../../server/sites/directory.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 const folder = scratchFolder('site-file');
@@ -31,6 +33,11 @@ describe('a site file', () => {
       /backslash twice/,
     ],
     ['a key given twice', '{"password": "hunter2",\n"password": "b"}', /Line 2.*"password" a second time/],
+    ['a no-break space', '{"password":\u00A0"hunter2"}', /column 13.*invisible character/],
+    ['a direction mark', '{\u200F"password": "hunter2"}', /column 2.*invisible character/],
+    ['a quotation mark in a name', '{"name": "צה"ל"}', /quotation mark inside a value/],
+    ["a chat's code fence", '```json\n{}\n```', /Remove the lines/],
+    ['rich text', String.raw`{\rtf1\ansi}`, /plain text/],
     ['two sites', '[{"name": "a"}, {"name": "b"}]', /one site/],
     ['nothing', '', /value expected/],
     ['UTF-16', Buffer.from('\uFEFF{"name": "a"}', 'utf16le'), /Save it again with the encoding UTF-8/],
@@ -44,7 +51,7 @@ describe('a site file', () => {
 
   test('names its key and certificate from its own folder', async () => {
     expect(await saved('{"database": {"ssh": {"keyFile": "id"}, "tls": {"caFile": "~/ca.pem"}}}')).toEqual({
-      database: { ssh: { keyFile: join(folder.path, 'id') }, tls: { caFile: '~/ca.pem' } },
+      database: { ssh: { keyFile: join(folder.path, 'id') }, tls: { caFile: join(homedir(), 'ca.pem') } },
     });
   });
 
@@ -61,5 +68,34 @@ describe('a site file', () => {
       }),
       { seed: 1 },
     );
+  });
+});
+
+describe("a site's settings", () => {
+  const clean = { name: 'news', kind: 'wizzo', url: 'https://news.example/he', token: 'abc123' };
+
+  test.each([
+    { url: 'https://news.example/he/system/mcp?key=abc123' },
+    { url: 'https://news.example/he/?token=abc123#top' },
+    { url: '\u200Fhttps://news.example/he\u200E' },
+    { url: 'HTTPS:/News.example/he' },
+    { url: 'news.example/he' },
+    { token: '\u202Aabc123\u202C ' },
+    { token: 'Bearer abc123' },
+  ])('read the same with %j', (typed) => {
+    expect(settingsOf({ ...clean, ...typed })).toEqual(clean);
+  });
+
+  test.each([
+    [{ token: 'אבג' }, 'token: has a space or a character that no token has'],
+    [{ token: '' }, 'token: is empty. Correct'],
+    [{ url: 'https://:hunter2@news.example' }, 'with no user name or password'],
+    [{ kind: 'WordPress' }, 'kind: must be "wordpress" or "wizzo"'],
+    [{ user: 'dana' }, /user: is not known(?! \(did you mean "user")/],
+    [{ kind: 'wordpress', username: 'dana' }, 'username: is not known (did you mean "user"?)'],
+    [{ admin: {} }, "admin.id: must be the admin's number"],
+    [{ database: { user: 'a', name: 'b', port: '' } }, 'database.port: must be a number from 1 to 65535'],
+  ])('with %j are refused with the cause', (typed, cause) => {
+    expect(() => settingsOf({ ...clean, ...typed })).toThrow(cause);
   });
 });

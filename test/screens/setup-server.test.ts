@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
 import { Problem } from '../../server/common/problem.ts';
-import { MAX_ADDRESS_LENGTH, readAddress } from '../../server/sites/discover.ts';
+import { MAX_ADDRESS_LENGTH, readAddress } from '../../server/sites/address.ts';
 import { withBlankSecrets, withSavedSecrets } from '../../server/sites/saved-secrets.ts';
 import { siteFile } from '../../server/sites/site-file.ts';
 import { TIME_TO_APPROVE } from '../../server/sites/wordpress/authorisation.ts';
