@@ -54,6 +54,9 @@ export async function listen(
   app.use('/api', apiEndpoint(core, secret));
   app.use(authorisedEndpoint(core, PAGE_HEADERS));
   app.use(express.static(rendererFolder, { setHeaders: (response) => response.set(PAGE_HEADERS) }));
+  app.use((_request, response) =>
+    sendError(response, 404, -32_000, 'Nothing is at this address. MCP is at /system/mcp.'),
+  );
 
   // Longer than clients keep theirs, so that a call is never sent on a connection that is closing.
   const server = createServer({ keepAliveTimeout: 620_000 }, app).listen(port, '127.0.0.1');

@@ -24,7 +24,7 @@ const REFUSALS: Record<string, [status: number, code: number]> = {
 
 function tokenOf(request: Request): string | undefined {
   const bearer = /^Bearer\s+(\S+)\s*$/i.exec(request.get('authorization') ?? '')?.[1];
-  const token = bearer ?? request.query.key ?? request.query.token;
+  const token = bearer ?? (request.query.key || request.query.token);
   return typeof token === 'string' ? token : undefined;
 }
 
@@ -56,7 +56,16 @@ export function mcpEndpoint(core: Core): Router {
       return sendError(response, 400, PARSE_ERROR, 'The body must be one JSON-RPC message, as a JSON object.');
     if (typeof body.method === 'string' && body.method.startsWith('notifications/'))
       return void response.status(202).end();
-    return exchange(core, senderOf(core, request), request, response, body);
+    const agent = senderOf(core, request);
+    // As a notification it would be accepted and never run.
+    if (typeof body.method === 'string' && body.id === undefined)
+      return sendError(
+        response,
+        400,
+        INVALID_REQUEST,
+        'The request has no "id", so it was not run. Add one, such as 1.',
+      );
+    return exchange(core, agent, request, response, body);
   };
 
   const failure: ErrorRequestHandler = (error: unknown, request, response, _next) => {

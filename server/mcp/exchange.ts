@@ -13,6 +13,7 @@ import type { Request, Response } from 'express';
 import type { Agent } from '../agents/agent.ts';
 import type { JsonObject } from '../common/json.ts';
 import type { Core } from '../core.ts';
+import { completed, takeArguments } from './loose-messages.ts';
 import { protocolServer } from './protocol-server.ts';
 import { sendError, sendJson } from './replies.ts';
 
@@ -36,10 +37,12 @@ export async function exchange(
   agent: Agent,
   request: Request,
   response: Response,
-  body: JsonObject,
+  sent: JsonObject,
 ): Promise<void> {
+  const body = completed(sent);
+  const input = takeArguments(body);
   const origin = { address: request.socket.remoteAddress ?? '', runName: request.get('paneldesk-run') };
-  const makeServer = (): Server => protocolServer(core, agent, origin, body.method);
+  const makeServer = (): Server => protocolServer(core, agent, origin, { method: body.method, input });
   const revision = request.get('mcp-protocol-version');
   const route = classifyInboundRequest({
     httpMethod: 'POST',

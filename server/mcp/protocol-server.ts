@@ -39,13 +39,18 @@ function toContent(result: ToolResult): CallToolResult {
 }
 
 /** A server for one request. It is the SDK's low-level one, since the high-level one would strip `__dry_run` and then write. */
-export function protocolServer(core: Core, agent: Agent, origin: CallOrigin, method: unknown): Server {
+export function protocolServer(
+  core: Core,
+  agent: Agent,
+  origin: CallOrigin,
+  { method, input }: { method: unknown; input: unknown },
+): Server {
   const instructions =
     method === 'initialize' || method === 'server/discover' ? instructionsFor(core, agent) : undefined;
   const server = new Server({ name: 'paneldesk', version }, { capabilities: { tools: {} }, instructions });
   server.setRequestHandler('tools/list', () => ({ tools: core.toolbox.list(agent) as Tool[] }));
   server.setRequestHandler('tools/call', async ({ params }) =>
-    toContent(await core.toolbox.call(agent, params.name, params.arguments, origin)),
+    toContent(await core.toolbox.call(agent, params.name, input, origin)),
   );
   return server;
 }

@@ -77,10 +77,25 @@ describe('the endpoint', () => {
     [JSON.stringify([PING]), -32_600],
     ['{}', -32_600],
     ['{"jsonrpc":"2.0","id":1}', -32_600],
+    ['{"jsonrpc":"2.0","method":"tools/call","params":{"name":"list_panels"}}', -32_600],
     ['{"jsonrpc":"2.0","id":1,"method":"no/such"}', -32_601],
     ['{"jsonrpc":"2.0","id":1,"method":"tools/call"}', -32_602],
   ])('refuses the body %j with %i', async (body, code) => {
     expect((await send(body)).json.error.code).toBe(code);
+  });
+
+  test.each([
+    [{ method: 'initialize' }, 'serverInfo'],
+    [{ method: 'initialize', params: { capabilities: [], clientInfo: { name: 'php' } } }, 'serverInfo'],
+    [{ method: 'tools/list', params: [] }, 'tools'],
+    [{ method: 'tools/list', params: null }, 'tools'],
+  ])("answers a script's %j", async (message, part) => {
+    expect((await send({ ...PING, ...message })).json.result).toHaveProperty(part);
+  });
+
+  test('names the right address at a wrong one', async () => {
+    const { status, json } = await send(PING, { url: `${desk.origin}/mcp` });
+    expect([status, json.error.message]).toEqual([404, expect.stringContaining('/system/mcp')]);
   });
 
   test('refuses a body over the limit, and says what to do', async () => {
@@ -144,6 +159,17 @@ describe('a token', () => {
 });
 
 describe('a tool call', () => {
+  test("takes null and PHP's empty array for no arguments, and fails as a tool on others that are no object", async () => {
+    const { result } = (await send(toolCall('list_panels', {}))).json;
+    for (const none of [null, []]) expect((await send(toolCall('list_panels', none))).json.result).toEqual(result);
+    for (const wrong of ['{}', ['articles'], 0]) {
+      expect((await send(toolCall('list_panels', wrong))).json.result).toMatchObject({
+        isError: true,
+        content: [{ text: expect.stringContaining('must be a JSON object') }],
+      });
+    }
+  });
+
   test('of an unknown or forbidden tool is a protocol error', async () => {
     for (const name of ['list_row', 'db_query']) expect((await send(toolCall(name, {}))).json.error.code).toBe(-32_602);
   });
