@@ -46,18 +46,21 @@ function relayEvents(id: Message['id'], reply: IncomingMessage): Promise<void> {
   }).finally(() => streams.delete(id));
 }
 
-async function carry(line: string, message: Message, awaitsReply: boolean): Promise<void> {
+async function carry(line: Buffer, message: Message, awaitsReply: boolean): Promise<void> {
   const headers = { ...commonHeaders, ...protocolHeaders(message, negotiatedVersion) };
   const reply = await link.send({ method: 'POST', path: '/system/mcp', headers: () => headers, body: line });
   const type = reply.headers['content-type'] ?? '';
   const isAwaited = (): boolean => awaitsReply && awaited.has(message.id);
   if (type.startsWith('text/event-stream')) return isAwaited() ? relayEvents(message.id, reply) : void reply.destroy();
   const body = await readBody(reply);
-  if (!isAwaited()) return;
+  if (awaitsReply ? !isAwaited() : reply.statusCode === 202) return;
   if (!type.startsWith('application/json'))
     throw new Problem('internal', `Paneldesk answered with HTTP status ${reply.statusCode} and no message.`);
-  // A refusal made before the body was read has no id, and the client would wait for ever.
-  if (reply.statusCode !== 200) return fail(message.id, (JSON.parse(body.toString()) as { error: object }).error);
+  if (reply.statusCode !== 200) {
+    const { error } = JSON.parse(body.toString()) as { error: { message: string } };
+    // A refusal made before the body was read has no id, and the client would wait for ever.
+    return awaitsReply ? fail(message.id, error) : console.error(error.message);
+  }
   if (message.method === 'initialize')
     negotiatedVersion = (JSON.parse(body.toString()) as { result?: { protocolVersion?: string } }).result
       ?.protocolVersion;
@@ -66,7 +69,8 @@ async function carry(line: string, message: Message, awaitsReply: boolean): Prom
 
 function receive(line: string | null): void {
   if (line === null) return fail(null, { code: INVALID_REQUEST, message: 'The message is too large to send.' });
-  const text = line.trim();
+  const bytes = Buffer.from(line, 'latin1');
+  const text = bytes.toString().trim();
   if (!text) return;
   let message: Message;
   try {
@@ -82,7 +86,7 @@ function receive(line: string | null): void {
     awaited.delete(message.params?.requestId);
     streams.get(message.params?.requestId)?.destroy();
   }
-  carry(text, message, awaitsReply)
+  carry(bytes, message, awaitsReply)
     .catch((error: unknown) => {
       const { message: reason, code } = toProblem(error);
       if (!awaitsReply) console.error(reason);
@@ -93,7 +97,8 @@ function receive(line: string | null): void {
 
 const split = lineSplitter(receive);
 process.stdout.on('error', () => process.exit(0));
-process.stdin.setEncoding('utf8').on('data', split);
+// One character a byte, so that the server gets the very bytes, and refuses any that are not UTF-8 instead of saving gibberish.
+process.stdin.setEncoding('latin1').on('data', split);
 // Calls under way still get their replies; then nothing is left to keep the process alive.
 process.stdin.on('end', () => {
   split('\n');

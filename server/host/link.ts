@@ -16,7 +16,7 @@ export interface LinkRequest {
   method: string;
   path: string;
   headers(owner: Owner): OutgoingHttpHeaders;
-  body?: string;
+  body?: string | Buffer;
 }
 
 /** The request certainly did not run, so it may be sent again. */

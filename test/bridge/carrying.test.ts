@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { lineSplitter } from '../../server/clients/bridge-messages.ts';
 import { Gate } from '../../server/host/gate.ts';
+import { openHost } from '../../server/host/host.ts';
 import { OWNER_FILE } from '../../server/host/owner.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { rawBridge } from './raw-bridge.ts';
@@ -54,6 +55,17 @@ describe('the bridge', () => {
     await scriptedOwner();
     const text = 'שלום \u2028 עולם \u2029 😀 \\ "\r\n'.repeat(100_000);
     expect((await bridge().ask('tools/call', { text })).result.text === text).toBe(true);
+  });
+
+  test('leaves bytes that are not UTF-8 for the server to refuse, and tells of a refusal that has no id', async () => {
+    const desk = await openHost({ role: 'foreground', home, port: 0 });
+    onTestFinished(() => desk.close());
+    const client = bridge();
+    client.send({ method: 'tools/list' });
+    client.child.stdin.write(Buffer.from('{"jsonrpc":"2.0","id":1,"method":"ping","params":{"a":"\xE0"}}\n', 'latin1'));
+    await client.end();
+    expect(client.replies()).toMatchObject([{ id: 1, error: { code: -32_700 } }]);
+    expect(client.output.stderr).toContain('The token is unknown');
   });
 
   test('lets a quick call overtake a slow one, and answers both after its input ends', async () => {
