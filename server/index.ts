@@ -1,7 +1,9 @@
 // The package's in-process API. Its types are all declared here, so that using it needs no other package's types.
 import { z } from 'zod';
+import type { Agent } from './agents/agent.ts';
 import type { Json, JsonObject } from './common/json.ts';
 import { Problem } from './common/problem.ts';
+import { invalidInput } from './common/validate.ts';
 import type { Core } from './core.ts';
 import { problemOf } from './host/api-client.ts';
 import { openHost } from './host/host.ts';
@@ -57,14 +59,44 @@ function failure({ error, code, extra }: ReturnType<typeof problemOf>): Result<n
   return { ok: false, error, code, extra: extra ?? null };
 }
 
-function resultOf<Data>(work: Promise<Data>): Promise<Result<Data>> {
-  return work.then(
-    (data) => ({ ok: true, data }),
-    (error: unknown) => failure(problemOf(error)),
-  );
+async function resultOf<Data>(work: () => Promise<Data>): Promise<Result<Data>> {
+  try {
+    return { ok: true, data: await work() };
+  } catch (error) {
+    return failure(problemOf(error));
+  }
 }
 
+/** What the same value would be over MCP, except that a number which JSON would turn into null is refused. */
+function asJson(value: unknown): Json {
+  const text = JSON.stringify(value ?? {}, (key, item: unknown) => {
+    if (typeof item !== 'bigint' && (typeof item !== 'number' || Number.isFinite(item))) return item;
+    throw new Problem('invalid_input', `"${key}" is a number that JSON cannot hold (${item}). Give it as text.`);
+  });
+  return JSON.parse(text) as Json;
+}
+
+/** Callers in plain JavaScript have no compiler to tell them, and a misspelt limit must not be read as no limit. */
+function requireShape(shape: Record<string, z.ZodType>, given: unknown, what: string): void {
+  const { error } = z.strictObject(shape).safeParse(given);
+  if (error) throw invalidInput(error, what, Object.keys(shape));
+}
+
+const any = z.unknown().optional();
+const AGENT_SHAPE = { name: any, site: any, mode: any, allowedTools: any, sql: any } satisfies Record<
+  keyof NewAgent,
+  unknown
+>;
+const TOOL_SHAPE = {
+  name: z.string(),
+  description: z.string(),
+  inputSchema: any,
+  write: z.boolean().optional(),
+  run: z.function(),
+} satisfies Record<keyof OwnTool, unknown>;
+
 function addTool(core: Core, tool: OwnTool<unknown>): void {
+  requireShape(TOOL_SHAPE, tool, 'The tool');
   const { name, description } = tool;
   const inputSchema = { type: 'object', ...tool.inputSchema } as JsonObject;
   const input = z.fromJSONSchema(inputSchema) as z.ZodType<JsonObject>;
@@ -104,27 +136,49 @@ export async function openPaneldesk(
       `Paneldesk is already running on ${host.home}. Quit it, or name another data folder.`,
     );
   }
-  const badToken = failure({
-    code: 'bad_token',
-    error: 'The token is unknown, revoked or expired. Make one with addAgent.',
-  });
+  let isOpen = true;
+  void host.closed.then(() => (isOpen = false));
+  const requireOpen = (): void => {
+    if (!isOpen) throw new Problem('not_running', 'This Paneldesk has been closed. Open it again with openPaneldesk.');
+  };
+  const agentWith = (agentToken: unknown): Agent => {
+    requireOpen();
+    const agent = typeof agentToken === 'string' && core.agents.authenticate(agentToken);
+    if (agent) return agent;
+    throw new Problem('bad_token', 'The token is unknown, revoked or expired. Make one with addAgent.');
+  };
   return {
     ui,
     mcp,
     token,
-    addSite: (file) => resultOf(api.sites.add.mutate({ file })),
-    addAgent: (agent) => resultOf(api.agents.add.mutate(agent)),
+    addSite: (file) =>
+      resultOf(() => {
+        requireOpen();
+        return api.sites.add.mutate({ file });
+      }),
+    addAgent: (agent) =>
+      resultOf(() => {
+        requireOpen();
+        requireShape(AGENT_SHAPE, agent, 'The agent');
+        return api.agents.add.mutate(agent);
+      }),
     addTool: (tool) => addTool(core, tool),
     listTools(agentToken) {
-      const agent = core.agents.authenticate(agentToken);
-      return agent ? { ok: true, data: core.toolbox.list(agent) } : badToken;
+      try {
+        return { ok: true, data: core.toolbox.list(agentWith(agentToken)) };
+      } catch (error) {
+        return failure(problemOf(error));
+      }
     },
-    async call(agentToken, tool, input, { run } = {}) {
-      const agent = core.agents.authenticate(agentToken);
-      if (!agent) return badToken;
-      const result = await core.toolbox.call(agent, tool, input, { address: 'in process', runName: run });
-      return result.ok ? (result as Result<never>) : failure(result);
+    async call(agentToken, tool = '', input, { run } = {}) {
+      const origin = { address: 'in process', runName: run };
+      const called = await resultOf(() => core.toolbox.call(agentWith(agentToken), tool, asJson(input), origin));
+      if (!called.ok) return called;
+      return called.data.ok ? (called.data as Result<never>) : failure(called.data);
     },
-    close: () => host.close(),
+    close() {
+      isOpen = false;
+      return host.close();
+    },
   };
 }

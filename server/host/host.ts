@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../common/problem.ts';
 import type { Core } from '../core.ts';
@@ -80,7 +81,8 @@ async function ownOrFind(home: string, options: OwnOptions): Promise<{ owner: Ow
 
 /** Becomes the one process that owns the data folder, or attaches to the one that does. */
 export async function openHost(options: HostOptions): Promise<Host> {
-  const home = options.home ?? dataFolder(options.demo);
+  // In full, since it is written into clients' settings.
+  const home = resolve(options.home ?? dataFolder(options.demo));
   prepareFolder(home, options.demo ?? false);
   const first = await ownOrFind(home, options);
   let owned = first.owned;

@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { OWNER_FILE } from '../../server/host/owner.ts';
 import { openPaneldesk, type Paneldesk } from '../../server/index.ts';
 import { connectAgent } from '../support/agent.ts';
 import { runCli } from '../support/cli.ts';
@@ -53,6 +56,24 @@ test('a call answers with its data or its error, and never throws', async () => 
   });
 });
 
+test('values are read as they would be over MCP', async () => {
+  const save = (fields: object) =>
+    desk.call(token, 'save_record', { panel: 'articles', id: 1, fields, __dry_run: true });
+  const [loose, clean]: any[] = [await save({ title: 'a', summary: undefined }), await save({ title: 'a' })];
+  expect([loose.ok, loose]).toEqual([true, clean]);
+  expect(await save({ title: Number.NaN })).toMatchObject({ ok: false, code: 'invalid_input' });
+  expect(await desk.call(undefined as never, 'list_panels')).toMatchObject({ ok: false, code: 'bad_token' });
+  expect(desk.listTools(undefined as never)).toMatchObject({ ok: false, code: 'bad_token' });
+});
+
+test('a misspelt limit is refused, and not read as no limit', async () => {
+  expect(await desk.addAgent({ name: 'a', site: 'demo', allowed_tools: ['list_rows'] } as never)).toMatchObject({
+    error: expect.stringContaining('did you mean "allowedTools"'),
+  });
+  const tool = { name: 'wipe', description: '', writes: true, run: () => ({}) };
+  expect(() => desk.addTool(tool)).toThrow('did you mean "write"');
+});
+
 test('an added tool is checked against its schema, and offered over MCP too', async () => {
   expect(await desk.call(token, 'measure', { text: 5 })).toMatchObject({ ok: false, code: 'invalid_input' });
   const agent = await connectAgent(desk.mcp, token);
@@ -75,4 +96,17 @@ test('an added write is simulated, queued and kept from read-only agents, and ru
 
 test('a second program on the same data folder is refused', async () => {
   await expect(openPaneldesk({ home: home.path })).rejects.toThrow('already running');
+});
+
+test('once closed it says so, and starts no server again', async () => {
+  const folder = join(home.path, 'closed');
+  const closed = await openPaneldesk({ home: folder, port: 0 });
+  await closed.close();
+  const results = [
+    await closed.addSite({}),
+    await closed.addAgent({ name: 'a', site: 'b' }),
+    await closed.call('', ''),
+  ];
+  expect(results).toMatchObject(results.map(() => ({ ok: false, code: 'not_running' })));
+  expect(existsSync(join(folder, OWNER_FILE))).toBe(false);
 });
