@@ -76,10 +76,20 @@ export function clientStates(core: Core, site: Connection): ClientState[] {
   return CLIENT_IDS.map((id) => stateOf(core, id, site));
 }
 
-export function installedClients(): Pick<ClientState, 'label' | 'file' | 'problem'>[] {
+/** `isBroken` where an entry that Paneldesk wrote can no longer start, or holds a token that opens nothing. */
+export function installedClients(
+  core: Core,
+): (Pick<ClientState, 'label' | 'file' | 'problem'> & { isBroken: boolean })[] {
   return CLIENT_IDS.map((id) => findClient(id))
     .filter((client) => client.installed)
-    .map((client) => ({ label: client.label, file: client.file, problem: open(client).problem }));
+    .map((client) => {
+      const { config, problem } = open(client);
+      const entries = config ? ownEntries(core, config) : [];
+      const isBroken = entries.some(
+        ({ name, agent }) => !workingEntry(entries, agent) || !canStart(config?.entries[name]),
+      );
+      return { label: client.label, file: client.file, problem, isBroken };
+    });
 }
 
 /** Connecting again keeps a token that still works, and mends the paths around it. */

@@ -105,18 +105,22 @@ async function examineSite(core: Core, site: Connection, index: number): Promise
   }));
 }
 
-function examineClients(): Finding[] {
-  return installedClients().map(({ label, file, problem }) => ({
+function examineClients(core: Core): Finding[] {
+  const broken = warning(
+    'client_entry_broken',
+    'It cannot reach Paneldesk, which has moved or no longer takes its token. Connect it again.',
+  );
+  return installedClients(core).map(({ label, file, problem, isBroken }) => ({
     area: 'clients',
     id: 'settings_file',
     name: label,
     subject: label,
-    ...(problem ? failed(problem) : passed(`Its settings can be read: ${file}`)),
+    ...(problem ? failed(problem) : isBroken ? broken : passed(`Its settings can be read: ${file}`)),
   }));
 }
 
 /** Checks the store, every site and every installed client. Nothing is changed on a site. */
 export async function examine(core: Core): Promise<Diagnosis> {
   const sites = await Promise.all(core.sites.list().map((site, index) => examineSite(core, site, index)));
-  return diagnosis(core.home, [...(await Promise.all(examineStore(core))), ...sites.flat(), ...examineClients()]);
+  return diagnosis(core.home, [...(await Promise.all(examineStore(core))), ...sites.flat(), ...examineClients(core)]);
 }

@@ -81,6 +81,18 @@ describe('connecting a client', () => {
     expect(entries()).toEqual(JSON.parse(written).mcpServers);
   });
 
+  it('has the doctor tell of an entry that cannot start or whose token has expired', async () => {
+    const finding = async () => (await host.api.doctor.run.mutate()).checks.find(({ name }) => name === 'Cursor');
+    const { file } = freshCursor();
+    const { agentId } = await connect('cursor');
+    writeFileSync(file, readFileSync(file, 'utf8').replace('bridge.ts', 'moved.ts'));
+    expect(await finding()).toMatchObject({ status: 'warning', code: 'client_entry_broken' });
+    await connect('cursor');
+    expect(await finding()).toMatchObject({ status: 'passed' });
+    host.core!.agents.update(agentId!, { expiresAt: 1 });
+    expect(await finding()).toMatchObject({ status: 'warning', code: 'client_entry_broken' });
+  });
+
   it('replaces a lost token without widening what the agent may do', async () => {
     const { file, entries } = freshCursor();
     const { agentId } = await connect('cursor');

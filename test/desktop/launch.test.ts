@@ -96,6 +96,11 @@ describe.skipIf(!command)('the desktop app', () => {
     expect(await importPicture(home, site, user.folder)).toMatchObject({ imported: 1, failed: 0 });
   });
 
+  it('has the doctor check the database', async () => {
+    const { checks } = await host.api.doctor.run.mutate();
+    expect(checks).toContainEqual(expect.objectContaining({ id: 'integrity', status: 'passed' }));
+  });
+
   it('outlives its window, and shows it again at a second launch', async () => {
     await page.close();
     expect(await once(launch(), 'exit')).toEqual([0, null]);

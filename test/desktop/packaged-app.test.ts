@@ -80,6 +80,11 @@ describe('the packaged app', () => {
     expect(files.map(({ status, reason }) => reason ?? status)).toEqual(['imported']);
   });
 
+  it("has the doctor check the database, which takes a worker's file and SQLite's binary", async () => {
+    const { json } = await runCli(home, ['doctor', '--json'], fromApp);
+    expect(json.checks).toContainEqual(expect.objectContaining({ id: 'integrity', status: 'passed' }));
+  });
+
   it('makes a bundle that passes the official validator, and runs', async () => {
     const host = await openHost({ role: 'command', home });
     const { fileName, base64 } = await host.api.clients.bundle.mutate({ site }).finally(() => host.close());
