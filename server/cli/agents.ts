@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { MODES, type Agent, type Mode } from '../agents/agent.ts';
+import { MODES, toolNamedBy, type Agent, type Mode } from '../agents/agent.ts';
 import { DAY } from '../common/time.ts';
 import { action } from './action.ts';
 import { wholeNumber } from './arguments.ts';
-import { listing, when } from './output.ts';
+import { listing, warn, when } from './output.ts';
 
 interface AddOptions {
   site: string;
@@ -13,11 +13,19 @@ interface AddOptions {
   days?: number;
 }
 
+const MAX_DAYS = 36_500;
+
 /** An empty list is most likely an unset shell variable, and must not be read as "allow everything". */
 function toolNames(text: string, earlier: string[] = []): string[] {
   const names = text.split(/[\s,]+/).filter(Boolean);
   if (names.length === 0) throw new InvalidArgumentError('Name at least one tool, or leave --allow out to allow all.');
   return [...earlier, ...names];
+}
+
+function tokenDays(text: string): number {
+  if (wholeNumber(text) > MAX_DAYS)
+    throw new InvalidArgumentError(`Give ${MAX_DAYS} at most, or leave --days out for no expiry.`);
+  return Number(text);
 }
 
 function stateOf({ revokedAt, expiresAt }: Agent): string {
@@ -35,11 +43,15 @@ export function addAgentCommands(program: Command): void {
     .addOption(new Option('--mode <mode>', 'approve_writes unless given').choices(MODES))
     .option('--allow <tools>', 'only these tools, separated by commas', toolNames)
     .option('--sql', 'also allow read-only SQL')
-    .option('--days <number>', 'let the token expire', wholeNumber)
+    .option('--days <number>', 'let the token expire', tokenDays)
     .action(
       action({ needsPerson: true }, async ({ api }, name: string, { site, mode, allow, sql, days }: AddOptions) => {
         const expiresAt = days && Date.now() + days * DAY;
         const added = await api.agents.add.mutate({ name, site, mode, allowedTools: allow, sql, expiresAt });
+        const tools = allow && !sql ? await api.agents.tools.query({ site }) : [];
+        for (const tool of tools)
+          if (tool.needsSql && allow?.map(toolNamedBy).includes(tool.name))
+            warn(`${tool.name} stays closed to this agent, since it also needs --sql.`);
         return {
           json: added,
           text: `Made "${added.name}" for ${added.site}, in mode ${added.mode}. Its token is shown only now:\n\n  ${added.token}`,

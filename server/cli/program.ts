@@ -9,7 +9,8 @@ import { addImportCommand } from './import.ts';
 import { addServerCommands } from './serve.ts';
 import { addSiteCommands } from './sites.ts';
 
-export function buildProgram(): Command {
+/** `show` is given the help or the version, when one is asked for. */
+export function buildProgram(show: (text: string) => void): Command {
   const program = new Command('paneldesk')
     .description('Lets AI clients work on a website through its own admin panels, while a person approves.')
     .version(version)
@@ -17,7 +18,7 @@ export function buildProgram(): Command {
     .option('--demo', "use the demo's data, which is kept apart from real data")
     .configureHelp({ showGlobalOptions: true })
     // Mistakes in usage are reported like any other failure.
-    .configureOutput({ outputError: () => {} })
+    .configureOutput({ outputError: () => {}, writeOut: show })
     .exitOverride();
   addServerCommands(program);
   addSiteCommands(program);

@@ -1,4 +1,5 @@
 import envPaths from 'env-paths';
+import { codeOf, Problem, toProblem } from '../common/problem.ts';
 
 // Part of the bridge. Importing a built-in module as an ES module also loads everything that it only offers lazily.
 const { existsSync, mkdirSync, writeFileSync } = process.getBuiltinModule('node:fs');
@@ -23,6 +24,12 @@ export function dataFolder(demo = false): string {
 }
 
 export function prepareFolder(home: string, demo: boolean): void {
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  if (demo) writeFileSync(path.join(home, DEMO_MARK), '');
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    if (demo) writeFileSync(path.join(home, DEMO_MARK), '');
+  } catch (error) {
+    if (!/^E(EXIST|NOTDIR|NOENT|ACCES|PERM)$/.test(codeOf(error))) throw toProblem(error);
+    const message = `Paneldesk cannot use ${home} as its data folder. Check that it is a folder that you may write to, or name another in PANELDESK_HOME.`;
+    throw new Problem('store_read_only', message);
+  }
 }

@@ -60,6 +60,14 @@ describe('a data folder', () => {
     expect((await runCli(home, ['stop', '--json'])).json).toEqual({ stopped: false });
   });
 
+  test('that is a file is named', async () => {
+    const file = join(home, 'notes.txt');
+    writeFileSync(file, '');
+    expect((await runCli(file, ['site', 'list', '--json'])).json.error).toContain(
+      `cannot use ${file} as its data folder`,
+    );
+  });
+
   test('that is damaged is reported by the doctor', async () => {
     writeFileSync(join(home, 'paneldesk.db'), 'not a database'.repeat(100));
     expect(await runCli(home, ['doctor'])).toMatchObject({ code: 1, stdout: expect.stringContaining('store_damaged') });

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { drawPicture } from '../../demo/content/picture.ts';
 import { parseId } from '../../server/cli/arguments.ts';
 import { inert } from '../../server/cli/output.ts';
+import { version } from '../../server/common/layout.ts';
 import { connectAgent } from '../support/agent.ts';
 import { runCli, serve } from '../support/cli.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
@@ -175,13 +176,24 @@ describe('the command line', () => {
     ['agent add x --site news --allow ,', 'at least one tool'],
     ['agent add x --site news --allow list_*', 'wildcard'],
     ['site check shop-in-town', 'one of: news'],
-    ['site remove news', 'open writes'],
+    ['agent add x --site news --days 99999999', '36500 at most'],
+    ['site remove news', '--discard-writes'],
   ])('explains "%s"', async (line, advice) => {
     expect(await cli(...line.split(' '))).toMatchObject({
       code: 1,
       stdout: '',
       stderr: expect.stringContaining(advice),
     });
+  });
+
+  test('gives its version and its help as JSON too', async () => {
+    expect(await json('--version')).toEqual({ version });
+    expect(await json('site', '--help')).toEqual({ help: expect.stringContaining('Usage: paneldesk site') });
+  });
+
+  test('says that allowing a SQL tool is not the SQL grant', async () => {
+    const { code, stderr } = await cli('agent', 'add', 'analyst', '--site', 'news', '--allow', 'cms:db_query');
+    expect([code, stderr]).toEqual([0, expect.stringMatching(/db_query stays closed.*--sql/)]);
   });
 
   test('adds a site from a file, limits and revokes its agent, and removes it', async () => {
