@@ -188,6 +188,11 @@ export class Review {
     ofRuns: Change[];
   } {
     const store = this.#parts.writes;
+    const unknown = runs.find((run) => !this.#parts.runs.get(run));
+    if (unknown !== undefined)
+      throw new Problem('unknown_run', `There is no run ${unknown}. Take the id from the list of approvals.`, {
+        id: unknown,
+      });
     const ofRuns = runs.flatMap((run) =>
       store.where('open = 1 AND write_id IN (SELECT id FROM writes WHERE run_id = ?)', run),
     );

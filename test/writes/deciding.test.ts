@@ -7,6 +7,10 @@ const room = useNewsroom();
 const retitle = (article: object, title: string) => ({ ...article, fields: { title } });
 
 describe('a reviewer', () => {
+  it('is told of a run that does not exist', async () => {
+    await expect(room.desk.api.approvals.approve.mutate({ runs: [999_999] })).rejects.toThrow('no run 999999');
+  });
+
   it('approves a part of a batch', async () => {
     const [agent, a, b] = [await room.agent(), await room.article(), await room.article()];
     const queued = await agent.call('set_field', {
