@@ -8,7 +8,7 @@ const FOLLOWS_TABLE =
 const INDEX_HINT = /^(USE|FORCE|IGNORE) (INDEX|KEY) (FOR (JOIN|ORDER BY|GROUP BY) )?\(/;
 const LONGEST_HINT_OPENING = 6;
 
-/** What is left runs unjudged, so take out only tokens of a known shape: without a keyword or a bracket, a name may become a table. */
+/** Take out only tokens of a known shape: without a keyword or a bracket, a name may become a table. */
 function replaceText(tokens: Token[], first: number, last: number, text: string): void {
   for (let at = first; at <= last; at++) tokens[at]!.text = at === first ? text : '';
 }

@@ -1,9 +1,10 @@
 import type { SqlSource, VettedStatement } from '../sql-source.ts';
-import type { Choice } from './access.ts';
+import { type Choice, foldName } from './access.ts';
 import { makesHugeText, NEEDS_DATABASE } from './cost.ts';
 import { isCatalogue } from './information-schema.ts';
 import { Inspection } from './inspection.ts';
-import { refusal } from './lexer.ts';
+import { refusal, render, type Token, tokenize } from './lexer.ts';
+import { type Outline, outline } from './outline.ts';
 import { lowerLimit, renameSubject } from './rewrite.ts';
 import { readStatement, type Statement } from './statement.ts';
 
@@ -22,6 +23,16 @@ async function admitSubject({ head, subject }: Statement, inspection: Inspection
   renameSubject(head, subject, name);
 }
 
+/** The rewritten SQL is read afresh, so that no slip in rewriting can send a table or a call that was not judged. */
+function requireSameReach(judged: Outline, rewritten: Token[], corrected: Map<string, string>): void {
+  const reach = ({ tables, calls, expandsColumns }: Outline): string =>
+    JSON.stringify([expandsColumns, [...tables, ...calls].map(({ name }) => foldName(corrected.get(name) ?? name))]);
+  const sent = outline(tokenize(render(rewritten)));
+  const gainsSchema = sent.tables.some(({ schema }, at) => schema && schema !== judged.tables[at]?.schema);
+  if (gainsSchema || reach(sent) !== reach(judged))
+    throw refusal('The statement cannot be sent safely as it is spelt. Name its tables and columns plainly.');
+}
+
 /** Refuses whatever could write, lock, touch files, wait or reach closed data, and gives what is to be sent. */
 export async function vet(sql: string, source: SqlSource, choices: Choice[]): Promise<Verdict> {
   const statement = readStatement(sql);
@@ -29,7 +40,10 @@ export async function vet(sql: string, source: SqlSource, choices: Choice[]): Pr
   const inspection = new Inspection(source, choices);
   await inspection.requireOwnSchema(statement.schema);
   await admitSubject(statement, inspection);
-  const { sourceCount, looseJoins, selectDepth, recursions } = await inspection.admit(body);
+  const typed = body.map(({ text }) => text);
+  const judged = await inspection.admit(body);
+  if (body.some(({ text }, at) => text !== typed[at])) requireSameReach(judged, body, inspection.corrected);
+  const { sourceCount, looseJoins, selectDepth, recursions } = judged;
   const usesVariables = body.some(({ kind, value }) => kind === 'variable' && !value.startsWith('@@'));
 
   if (source.forwarded && usesVariables)
