@@ -58,10 +58,6 @@ describe('getting in', () => {
     expect(proxy.requests.map((seen) => seen.url)).toEqual([`/system/mcp?key=${standIn.tokens.full}`]);
   });
 
-  it("takes the endpoint's own address", async () => {
-    expect(await notPassed(connect(undefined, `${proxy.url}/system/mcp/`))).toEqual([]);
-  });
-
   it('reads results in an envelope', async () => {
     standIn.settings.resultText = 'envelope';
     const driver = connect();

@@ -11,13 +11,10 @@ import { wizzoSite } from './wizzo-site.ts';
 /** By token where the file has one, and otherwise by panels. */
 export function createWizzoSite(file: WizzoFile, { notes, database }: DriverContext): Site {
   const { url, allowPlainHttp, token, admin } = file;
-  const { origin, pathname } = new URL(url);
-  // People paste the address that they gave their AI client.
-  const root = origin + pathname.replace(/(\/system\/mcp)?\/*$/, '');
 
   if (token) {
     const http = new SiteHttp({ url, allowPlainHttp, secrets: [token] });
-    const tools = new ToolClient(new McpEndpoint(http, root, { get: async () => token }, notes));
+    const tools = new ToolClient(new McpEndpoint(http, url, { get: async () => token }, notes));
     return wizzoSite(new TokenGateway(tools, token), http, notes);
   }
 
@@ -29,6 +26,14 @@ export function createWizzoSite(file: WizzoFile, { notes, database }: DriverCont
   }
   const secrets: string[] = [];
   const http = new SiteHttp({ url, allowPlainHttp, secrets, openStream });
-  const gateway = new PanelsGateway({ http, root, admin, database, prefix: file.database?.prefix, notes, secrets });
+  const gateway = new PanelsGateway({
+    http,
+    root: url,
+    admin,
+    database,
+    prefix: file.database?.prefix,
+    notes,
+    secrets,
+  });
   return wizzoSite(gateway, http, notes);
 }
