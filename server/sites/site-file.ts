@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { unwrapped } from '../common/pasted.ts';
 import { displayName } from '../common/validate.ts';
 import { readAddress } from './address.ts';
+import { homeAddress } from './wordpress/rest-api.ts';
 
 const port = z.coerce.number('must be a number from 1 to 65535').int().min(1).max(65_535);
 const text = z.string().overwrite(unwrapped).min(1, { error: 'is empty', abort: true });
@@ -56,7 +57,13 @@ const common = {
   database: databaseSettings.optional(),
 };
 
-const wordpressFile = z.strictObject({ ...common, kind: z.literal('wordpress'), user: text, password: text });
+const wordpressFile = z.strictObject({
+  ...common,
+  kind: z.literal('wordpress'),
+  url: siteAddress.transform(homeAddress),
+  user: text,
+  password: text,
+});
 
 const wizzoFile = z
   .strictObject({
@@ -66,7 +73,9 @@ const wizzoFile = z
     admin: z
       .strictObject({
         id: z.coerce.number("must be the admin's number").int().positive(),
-        path: text.default('/admin/'),
+        path: text
+          .refine((path) => !path.includes('://'), "is only what follows the site's address, such as /admin/")
+          .default('/admin/'),
         /** Reach the admin panel through the database's SSH connection. */
         throughSsh: z.boolean().optional(),
       })

@@ -177,6 +177,7 @@ describe('the command line', () => {
     ['agent add x --site news --allow list_*', 'wildcard'],
     ['site check shop-in-town', 'one of: news'],
     ['agent add x --site news --days 99999999', '36500 at most'],
+    ['approvals reject --run 999', 'no run 999'],
     ['site remove news', '--discard-writes'],
   ])('explains "%s"', async (line, advice) => {
     expect(await cli(...line.split(' '))).toMatchObject({

@@ -86,6 +86,13 @@ describe("a site's settings", () => {
     expect(settingsOf({ ...clean, ...typed })).toEqual(clean);
   });
 
+  test("name a WordPress by its home, when an admin page's address is pasted", () => {
+    const file = { name: 'blog', kind: 'wordpress', user: 'dana', password: 'abc' };
+    expect(settingsOf({ ...file, url: 'https://a.example/blog/wp-admin/post.php?post=1' }).url).toBe(
+      'https://a.example/blog',
+    );
+  });
+
   test.each([
     [{ token: 'אבג' }, 'token: has a space or a character that no token has'],
     [{ token: '' }, 'token: is empty. Correct'],
@@ -93,6 +100,7 @@ describe("a site's settings", () => {
     [{ kind: 'WordPress' }, 'kind: must be "wordpress" or "wizzo"'],
     [{ user: 'dana' }, /user: is not known(?! \(did you mean "user")/],
     [{ kind: 'wordpress', username: 'dana' }, 'username: is not known (did you mean "user"?)'],
+    [{ admin: { id: 7, path: 'https://news.example/admin/' } }, 'admin.path: is only what follows'],
     [{ admin: {} }, "admin.id: must be the admin's number"],
     [{ database: { user: 'a', name: 'b', port: '' } }, 'database.port: must be a number from 1 to 65535'],
   ])('with %j are refused with the cause', (typed, cause) => {
