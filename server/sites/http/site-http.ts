@@ -13,7 +13,7 @@ import { type Reply, retryAfterMs, unexpectedReply } from './reply.ts';
 
 export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 /** Requests at once. Uploads have lanes of their own, so that an import holds up no agent. */
-export const LANES = { read: 6, write: 4, upload: 4 };
+export const LANES = { read: 6, write: 5, upload: 5 };
 const TIMEOUT_MS = { read: 25_000, write: 45_000, upload: 180_000 };
 const MAX_ATTEMPTS = 4;
 const FIRST_BACK_OFF_MS = 250;

@@ -15,6 +15,7 @@ export async function tourApi(stage: Stage) {
   await query('activity.list, searching', { text: 'nowhere' });
   await query('activity.list, of two filters', { agentId: agent, outcome: 'refused', tool: 'get_record' });
   await query('activity.list, a thousand to export', { limit: 1000 });
+  await query('csv, of a thousand rows', { rows: Array(1000).fill(['list_rows', 'Claude', 12]), continues: false });
   await query('agents.details', { agent });
 
   const [first, second, third] = [await queued(stage, 10), await queued(stage, 11), await queued(stage, 12)];
