@@ -42,15 +42,21 @@ export type MediaAbilities = {
 
 export type FileUse = { panel: string; id: RecordId; title: string; field: string };
 
+export type ListOrder = 'id' | 'change';
+
 export interface MediaStore {
   search(query: { text?: string; extension?: string; limit: number }): Promise<MediaItem[]>;
   /** Leaves out the files that are gone. */
   read(ids: RecordId[]): Promise<MediaItem[]>;
   /**
-   * Walks the library a page at a time, most recently changed first where the site can order it so.
+   * Walks the library a page at a time, newest first. By `change`, edited files lead where the site can order them so,
+   * but pages may then miss files that were changed in the same second.
    * `total` is the library's size where known; `partial` says that the connection cannot show all of it.
    */
-  list(cursor?: string): Promise<{ items: MediaItem[]; next?: string; total?: number; partial: boolean }>;
+  list(
+    cursor?: string,
+    order?: ListOrder,
+  ): Promise<{ items: MediaItem[]; next?: string; total?: number; partial: boolean }>;
   /** For each file, the item with the same content, whoever uploaded it. */
   findByContent(files: StagedFile[], signal?: AbortSignal): Promise<(MediaItem | undefined)[]>;
   /** Where that can take minutes: looks only among the newest items and those of a like name. */

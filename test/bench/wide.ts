@@ -85,6 +85,7 @@ export async function wide(bench: Bench) {
     await tourApi(stage);
     await tourCommands(stage);
     await tourImports(stage);
+    await tourLibrary(stage);
     const page = await open(stage.desk.ui);
     for (const screen of SCREENS) {
       await stage.once(`Screen: ${screen}`, () => timeToShow(page, { hash: `/${screen}` }, 'h1'), Number);
@@ -93,7 +94,6 @@ export async function wide(bench: Bench) {
     }
     await page.close();
     await tourDemo(stage);
-    await tourLibrary(stage);
     stops.push(await milliseconds(() => stage.desk.command('stop')));
     const timed = [...stage.costs.keys()].join();
     const untimed = Object.keys(apiRouter._def.procedures).filter((path) => !timed.includes(`API \`${path}\``));

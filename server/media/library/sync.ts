@@ -2,6 +2,7 @@ import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { batches } from '../../common/batches.ts';
 import { HOUR } from '../../common/time.ts';
 import type { Connection } from '../../sites/connection.ts';
+import type { ListOrder } from '../../sites/media-store.ts';
 import type { Store } from '../../store/store.ts';
 import { SearchIndex } from './search-index.ts';
 
@@ -27,7 +28,7 @@ async function forgetDeleted(connection: Connection, index: SearchIndex, started
   }
 }
 
-/** Reads from the newest change until the index agrees with the site; `thorough` reads everything. */
+/** Reads the latest changes, and everything if that does not make the index agree with the site, or if `thorough`. */
 export async function syncIndex(
   store: Store,
   connection: Connection,
@@ -36,22 +37,27 @@ export async function syncIndex(
   const index = new SearchIndex(store, connection.id);
   const startedAt = Date.now();
   const walkedAt = coverageRow(store, connection.id)?.walked_at ?? null;
-  const mustWalk = thorough || startedAt - (walkedAt ?? 0) > WALK_EVERY;
-  let cursor: string | undefined;
-  for (;;) {
-    const page = await connection.use((site) => site.media.list(cursor));
-    let changed = 0;
-    for (const items of batches(page.items, INDEXED_AT_ONCE)) {
+
+  /** Answers whether the index then holds as many files as the site. */
+  async function read(order: ListOrder): Promise<boolean> {
+    for (let cursor: string | undefined; ;) {
+      const page = await connection.use((site) => site.media.list(cursor, order));
+      let changed = 0;
+      for (const items of batches(page.items, INDEXED_AT_ONCE)) {
+        signal.throwIfAborted();
+        changed += index.keep(items);
+        await yieldTurn();
+      }
       signal.throwIfAborted();
-      changed += index.keep(items);
-      await yieldTurn();
+      cursor = page.next;
+      if (!cursor) await forgetDeleted(connection, index, startedAt);
+      const row = [page.total ?? null, Number(page.partial), Date.now(), cursor ? walkedAt : startedAt];
+      store.run('REPLACE INTO media_coverage VALUES (?, ?, ?, ?, ?)', connection.id, ...row);
+      if (changed > 0) onChange();
+      if (!cursor || (order === 'change' && changed === 0)) return (page.total ?? index.size) === index.size;
     }
-    signal.throwIfAborted();
-    cursor = page.next;
-    if (!cursor) await forgetDeleted(connection, index, startedAt);
-    const row = [page.total ?? null, Number(page.partial), Date.now(), cursor ? walkedAt : startedAt];
-    store.run('REPLACE INTO media_coverage VALUES (?, ?, ?, ?, ?)', connection.id, ...row);
-    if (changed > 0) onChange();
-    if (!cursor || (!mustWalk && changed === 0 && (page.total ?? index.size) === index.size)) return;
   }
+
+  const mustWalk = thorough || startedAt - (walkedAt ?? 0) > WALK_EVERY;
+  if (mustWalk || !(await read('change'))) await read('id');
 }

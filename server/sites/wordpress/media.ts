@@ -74,10 +74,11 @@ export function createMediaStore(
       return found.slice(0, limit);
     },
 
-    async list(cursor = '1') {
+    async list(cursor = '1', order) {
       const number = Number(cursor);
+      const orderby = order === 'change' ? 'modified' : 'id';
       try {
-        const { items, total, pages } = await page({ orderby: 'modified', order: 'desc', page: number });
+        const { items, total, pages } = await page({ orderby, order: 'desc', page: number });
         return { items, total, next: number < pages ? String(number + 1) : undefined, partial: false };
       } catch (error) {
         if (hasSiteCode(error, 'rest_post_invalid_page_number')) return { items: [], partial: false };

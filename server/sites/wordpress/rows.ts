@@ -1,6 +1,8 @@
 import { asText } from '../../common/json.ts';
 import { unknownName } from '../../common/suggest.ts';
 import type { Panel, RowPage, RowQuery, SiteRecord } from '../panel.ts';
+import type { Family } from './catalogue.ts';
+import { sliceByDate } from './date-order.ts';
 import { holdsAny } from './find.ts';
 import { listQuery, readWholeList, toRecord } from './records.ts';
 import { type Query, type RestApi, hasSiteCode } from './rest-api.ts';
@@ -10,6 +12,7 @@ import { FAMILIES, type Shape, shapeOf } from './shape.ts';
 const ROWS_PER_PAGE = 20;
 const COMMENT_STATUSES = ['approved', 'approve', 'hold', 'spam', 'trash', 'all', 'any'];
 const DAY_SECONDS = 86_400;
+const BY_DATE: Family[] = ['post', 'media'];
 
 type Found = { records: SiteRecord[]; total: number };
 
@@ -49,13 +52,21 @@ async function askSite(api: RestApi, panel: Panel, query: RowQuery): Promise<Fou
     per_page: ROWS_PER_PAGE,
   };
   for (const [name, value] of Object.entries(query.filters)) Object.assign(asked, filterQuery(panel, name, value));
-  try {
-    const { items, total } = await api.page(shape.route, { ...asked, page: query.pageNumber });
-    return { records: items.map((item) => toRecord(panel, item)), total };
-  } catch (error) {
-    if (!hasSiteCode(error, 'rest_post_invalid_page_number')) throw error;
+  // Every menu counts its places from 1, and pages are not stable among equals.
+  if (shape.family === 'menu_item' && !asked.menus) asked.orderby ??= 'id';
+  const isByDate =
+    BY_DATE.includes(shape.family) && shape.cells.includes('date') && (asked.orderby ?? 'date') === 'date';
+  const reading = isByDate
+    ? sliceByDate(api, shape.route, asked, (query.pageNumber - 1) * ROWS_PER_PAGE, ROWS_PER_PAGE)
+    : api.page(shape.route, { ...asked, page: query.pageNumber });
+  const { items, total } = await reading.catch((error: unknown) => {
+    if (hasSiteCode(error, 'rest_post_invalid_page_number')) return { items: [], total: 0 };
+    throw error;
+  });
+  // Past the last page WordPress gives no count.
+  if (total === 0 && query.pageNumber > 1)
     return { records: [], total: (await api.page(shape.route, { ...asked, per_page: 1 })).total };
-  }
+  return { records: items.map((item) => toRecord(panel, item)), total };
 }
 
 async function sift(api: RestApi, panel: Panel, { filters, search, pageNumber }: RowQuery): Promise<Found> {
