@@ -52,6 +52,15 @@ function provenSocket({ port, knock, answer }: Owner): Promise<Socket> {
   });
 }
 
+/** A connection to an owner that has just died may not have been seen to close yet, and would leave a call in doubt. */
+function dropIdleIfDead({ pid }: Owner, agent: Agent): void {
+  try {
+    process.kill(pid, 0);
+  } catch {
+    for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
+  }
+}
+
 /** The owner, if it is alive and not shutting down. */
 export async function livingOwner(home: string): Promise<Owner | undefined> {
   const owner = readOwner(home);
@@ -113,6 +122,7 @@ export class OwnerLink {
       if (!this.#line) this.#ownerChanged();
       if (!this.#line) return reject(new NotRun());
       const { owner, agent } = this.#line;
+      dropIdleIfDead(owner, agent);
       const { method, path, body } = request;
       const options = { agent, host: '127.0.0.1', port: owner.port, method, path, headers: request.headers(owner) };
       http

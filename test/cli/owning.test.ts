@@ -108,7 +108,7 @@ test('a bridge kept elsewhere starts the server, gives way to the app, and outli
   await build({ input: bridgeFile, platform: 'node', output: { file: copy } });
   const bridge = rawBridge(home, first.token, { command: [process.execPath, copy] });
   onTestFinished(() => void bridge.child.kill());
-  const listPanels = async () => (await bridge.ask('tools/call', { name: 'list_panels' })).result?.content[0].text;
+  const listPanels = async () => JSON.stringify(await bridge.ask('tools/call', { name: 'list_panels' }));
 
   expect(await listPanels()).toContain('articles');
   expect(readOwner(home)?.role).toBe('background');
@@ -119,8 +119,13 @@ test('a bridge kept elsewhere starts the server, gives way to the app, and outli
   const app = await launching;
   expect(readOwner(home)?.pid).toBe(app.pid);
 
-  await app.stop('SIGKILL');
+  // Held still, the bridge meets the next call before it has closed its connection to the dead app.
   expect(await listPanels()).toContain('articles');
+  bridge.child.kill('SIGSTOP');
+  await app.stop('SIGKILL');
+  const afterCrash = listPanels();
+  bridge.child.kill('SIGCONT');
+  expect(await afterCrash).toContain('articles');
   const refused = rawBridge(home, 'wrong');
   expect((await refused.ask('tools/list')).error).toMatchObject({
     code: -32_000,
