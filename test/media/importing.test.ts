@@ -234,17 +234,22 @@ describe.each(MEDIA_SITES)('on %s', (name, start) => {
     expect(await worded.added()).toEqual([worded.kept, worded.late]);
   });
 
-  test.runIf(name === 'WordPress').each([
+  const marksOfOwnCopies = [
     ['made in the editor of a post', 'post_parent = 1', 0],
     ['made long afterwards', 'post_modified_gmt = UTC_TIMESTAMP() + INTERVAL 5 HOUR', 1],
-  ])("a copy that was %s may be the user's own, and does not go unasked", async (_how, mark, asked) => {
-    const { desk, site } = given;
-    const { kept, late, added } = await importTwice();
-    await (site as Awaited<ReturnType<typeof wordPressSite>>).sql(`UPDATE wp_posts SET ${mark} WHERE ID = ${late}`);
-    await desk.core.media.lateCopies.clear();
-    expect(await added()).toEqual([kept, late]);
-    expect(waitingRemovals().filter(({ recordKey }) => recordKey === `file#${late}`)).toHaveLength(asked);
-  });
+  ] as const;
+  // Only WordPress records these.
+  test.each(name === 'WordPress' ? marksOfOwnCopies : [])(
+    "a copy that was %s may be the user's own, and does not go unasked",
+    async (_how, mark, asked) => {
+      const { desk, site } = given;
+      const { kept, late, added } = await importTwice();
+      await (site as Awaited<ReturnType<typeof wordPressSite>>).sql(`UPDATE wp_posts SET ${mark} WHERE ID = ${late}`);
+      await desk.core.media.lateCopies.clear();
+      expect(await added()).toEqual([kept, late]);
+      expect(waitingRemovals().filter(({ recordKey }) => recordKey === `file#${late}`)).toHaveLength(asked);
+    },
+  );
 
   test("a web server's refusal of a large request is read as the site's limit", async () => {
     const { site } = given;
