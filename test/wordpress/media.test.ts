@@ -110,6 +110,18 @@ describe.skipIf(lacksWordPress)("WordPress's media library", () => {
     expect(await media.findByContent([small])).toEqual([undefined]);
   });
 
+  it('lists only a few items while little is new, and still finds a file under many newer ones', async () => {
+    const buried = await photo('buried.jpg', 123);
+    await media.findByContent([buried]);
+    proxy.reset();
+    expect(await media.findByContent([buried])).toEqual([undefined]);
+    expect(proxy.requests.map(({ url }) => /per_page=(\d+)/.exec(url)?.[1])).toEqual(['10']);
+
+    const { id } = await wp.upload('buried.jpg', buried.content);
+    for (let newer = 0; newer < 12; newer++) await wp.upload(`${newer}.txt`, Buffer.from(`Note ${newer}`));
+    expect(await media.findByContent([buried])).toMatchObject([{ id }]);
+  });
+
   it('gives the real reason for a file that is too large or of a forbidden type', async () => {
     for (const bytes of [1_500_000, 2_500_000]) {
       const large = staged('large.pdf', Buffer.alloc(bytes, '%PDF-1.4\n'), 'application/pdf');

@@ -50,6 +50,7 @@ export class ContentIndex {
   readonly #lanes = new PQueue({ concurrency: LANES.read - 2 });
   /** The pages of a whole listing that broke off, and how many items the library had then. */
   #unfinished = { total: 0, pages: new Map<number, KnownFile[]>() };
+  #addedSinceListing = Infinity;
 
   constructor(api: RestApi, notes: DriverNotes) {
     this.#api = api;
@@ -58,6 +59,7 @@ export class ContentIndex {
 
   /** Spares fetching back what was just uploaded. */
   add(item: MediaItem, { bytes, sha256 }: StagedFile): void {
+    this.#addedSinceListing++;
     this.#known.keep({ id: Number(item.id), url: item.url ?? '', kind: kindOf(item.mimeType), bytes, sha256 });
   }
 
@@ -134,11 +136,16 @@ export class ContentIndex {
       const file = known.get(id);
       return file?.url === url && (bytes ?? file.bytes) === file.bytes ? file : undefined;
     };
-    const [isCurrent, newest] = await Promise.all([known.isCurrent(), this.#list({})]);
+    const reachesKnown = (files: KnownFile[] = []): boolean => files.slice(-1).some((file) => sameAs(file)?.listed);
+    const isCurrent = await known.isCurrent();
+    // A full page costs the site as much as two uploads, and during an import little is new but those.
+    const expected = this.#addedSinceListing + GLANCED_AT;
+    this.#addedSinceListing = 0;
+    const few = isCurrent && expected < MAX_PER_PAGE ? await this.#list({ per_page: expected }) : undefined;
+    const newest = few && (few.pages <= 1 || reachesKnown(few.files)) ? few : await this.#list({});
     const listed = [newest.files];
     if (isCurrent) {
-      const isKnown = (file?: KnownFile): boolean => Boolean(file && sameAs(file)?.listed);
-      while (listed.length < newest.pages && !isKnown(listed.at(-1)?.at(-1)))
+      while (listed.length < newest.pages && !reachesKnown(listed.at(-1)))
         listed.push((await this.#list({ page: listed.length + 1 })).files);
     } else {
       listed.push(await this.#listOlder(newest, turn));
