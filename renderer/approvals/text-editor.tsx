@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo, useRef } from 'react';
+import { focusOnArrival } from '../components/focus.ts';
 import { Loading } from '../components/states.tsx';
 import type { Row } from '../diff/compare-lines.ts';
 import type { Texts } from '../diff/compare.ts';
@@ -27,10 +28,6 @@ function isScaffolding({ pieces }: Row): boolean {
 
 function isTypable(row: Row): boolean {
   return row.fate !== 'removed' && !isScaffolding(row);
-}
-
-function focus(element: HTMLElement | null): void {
-  element?.focus();
 }
 
 function Passages({ rows, label, onChange }: Omit<TextEditorProps, 'texts'> & { rows: Row[] }): ReactNode {
@@ -66,7 +63,7 @@ function Passages({ rows, label, onChange }: Omit<TextEditorProps, 'texts'> & { 
             // React never draws over what was typed, since the text that it knows does not change.
             <span
               key={run}
-              ref={isFirst ? focus : undefined}
+              ref={isFirst ? focusOnArrival : undefined}
               // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- a textarea cannot flow within a line
               role="textbox"
               tabIndex={0}
