@@ -5,7 +5,7 @@ import { findJson } from './http/reply.ts';
 import { SiteHttp } from './http/site-http.ts';
 import type { SiteFile } from './site-file.ts';
 import { discoverWordPress } from './wordpress/discover.ts';
-import { homeAddress } from './wordpress/rest-api.ts';
+import { homeAddress } from './wordpress/home-address.ts';
 
 export interface FoundSite {
   /** Missing where the site shows neither CMS, and the person must say. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { unwrapped } from '../common/pasted.ts';
 import { displayName } from '../common/validate.ts';
 import { readAddress } from './address.ts';
-import { homeAddress } from './wordpress/rest-api.ts';
+import { homeAddress } from './wordpress/home-address.ts';
 
 const port = z.coerce.number('must be a number from 1 to 65535').int().min(1).max(65_535);
 const text = z.string().overwrite(unwrapped).min(1, { error: 'is empty', abort: true });

@@ -12,7 +12,7 @@ import { functionBody, viewDefinition } from '../../server/sites/database/create
 import { retryAfterMs, unexpectedReply } from '../../server/sites/http/reply.ts';
 import type { FieldType, PanelSchema } from '../../server/sites/panel.ts';
 import { failureIn } from '../../server/sites/wizzo/panels/panel-http.ts';
-import { homeAddress } from '../../server/sites/wordpress/rest-api.ts';
+import { homeAddress } from '../../server/sites/wordpress/home-address.ts';
 import { checkedFields } from '../../server/writes/field-input.ts';
 import { applySpans, rebaseSpans } from '../../server/writes/text-spans.ts';
 

@@ -4,7 +4,8 @@ import { Problem } from '../../common/problem.ts';
 import { MINUTE } from '../../common/time.ts';
 import type { WordPressFile } from '../site-file.ts';
 import { discoverWordPress } from './discover.ts';
-import { RestApi, homeAddress } from './rest-api.ts';
+import { homeAddress } from './home-address.ts';
+import { RestApi } from './rest-api.ts';
 
 type Place = Pick<WordPressFile, 'url' | 'allowPlainHttp'>;
 type Login = Pick<WordPressFile, 'user' | 'password'>;

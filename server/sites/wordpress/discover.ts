@@ -1,7 +1,8 @@
 import { asList, asObject, asText, isObject } from '../../common/json.ts';
 import { Problem, type ProblemData } from '../../common/problem.ts';
 import { passwordsOff } from './login.ts';
-import { RestApi, homeAddress } from './rest-api.ts';
+import { homeAddress } from './home-address.ts';
+import { RestApi } from './rest-api.ts';
 import { plainText } from './text.ts';
 
 export type Discovery =

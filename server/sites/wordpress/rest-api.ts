@@ -7,6 +7,7 @@ import { type Reply, readJson, unexpectedReply } from '../http/reply.ts';
 import { LANES, SiteHttp, type SiteRequest } from '../http/site-http.ts';
 import type { WordPressFile } from '../site-file.ts';
 import type { DriverNotes } from '../site.ts';
+import { homeAddress } from './home-address.ts';
 import { explainRejection } from './login.ts';
 import { plainText } from './text.ts';
 
@@ -17,12 +18,6 @@ export type Page = { items: JsonObject[]; total: number; pages: number };
 export const MAX_PER_PAGE = 100;
 const REJECTION_KEPT_MS = 300_000;
 const WRONG_DOOR = new Set(['site_firewall', 'site_not_json', 'site_redirects']);
-
-/** The site's own address, from whatever page of it was pasted. */
-export function homeAddress(typed: string): string {
-  const { origin, pathname } = new URL(typed);
-  return origin + pathname.replace(/\/(wp-admin|wp-json|wp-login\.php|index\.php)(\/.*)?$/, '').replace(/\/+$/, '');
-}
 
 export function queryText(query: Query): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
