@@ -9,7 +9,7 @@ import { Events } from './common/events.ts';
 import { FaultLog } from './common/log.ts';
 import { HOUR } from './common/time.ts';
 import { Media } from './media/media.ts';
-import { SiteDirectory } from './sites/directory.ts';
+import { SiteDirectory } from './sites/registry/directory.ts';
 import { FileStore } from './store/file-store.ts';
 import { pruneStore } from './store/retention.ts';
 import { Secrets } from './store/secrets.ts';
@@ -17,7 +17,7 @@ import { Settings } from './store/settings.ts';
 import { Store } from './store/store.ts';
 import type { Services } from './tools/services.ts';
 import { Toolbox } from './tools/toolbox.ts';
-import { WriteRoad } from './writes/road.ts';
+import { WritePipeline } from './writes/pipeline.ts';
 
 export interface Core extends Services {
   toolbox: Toolbox;
@@ -50,7 +50,7 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
     activity: new Activity(store, events),
   };
   const base = { home, store, events, log, files, settings, secrets, sites, ...agentParts };
-  const writes = new WriteRoad(base);
+  const writes = new WritePipeline(base);
   const media = new Media({ ...base, writes });
   const services: Services = { ...base, writes, media };
 

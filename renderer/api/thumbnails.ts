@@ -1,6 +1,6 @@
 import { skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import PQueue from 'p-queue';
-import type { RecordId } from '../../server/sites/panel.ts';
+import type { RecordId } from '../../server/sites/contract/panel.ts';
 import { client } from './client.ts';
 
 const KEPT_MS = 30_000;

@@ -1,7 +1,7 @@
 import { MultiSelect, NumberInput, Select, Switch, Text, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Json } from '../../server/common/json.ts';
-import type { ShownField } from '../../server/writes/change.ts';
+import type { ShownField } from '../../server/writes/model/change.ts';
 import { Confirm } from '../components/confirm.tsx';
 import { useCommonStrings } from '../components/strings.ts';
 import { asList, asText, textsOf } from '../diff/values.ts';

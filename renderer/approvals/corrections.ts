@@ -1,6 +1,6 @@
 import { useSessionStorage } from '@mantine/hooks';
-import type { Change } from '../../server/writes/change.ts';
-import type { Correction } from '../../server/writes/replan.ts';
+import type { Change } from '../../server/writes/model/change.ts';
+import type { Correction } from '../../server/writes/review/replan.ts';
 
 type Shown = Pick<Change, 'id' | 'fingerprint'>;
 

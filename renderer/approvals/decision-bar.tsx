@@ -3,7 +3,7 @@ import IconArrowBackUp from '@tabler/icons-react/icons/IconArrowBackUp';
 import IconCheck from '@tabler/icons-react/icons/IconCheck';
 import { useMutation } from '@tanstack/react-query';
 import { type MouseEvent, type ReactNode, useState } from 'react';
-import type { Status } from '../../server/writes/change.ts';
+import type { Status } from '../../server/writes/model/change.ts';
 import { client } from '../api/client.ts';
 import { reload } from '../api/live.ts';
 import type { Review } from '../changes/review-query.ts';

@@ -2,7 +2,7 @@ import { Alert, Button, Text, Title } from '@mantine/core';
 import IconAlertCircle from '@tabler/icons-react/icons/IconAlertCircle';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { Change } from '../../server/writes/change.ts';
+import type { Change } from '../../server/writes/model/change.ts';
 import { api } from '../api/client.ts';
 import { Cautions } from '../changes/cautions.tsx';
 import { PlannedFields } from '../changes/planned-fields.tsx';

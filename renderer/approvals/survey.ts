@@ -1,5 +1,5 @@
 import type { Json } from '../../server/common/json.ts';
-import type { Change, PlannedChange } from '../../server/writes/change.ts';
+import type { Change, PlannedChange } from '../../server/writes/model/change.ts';
 import { type CautionKey, cautionKey } from '../changes/caution-key.ts';
 import { type Finding, findingsOf } from '../diff/find.ts';
 import { asText } from '../diff/values.ts';

@@ -2,7 +2,7 @@ import { Alert, Box, Button, Group } from '@mantine/core';
 import IconHelpCircle from '@tabler/icons-react/icons/IconHelpCircle';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { Change } from '../../server/writes/change.ts';
+import type { Change } from '../../server/writes/model/change.ts';
 import { api } from '../api/client.ts';
 import { PlannedFields } from '../changes/planned-fields.tsx';
 import { ProblemText } from '../components/states.tsx';

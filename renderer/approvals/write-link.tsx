@@ -1,7 +1,7 @@
 import { Anchor } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Write } from '../../server/writes/change.ts';
+import type { Write } from '../../server/writes/model/change.ts';
 import { useChangeStrings } from '../changes/strings.ts';
 import { Name } from '../components/name.tsx';
 

@@ -1,7 +1,7 @@
 import { Alert, Text } from '@mantine/core';
 import IconAlertCircle from '@tabler/icons-react/icons/IconAlertCircle';
 import type { ReactNode } from 'react';
-import type { Change } from '../../server/writes/change.ts';
+import type { Change } from '../../server/writes/model/change.ts';
 import { FieldDiff } from '../diff/field-diff.tsx';
 import { useFormats } from '../i18n/format.ts';
 import { PlannedFields } from './planned-fields.tsx';

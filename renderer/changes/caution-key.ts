@@ -1,5 +1,5 @@
-import type { Caution, CautionCode } from '../../server/sites/operation.ts';
-import type { PlannedChange } from '../../server/writes/change.ts';
+import type { Caution, CautionCode } from '../../server/sites/contract/operation.ts';
+import type { PlannedChange } from '../../server/writes/model/change.ts';
 
 export type CautionKey = `caution.${CautionCode}` | 'usesUnchecked' | 'htmlAtRisk';
 

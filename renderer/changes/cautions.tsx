@@ -1,8 +1,8 @@
 import { Alert, Stack, Text } from '@mantine/core';
 import IconAlertCircle from '@tabler/icons-react/icons/IconAlertCircle';
 import type { ReactNode } from 'react';
-import type { Caution } from '../../server/sites/operation.ts';
-import type { PlannedChange } from '../../server/writes/change.ts';
+import type { Caution } from '../../server/sites/contract/operation.ts';
+import type { PlannedChange } from '../../server/writes/model/change.ts';
 import { UseList } from '../components/use-list.tsx';
 import { cautionKey } from './caution-key.ts';
 import { shownField } from './shown-field.ts';

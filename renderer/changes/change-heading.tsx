@@ -1,7 +1,7 @@
 import { Anchor, Box, Group, Text } from '@mantine/core';
 import IconExternalLink from '@tabler/icons-react/icons/IconExternalLink';
 import type { ReactNode } from 'react';
-import type { Change } from '../../server/writes/change.ts';
+import type { Change } from '../../server/writes/model/change.ts';
 import { isWebAddress } from '../components/web-address.ts';
 import { labelled } from '../i18n/labels.ts';
 import { RecordTitle } from './record-title.tsx';

@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Change } from '../../server/writes/change.ts';
+import type { Change } from '../../server/writes/model/change.ts';
 import { ProblemAlert } from '../components/states.tsx';
 import { AppliedFields } from './applied-fields.tsx';
 import { Cautions } from './cautions.tsx';

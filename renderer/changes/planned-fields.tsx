@@ -1,7 +1,7 @@
 import { Anchor, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Json } from '../../server/common/json.ts';
-import type { PlannedChange } from '../../server/writes/change.ts';
+import type { PlannedChange } from '../../server/writes/model/change.ts';
 import { FieldDiff } from '../diff/field-diff.tsx';
 import { type MatchChoice, Matches } from '../diff/matches.tsx';
 import { Picture, StagedPicture } from '../diff/picture.tsx';

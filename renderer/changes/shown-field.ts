@@ -1,4 +1,4 @@
-import type { PlannedChange, ShownField } from '../../server/writes/change.ts';
+import type { PlannedChange, ShownField } from '../../server/writes/model/change.ts';
 import { labelled } from '../i18n/labels.ts';
 
 /** A field in the reviewer's language. One that the site changed unasked is not in the plan, and goes by its key. */

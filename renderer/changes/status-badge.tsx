@@ -1,6 +1,6 @@
 import { Badge } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Status } from '../../server/writes/change.ts';
+import type { Status } from '../../server/writes/model/change.ts';
 import { useChangeStrings } from './strings.ts';
 
 const COLORS: Record<Status, string> = {

@@ -1,6 +1,6 @@
 import { Box, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { FileUse } from '../../server/sites/media-store.ts';
+import type { FileUse } from '../../server/sites/contract/media-store.ts';
 import { Name } from './name.tsx';
 
 /** The records that use a file or a term, one a line, since their titles may run in either direction. */

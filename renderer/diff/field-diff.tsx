@@ -2,15 +2,15 @@ import { ColorSwatch, Text } from '@mantine/core';
 import IconArrowRight from '@tabler/icons-react/icons/IconArrowRight';
 import type { ReactNode } from 'react';
 import type { Json } from '../../server/common/json.ts';
-import type { ShownField } from '../../server/writes/change.ts';
+import type { ShownField } from '../../server/writes/model/change.ts';
 import type { Fate } from './compare-lines.ts';
-import classes from './diff.module.css';
 import { FieldFrame, type FrameProps } from './field-frame.tsx';
 import { Picture } from './picture.tsx';
 import { Revealed } from './pieces.tsx';
 import { useDiffStrings } from './strings.ts';
 import { TextDiff } from './text-diff.tsx';
 import { asList, asText, isSame, readable, textsOf } from './values.ts';
+import classes from './diff.module.css';
 
 interface ValueProps {
   siteId: number;

@@ -1,8 +1,7 @@
 import { Checkbox } from '@mantine/core';
 import { type ReactNode, useMemo } from 'react';
-import type { TextSpan } from '../../server/writes/change.ts';
+import type { TextSpan } from '../../server/text/spans.ts';
 import type { Piece } from './compare-lines.ts';
-import classes from './diff.module.css';
 import { FieldFrame, type FrameProps } from './field-frame.tsx';
 import { findingsOf } from './find.ts';
 import { Findings } from './findings.tsx';
@@ -10,6 +9,7 @@ import { sourceLines } from './lines.ts';
 import { directionOf, Pieces } from './pieces.tsx';
 import { Sliced } from './rows.tsx';
 import { useDiffStrings } from './strings.ts';
+import classes from './diff.module.css';
 
 const CONTEXT = 70;
 const PARAGRAPH_EDGE = /\n|<\/?(?:p|li|h[1-6]|div|td)>/i;

@@ -1,12 +1,12 @@
 import { Skeleton } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { StagedFile } from '../../server/sites/media-store.ts';
-import type { RecordId } from '../../server/sites/panel.ts';
+import type { StagedFile } from '../../server/sites/contract/media-store.ts';
+import type { RecordId } from '../../server/sites/contract/panel.ts';
 import { type PictureSource, useThumbnail } from '../api/thumbnails.ts';
 import { useFormats } from '../i18n/format.ts';
 import type { Fate } from './compare-lines.ts';
-import classes from './diff.module.css';
 import { useDiffStrings } from './strings.ts';
+import classes from './diff.module.css';
 
 interface FigureProps {
   source: PictureSource | undefined;

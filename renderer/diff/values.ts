@@ -1,5 +1,5 @@
 import type { Json } from '../../server/common/json.ts';
-import type { ShownField } from '../../server/writes/change.ts';
+import type { ShownField } from '../../server/writes/model/change.ts';
 import type { Texts } from './compare.ts';
 
 export function asText(value: Json | undefined): string {

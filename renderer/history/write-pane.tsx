@@ -3,7 +3,7 @@ import IconArrowBackUp from '@tabler/icons-react/icons/IconArrowBackUp';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'wouter';
-import type { Selection } from '../../server/writes/review.ts';
+import type { Selection } from '../../server/writes/review/review.ts';
 import { api } from '../api/client.ts';
 import { ChangeHeading } from '../changes/change-heading.tsx';
 import { DecidedChange } from '../changes/decided-change.tsx';

@@ -3,13 +3,9 @@ import type { Json, JsonObject } from '../../server/common/json.ts';
 import type { ProblemData } from '../../server/common/problem.ts';
 import { asText } from '../diff/values.ts';
 import { i18next, type Language } from './language.ts';
+import { HEBREW_PROBLEMS } from './problems/index.ts';
 
-/**
- * Each file there exports Hebrew sentences by problem code. `{{name}}` takes a value of the problem's `extra`, and
- * `{{english}}` the particulars: the site's own words where there are any, or else the whole message.
- */
-const files = import.meta.glob<Record<string, string>>('./problems/*.ts', { eager: true, import: 'default' });
-const HEBREW = new Map(Object.values(files).flatMap((sentences) => Object.entries(sentences)));
+const HEBREW = new Map(Object.entries(HEBREW_PROBLEMS));
 
 export const SERVER_GONE: ProblemData = {
   code: 'server_gone',

@@ -4,7 +4,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { ImportChoices } from '../../server/media/imports/choices.ts';
 import type { ImportView } from '../../server/media/imports/progress.ts';
-import type { Field } from '../../server/sites/panel.ts';
+import type { Field } from '../../server/sites/contract/panel.ts';
 import { api } from '../api/client.ts';
 import { Name } from '../components/name.tsx';
 import { ProblemAlert } from '../components/states.tsx';

@@ -1,4 +1,4 @@
-import type { MediaCaption } from '../../server/sites/media-store.ts';
+import type { MediaCaption } from '../../server/sites/contract/media-store.ts';
 import { useLibraryStrings } from './strings.ts';
 
 export const CAPTION_PARTS = ['title', 'description', 'alt', 'tags', 'copyright'] as const;

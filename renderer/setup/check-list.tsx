@@ -3,7 +3,7 @@ import IconAlertTriangle from '@tabler/icons-react/icons/IconAlertTriangle';
 import IconCircleCheck from '@tabler/icons-react/icons/IconCircleCheck';
 import IconCircleX from '@tabler/icons-react/icons/IconCircleX';
 import { type ReactNode, useState } from 'react';
-import type { CheckResult } from '../../server/sites/site.ts';
+import type { CheckResult } from '../../server/common/checklist.ts';
 import { ProblemText } from '../components/states.tsx';
 import { useLanguage } from '../i18n/language.ts';
 import { HEBREW_CHECKS, useCheckStrings } from './check-strings.ts';

@@ -1,4 +1,5 @@
-import type { DatabaseSettings, SiteFile, SiteFileInput } from '../../server/sites/site-file.ts';
+import type { SiteFile, SiteFileInput } from '../../server/sites/registry/drivers.ts';
+import type { DatabaseSettings } from '../../server/sql/settings.ts';
 
 const BLANK = {
   kind: 'wordpress' as SiteFile['kind'],

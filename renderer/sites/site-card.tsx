@@ -76,7 +76,7 @@ export function SiteCard({ site }: { site: Site }): ReactNode {
         </Group>
       </Stack>
       {dialog === 'remove' && <RemoveSite site={name} onClose={close} />}
-      {dialog === 'refresh' && <RefreshPanels site={name} probes={!!site.abilities?.probesForms} onClose={close} />}
+      {dialog === 'refresh' && <RefreshPanels site={name} probes={!!site.capabilities?.probesForms} onClose={close} />}
     </Card>
   );
 }

@@ -1,5 +1,5 @@
 import { MINUTE } from '../common/time.ts';
-import type { RecordId } from '../sites/panel.ts';
+import type { RecordId } from '../sites/contract/panel.ts';
 import type { Store } from '../store/store.ts';
 import type { Caller } from './agent.ts';
 

@@ -1,4 +1,4 @@
-import type { Fields } from '../sites/panel.ts';
+import type { Fields } from '../sites/contract/panel.ts';
 import type { Store } from '../store/store.ts';
 import type { Run } from './agent.ts';
 

@@ -6,7 +6,7 @@ import { Problem } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
 import { displayName } from '../common/validate.ts';
 import type { Core } from '../core.ts';
-import type { Connection } from '../sites/connection.ts';
+import type { Connection } from '../sites/registry/connection.ts';
 import { id, procedure, router } from './trpc.ts';
 
 const MEMORIES_SHOWN = 500;

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { ProblemData } from '../common/problem.ts';
 import type { Core } from '../core.ts';
 import { jsonObject, recordId } from '../tools/inputs.ts';
-import { STATUSES } from '../writes/change.ts';
-import { summariseWrites, writesById, type WriteSummary } from '../writes/queries.ts';
+import { STATUSES } from '../writes/model/change.ts';
+import { summariseWrites, writesById, type WriteSummary } from '../writes/store/write-summaries.ts';
 import { id, procedure, router } from './trpc.ts';
 
 export const selection = z.object({
@@ -30,7 +30,7 @@ export async function afterDeciding(
   wait: boolean,
   signal?: AbortSignal,
 ): Promise<Decided> {
-  if (wait) await core.writes.settled(writeIds, signal);
+  if (wait) await core.writes.waitForSending(writeIds, signal);
   const writes = writesById(core.store, writeIds);
   const waitingWrite = writes.find((write) => write.counts.approved);
   return { writes, obstacle: waitingWrite && core.writes.obstacle(waitingWrite.siteId)?.toJSON() };
@@ -62,14 +62,14 @@ export const approvalsRouter = router({
 
   approve: procedure
     .input(selection.extend(waiting.shape))
-    .mutation(({ ctx: { core, door }, input, signal }) =>
-      afterDeciding(core, core.writes.review.approve(input, door), input.wait, signal),
+    .mutation(({ ctx: { core, channel }, input, signal }) =>
+      afterDeciding(core, core.writes.review.approve(input, channel), input.wait, signal),
     ),
 
   reject: procedure
     .input(selection.extend({ reason: z.string().trim().max(2000).optional() }))
-    .mutation(({ ctx: { core, door }, input }) =>
-      afterDeciding(core, core.writes.review.reject(input, door, input.reason), false),
+    .mutation(({ ctx: { core, channel }, input }) =>
+      afterDeciding(core, core.writes.review.reject(input, channel, input.reason), false),
     ),
 
   takeBack: procedure
@@ -85,10 +85,10 @@ export const approvalsRouter = router({
     .input(
       oneChange.extend({ fields: jsonObject.optional(), skipSpans: z.record(z.string(), z.array(z.int())).optional() }),
     )
-    .mutation(async ({ ctx: { core, door }, input, signal }) =>
+    .mutation(async ({ ctx: { core, channel }, input, signal }) =>
       afterDeciding(
         core,
-        await core.writes.review.correct(input.change, input.fingerprint, input, door),
+        await core.writes.review.correct(input.change, input.fingerprint, input, channel),
         input.wait,
         signal,
       ),
@@ -101,10 +101,10 @@ export const approvalsRouter = router({
   /** The fingerprint is the preview's. */
   applyOnPresent: procedure
     .input(oneChange.extend({ fields: jsonObject.optional() }))
-    .mutation(async ({ ctx: { core, door }, input, signal }) =>
+    .mutation(async ({ ctx: { core, channel }, input, signal }) =>
       afterDeciding(
         core,
-        await core.writes.review.applyOnPresent(input.change, input.fingerprint, door, input.fields),
+        await core.writes.review.applyOnPresent(input.change, input.fingerprint, channel, input.fields),
         input.wait,
         signal,
       ),
@@ -120,9 +120,9 @@ export const approvalsRouter = router({
         recordTitle: z.string().optional(),
       }),
     )
-    .mutation(async ({ ctx: { core, door }, input, signal }) => {
+    .mutation(async ({ ctx: { core, channel }, input, signal }) => {
       const named = input.recordId === undefined ? undefined : { id: input.recordId, title: input.recordTitle };
-      const writeIds = await core.writes.review.settle(input.change, input.verdict, door, named);
+      const writeIds = await core.writes.review.settle(input.change, input.verdict, channel, named);
       return afterDeciding(core, writeIds, input.wait, signal);
     }),
 });

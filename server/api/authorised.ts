@@ -1,6 +1,6 @@
 import express, { type Router } from 'express';
 import type { Core } from '../core.ts';
-import { Authorisations, RETURN_PATH } from '../sites/wordpress/authorisation.ts';
+import { Authorisations, RETURN_PATH } from '../sites/wordpress/login/authorisation.ts';
 
 const underWay = new WeakMap<Core, Authorisations>();
 

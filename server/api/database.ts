@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { chooseAccess, guardedDatabase } from '../sites/database/site-sql.ts';
+import { chooseAccess, guardedDatabase } from '../sites/registry/site-sql.ts';
 import { procedure, router } from './trpc.ts';
 
 const ofSite = z.object({ site: z.string() });

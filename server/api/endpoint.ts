@@ -34,7 +34,10 @@ export function apiEndpoint(core: Core, secret: string): Router {
         router: apiRouter,
         allowMethodOverride: true,
         maxBodySize: MAX_BODY_BYTES,
-        createContext: ({ req }): ApiContext => ({ core, door: req.get('paneldesk-door') === 'cli' ? 'cli' : 'app' }),
+        createContext: ({ req }): ApiContext => ({
+          core,
+          channel: req.get('paneldesk-channel') === 'cli' ? 'cli' : 'app',
+        }),
         onError({ error, path }) {
           if (problemOf(error).code === 'internal') core.log.fault(`serving ${path}`, error.cause ?? error);
         },

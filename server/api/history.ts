@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { summariseWrites } from '../writes/queries.ts';
+import { summariseWrites } from '../writes/store/write-summaries.ts';
 import { afterDeciding, page, selection, waiting } from './approvals.ts';
 import { id, procedure, router } from './trpc.ts';
 
@@ -15,8 +15,8 @@ export const historyRouter = router({
     return { writes, next: last && ([last.appliedAt ?? 0, last.id] as [number, number]) };
   }),
 
-  undo: procedure.input(selection.extend(waiting.shape)).mutation(async ({ ctx: { core, door }, input, signal }) => {
-    const { writeId, skipped } = await core.writes.undo(input, door);
+  undo: procedure.input(selection.extend(waiting.shape)).mutation(async ({ ctx: { core, channel }, input, signal }) => {
+    const { writeId, skipped } = await core.writes.undo(input, channel);
     return { ...(await afterDeciding(core, [writeId], input.wait, signal)), skipped };
   }),
 });

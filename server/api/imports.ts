@@ -8,7 +8,7 @@ import type { ImportView } from '../media/imports/progress.ts';
 import { reportOf } from '../media/imports/report.ts';
 import { fileFields, recordsTitled } from '../media/imports/targets.ts';
 import { MAX_IMPORT_FILES } from '../media/sources/scan.ts';
-import type { Door } from '../writes/change.ts';
+import type { Channel } from '../writes/model/change.ts';
 import { procedure, router } from './trpc.ts';
 
 const ofImport = z.object({ id: z.number().int() });
@@ -19,9 +19,9 @@ function view({ media: { imports } }: Core, id: number): ImportView {
 }
 
 /** Every action answers the import as it then stands. */
-function acting<Input extends { id: number }>(act: (core: Core, input: Input, door: Door) => unknown) {
-  return async ({ ctx, input }: { ctx: { core: Core; door: Door }; input: Input }): Promise<ImportView> => {
-    await act(ctx.core, input, ctx.door);
+function acting<Input extends { id: number }>(act: (core: Core, input: Input, channel: Channel) => unknown) {
+  return async ({ ctx, input }: { ctx: { core: Core; channel: Channel }; input: Input }): Promise<ImportView> => {
+    await act(ctx.core, input, ctx.channel);
     return view(ctx.core, input.id);
   };
 }
@@ -60,13 +60,13 @@ export const importsRouter = router({
     .input(ofImport.extend({ choices: importChoices }))
     .mutation(acting((core, { id, choices }) => core.media.imports.configure(id, choices))),
   /** Also resumes. */
-  start: procedure.input(ofImport).mutation(acting((core, { id }, door) => core.media.imports.start(id, door))),
+  start: procedure.input(ofImport).mutation(acting((core, { id }, channel) => core.media.imports.start(id, channel))),
   pause: procedure.input(ofImport).mutation(acting((core, { id }) => core.media.imports.pause(id))),
   cancel: procedure.input(ofImport).mutation(({ ctx, input }) => ctx.core.media.imports.cancel(input.id)),
   retry: procedure
     .input(ofImport.extend({ webSize: webSize.optional() }))
-    .mutation(acting((core, input, door) => core.media.imports.retry(input.id, door, input.webSize))),
-  undo: procedure.input(ofImport).mutation(acting((core, { id }, door) => core.media.imports.undo(id, door))),
+    .mutation(acting((core, input, channel) => core.media.imports.retry(input.id, channel, input.webSize))),
+  undo: procedure.input(ofImport).mutation(acting((core, { id }, channel) => core.media.imports.undo(id, channel))),
 
   files: procedure
     .input(
@@ -106,13 +106,13 @@ export const importsRouter = router({
 
   fields: procedure.input(ofPanel.extend({ galleryOnly: z.boolean() })).query(async ({ ctx, input }) => {
     const connection = ctx.core.sites.get(input.siteId);
-    const panel = await connection.open({ panel: input.panel }, { mayProbe: true });
+    const panel = await connection.open({ panel: input.panel }, { access: 'write' });
     return fileFields(connection, panel, input.galleryOnly).map(({ name, label, type }) => ({ name, label, type }));
   }),
 
   records: procedure.input(ofPanel.extend({ text: z.string().max(500).default('') })).query(async ({ ctx, input }) => {
     const connection = ctx.core.sites.get(input.siteId);
-    return recordsTitled(connection, await connection.open({ panel: input.panel }, { mayProbe: true }), input.text);
+    return recordsTitled(connection, await connection.open({ panel: input.panel }, { access: 'write' }), input.text);
   }),
 });
 

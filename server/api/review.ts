@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { fieldsOf } from '../sites/contract/values.ts';
 import { recordId } from '../tools/inputs.ts';
-import { historyRows, openWrites } from '../writes/review-pages.ts';
-import { countNeedingAttention, reviewQueue } from '../writes/review-queue.ts';
-import { lookAt } from '../writes/settling.ts';
-import { fieldsOf } from '../writes/values.ts';
+import { lookAt } from '../writes/send/settling.ts';
+import { historyRows, openWrites } from '../writes/store/review-pages.ts';
+import { countNeedingAttention, reviewQueue } from '../writes/store/review-queue.ts';
 import { id, procedure, router } from './trpc.ts';
 
 /** What the approval and history screens read. The decisions are in the routers of those names. */

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { freeName, startOf } from '../common/text.ts';
 import type { Core } from '../core.ts';
-import { discoverSite, type FoundSite } from '../sites/discover.ts';
 import { crossesNetworkUnencrypted } from '../sites/http/site-http.ts';
-import { authorisePage } from '../sites/wordpress/authorisation.ts';
+import { discoverSite, type FoundSite } from '../sites/registry/discover.ts';
+import { authorisePage } from '../sites/wordpress/login/authorisation.ts';
 import { authorisationsOf } from './authorised.ts';
 import { procedure, router } from './trpc.ts';
 

@@ -3,18 +3,18 @@ import { tidyClients } from '../clients/clients.ts';
 import { isObject } from '../common/json.ts';
 import { Problem } from '../common/problem.ts';
 import type { Core } from '../core.ts';
-import type { Connection, SiteHealth } from '../sites/connection.ts';
-import { hasSql } from '../sites/database/site-sql.ts';
-import { withBlankSecrets, withSavedSecrets } from '../sites/saved-secrets.ts';
-import type { SiteFile } from '../sites/site-file.ts';
-import type { Abilities } from '../sites/site.ts';
+import type { Capabilities } from '../sites/contract/site.ts';
+import type { Connection, SiteHealth } from '../sites/registry/connection.ts';
+import type { SiteFile } from '../sites/registry/drivers.ts';
+import { withBlankSecrets, withSavedSecrets } from '../sites/registry/saved-secrets.ts';
+import { hasSql } from '../sites/registry/site-sql.ts';
 import { isReadOnly } from '../tools/site-tools.ts';
 import { authorisationsOf } from './authorised.ts';
 import { procedure, router } from './trpc.ts';
 
 export interface SiteSummary extends Pick<Connection, 'id' | 'name' | 'kind' | 'url'> {
   health: SiteHealth;
-  abilities?: Omit<Abilities, 'tools'>;
+  capabilities?: Omit<Capabilities, 'tools'>;
   /** The site's own tools. Those that it does not call read-only count as writes until the admin marks them. */
   tools: { name: string; description: string; readOnly: boolean; readOnlyBySite: boolean }[];
   hasSql: boolean;
@@ -23,14 +23,14 @@ export interface SiteSummary extends Pick<Connection, 'id' | 'name' | 'kind' | '
 
 function summarise(core: Core, connection: Connection): SiteSummary {
   const { id, name, kind, url, health } = connection;
-  const { tools = [], ...abilities } = connection.abilities ?? {};
+  const { tools = [], ...capabilities } = connection.capabilities ?? {};
   return {
     id,
     name,
     kind,
     url,
     health,
-    abilities: connection.abilities && (abilities as Omit<Abilities, 'tools'>),
+    capabilities: connection.capabilities && (capabilities as Omit<Capabilities, 'tools'>),
     tools: tools.map((tool) => ({
       name: tool.name,
       description: tool.description,

@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { Problem, toProblem } from '../common/problem.ts';
 import { invalidInput } from '../common/validate.ts';
 import type { Core } from '../core.ts';
-import type { Door } from '../writes/change.ts';
+import type { Channel } from '../writes/model/change.ts';
 
 export interface ApiContext {
   core: Core;
-  door: Door;
+  channel: Channel;
 }
 
 export function problemOf(error: TRPCError): Problem {

@@ -1,6 +1,6 @@
 import { Argument, Option, type Command } from 'commander';
 import { Problem } from '../common/problem.ts';
-import { STATUSES, type Change, type Status } from '../writes/change.ts';
+import { STATUSES, type Change, type Status } from '../writes/model/change.ts';
 import { action, type Outcome, type Session } from './action.ts';
 import { fieldText, oneChange, parseId, selectionOf, wholeNumber } from './arguments.ts';
 import { oneLine, when } from './output.ts';

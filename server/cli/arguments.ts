@@ -1,8 +1,8 @@
 import { InvalidArgumentError } from 'commander';
 import { Problem } from '../common/problem.ts';
 import type { Api } from '../host/api-client.ts';
-import type { Change } from '../writes/change.ts';
-import type { Selection } from '../writes/review.ts';
+import type { Change } from '../writes/model/change.ts';
+import type { Selection } from '../writes/review/review.ts';
 
 export function wholeNumber(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('Give a whole number, from 1.');

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import type { Json } from '../common/json.ts';
-import type { Change, PlannedChange, ShownField } from '../writes/change.ts';
+import type { Change, PlannedChange, ShownField } from '../writes/model/change.ts';
 import { oneLine } from './output.ts';
 
 const DIFF_LIMIT_MS = 2000;

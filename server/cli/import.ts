@@ -13,7 +13,7 @@ import { outcomeOf, statusLine } from './import-text.ts';
 
 const POLL_MILLISECONDS = 150;
 /** How long the command waits for a site that is out of reach. */
-const PATIENCE = MINUTE;
+const LONGEST_STALL = MINUTE;
 
 interface Options {
   site: string;
@@ -58,7 +58,7 @@ async function follow({ api, progress }: Session, id: number): Promise<ImportVie
     const isOver =
       view.state === 'draft'
         ? view.counts.unexamined === 0 || view.problem
-        : view.state !== 'running' || Date.now() - fineAt > PATIENCE;
+        : view.state !== 'running' || Date.now() - fineAt > LONGEST_STALL;
     if (isOver) return view;
     progress(statusLine(view));
   }

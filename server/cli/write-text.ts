@@ -1,6 +1,6 @@
 import type { Decided } from '../api/approvals.ts';
-import type { Status } from '../writes/change.ts';
-import type { WriteSummary } from '../writes/queries.ts';
+import type { Status } from '../writes/model/change.ts';
+import type { WriteSummary } from '../writes/store/write-summaries.ts';
 import type { Outcome } from './action.ts';
 import { listing, oneLine, table, when } from './output.ts';
 

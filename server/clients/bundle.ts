@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot, version } from '../common/layout.ts';
 import type { Core } from '../core.ts';
-import type { Connection } from '../sites/connection.ts';
+import type { Connection } from '../sites/registry/connection.ts';
 import { addClientAgent } from './client-agent.ts';
 import { assertInstalled, entryName } from './server-entry.ts';
 

@@ -1,7 +1,7 @@
 import type { Agent } from '../agents/agent.ts';
 import { freeName } from '../common/text.ts';
 import type { Core } from '../core.ts';
-import type { Connection } from '../sites/connection.ts';
+import type { Connection } from '../sites/registry/connection.ts';
 
 /** Answers the new token. An agent that replaces another is allowed no more than that one was. */
 export function addClientAgent(core: Core, site: Connection, client: string, label: string, replaces?: Agent): string {

@@ -1,7 +1,7 @@
 import type { Agent } from '../agents/agent.ts';
 import { Problem, toProblem, type ProblemData } from '../common/problem.ts';
 import type { Core } from '../core.ts';
-import type { Connection } from '../sites/connection.ts';
+import type { Connection } from '../sites/registry/connection.ts';
 import { addClientAgent } from './client-agent.ts';
 import { ConfigFile } from './config-file.ts';
 import { CLIENT_IDS, findClient, type Client, type ClientId } from './known-clients.ts';

@@ -2,6 +2,7 @@ import { lstatSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Json, JsonObject } from '../common/json.ts';
+import type { ProblemCode } from '../common/problem-codes/index.ts';
 import { codeOf, Problem } from '../common/problem.ts';
 import { ConfigSyntaxError, entriesIn, withEntry, withoutEntry } from './config-text.ts';
 
@@ -85,7 +86,7 @@ export class ConfigFile {
     return this.#problem('client_config_blocked', advice, { reason });
   }
 
-  #problem(code: string, advice: string, extra?: JsonObject): Problem {
+  #problem(code: ProblemCode, advice: string, extra?: JsonObject): Problem {
     const { label, file } = this.#place;
     const message = `The settings file of ${label} (${file}) ${advice}, then try again. It was left as it is.`;
     return new Problem(code, message, { client: label, file, ...extra });

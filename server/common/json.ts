@@ -43,3 +43,9 @@ export function pick<Value>(source: Record<string, Value>, keys: Iterable<string
   for (const key of keys) if (Object.hasOwn(source, key)) picked[key] = source[key] as Value;
   return picked;
 }
+
+/** The strings in a value, however deep. */
+export function textsIn(value: Json | undefined): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}

@@ -1,19 +1,20 @@
 import type { JsonObject } from './json.ts';
+import type { ProblemCode } from './problem-codes/index.ts';
 
 export interface ProblemData {
   /** Names the cause and the next step. Never holds a secret. */
   error: string;
-  /** Stable snake_case name; the screens translate by it, filling in values from `extra`. */
-  code: string;
+  /** The screens translate by it, filling in values from `extra`. */
+  code: ProblemCode;
   extra?: JsonObject;
 }
 
 /** A failure that a person or an agent can act on. Anything else that is thrown is a bug or a local fault. */
 export class Problem extends Error {
-  readonly code: string;
+  readonly code: ProblemCode;
   readonly extra: JsonObject | undefined;
 
-  constructor(code: string, message: string, extra?: JsonObject) {
+  constructor(code: ProblemCode, message: string, extra?: JsonObject) {
     super(message);
     this.code = code;
     this.extra = extra;
@@ -40,7 +41,7 @@ export function asUnavailable({ code, message, extra }: Problem): SiteUnavailabl
   return new SiteUnavailable(code, message, extra);
 }
 
-const STORE_FAULTS: [RegExp, string, string][] = [
+const STORE_FAULTS: [RegExp, ProblemCode, string][] = [
   [/^(SQLITE_FULL|ENOSPC)/, 'disk_full', 'The disk is full. Free some space, then try again.'],
   [
     /^(SQLITE_READONLY|SQLITE_CANTOPEN|EROFS)/,

@@ -17,8 +17,10 @@ export function nearest(word: string, candidates: readonly string[]): string | u
   return best;
 }
 
-/** Refuses an unknown name, with the valid ones and the likeliest. `kind` is a word such as "panel". */
-export function unknownName(kind: string, name: string, valid: readonly string[], where = ''): Problem {
+type NameKind = 'site' | 'agent' | 'table' | 'panel' | 'field' | 'column' | 'action' | 'status' | 'option' | 'tool';
+
+/** Refuses an unknown name, with the valid ones and the likeliest. */
+export function unknownName(kind: NameKind, name: string, valid: readonly string[], where = ''): Problem {
   const guess = nearest(name, valid);
   const advice = guess ? `Did you mean "${guess}"?` : `Use one of extra.valid.`;
   return new Problem(

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { unwrapped } from './pasted.ts';
 import { Problem } from './problem.ts';
 import { nearest } from './suggest.ts';
 
@@ -34,3 +35,5 @@ export function invalidInput(error: z.ZodError, what: string, known: readonly st
     takes: known.length > 0 ? [...known] : undefined,
   });
 }
+
+export const pastedText = z.string().overwrite(unwrapped).min(1, { error: 'is empty', abort: true });

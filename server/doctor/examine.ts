@@ -1,9 +1,9 @@
 import { statfsSync, statSync } from 'node:fs';
 import { installedClients } from '../clients/clients.ts';
+import type { CheckResult } from '../common/checklist.ts';
 import { toProblem, type ProblemData } from '../common/problem.ts';
 import type { Core } from '../core.ts';
-import type { Connection } from '../sites/connection.ts';
-import type { CheckResult } from '../sites/site.ts';
+import type { Connection } from '../sites/registry/connection.ts';
 import { isSound } from '../store/integrity.ts';
 import { diagnosis, type Diagnosis, type Finding } from './report.ts';
 

@@ -5,7 +5,7 @@ import { readBody, type OwnerLink } from './link.ts';
 
 export type Api = TRPCClient<ApiRouter>;
 
-export function apiClient(link: OwnerLink, door: 'app' | 'cli'): Api {
+export function apiClient(link: OwnerLink, channel: 'app' | 'cli'): Api {
   return createTRPCClient<ApiRouter>({
     links: [
       httpLink({
@@ -18,7 +18,7 @@ export function apiClient(link: OwnerLink, door: 'app' | 'cli'): Api {
             headers: ({ secret }) => ({
               authorization: `Bearer ${secret}`,
               'content-type': 'application/json',
-              'paneldesk-door': door,
+              'paneldesk-channel': channel,
             }),
           });
           const body = await readBody(reply);

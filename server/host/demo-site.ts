@@ -4,7 +4,7 @@ import type { StandIn } from '../../demo/index.ts';
 import { isObject } from '../common/json.ts';
 import { freeName } from '../common/text.ts';
 import type { Core } from '../core.ts';
-import type { Connection } from '../sites/connection.ts';
+import type { Connection } from '../sites/registry/connection.ts';
 
 const SITE_NAME = 'demo';
 const AGENT_NAME = 'demo';

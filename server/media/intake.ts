@@ -1,11 +1,11 @@
 import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { Problem } from '../common/problem.ts';
+import { atMost } from '../common/time-limit.ts';
 import { SECOND } from '../common/time.ts';
-import type { Connection } from '../sites/connection.ts';
+import type { Connection } from '../sites/registry/connection.ts';
 import type { FileStore } from '../store/file-store.ts';
 import type { Settings } from '../store/settings.ts';
-import { atMost } from './patience.ts';
 import { lastPart } from './prepare/names.ts';
 import type { Prepared } from './prepare/prepared.ts';
 import type { Preparer } from './preparer.ts';
@@ -45,7 +45,7 @@ async function fetchTo(
 }
 
 /** Fetches and prepares an agent's file now, so that what a reviewer sees is exactly what will be uploaded. */
-export function takeIn(
+export function fetchAndPrepare(
   { media: { preparer, closing }, files, settings }: Intake,
   connection: Connection,
   source: AgentSource,

@@ -1,14 +1,14 @@
 import { batches } from '../common/batches.ts';
+import { atMost } from '../common/time-limit.ts';
 import { SECOND } from '../common/time.ts';
-import type { Connection } from '../sites/connection.ts';
-import type { MediaItem } from '../sites/media-store.ts';
+import type { MediaItem } from '../sites/contract/media-store.ts';
+import type { Connection } from '../sites/registry/connection.ts';
 import type { Store } from '../store/store.ts';
-import { atMost } from './patience.ts';
 import type { Prepared } from './prepare/prepared.ts';
 
 /** Some sites take a request for each. */
 const ASKED_AT_ONCE = 100;
-const PATIENCE = 4 * SECOND;
+const LOOK_UP_TIME = 4 * SECOND;
 
 type Content = Pick<Prepared, 'file' | 'original'>;
 
@@ -75,6 +75,6 @@ export class KnownContents {
       return { item, isSure: item !== undefined };
     };
     if (!media.glanceByContent) return thorough;
-    return (await atMost(PATIENCE, thorough)) ?? Promise.race([thorough, glance()]);
+    return (await atMost(LOOK_UP_TIME, thorough)) ?? Promise.race([thorough, glance()]);
   }
 }

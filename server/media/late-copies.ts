@@ -1,10 +1,10 @@
 import PQueue from 'p-queue';
 import { Problem } from '../common/problem.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../common/time.ts';
-import type { Connection } from '../sites/connection.ts';
-import type { MediaItem } from '../sites/media-store.ts';
-import { type Change, IS_UNSETTLED_SQL } from '../writes/change.ts';
-import { fileKey } from '../writes/plan-file.ts';
+import type { MediaItem } from '../sites/contract/media-store.ts';
+import type { Connection } from '../sites/registry/connection.ts';
+import { type Change, IS_OUTSTANDING_SQL } from '../writes/model/change.ts';
+import { fileKey } from '../writes/plan/plan-file.ts';
 import type { MediaServices } from './imports/parts.ts';
 
 const LEAST_PAUSE = 15 * SECOND;
@@ -92,7 +92,7 @@ export class LateCopies {
     plan.cautions.unshift(LATE_COPY);
     const write = { siteId: connection.id, tool: 'delete_media', title: plan.title };
     const writeId = writes.submit(write, planner, isHarmless ? change.decision?.door : undefined, forget);
-    await writes.settled([writeId], this.#closing);
+    await writes.waitForSending([writeId], this.#closing);
   }
 
   /** A copy that no change accounts for, beside one that stays. */
@@ -110,7 +110,7 @@ export class LateCopies {
         connection.id,
       );
     // One that is on its way may have made a copy that is not on record yet.
-    if (uploads(IS_UNSETTLED_SQL).length > 0) return undefined;
+    if (uploads(IS_OUTSTANDING_SQL).length > 0) return undefined;
     const recorded = new Set(uploads("status = 'applied'").map(({ result }) => String(result.id)));
     const isRecorded = ({ id }: MediaItem): boolean => recorded.has(String(id));
     const staying = copies.filter(

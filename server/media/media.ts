@@ -1,5 +1,5 @@
 import { DAY, MINUTE } from '../common/time.ts';
-import type { MediaItem } from '../sites/media-store.ts';
+import type { MediaItem } from '../sites/contract/media-store.ts';
 import { Imports } from './imports/imports.ts';
 import type { MediaServices } from './imports/parts.ts';
 import { KnownContents } from './known-contents.ts';
@@ -37,10 +37,10 @@ export class Media {
     this.dropped = new DroppedFiles(home, this.preparer);
   }
 
-  /** After the write road has started. */
+  /** After the write pipeline has started. */
   start(): void {
-    this.#services.writes.on('progress', this.#takeInNews);
-    this.#takeInNews();
+    this.#services.writes.on('progress', this.#indexAppliedChanges);
+    this.#indexAppliedChanges();
     this.imports.resumeAll();
     this.#sweepIn(MINUTE);
   }
@@ -54,10 +54,10 @@ export class Media {
     clearTimeout(this.#sweeping);
     this.imports.close();
     this.#closing.abort();
-    this.preparer.workshop.close();
+    this.preparer.workers.close();
   }
 
-  readonly #takeInNews = (): void => {
+  readonly #indexAppliedChanges = (): void => {
     const { store, writes, log } = this.#services;
     try {
       for (const change of writes.stored.where('c.id IN (SELECT change_id FROM media_news)')) {

@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Connection } from '../sites/connection.ts';
+import type { Connection } from '../sites/registry/connection.ts';
 import type { Prepared, PrepareJob } from './prepare/prepared.ts';
 import { likelyUploadLimit } from './upload-limit.ts';
-import { Workshop } from './workshop.ts';
+import { WorkerPool } from './worker-pool.ts';
 
 /** Media's folders in the data folder, and the processes that work in them. */
 export class Preparer {
-  readonly workshop = new Workshop();
+  readonly workers = new WorkerPool();
   readonly thumbnailFolder: string;
   readonly #scratchFolder: string;
 
@@ -37,6 +37,6 @@ export class Preparer {
     bulk = false,
   ): Promise<Prepared> {
     const maxUploadBytes = likelyUploadLimit(connection);
-    return this.workshop.run('prepare', { ...job, maxUploadBytes, thumbnailFolder: this.thumbnailFolder }, bulk);
+    return this.workers.run('prepare', { ...job, maxUploadBytes, thumbnailFolder: this.thumbnailFolder }, bulk);
   }
 }

@@ -1,7 +1,7 @@
-import type { Connection } from '../sites/connection.ts';
-import type { RecordId } from '../sites/panel.ts';
-import type { Change } from '../writes/change.ts';
-import { idsIn } from '../writes/placeholders.ts';
+import type { RecordId } from '../sites/contract/panel.ts';
+import type { Connection } from '../sites/registry/connection.ts';
+import type { Change } from '../writes/model/change.ts';
+import { idsIn } from '../writes/model/placeholders.ts';
 import type { Library } from './library/library.ts';
 
 function picturesIn({ plan: { operation, shown, before, after } }: Change): RecordId[] {

@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import { Problem } from '../common/problem.ts';
 import { DAY, HOUR } from '../common/time.ts';
-import type { Connection } from '../sites/connection.ts';
+import type { Connection } from '../sites/registry/connection.ts';
 import { megabytes } from './prepare/faults.ts';
 import type { Prepared } from './prepare/prepared.ts';
 

@@ -2,13 +2,22 @@ import type Database from 'better-sqlite3';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Problem } from '../common/problem.ts';
-import { agentTables } from './migrations/agents.ts';
-import { mediaTables } from './migrations/media.ts';
-import { siteTables } from './migrations/sites.ts';
-import { writeTables } from './migrations/writes.ts';
+import { agentTables } from './migrations/format-1/agents.ts';
+import { mediaTables } from './migrations/format-1/media.ts';
+import { siteTables } from './migrations/format-1/sites.ts';
+import { writeTables } from './migrations/format-1/writes.ts';
+import { contractUpgrade } from './migrations/format-2/contract.ts';
+import { mediaUpgrade } from './migrations/format-2/media.ts';
+import { mirrorUpgrade } from './migrations/format-2/mirror.ts';
+import { reviewUpgrade } from './migrations/format-2/review.ts';
+import { sendingUpgrade } from './migrations/format-2/sending.ts';
+import { wordpressUpgrade } from './migrations/format-2/wordpress.ts';
 
 /** Entry N makes format version N + 1. A released entry never changes: add another. */
-export const MIGRATIONS: readonly string[] = [siteTables + agentTables + writeTables + mediaTables];
+export const MIGRATIONS: readonly string[] = [
+  siteTables + agentTables + writeTables + mediaTables,
+  contractUpgrade + wordpressUpgrade + sendingUpgrade + reviewUpgrade + mediaUpgrade + mirrorUpgrade,
+];
 
 export function migrate(database: Database.Database, home: string, migrations = MIGRATIONS): void {
   const version = database.pragma('user_version', { simple: true }) as number;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../common/json.ts';
-import { type Change, STATUSES, type Write } from '../writes/change.ts';
-import { WRITE_COLUMNS } from '../writes/write-reader.ts';
+import { type Change, STATUSES, type Write } from '../writes/model/change.ts';
+import { WRITE_COLUMNS } from '../writes/store/write-reader.ts';
 import { count, listOf, wordOf } from './inputs.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 import { shortened, verificationOf } from './write-answers.ts';

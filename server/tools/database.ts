@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { guardedDatabase, hasSql } from '../sites/database/site-sql.ts';
+import { guardedDatabase, hasSql } from '../sites/registry/site-sql.ts';
 import { defineTool } from './tool.ts';
 
 const onDatabase = { effect: 'read', needsSql: true, available: hasSql } as const;

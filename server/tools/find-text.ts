@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { JsonObject } from '../common/json.ts';
-import type { Panel, SiteRecord } from '../sites/panel.ts';
-import { Finder, type Match } from '../writes/replacing/finder.ts';
-import { textFields, textsIn } from '../writes/values.ts';
+import { type JsonObject, textsIn } from '../common/json.ts';
+import type { Panel, SiteRecord } from '../sites/contract/panel.ts';
+import { textFields } from '../sites/contract/values.ts';
+import { Finder, type Match } from '../text/replacing/finder.ts';
 import { count } from './inputs.ts';
 import { MAX_RECORDS_A_PANEL, panels, type Search, searchSite, searchText } from './site-search.ts';
 import { defineTool, type ToolCall } from './tool.ts';

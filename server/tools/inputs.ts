@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { parseBoundedJson } from '../common/bounded-json.ts';
 import { isObject, type Json, type JsonObject } from '../common/json.ts';
 import { Problem } from '../common/problem.ts';
-import type { PanelAddress } from '../sites/panel.ts';
-import { toRecordId } from '../writes/placeholders.ts';
+import type { PanelAddress } from '../sites/contract/panel.ts';
+import { toRecordId } from '../writes/model/placeholders.ts';
 
 /** They travel in an address, and name a cached schema. */
 const MAX_PARAMS_LENGTH = 4000;

@@ -3,7 +3,7 @@ import type { JsonObject } from '../common/json.ts';
 import { Problem, SiteUnavailable } from '../common/problem.ts';
 import { MAX_QUERY_LENGTH } from '../media/library/search-index.ts';
 import { extensionOf } from '../media/prepare/names.ts';
-import type { MediaItem } from '../sites/media-store.ts';
+import type { MediaItem } from '../sites/contract/media-store.ts';
 import { count, jsonOrText, recordId } from './inputs.ts';
 import { generateImage, hasMedia, importMedia } from './new-media.ts';
 import { defineTool, Illustrated, type ToolImage } from './tool.ts';

@@ -2,14 +2,14 @@ import { z } from 'zod';
 import { allowsTool } from '../agents/agent.ts';
 import type { JsonObject } from '../common/json.ts';
 import { Problem, SiteUnavailable } from '../common/problem.ts';
-import { takeIn } from '../media/intake.ts';
+import { fetchAndPrepare } from '../media/intake.ts';
 import type { Prepared } from '../media/prepare/prepared.ts';
-import type { Connection } from '../sites/connection.ts';
-import type { MediaItem } from '../sites/media-store.ts';
-import type { RecordId } from '../sites/panel.ts';
-import type { Change } from '../writes/change.ts';
-import type { Planner } from '../writes/planner.ts';
-import { fieldsOf } from '../writes/values.ts';
+import type { MediaItem } from '../sites/contract/media-store.ts';
+import type { RecordId } from '../sites/contract/panel.ts';
+import { fieldsOf } from '../sites/contract/values.ts';
+import type { Connection } from '../sites/registry/connection.ts';
+import type { Change } from '../writes/model/change.ts';
+import type { Planner } from '../writes/plan/planner.ts';
 import { addressOf, jsonOrText, panel, recordId, subPage } from './inputs.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 
@@ -22,7 +22,7 @@ const MAYBE_DUPLICATE = {
 const attach = jsonOrText(
   z.strictObject({ panel, id: recordId, field: z.string().min(1), form_page: subPage }),
 ).optional();
-export const hasMedia = (connection: Connection): boolean => Boolean(connection.abilities?.media);
+export const hasMedia = (connection: Connection): boolean => Boolean(connection.capabilities?.media);
 
 /** A write may be planned more than once, and its file must be fetched only once. */
 const fetched = new WeakMap<object, Prepared>();
@@ -42,7 +42,7 @@ async function planAttaching(target: z.output<typeof attach>, id: RecordId, plan
   const address = addressOf(target);
   const [, field] = await planner.withPanel(address, ({ schema }) => {
     const fields = [...fieldsOf(schema).values()].filter(({ type }) => type === 'file' || type === 'gallery');
-    const named = fields.find(({ name }) => target.field === name || target.field === `${name}_sid`);
+    const named = fields.find(({ name, aliases }) => target.field === name || aliases?.includes(target.field));
     if (named) return named;
     const valid = fields.map(({ name }) => name);
     throw new Problem(
@@ -112,7 +112,8 @@ export const importMedia = defineTool({
   async plan(input, planner, call) {
     const { services, connection, dryRun, signal } = call;
     requireSaving(input.attach, planner, call);
-    const prepared = fetched.get(input) ?? (await takeIn(services, connection, input, { keep: !dryRun, signal }));
+    const prepared =
+      fetched.get(input) ?? (await fetchAndPrepare(services, connection, input, { keep: !dryRun, signal }));
     fetched.set(input, prepared);
     const { file, caption, adjustments } = prepared;
     const { copy, isSure } = await existingCopy(prepared, call);
@@ -131,7 +132,7 @@ export const generateImage = defineTool({
   name: 'generate_image',
   description: "Makes a picture on the site, spending the site's credits. Answers storage_id.",
   effect: 'add',
-  available: (connection) => connection.abilities?.generatesImages === true,
+  available: (connection) => connection.capabilities?.generatesImages === true,
   input: z.strictObject({ prompt: z.string().min(1).max(20_000), image_size: z.string().max(100).optional(), attach }),
   async plan({ attach: target, ...request }, planner, call) {
     requireSaving(target, planner, call);

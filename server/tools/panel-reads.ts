@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { type JsonObject, pick } from '../common/json.ts';
 import { SiteUnavailable } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
-import type { Field, Panel, PanelAddress } from '../sites/panel.ts';
-import { recordKey } from '../sites/record-copies.ts';
-import type { Change } from '../writes/change.ts';
-import { requireTable } from '../writes/panel-rules.ts';
-import { recordNotFound, withCorrections } from '../writes/record-views.ts';
-import { fieldsOf, sameValue } from '../writes/values.ts';
+import type { Field, Panel, PanelAddress } from '../sites/contract/panel.ts';
+import { fieldsOf, sameValue } from '../sites/contract/values.ts';
+import { recordKey } from '../sites/registry/record-copies.ts';
+import type { Change } from '../writes/model/change.ts';
+import { requireTable } from '../writes/model/panel-rules.ts';
+import { recordNotFound, withCorrections } from '../writes/plan/record-views.ts';
 import {
   addressOf,
   count,
@@ -33,7 +33,7 @@ const filterValue = z.union([scalarText, z.array(scalarText).max(200)], {
 
 function open(call: ToolCall, address: PanelAddress, refresh = false): Promise<Panel> {
   call.services.writes.views(call.connection, call).ids.refuseIn(address.params ?? {}, 'params');
-  return call.connection.open(address, { mayProbe: call.mayProbe, refresh });
+  return call.connection.open(address, { access: call.access, refresh });
 }
 
 function describeField({
@@ -137,7 +137,7 @@ const listRows = defineTool({
       page.rows.map((row) => [recordKey(opened, row.id), row.cells]),
     );
     const rows = page.rows.map(({ id, cells, actions }) => {
-      const pending = views.unsettledWrites(recordKey(opened, id));
+      const pending = views.outstandingWrites(recordKey(opened, id));
       return Object.assign({ id }, cells, { id, actions, pending_writes: pending.length > 0 ? pending : undefined });
     });
     const queued = views

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { JsonObject } from '../common/json.ts';
+import type { ProblemCode } from '../common/problem-codes/index.ts';
 import { isRefusal, Problem } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
-import type { Change } from '../writes/change.ts';
-import { requireEditable, requireForm } from '../writes/panel-rules.ts';
-import { locateEdits } from '../writes/text-spans.ts';
-import { fieldsOf } from '../writes/values.ts';
+import { fieldsOf } from '../sites/contract/values.ts';
+import { locateEdits } from '../text/spans.ts';
+import type { Change } from '../writes/model/change.ts';
+import { requireEditable, requireForm } from '../writes/model/panel-rules.ts';
 import {
   addressOf,
   anyValue,
@@ -84,7 +85,7 @@ const setField = defineTool({
     ),
   async plan(input, planner) {
     const address = addressOf(input);
-    const options = { via: 'column', allowShrink: input.allow_shrink } as const;
+    const options = { tool: 'set_field', allowShrink: input.allow_shrink };
     if (!input.records) return planner.update(address, input.id ?? '', { [input.field]: input.value }, options);
     const [opened] = await planner.withPanel(address, (found) => requireEditable(found, [input.field]));
     await planner.records.preload(
@@ -99,7 +100,7 @@ const setField = defineTool({
       });
     }
     if (planner.drafts.length > 0) return refused.length > 0 ? { refused } : undefined;
-    throw new Problem(refused[0]?.code as string, refused[0]?.error as string, {
+    throw new Problem(refused[0]?.code as ProblemCode, refused[0]?.error as string, {
       updated: 0,
       failed: refused.length,
       results: refused,
@@ -125,7 +126,7 @@ const editText = defineTool({
   description:
     'Changes parts of a text field and keeps every other byte. Each find must match the stored text, markup included, exactly once.',
   effect: 'change',
-  hidden: (connection) => connection.abilities?.exactReads === false,
+  hidden: (connection) => connection.capabilities?.exactReads === false,
   input: z.strictObject({
     panel,
     id: recordId,
@@ -152,7 +153,7 @@ const editText = defineTool({
     const { record, stored, unread } = await planner.view(opened, input.id);
     const text = record.values[input.field];
     // A record that is still queued has nothing in the fields that it was not given.
-    if (text === undefined && (stored || unread || connection.abilities?.exactReads === false)) {
+    if (text === undefined && (stored || unread || connection.capabilities?.exactReads === false)) {
       throw new Problem(
         'no_exact_reading',
         `The stored text of "${input.field}" cannot be read exactly just now, so editing part of it could lose the rest. On WIZZO, ask the admin for a token that has db_query; if the site is down, try again later.`,

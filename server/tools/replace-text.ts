@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { JsonObject } from '../common/json.ts';
+import { type JsonObject, textsIn } from '../common/json.ts';
 import { isRefusal, Problem } from '../common/problem.ts';
-import type { Panel, RecordId, SiteRecord } from '../sites/panel.ts';
-import type { TextSpan } from '../writes/change.ts';
-import type { Planner } from '../writes/planner.ts';
-import { Finder } from '../writes/replacing/finder.ts';
-import type { Replacement } from '../writes/replacing/spellings.ts';
-import { textFields, textsIn } from '../writes/values.ts';
+import type { Panel, RecordId, SiteRecord } from '../sites/contract/panel.ts';
+import { textFields } from '../sites/contract/values.ts';
+import { Finder } from '../text/replacing/finder.ts';
+import type { Replacement } from '../text/replacing/spellings.ts';
+import type { TextSpan } from '../text/spans.ts';
+import type { Planner } from '../writes/plan/planner.ts';
 import { listOf, recordId, textOrNumber } from './inputs.ts';
 import { MAX_RECORDS_A_PANEL, panels, type Search, searchSite, searchText } from './site-search.ts';
 import { defineTool, type ToolCall } from './tool.ts';
@@ -44,7 +44,7 @@ async function recordsWith(
   planner: Planner,
   call: ToolCall,
 ): Promise<Search> {
-  const { spellingsOf } = await import('../writes/replacing/spellings.ts');
+  const { spellingsOf } = await import('../text/replacing/spellings.ts');
   const onSite = await searchSite(call, text, chosen, MAX_RECORDS_A_PANEL);
   const found = new Map<string, Search['found'][number]>();
   for (const { panel, record } of onSite.found) {
@@ -73,7 +73,7 @@ async function replaceInRecord(
   replacement: Replacement,
 ): Promise<{ changed: number; leftAlone: number }> {
   // Loaded on first use, with the HTML parser behind it.
-  const { replaceInValue } = await import('../writes/replacing/replace.ts');
+  const { replaceInValue } = await import('../text/replacing/replace.ts');
   const totals = { changed: 0, leftAlone: 0 };
   const whole: JsonObject = {};
   const spans: Record<string, TextSpan[]> = {};
@@ -90,7 +90,10 @@ async function replaceInRecord(
     else if (replaced.changed > 0) whole[field.name] = replaced.value;
   }
   if (totals.changed > 0)
-    await planner.update(opened.address, record.id, whole, { spans, via: opened.schema.form ? 'form' : 'column' });
+    await planner.update(opened.address, record.id, whole, {
+      spans,
+      tool: opened.schema.form ? undefined : 'set_field',
+    });
   return totals;
 }
 
@@ -99,7 +102,7 @@ export const replaceText = defineTool({
   description:
     'Replaces an exact text everywhere, or in some panels or ids, as one write for review and undo. Markup and serialised data stay valid. Look with find_text first.',
   effect: 'change',
-  hidden: (connection) => connection.abilities?.exactReads === false,
+  hidden: (connection) => connection.capabilities?.exactReads === false,
   input: z
     .strictObject({
       find: searchText,
@@ -113,7 +116,7 @@ export const replaceText = defineTool({
       'ids needs exactly one panel in panels, since ids repeat across panels',
     ),
   async plan(input, planner, call) {
-    if (call.connection.abilities?.exactReads === false) {
+    if (call.connection.capabilities?.exactReads === false) {
       throw new Problem(
         'no_exact_reading',
         'This connection cannot read stored text exactly, so replacing could lose content. Ask the admin for a WIZZO token that has db_query.',

@@ -4,17 +4,17 @@ import type { Leases } from '../agents/leases.ts';
 import type { Media } from '../media/media.ts';
 import type { Secrets } from '../store/secrets.ts';
 import type { Settings } from '../store/settings.ts';
-import type { RoadServices } from '../writes/parts.ts';
-import type { WriteRoad } from '../writes/road.ts';
+import type { WriteServices } from '../writes/context.ts';
+import type { WritePipeline } from '../writes/pipeline.ts';
 
 /** Everything that tools and entry points work with. */
-export interface Services extends RoadServices {
+export interface Services extends WriteServices {
   home: string;
   secrets: Secrets;
   settings: Settings;
   leases: Leases;
   inbox: Inbox;
   activity: Activity;
-  writes: WriteRoad;
+  writes: WritePipeline;
   media: Media;
 }

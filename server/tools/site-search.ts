@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isRefusal } from '../common/problem.ts';
-import type { Panel, SiteRecord } from '../sites/panel.ts';
-import { MAX_FIND_LENGTH } from '../writes/replacing/finder.ts';
+import type { Panel, SiteRecord } from '../sites/contract/panel.ts';
+import { MAX_FIND_LENGTH } from '../text/replacing/finder.ts';
 import { listOf, panel, textOrNumber } from './inputs.ts';
 import type { ToolCall } from './tool.ts';
 
@@ -24,19 +24,19 @@ export interface Search {
 }
 
 export async function searchSite(
-  { connection, mayProbe }: ToolCall,
+  { connection, access }: ToolCall,
   text: string,
   chosen: string[] | undefined,
   limit: number,
 ): Promise<Search> {
-  const { spellingsOf } = await import('../writes/replacing/spellings.ts');
+  const { spellingsOf } = await import('../text/replacing/spellings.ts');
   const summaries = chosen?.length
     ? await Promise.all([...new Set(chosen)].map((name) => connection.panelNamed(name)))
     : await connection.panels();
   const results = await Promise.all(
     summaries.map(async ({ name }): Promise<Search> => {
       try {
-        const opened = await connection.open({ panel: name }, { mayProbe });
+        const opened = await connection.open({ panel: name }, { access });
         if (!opened.schema.table)
           return { found: [], unsearched: [`${name}: ${opened.schema.tableError ?? 'it has no table'}`], cut: [] };
         const { records, unsearched } = await connection.use((site) =>

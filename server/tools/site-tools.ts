@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../common/json.ts';
 import { Problem } from '../common/problem.ts';
-import type { Connection } from '../sites/connection.ts';
-import type { SiteTool } from '../sites/site.ts';
+import type { SiteTool } from '../sites/contract/site.ts';
+import type { Connection } from '../sites/registry/connection.ts';
 import { jsonObject } from './inputs.ts';
 import { defineTool, type Tool } from './tool.ts';
 

@@ -1,17 +1,18 @@
 import type { z } from 'zod';
 import type { Caller } from '../agents/agent.ts';
 import type { JsonObject } from '../common/json.ts';
-import type { Connection } from '../sites/connection.ts';
-import type { Change } from '../writes/change.ts';
-import type { Planner } from '../writes/planner.ts';
+import type { Access } from '../sites/contract/site.ts';
+import type { Connection } from '../sites/registry/connection.ts';
+import type { Change } from '../writes/model/change.ts';
+import type { Planner } from '../writes/plan/planner.ts';
 import type { Services } from './services.ts';
 
 export interface ToolCall extends Caller {
   services: Services;
   connection: Connection;
   dryRun: boolean;
-  /** False in a dry run and for a read-only agent, which must leave no trace on the site. */
-  mayProbe: boolean;
+  /** Only `read` in a dry run and for a read-only agent, which must leave no trace on the site. */
+  access: Access;
   /** Aborts when the reply is due. */
   signal: AbortSignal;
 }
@@ -55,7 +56,7 @@ export interface WriteTool<Input = unknown> extends Declaration<Input> {
   effect: 'add' | 'change';
   /** Adds changes to the planner, and may run more than once. What it returns joins every answer. */
   plan(input: Input, planner: Planner, call: ToolCall): Promise<JsonObject | void>;
-  /** The tool's own data once it has run. The road adds whatever went wrong or was not stored as asked. */
+  /** The tool's own data once it has run. The pipeline adds whatever went wrong or was not stored as asked. */
   answer(changes: Change[], input: Input, planned: JsonObject): JsonObject;
 }
 

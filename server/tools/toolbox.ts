@@ -7,7 +7,7 @@ import { Problem, type ProblemData, toProblem } from '../common/problem.ts';
 import { nearest } from '../common/suggest.ts';
 import { SECOND } from '../common/time.ts';
 import { invalidInput } from '../common/validate.ts';
-import type { Connection } from '../sites/connection.ts';
+import type { Connection } from '../sites/registry/connection.ts';
 import { CallLimits } from './call-limits.ts';
 import { CORE_TOOLS } from './catalogue.ts';
 import { flag } from './inputs.ts';
@@ -52,7 +52,7 @@ export class Toolbox {
   readonly #writeCalls: WriteCalls;
   readonly #limits = new CallLimits();
   readonly #own = new Map(CORE_TOOLS.map((tool) => [tool.name, tool]));
-  readonly #siteTools = new WeakMap<Connection, { abilities: unknown; preferences: unknown; tools: Tool[] }>();
+  readonly #siteTools = new WeakMap<Connection, { capabilities: unknown; preferences: unknown; tools: Tool[] }>();
 
   constructor(services: Services, replyLimit = REPLY_LIMIT) {
     this.#services = services;
@@ -72,10 +72,14 @@ export class Toolbox {
 
   /** Paneldesk's own, whether or not this site can do them, and the site's. */
   known(connection: Connection): Tool[] {
-    const { abilities, preferences } = connection;
+    const { capabilities, preferences } = connection;
     let cached = this.#siteTools.get(connection);
-    if (!cached || cached.abilities !== abilities || cached.preferences !== preferences) {
-      cached = { abilities, preferences, tools: (abilities?.tools ?? []).map((tool) => siteTool(connection, tool)) };
+    if (!cached || cached.capabilities !== capabilities || cached.preferences !== preferences) {
+      cached = {
+        capabilities,
+        preferences,
+        tools: (capabilities?.tools ?? []).map((tool) => siteTool(connection, tool)),
+      };
       this.#siteTools.set(connection, cached);
     }
     return [...this.#own.values(), ...cached.tools.filter((tool) => !this.#own.has(tool.name))];
@@ -84,7 +88,7 @@ export class Toolbox {
   /** From the cache, so also while the site is down. */
   list(agent: Agent): ListedTool[] {
     const connection = this.#services.sites.get(agent.siteId);
-    connection.keepAbilitiesFresh();
+    connection.keepCapabilitiesFresh();
     return this.known(connection)
       .filter((tool) => this.#refusal(agent, connection, tool) === undefined && !tool.hidden?.(connection))
       .map(listingOf);
@@ -202,7 +206,7 @@ export class Toolbox {
       agent,
       run,
       dryRun,
-      mayProbe: !dryRun && agent.mode !== 'read_only',
+      access: dryRun || agent.mode === 'read_only' ? 'read' : 'write',
       signal,
     };
     if (writes(tool)) {

@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../common/json.ts';
 import { Problem } from '../common/problem.ts';
 import { shorten } from '../common/text.ts';
-import type { Change, PlannedChange } from '../writes/change.ts';
+import type { Change, PlannedChange } from '../writes/model/change.ts';
 
 const SHOWN_LENGTH = 200;
 const SHOWN_CHANGES = 60;
@@ -142,7 +142,7 @@ export function outcomeAnswer(
   if (firstOther && applied.length === 0) {
     const {
       error = `The write was ${firstOther.status}.`,
-      code = firstOther.status,
+      code = 'not_applied',
       extra,
     } = firstOther.result.problem ?? {};
     throw new Problem(code, error, {

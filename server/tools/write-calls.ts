@@ -3,8 +3,8 @@ import { allowsTool } from '../agents/agent.ts';
 import { canonicalJson, type JsonObject } from '../common/json.ts';
 import { Problem, type ProblemData } from '../common/problem.ts';
 import { keepReviewPictures } from '../media/review-pictures.ts';
-import type { Ledger } from '../writes/ledger.ts';
-import type { Planner } from '../writes/planner.ts';
+import type { Planner } from '../writes/plan/planner.ts';
+import type { Ledger } from '../writes/store/ledger.ts';
 import type { Services } from './services.ts';
 import type { ToolCall, WriteTool } from './tool.ts';
 import { dryRunAnswer, outcomeAnswer, queuedAnswer, REPEATED } from './write-answers.ts';
@@ -37,7 +37,7 @@ function tooSlow(): Problem {
   );
 }
 
-/** Takes a call of a write tool onto the write road, exactly once however often it arrives. */
+/** Takes a call of a write tool onto the write pipeline, exactly once however often it arrives. */
 export class WriteCalls {
   readonly #services: Services;
   readonly #ledger: Ledger;
@@ -118,7 +118,7 @@ export class WriteCalls {
     const planner = this.#services.writes.planner(call.connection, {
       caller: call,
       dryRun: call.dryRun,
-      mayProbe: call.mayProbe,
+      access: call.access,
       reviewed: call.agent.mode === 'approve_writes',
     });
     const planned = (await request.tool.plan(request.input, planner, call)) ?? {};

@@ -1,14 +1,14 @@
 import { type Agent, allowsTool } from '../agents/agent.ts';
 import { Problem } from '../common/problem.ts';
-import type { SiteRecord } from '../sites/panel.ts';
-import type { Change, ChangeResult, PlannedChange } from './change.ts';
-import type { RoadParts } from './parts.ts';
-import { withIds } from './placeholders.ts';
-import { applySpans, rebaseSpans } from './text-spans.ts';
-import { sameValue } from './values.ts';
+import type { SiteRecord } from '../sites/contract/panel.ts';
+import { sameValue } from '../sites/contract/values.ts';
+import { applySpans, rebaseSpans } from '../text/spans.ts';
+import type { WriteContext } from './context.ts';
+import type { Change, ChangeResult, PlannedChange } from './model/change.ts';
+import { withIds } from './model/placeholders.ts';
 
 /** Placeholders whose records have been made by now give way to the real ids; the others stay. */
-export function withFinalIds({ writes }: RoadParts, plan: PlannedChange): PlannedChange {
+export function withFinalIds({ writes }: WriteContext, plan: PlannedChange): PlannedChange {
   return withIds(plan, (placeholder) => {
     const maker = writes.makerOf(placeholder);
     return (maker?.status === 'applied' ? maker.result.id : undefined) ?? placeholder;
@@ -16,7 +16,7 @@ export function withFinalIds({ writes }: RoadParts, plan: PlannedChange): Planne
 }
 
 /** Whatever was planned on top of the change can no longer be applied as it was shown. */
-export function spoilDependents({ writes }: RoadParts, change: Change, because: string): void {
+export function spoilDependents({ writes }: WriteContext, change: Change, because: string): void {
   const problem = new Problem(
     'earlier_write_changed',
     `Nothing was written: this builds on write ${change.writeId}, which ${because}. Read the record again, and make the change anew.`,
@@ -35,7 +35,7 @@ export function spoilDependents({ writes }: RoadParts, change: Change, because: 
 const ENDINGS = { stale: 'went stale', failed: 'failed', rejected: 'was rejected' } as const;
 
 export function abandon(
-  parts: RoadParts,
+  parts: WriteContext,
   change: Change,
   status: keyof typeof ENDINGS,
   result: ChangeResult = {},
@@ -44,7 +44,7 @@ export function abandon(
   spoilDependents(parts, change, ENDINGS[status]);
 }
 
-export function markApplied(parts: RoadParts, change: Change, result: ChangeResult): void {
+export function markApplied(parts: WriteContext, change: Change, result: ChangeResult): void {
   const { placeholder } = change.plan;
   parts.writes.setStatus(change, 'applied', { ...result, order: parts.writes.nextOrder() });
   if (placeholder === undefined) return;
@@ -54,7 +54,7 @@ export function markApplied(parts: RoadParts, change: Change, result: ChangeResu
 }
 
 /** An agent's own change must not look like a colleague's to its next write, nor hide a colleague's from it. */
-export function updateReading(parts: RoadParts, change: Change, before: SiteRecord, after: SiteRecord): void {
+export function updateReading(parts: WriteContext, change: Change, before: SiteRecord, after: SiteRecord): void {
   const { runId } = parts.writes.write(change.writeId);
   const run = runId === null ? undefined : parts.runs.get(runId);
   const seen = run && parts.readings.get(run, change.recordKey);
@@ -76,7 +76,7 @@ export function updateReading(parts: RoadParts, change: Change, before: SiteReco
 }
 
 /** Revoking an agent or narrowing its powers holds for the writes that it has queued. */
-export function enforcePowers(parts: RoadParts, agent: Agent): void {
+export function enforcePowers(parts: WriteContext, agent: Agent): void {
   const { writes } = parts;
   const open = writes.store.all<{ id: number; tools: string; isAutomatic: number }>(
     `SELECT id, needs_tools AS tools,
@@ -103,7 +103,7 @@ export function enforcePowers(parts: RoadParts, agent: Agent): void {
   }
 }
 
-export function returnToQueue({ writes }: RoadParts, change: Change): void {
+export function returnToQueue({ writes }: WriteContext, change: Change): void {
   writes.decide(change, undefined);
   writes.setStatus(change, 'pending');
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openDatabase } from '../../server/sites/database/index.ts';
-import { TIME_LIMIT_MS } from '../../server/sites/database/limits.ts';
+import { openDatabase } from '../../server/sql/index.ts';
+import { TIME_LIMIT_MS } from '../../server/sql/limits.ts';
 import { isRunning } from '../database/support.ts';
 import { startSshd } from '../support/sshd.ts';
 import type { Bench } from './bench.ts';

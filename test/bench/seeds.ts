@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Events } from '../../server/common/events.ts';
 import { Store } from '../../server/store/store.ts';
-import { WriteStore } from '../../server/writes/write-store.ts';
+import { WriteStore } from '../../server/writes/store/write-store.ts';
 import { locatedPhoto, photo, writeFiles } from '../support/photos.ts';
 import type { Site } from './bench.ts';
 

@@ -31,7 +31,7 @@ describe("an agent's token", () => {
     const ways: [query: string, headers: Record<string, string>][] = [
       ['', { authorization: `Bearer ${token}` }],
       [`?key=${token}&token=${token}&secret=${token}`, {}],
-      ['', { cookie: `secret=${token}`, knock: token, 'paneldesk-door': 'cli' }],
+      ['', { cookie: `secret=${token}`, knock: token, 'paneldesk-channel': 'cli' }],
     ];
     const statuses = ways.map(async ([query, headers]) => {
       const reply = await fetch(server.origin + path + query, {

@@ -10,7 +10,7 @@ import { MAX_FILE_BYTES, MAX_IMAGE_BYTES } from '../../server/media/prepare/prep
 import { MAX_SHEET_BYTES } from '../../server/media/sheet/limits.ts';
 import { MAX_REPLY_BYTES } from '../../server/sites/http/site-http.ts';
 import { CallLimits, MAX_CALLS_A_MINUTE, MAX_CALLS_AT_ONCE } from '../../server/tools/call-limits.ts';
-import { MAX_PENDING_WRITES } from '../../server/writes/road.ts';
+import { MAX_PENDING_WRITES } from '../../server/writes/pipeline.ts';
 import { type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
 import { pdf, photo, picture, workbook } from '../support/photos.ts';
 import { scratchFolder } from '../support/scratch.ts';

@@ -8,13 +8,13 @@ import { withoutIptcLocation } from '../../server/media/location/iptc.ts';
 import { blankXmpLocation } from '../../server/media/location/xmp.ts';
 import { uploadName } from '../../server/media/prepare/names.ts';
 import { matchColumns } from '../../server/media/sheet/columns.ts';
-import { functionBody, viewDefinition } from '../../server/sites/database/create-statement.ts';
+import type { FieldType, PanelSchema } from '../../server/sites/contract/panel.ts';
 import { retryAfterMs, unexpectedReply } from '../../server/sites/http/reply.ts';
-import type { FieldType, PanelSchema } from '../../server/sites/panel.ts';
 import { failureIn } from '../../server/sites/wizzo/panels/panel-http.ts';
-import { homeAddress } from '../../server/sites/wordpress/home-address.ts';
-import { checkedFields } from '../../server/writes/field-input.ts';
-import { applySpans, rebaseSpans } from '../../server/writes/text-spans.ts';
+import { homeAddress } from '../../server/sites/wordpress/login/home-address.ts';
+import { functionBody, viewDefinition } from '../../server/sql/create-statement.ts';
+import { applySpans, rebaseSpans } from '../../server/text/spans.ts';
+import { checkedFields } from '../../server/writes/plan/field-input.ts';
 
 const SEEDED = { seed: 8, numRuns: 300 };
 const textOf = (...units: string[]) => fc.string({ unit: fc.constantFrom(...units), maxLength: 30 });

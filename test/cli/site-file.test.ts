@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { MAX_SITE_FILE_BYTES, parseSiteFile, readSiteFile } from '../../server/cli/site-file-reader.ts';
 import { Problem } from '../../server/common/problem.ts';
-import { parseSiteFile as settingsOf } from '../../server/sites/directory.ts';
+import { parseSiteFile as settingsOf } from '../../server/sites/registry/directory.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 const folder = scratchFolder('site-file');

@@ -145,7 +145,7 @@ for (const { name, skipped, start } of SUBJECTS) {
         const { storage_id } = await auto.call('import_media', { ...file, attach: { panel, id, field: image } });
         expect((await auto.call('get_record', { panel, id })).fields[image]).toBe(storage_id);
         expect(await auto.call('import_media', file)).toMatchObject({ storage_id });
-        await auto.call('save_record', { panel, id, fields: { [`${image}_sid`]: 0 } });
+        await auto.call('save_record', { panel, id, fields: { [image]: 0 } });
         expect((await auto.call('get_record', { panel, id })).fields[image]).toBeNull();
       });
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { crossesNetworkInClear, usesTls } from '../../server/sites/database/database-login.ts';
+import { crossesNetworkInClear, usesTls } from '../../server/sql/pool/database-login.ts';
 import { lacksMariaDb, run, startMariaDb, type Account, type SqlServer } from '../support/mariadb.ts';
 import { sqlServers } from '../support/mysql.ts';
 import { startRelay } from '../support/relay.ts';

@@ -1,15 +1,15 @@
 import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { Problem } from '../../server/common/problem.ts';
-import type { Choice } from '../../server/sites/database/guard/access.ts';
-import { BRACKET_KEYWORDS, BUILT_IN_EVERYWHERE } from '../../server/sites/database/guard/functions.ts';
-import { tokenize } from '../../server/sites/database/guard/lexer.ts';
-import { GuardedDatabase } from '../../server/sites/database/guarded-database.ts';
+import type { Choice } from '../../server/sql/guard/access.ts';
+import { BRACKET_KEYWORDS, BUILT_IN_EVERYWHERE } from '../../server/sql/guard/functions.ts';
+import { tokenize } from '../../server/sql/guard/lexer.ts';
+import { GuardedDatabase } from '../../server/sql/guarded-database.ts';
 import { sqlServers } from '../support/mysql.ts';
-import cases from './guard/cases.json' with { type: 'json' };
 import { startGuardedSite } from './guard/guarded-site.ts';
 import { ACCEPTED, ACCEPTED_ONLY_DIRECTLY, REFUSED } from './guard/more-cases.ts';
 import { closeDatabases, failureOf, isRunning, open, untilRunning } from './support.ts';
+import cases from './guard/cases.json' with { type: 'json' };
 
 const ENDLESS =
   'SELECT SUM(a.views + b.views + c.views) AS endless FROM CRM_articles a, CRM_articles b, CRM_articles c';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../server/common/problem.ts';
-import { openDatabase } from '../../server/sites/database/index.ts';
-import type { SiteDatabase } from '../../server/sites/database/site-database.ts';
-import type { DatabaseSettings } from '../../server/sites/site-file.ts';
+import { openDatabase } from '../../server/sql/index.ts';
+import type { DatabaseSettings } from '../../server/sql/settings.ts';
+import type { SiteDatabase } from '../../server/sql/site-database.ts';
 import type { SqlServer } from '../support/mariadb.ts';
 
 const opened: SiteDatabase[] = [];

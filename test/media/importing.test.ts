@@ -112,7 +112,7 @@ describe.each(MEDIA_SITES)('on %s', (name, start) => {
 
     await desk.api.imports.undo.mutate(view);
     const { undoWriteId } = await get(view.id);
-    await desk.core.writes.settled([undoWriteId!]);
+    await desk.core.writes.waitForSending([undoWriteId!]);
     expect((await desk.changesOf(undoWriteId!)).flatMap(({ result }) => result.problem ?? [])).toEqual([]);
     expect((await get(view.id)).undo).toEqual({ applied: 5 });
     expect({ ids: await site.ids(), attached: await site.attached(record) }).toEqual(before);

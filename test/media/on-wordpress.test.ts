@@ -97,7 +97,7 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
     await site().rest('POST', '/wp/v2/posts', { title: 'A story', featured_media: used });
     site().proxy.reset();
     const { undoWriteId } = await desk.api.imports.undo.mutate(view);
-    await desk.core.writes.settled([undoWriteId!]);
+    await desk.core.writes.waitForSending([undoWriteId!]);
     expect((await get(view.id)).undo).toEqual({ applied: 11, stale: 1 });
     expect((await site().ids()).filter((id) => !before.includes(id))).toEqual([used]);
     expect(site().proxy.requests.filter(({ url }) => url.includes('site_logo'))).toHaveLength(1);
@@ -117,7 +117,7 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
     await given.desk.approve(approval_id);
     const { writes } = given.desk.core;
     const { writeId } = await writes.undo({ writes: [approval_id] }, 'api');
-    await writes.settled([writeId]);
+    await writes.waitForSending([writeId]);
     const back = await site().rest(
       'GET',
       `/wp/v2/media/${writes.stored.changesOf(writeId)[0]!.result.id}?context=edit`,

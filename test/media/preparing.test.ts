@@ -8,7 +8,7 @@ import { pngChunk } from '../../server/media/location/png.ts';
 import { uploadName } from '../../server/media/prepare/names.ts';
 import { prepareFile } from '../../server/media/prepare/prepare-file.ts';
 import type { PrepareJob } from '../../server/media/prepare/prepared.ts';
-import { Workshop } from '../../server/media/workshop.ts';
+import { WorkerPool } from '../../server/media/worker-pool.ts';
 import {
   box,
   film,
@@ -344,15 +344,15 @@ test('a file with bytes changed at random is prepared or refused with a reason',
 });
 
 test('the child process prepares files, and words what it cannot read', async () => {
-  const workshop = new Workshop();
+  const workers = new WorkerPool();
   try {
-    await expect(workshop.run('prepare', jobFor(join(scratch.path, 'gone.jpg')))).rejects.toMatchObject({
+    await expect(workers.run('prepare', jobFor(join(scratch.path, 'gone.jpg')))).rejects.toMatchObject({
       code: 'file_missing',
     });
-    expect((await workshop.run('prepare', jobFor(saved('a.jpg', await locatedPhoto(1))))).adjustments).toEqual([
+    expect((await workers.run('prepare', jobFor(saved('a.jpg', await locatedPhoto(1))))).adjustments).toEqual([
       'location_removed',
     ]);
   } finally {
-    workshop.close();
+    workers.close();
   }
 });

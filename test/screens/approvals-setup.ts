@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach } from 'vitest';
-import type { SiteFileInput } from '../../server/sites/site-file.ts';
+import type { SiteFileInput } from '../../server/sites/registry/drivers.ts';
 import { buildRenderer, type PageOptions, startBrowser, type TestBrowser } from '../support/browser.ts';
 import { type Desk, startDesk, type TestAgent } from '../support/desk.ts';
 

@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
 import { Problem } from '../../server/common/problem.ts';
-import { MAX_ADDRESS_LENGTH, readAddress } from '../../server/sites/address.ts';
-import { withBlankSecrets, withSavedSecrets } from '../../server/sites/saved-secrets.ts';
-import { siteFile } from '../../server/sites/site-file.ts';
-import { TIME_TO_APPROVE } from '../../server/sites/wordpress/authorisation.ts';
+import { MAX_ADDRESS_LENGTH, readAddress } from '../../server/sites/http/address.ts';
+import { siteFile } from '../../server/sites/registry/drivers.ts';
+import { withBlankSecrets, withSavedSecrets } from '../../server/sites/registry/saved-secrets.ts';
+import { TIME_TO_APPROVE } from '../../server/sites/wordpress/login/authorisation.ts';
 import { type Desk, startDesk } from '../support/desk.ts';
 import { lacksWordPress, startWordPress, type WordPress } from '../support/wordpress.ts';
 

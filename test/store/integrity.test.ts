@@ -13,7 +13,7 @@ test('a database in use is found sound, and damaged once a page is overwritten',
   });
   expect(await isSound(store)).toBe(true);
 
-  store.database.pragma('wal_checkpoint(TRUNCATE)');
+  store.database.pragma('main.wal_checkpoint(TRUNCATE)');
   const { start } = store.get<{ start: number }>(
     "SELECT (rootpage - 1) * page_size AS start FROM sqlite_schema, pragma_page_size WHERE name = 'calls'",
   )!;

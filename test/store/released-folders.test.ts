@@ -10,8 +10,9 @@ import { scratchFolder } from '../support/scratch.ts';
 const fixtures = join(import.meta.dirname, '../fixtures');
 const formats = readdirSync(fixtures).filter((name) => name.startsWith('format-'));
 
-it('has a data folder of the present format', () => {
-  expect(formats, 'Run: node test/store/make-release-folder.ts').toContain(`format-${MIGRATIONS.length}`);
+it('has a data folder of every format before the present one', () => {
+  const earlier = MIGRATIONS.slice(1).map((_step, at) => `format-${at + 1}`);
+  expect(formats).toEqual(expect.arrayContaining(earlier));
 });
 
 it.each(formats)('opens a data folder of %s whole, and carries on from it', async (format) => {

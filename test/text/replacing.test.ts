@@ -2,9 +2,9 @@ import * as fc from 'fast-check';
 import { execFileSync } from 'node:child_process';
 import { parseDocument, DomUtils } from 'htmlparser2';
 import { describe, expect, it } from 'vitest';
-import { Finder } from '../../server/writes/replacing/finder.ts';
-import { replaceInValue } from '../../server/writes/replacing/replace.ts';
-import { applySpans } from '../../server/writes/text-spans.ts';
+import { Finder } from '../../server/text/replacing/finder.ts';
+import { replaceInValue } from '../../server/text/replacing/replace.ts';
+import { applySpans } from '../../server/text/spans.ts';
 import { findProgram, lacks } from '../support/programs.ts';
 
 const replacement = (find: string, replace: string) => ({ find, replace, finder: new Finder(find) });

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { occurrences } from '../../server/writes/occurrences.ts';
-import { applySpans, invertSpans, locateEdits, rebaseSpans, refindSpans } from '../../server/writes/text-spans.ts';
+import { occurrences } from '../../server/text/occurrences.ts';
+import { applySpans, invertSpans, locateEdits, rebaseSpans, refindSpans } from '../../server/text/spans.ts';
 import { seededDice } from '../support/dice.ts';
 
 const edit = (text: string, find: string, replace: string) => locateEdits(text, [{ find, replace }]);

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Change, PlannedChange, Status } from '../../server/writes/change.ts';
+import type { Change, PlannedChange, Status } from '../../server/writes/model/change.ts';
 import { type Effect, shownEffect } from './witness.ts';
 
 /** What an agent had seen of the record when it asked. `known` is absent where it had not read it. */

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../server/common/problem.ts';
 import { openCore } from '../../server/core.ts';
-import { type Status, UNSETTLED } from '../../server/writes/change.ts';
+import { type Status, OUTSTANDING } from '../../server/writes/model/change.ts';
 import { seededDice } from '../support/dice.ts';
 import { type Fault, faults, startFaultProxy } from '../support/fault-proxy.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import type { TestStandIn } from '../support/stand-in.ts';
 import { isWrite } from '../support/site-writes.ts';
+import type { TestStandIn } from '../support/stand-in.ts';
 import { Model } from './model.ts';
 import { marksIn, PARTS, watchSite } from './witness.ts';
 
@@ -179,7 +179,7 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
   }
 
   async function comeToRest(restarts = false) {
-    await reviewerActs(() => core.writes.settled(having(...UNSETTLED).map((change) => change.writeId)));
+    await reviewerActs(() => core.writes.waitForSending(having(...OUTSTANDING).map((change) => change.writeId)));
     arm();
     if (!restarts && core.store.database.open) return;
     await core.close();
@@ -208,7 +208,7 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
 
     if (isDown) await proxy.start();
     for (const end = Date.now() + DRAIN_LIMIT_MS; model.faults.length === 0; await sleep(10)) {
-      const open = having(...UNSETTLED);
+      const open = having(...OUTSTANDING);
       if (open.length === 0) break;
       if (Date.now() > end) model.faults.push(...open.map(({ id, status }) => `stuck: change ${id} is ${status}`));
       for (const act of [decisions.approve, settleOne]) await reviewerActs(act);

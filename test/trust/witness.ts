@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
 import type { Core } from '../../server/core.ts';
-import type { Change, PlannedChange } from '../../server/writes/change.ts';
+import type { Change, PlannedChange } from '../../server/writes/model/change.ts';
 import type { Fault } from '../support/fault-proxy.ts';
 import type { TestStandIn } from '../support/stand-in.ts';
 

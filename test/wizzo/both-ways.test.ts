@@ -51,7 +51,7 @@ for (const { way, mariadb } of CASES) {
         expect.arrayContaining(['wizzo_record_table', 'wizzo_form_shape']),
       );
       expect(await standIn.sql('SELECT * FROM CRM_events_content')).toEqual(before);
-      expect(await driver.site.abilities()).toMatchObject({
+      expect(await driver.site.capabilities()).toMatchObject({
         exactReads: true,
         generatesImages: true,
         media: { captionParts: ['description', 'tags', 'copyright'] },
@@ -89,7 +89,7 @@ for (const { way, mariadb } of CASES) {
       expect(await standIn.row('articles', 2)).toMatchObject({ ...before, meta_title: 'צה"ל & more+' });
     });
 
-    it('foresees values as they are read back', async () => {
+    it('forecasts values as they are read back', async () => {
       const fields = {
         priority: '7',
         is_active: false,
@@ -121,7 +121,7 @@ for (const { way, mariadb } of CASES) {
 
     it('goes by the table where a widget cannot be read, and warns where it cannot', async () => {
       const byTable = await driver.update('events', 1, { title: 'Jazz at night' });
-      expect(byTable).toMatchObject({ state: 'done', cautions: [], operation: { via: 'column' } });
+      expect(byTable).toMatchObject({ state: 'done', cautions: [], operation: { tool: 'set_field' } });
       expect(await standIn.sql('SELECT value FROM CRM_events_topics WHERE item_id = 1')).toEqual([{ value: 'music' }]);
       const byForm = await driver.update('events', 2, { place: 'Elsewhere' });
       expect(byForm.cautions).toMatchObject([{ code: 'fields_at_risk', fields: ['topics'] }]);
@@ -131,7 +131,7 @@ for (const { way, mariadb } of CASES) {
       const panel = await driver.open('articles');
       panel.schema.form!.fields = panel.schema.form!.fields.filter((field) => field.name !== 'tags');
       const [record] = await driver.site.readRecords(panel, [5]);
-      const operation = { kind: 'update', address: panel.address, id: 5, fields: { title: 'x' }, via: 'form' } as const;
+      const operation = { kind: 'update', address: panel.address, id: 5, fields: { title: 'x' } } as const;
       expect(await driver.site.send([{ panel, operation, record }])).toMatchObject([
         { state: 'refused', problem: { code: 'form_changed' } },
       ]);

@@ -40,7 +40,7 @@ describe.skipIf(lacksMariaDb)('the rows that a connection by panels makes', () =
 
   it('keeps one session and one limited token, and removes only those', async () => {
     const driver = connect();
-    await Promise.all([driver.read('articles', 1), driver.read('categories', 1), driver.site.abilities()]);
+    await Promise.all([driver.read('articles', 1), driver.read('categories', 1), driver.site.capabilities()]);
     const [session, ...more] = await sessions();
     expect(more).toEqual([]);
     expect(Number(session!.seconds)).toBeLessThanOrEqual(600);
@@ -84,7 +84,7 @@ describe.skipIf(lacksMariaDb)('the rows that a connection by panels makes', () =
 
   it('removes what a crash left', async () => {
     const crashed = openDriver({ ...standIn.panelsFile(), url: proxy.url });
-    await crashed.site.abilities();
+    await crashed.site.capabilities();
     await crashed.crash();
     const [left] = await sessions();
     await connect({}, crashed.notes).site.ping();
@@ -125,7 +125,7 @@ describe.skipIf(lacksMariaDb)('the rows that a connection by panels makes', () =
     standIn.settings.mcpProduct = false;
     const { site } = connect();
     const results = [
-      await site.abilities(),
+      await site.capabilities(),
       await site.media.remove(1),
       await site.media.search({ text: 'dunes', limit: 5 }),
     ];
@@ -138,7 +138,7 @@ describe.skipIf(lacksMariaDb)('the rows that a connection by panels makes', () =
   });
 
   it('learns a create-then-edit form from an existing record', async () => {
-    expect((await connect().open('events', false)).schema.formMode).toBe('create_then_edit');
+    expect((await connect().open('events', 'read')).schema.formMode).toBe('create_then_edit');
     expect(proxy.requests.filter(opensInsert)).toEqual([]);
   });
 
@@ -175,9 +175,9 @@ describe.skipIf(lacksMariaDb)('the rows that a connection by panels makes', () =
 
     it('probes once, and only when it may', async () => {
       const driver = connect();
-      await expect(driver.open('events', false)).rejects.toMatchObject({ code: 'schema_not_cached' });
+      await expect(driver.open('events', 'read')).rejects.toMatchObject({ code: 'schema_not_cached' });
       const { schema } = await driver.open('events');
-      expect((await driver.open('events', false)).schema).toEqual(schema);
+      expect((await driver.open('events', 'read')).schema).toEqual(schema);
       expect(proxy.requests.filter(opensInsert)).toHaveLength(1);
       expect(await events()).toEqual([]);
     });

@@ -66,7 +66,7 @@ describe('getting in', () => {
   });
 
   it('does not ask for a schema when it may make no record', async () => {
-    await expect(connect().open('events', false)).rejects.toMatchObject({ code: 'schema_not_cached' });
+    await expect(connect().open('events', 'read')).rejects.toMatchObject({ code: 'schema_not_cached' });
     expect(proxy.requests).toEqual([]);
   });
 });
@@ -95,7 +95,7 @@ describe('outcomes', () => {
 
   it("offers the site's other tools, as writes unless marked", async () => {
     const { site } = connect();
-    const tools = Object.fromEntries((await site.abilities()).tools.map((tool) => [tool.name, tool.readOnly]));
+    const tools = Object.fromEntries((await site.capabilities()).tools.map((tool) => [tool.name, tool.readOnly]));
     expect(tools).toEqual({ seo_changes: false, site_stats: true, set_ticker: false, poosh_send: false });
     const outcome = await site.callTool!({ kind: 'call', tool: 'set_ticker', arguments: { text: 'חדש' } });
     expect(outcome).toEqual({ state: 'done', data: { ticker: 'חדש' } });
@@ -113,7 +113,7 @@ describe('without db_query', () => {
 
   it('is not misled by a db_query that is listed but refused', async () => {
     const { site } = connect(await standIn.addToken({ adminId: standIn.editorId }));
-    expect(await site.abilities()).toMatchObject({ exactReads: false, forwardsSql: false });
+    expect(await site.capabilities()).toMatchObject({ exactReads: false, forwardsSql: false });
   });
 
   it('still reads a file by its id', async () => {

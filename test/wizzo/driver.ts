@@ -1,26 +1,27 @@
-import { openDatabase } from '../../server/sites/database/index.ts';
-import { siteFile, type WizzoFile } from '../../server/sites/site-file.ts';
-import { createWizzoSite } from '../../server/sites/wizzo/index.ts';
+import { siteFile } from '../../server/sites/registry/drivers.ts';
+import { wizzo } from '../../server/sites/wizzo/index.ts';
+import type { WizzoFile } from '../../server/sites/wizzo/site-file.ts';
+import { openDatabase } from '../../server/sql/index.ts';
 import type { Fault, SeenRequest } from '../support/fault-proxy.ts';
 
 /** A WIZZO driver with nothing around it. Passing the `notes` of an earlier one is a restart. */
 export function openDriver(input: object, notes = new Map<string, any>()) {
   const file = siteFile.parse(input) as WizzoFile;
   const database = file.database && openDatabase(file.database);
-  const site = createWizzoSite(file, {
+  const site = wizzo.connect(file, {
     database,
     notes: { get: (key) => notes.get(key), set: (key, value) => void notes.set(key, structuredClone(value)) },
   });
-  const open = async (name: string, mayProbe = true) => {
+  const open = async (name: string, access: 'read' | 'write' = 'write') => {
     const address = { panel: name };
-    return { address, schema: await site.describePanel(address, { mayProbe }) };
+    return { address, schema: await site.describePanel(address, access) };
   };
 
-  /** Reads, foresees and sends, as the write road does. */
+  /** Reads, forecasts and sends, as the write pipeline does. */
   async function write(name: string, partial: any) {
     const panel = await open(name);
     const [record] = partial.id ? await site.readRecords(panel, [partial.id]) : [];
-    const { operation, cautions } = site.foresee({ panel, record, operation: { address: panel.address, ...partial } });
+    const { operation, cautions } = site.forecast({ panel, record, operation: { address: panel.address, ...partial } });
     const [outcome] = await site.send([{ panel, operation, record }]);
     return { ...(outcome as any), operation, cautions };
   }
@@ -31,7 +32,7 @@ export function openDriver(input: object, notes = new Map<string, any>()) {
     open,
     write,
     read: async (name: string, ...ids: number[]) => site.readRecords(await open(name), ids),
-    update: (name: string, id: number, fields: object) => write(name, { kind: 'update', id, fields, via: 'form' }),
+    update: (name: string, id: number, fields: object) => write(name, { kind: 'update', id, fields }),
     insert: (name: string, fields: object) => write(name, { kind: 'insert', fields }),
     /** Ends without tidying up. */
     crash: () => database?.close(),

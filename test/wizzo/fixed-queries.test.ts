@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { openDatabase } from '../../server/sites/database/index.ts';
 import { sessionTable } from '../../server/sites/wizzo/panels/admin-tables.ts';
 import { Pass } from '../../server/sites/wizzo/panels/pass.ts';
 import { ChunkedSql } from '../../server/sites/wizzo/sql/chunked-sql.ts';
 import { DirectSql } from '../../server/sites/wizzo/sql/direct-sql.ts';
 import { contains } from '../../server/sites/wizzo/sql/site-sql.ts';
+import { openDatabase } from '../../server/sql/index.ts';
 import type { SqlServer } from '../support/mariadb.ts';
 import { sqlServers } from '../support/mysql.ts';
 

@@ -3,9 +3,9 @@ import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { Problem } from '../../server/common/problem.ts';
 import { GUESSES, KEYS } from '../../server/sites/wizzo/guesses.ts';
-import { newestFirst, readRowPage } from '../../server/sites/wizzo/rows.ts';
+import { newestFirst, readRowPage } from '../../server/sites/wizzo/records/rows.ts';
+import { asStored, fromStored } from '../../server/sites/wizzo/records/values.ts';
 import { readPanelList, readSchema } from '../../server/sites/wizzo/schema.ts';
-import { asStored, fromStored } from '../../server/sites/wizzo/values.ts';
 
 const SEEDED = { seed: 1, numRuns: 300 };
 const key = fc.constantFrom(...Object.values(KEYS).flat(), 'form', 'paging');

@@ -1,17 +1,16 @@
-import type { RecordOperation } from '../../server/sites/operation.ts';
-import type { Fields, Panel, RecordId, RowQuery } from '../../server/sites/panel.ts';
-import type { WordPressFile } from '../../server/sites/site-file.ts';
-import { createWordPressSite } from '../../server/sites/wordpress/index.ts';
+import type { RecordOperation } from '../../server/sites/contract/operation.ts';
+import type { Fields, Panel, RecordId, RowQuery } from '../../server/sites/contract/panel.ts';
+import { wordpress } from '../../server/sites/wordpress/index.ts';
+import type { WordPressFile } from '../../server/sites/wordpress/site-file.ts';
 
-/** The driver, used in the order in which the write road uses it: read, foresee, send. */
+/** The driver, used in the order in which the write pipeline uses it: read, forecast, send. */
 export function drive(file: WordPressFile, notes = new Map()) {
-  const site = createWordPressSite(file, { notes });
+  const site = wordpress.connect(file, { notes });
   const panels = new Map<string, Panel>();
 
   async function open(name: string) {
     const address = { panel: name };
-    if (!panels.has(name))
-      panels.set(name, { address, schema: await site.describePanel(address, { mayProbe: false }) });
+    if (!panels.has(name)) panels.set(name, { address, schema: await site.describePanel(address, 'read') });
     return panels.get(name)!;
   }
   const read = async (name: string, id: RecordId) => (await site.readRecords(await open(name), [id]))[0]!;
@@ -20,7 +19,7 @@ export function drive(file: WordPressFile, notes = new Map()) {
     const panel = await open(name);
     const operation = { address: panel.address, ...partial } as RecordOperation;
     const record = 'id' in operation ? await read(name, operation.id) : undefined;
-    return { panel, record, ...site.foresee({ panel, operation, record }) };
+    return { panel, record, ...site.forecast({ panel, operation, record }) };
   }
   const send = async (name: string, partial: object): Promise<any> => (await site.send([await plan(name, partial)]))[0];
 

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { discoverWordPress } from '../../server/sites/wordpress/discover.ts';
+import { discoverWordPress } from '../../server/sites/wordpress/login/discover.ts';
 import { type FaultProxy, type SeenRequest, faults, startFaultProxy } from '../support/fault-proxy.ts';
 import { type WordPress, lacksWordPress, startWordPress } from '../support/wordpress.ts';
 import { type Driver, drive } from './driver.ts';

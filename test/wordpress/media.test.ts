@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { MediaStore } from '../../server/sites/media-store.ts';
+import type { MediaStore } from '../../server/sites/contract/media-store.ts';
 import { type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { type WordPress, lacksWordPress, startWordPress } from '../support/wordpress.ts';

@@ -198,7 +198,7 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
   it.each([
     ['up to 6.9', '<p style="font-family:&quot;Open Sans&quot;">a</p>', 'style font-family'],
     ['from 7.0', '<!-- wp:spacer {"style":{"css":"color:red"}} /-->', "a block's own CSS"],
-  ])('foresees what WordPress %s removes, on any version', async (_versions, content, lost) => {
+  ])('forecasts what WordPress %s removes, on any version', async (_versions, content, lost) => {
     const { cautions } = await author.plan('books', { kind: 'insert', fields: { content } });
     expect(cautions).toMatchObject([{ code: 'fields_at_risk', detail: expect.stringContaining(lost) }]);
   });
@@ -292,7 +292,13 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     const ids = [await post({ title: 'Open', status: 'publish' }), await post({ title: 'Closed', status: 'publish' })];
     await wp.rest('POST', `/wp/v2/posts/${ids[0]}/autosaves`, { title: 'Open', content: 'Unsaved' }, 'editor');
     const panel = await admin.open('posts');
-    const cautions = await admin.site.reviewCautions!(panel, await admin.site.readRecords(panel, ids));
+    const cautions = await admin.site.inspect(
+      (await admin.site.readRecords(panel, ids)).map((record) => ({
+        panel,
+        record,
+        operation: { kind: 'delete', address: panel.address, id: record.id },
+      })),
+    );
     expect(cautions).toMatchObject([[{ code: 'newer_autosave', fields: ['content'] }], []]);
   });
 

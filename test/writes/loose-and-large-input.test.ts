@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { batches } from '../../server/common/batches.ts';
-import { MAX_UNSETTLED_ON_A_RECORD } from '../../server/writes/record-views.ts';
+import { MAX_OUTSTANDING_ON_A_RECORD } from '../../server/writes/plan/record-views.ts';
 import { useNewsroom } from './newsroom.ts';
 
 const room = useNewsroom();
@@ -92,7 +92,7 @@ describe('large work', () => {
   });
 
   it('takes edits that arrive together on one record, up to the limit', async () => {
-    const marks = Array.from({ length: MAX_UNSETTLED_ON_A_RECORD }, (_, index) => `[${index}]`);
+    const marks = Array.from({ length: MAX_OUTSTANDING_ON_A_RECORD }, (_, index) => `[${index}]`);
     const agent = await room.agent();
     const { id } = await agent.call('save_record', {
       panel: 'articles',

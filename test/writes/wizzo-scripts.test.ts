@@ -64,6 +64,6 @@ it('undoes a new article with its own later changes, on a token that cannot read
   await room.desk.approve(...writes);
   const id = (await room.change(insert)).result.id as number;
   const { writeId } = await room.desk.core.writes.undo({ writes }, 'app');
-  await room.desk.core.writes.settled([writeId]);
+  await room.desk.core.writes.waitForSending([writeId]);
   expect(await room.site.row('articles', id)).toBeUndefined();
 });

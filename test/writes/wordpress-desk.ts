@@ -24,7 +24,7 @@ export function useBlog() {
     async undo(...applied: { write: number }[]) {
       const { writes } = blog.desk.core;
       const { writeId } = await writes.undo({ writes: applied.map(({ write }) => write) }, 'app');
-      await writes.settled([writeId]);
+      await writes.waitForSending([writeId]);
       return blog.desk.changesOf(writeId);
     },
   };

@@ -1,7 +1,6 @@
-export default {
+import type { AgentsCodes } from '../../../server/common/problem-codes/agents.ts';
+
+export const agents: Record<AgentsCodes['translated'], string> = {
   agent_exists: 'כבר יש סוכן בשם „{{name}}”. בחרו שם אחר, או בטלו את הגישה של הסוכן הקיים.',
   unknown_agent: 'הסוכן הזה כבר לא קיים. בחרו סוכן מהרשימה.',
-  unknown_tool: 'הכלי „{{name}}” כבר אינו קיים באתר הזה. פתחו את הסוכן מחדש ובחרו שוב.',
-  not_a_folder: '„{{path}}” אינה תיקייה שאפשר לפתוח. הקלידו את הנתיב המלא של התיקייה.',
-  not_a_host: 'זו אינה כתובת של שרת. הקלידו שם אחד או כתובת אחת, למשל photos.office.lan:8080.',
 };

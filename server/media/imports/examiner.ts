@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { batches } from '../../common/batches.ts';
 import { Problem } from '../../common/problem.ts';
-import type { StagedFile } from '../../sites/media-store.ts';
+import type { StagedFile } from '../../sites/contract/media-store.ts';
 import { thumbnailPath } from '../library/thumbnails.ts';
 import { readingProblem } from '../prepare/faults.ts';
 import { hashOf } from '../prepare/hash.ts';
@@ -98,7 +98,7 @@ export class Examiner {
   }
 
   /** Gives a copy its twin's place on the site. Where the twin did not arrive, the copy gets its own turn. */
-  settleTwins(): boolean {
+  resolveTwins(): boolean {
     let hasMore = false;
     for (const file of this.#journal.files.each('duplicate')) {
       const twin = file.twin && this.#journal.files.get(file.twin.id);

@@ -1,6 +1,6 @@
 import type { ProblemData } from '../../common/problem.ts';
-import type { MediaCaption } from '../../sites/media-store.ts';
-import type { RecordId } from '../../sites/panel.ts';
+import type { MediaCaption } from '../../sites/contract/media-store.ts';
+import type { RecordId } from '../../sites/contract/panel.ts';
 import type { Store } from '../../store/store.ts';
 import type { Prepared } from '../prepare/prepared.ts';
 import type { SheetRow } from '../sheet/read-sheet.ts';

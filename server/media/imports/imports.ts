@@ -4,8 +4,8 @@ import { basename, dirname, isAbsolute, join } from 'node:path';
 import { canonicalJson } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { DAY } from '../../common/time.ts';
-import type { Connection } from '../../sites/connection.ts';
-import type { Door } from '../../writes/change.ts';
+import type { Connection } from '../../sites/registry/connection.ts';
+import type { Channel } from '../../writes/model/change.ts';
 import type { WebSize } from '../prepare/prepared.ts';
 import { scan } from '../sources/scan.ts';
 import type { ImportChoices } from './choices.ts';
@@ -56,7 +56,7 @@ export class Imports {
   async create(connection: Connection, paths: string[], choices: ImportChoices, resume = false): Promise<number> {
     if (![...paths, choices.sheet?.path ?? '/'].every(isAbsolute))
       throw new Problem('path_not_absolute', 'Give the full path of each file or folder.');
-    if (!(connection.abilities ?? (await connection.refreshAbilities())).media) {
+    if (!(connection.capabilities ?? (await connection.refreshCapabilities())).media) {
       throw new Problem(
         'no_media',
         `"${connection.name}" does not let this login upload files. Check its rights on the site.`,
@@ -89,11 +89,11 @@ export class Imports {
     this.#runner.launch(journal);
   }
 
-  start(id: number, door: Door): void {
+  start(id: number, channel: Channel): void {
     const journal = this.#require(id, 'draft', 'paused', 'running');
     const { obstacle } = journal.read();
     if (obstacle) throw Problem.from(obstacle);
-    journal.update({ door });
+    journal.update({ door: channel });
     this.#runner.enter(journal, 'running');
   }
 
@@ -112,21 +112,25 @@ export class Imports {
   }
 
   /** Takes up the failed files, and whatever a cancellation left, again. */
-  retry(id: number, door: Door, webSize?: WebSize): void {
+  retry(id: number, channel: Channel, webSize?: WebSize): void {
     const journal = this.#require(id, 'running', 'paused', 'finished', 'cancelled');
     const { choices } = journal.read();
-    journal.update({ door, choices: { ...choices, webSize: webSize ?? choices.webSize }, finishedAt: undefined });
+    journal.update({
+      door: channel,
+      choices: { ...choices, webSize: webSize ?? choices.webSize },
+      finishedAt: undefined,
+    });
     journal.files.prepareAgain('failed');
     this.#runner.enter(journal, 'running');
   }
 
   /** Removes what it uploaded and takes back what it attached. Files that the site had before are left alone. */
-  async undo(id: number, door: Door): Promise<number> {
+  async undo(id: number, channel: Channel): Promise<number> {
     const journal = this.#require(id, 'running', 'paused', 'finished', 'cancelled', 'undone');
     if (['running', 'paused'].includes(journal.read().state)) this.#runner.enter(journal, 'cancelled');
     await this.#runner.done(id);
     const { writeId } = journal.read();
-    const undoing = await this.#parts.writes.undo({ writes: writeId ? [writeId] : [] }, door);
+    const undoing = await this.#parts.writes.undo({ writes: writeId ? [writeId] : [] }, channel);
     journal.update({ state: 'undone', undoWriteId: undoing.writeId });
     this.#parts.events.changed('imports');
     return undoing.writeId;

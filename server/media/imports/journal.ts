@@ -1,6 +1,6 @@
 import { Problem, type ProblemData } from '../../common/problem.ts';
 import type { Store } from '../../store/store.ts';
-import type { Door } from '../../writes/change.ts';
+import type { Channel } from '../../writes/model/change.ts';
 import type { Sheet } from '../sheet/read-sheet.ts';
 import type { ImportChoices } from './choices.ts';
 import { FileList } from './file-list.ts';
@@ -20,7 +20,7 @@ export type Import = {
   obstacle?: ProblemData;
   /** Why it is not getting on: it tries again by itself while it is a draft or running. */
   problem?: ProblemData;
-  door?: Door;
+  door?: Channel;
   writeId?: number;
   undoWriteId?: number;
   createdAt: number;

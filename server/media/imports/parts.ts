@@ -1,10 +1,10 @@
 import type { Events } from '../../common/events.ts';
 import type { FaultLog } from '../../common/log.ts';
-import type { SiteDirectory } from '../../sites/directory.ts';
+import type { SiteDirectory } from '../../sites/registry/directory.ts';
 import type { Store } from '../../store/store.ts';
-import type { Door } from '../../writes/change.ts';
-import type { Planner } from '../../writes/planner.ts';
-import type { WriteRoad } from '../../writes/road.ts';
+import type { Channel } from '../../writes/model/change.ts';
+import type { WritePipeline } from '../../writes/pipeline.ts';
+import type { Planner } from '../../writes/plan/planner.ts';
 import type { KnownContents } from '../known-contents.ts';
 import type { LateCopies } from '../late-copies.ts';
 import type { Preparer } from '../preparer.ts';
@@ -16,7 +16,7 @@ export interface MediaServices {
   events: Events;
   log: FaultLog;
   sites: SiteDirectory;
-  writes: WriteRoad;
+  writes: WritePipeline;
 }
 
 export interface ImportParts extends MediaServices {
@@ -40,5 +40,5 @@ export function addToWrite(
       journal.update({ writeId: added });
       return added;
     });
-  return writes.append(id, planner, door as Door, alongside);
+  return writes.append(id, planner, door as Channel, alongside);
 }

@@ -1,12 +1,12 @@
 import PQueue from 'p-queue';
 import type { JsonObject } from '../../common/json.ts';
 import { isRefusal, Problem } from '../../common/problem.ts';
-import type { Connection } from '../../sites/connection.ts';
-import type { MediaItem } from '../../sites/media-store.ts';
-import type { RecordId } from '../../sites/panel.ts';
-import { recordKey } from '../../sites/record-copies.ts';
-import { type Change, IS_UNSETTLED_SQL } from '../../writes/change.ts';
-import type { Planner } from '../../writes/planner.ts';
+import type { MediaItem } from '../../sites/contract/media-store.ts';
+import type { RecordId } from '../../sites/contract/panel.ts';
+import type { Connection } from '../../sites/registry/connection.ts';
+import { recordKey } from '../../sites/registry/record-copies.ts';
+import { type Change, IS_OUTSTANDING_SQL } from '../../writes/model/change.ts';
+import type { Planner } from '../../writes/plan/planner.ts';
 import { fold } from '../text.ts';
 import type { ImportChoices } from './choices.ts';
 import type { ImportFile } from './file-list.ts';
@@ -30,7 +30,7 @@ type Placement = {
   files: RecordId[];
 };
 
-const STILL_OPEN = `write_id = ? AND ${IS_UNSETTLED_SQL}`;
+const STILL_OPEN = `write_id = ? AND ${IS_OUTSTANDING_SQL}`;
 
 function galleryPlacement(gallery: Gallery, files: ImportFile[], hasSheet: boolean): Placement {
   const order = gallery.order ?? (hasSheet ? 'sheet' : 'time');
@@ -74,7 +74,7 @@ export class Placing {
   async run(): Promise<void> {
     const { choices } = this.#journal.read();
     if (!choices.gallery && !choices.sheet) return;
-    await this.#settled();
+    await this.#waitForSending();
     const files = [...this.#journal.files.each('imported', 'duplicate')].filter((file) => file.storageId !== undefined);
     const placements = sheetPlacements(choices, files);
     if (choices.gallery) placements.push(galleryPlacement(choices.gallery, files, Boolean(choices.sheet)));
@@ -86,7 +86,7 @@ export class Placing {
       if (!isRefusal(result.reason)) throw result.reason;
       return result.reason;
     });
-    await this.#settled();
+    await this.#waitForSending();
     this.#journal.notes.clear('placed', 'not_placed');
     for (const [at, outcome] of outcomes.entries()) {
       const change = typeof outcome === 'number' ? this.#parts.writes.stored.change(outcome) : undefined;
@@ -99,10 +99,10 @@ export class Placing {
     }
   }
 
-  async #settled(): Promise<void> {
+  async #waitForSending(): Promise<void> {
     const { writes } = this.#parts;
     const { writeId } = this.#journal.read();
-    if (writeId) await writes.settled([writeId], this.#signal);
+    if (writeId) await writes.waitForSending([writeId], this.#signal);
     this.#signal.throwIfAborted();
     const obstacle = writeId && writes.obstacle(this.#connection.id);
     if (obstacle) throw obstacle;
@@ -115,20 +115,20 @@ export class Placing {
   /** Answers the id of the change that does it, or nothing where the record has the files already. */
   async #place(placement: Placement): Promise<number | undefined> {
     this.#signal.throwIfAborted();
-    const target = await findTarget(this.#connection, placement, { galleryOnly: placement.isGallery, mayProbe: true });
+    const target = await findTarget(this.#connection, placement, { galleryOnly: placement.isGallery, access: 'write' });
     const { panel, field } = target;
-    const planner = this.#parts.writes.planner(this.#connection, { mayProbe: true });
+    const planner = this.#parts.writes.planner(this.#connection, { access: 'write' });
     const files = [...new Set(placement.files)];
     const id = placement.id ?? (await this.#galleryTitled(target, placement.title as string));
     if (id === undefined) {
-      const unsettled = this.#earlier(`${STILL_OPEN} AND kind = 'insert'`);
-      if (unsettled) return unsettled.id;
+      const outstanding = this.#earlier(`${STILL_OPEN} AND kind = 'insert'`);
+      if (outstanding) return outstanding.id;
       const values = newGalleryValues(target, placement);
       await planner.insert(panel.address, { ...values, ...(await this.#valueFor(target, files)) });
     } else {
       const sameField = `${STILL_OPEN} AND record_key = ? AND json_type(plan, '$.after.' || json_quote(?)) IS NOT NULL`;
-      const unsettled = this.#earlier(sameField, recordKey(panel, id), field.name);
-      if (unsettled) return unsettled.id;
+      const outstanding = this.#earlier(sameField, recordKey(panel, id), field.name);
+      if (outstanding) return outstanding.id;
       if (!(await this.#planUpdate(planner, target, id, files))) return undefined;
     }
     await planner.finish();

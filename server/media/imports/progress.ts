@@ -1,8 +1,8 @@
 import type { ProblemData } from '../../common/problem.ts';
 import { SECOND } from '../../common/time.ts';
-import type { MediaCaption } from '../../sites/media-store.ts';
-import type { RecordId } from '../../sites/panel.ts';
-import type { Status } from '../../writes/change.ts';
+import type { MediaCaption } from '../../sites/contract/media-store.ts';
+import type { RecordId } from '../../sites/contract/panel.ts';
+import type { Status } from '../../writes/model/change.ts';
 import type { Adjustment } from '../prepare/prepared.ts';
 import { likelyUploadLimit } from '../upload-limit.ts';
 import { captionOf, type FileStatus, type ImportFile } from './file-list.ts';
@@ -87,7 +87,7 @@ export class Progress {
     const isRunning = details.state === 'running';
     const problem = details.problem ?? (isRunning ? writes.obstacle(details.siteId)?.toJSON() : undefined);
     const connection = sites.get(details.siteId);
-    const { media } = connection.abilities ?? {};
+    const { media } = connection.capabilities ?? {};
     const undone = store.all<{ status: Status; changes: number }>(
       'SELECT status, count(*) AS changes FROM changes WHERE write_id = ? GROUP BY status',
       details.undoWriteId ?? 0,

@@ -82,7 +82,7 @@ export class ImportRun {
         () => this.#uploads.sendSome(),
         () => this.#uploads.collect(false),
       );
-    } while (this.#examiner.settleTwins());
+    } while (this.#examiner.resolveTwins());
     let isPlaced = false;
     await this.#repeat(
       () => !isPlaced,

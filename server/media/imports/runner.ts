@@ -33,7 +33,7 @@ export class Runner {
     const previous = this.#jobs.get(journal.id);
     previous?.stop.abort();
     const stop = new AbortController();
-    // At once, since the stretch before may be stuck on a request while the road sends on.
+    // At once, since the stretch before may be stuck on a request while the pipeline sends on.
     if (state !== 'running') withdrawUnsent(this.#parts, journal);
     const turn = state === 'running' ? this.#turns.get(siteId) : undefined;
     const done = Promise.all([previous?.done, turn, yieldTurn()])

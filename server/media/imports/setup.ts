@@ -1,6 +1,6 @@
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
-import type { Connection } from '../../sites/connection.ts';
-import { checkedFields } from '../../writes/field-input.ts';
+import type { Connection } from '../../sites/registry/connection.ts';
+import { checkedFields } from '../../writes/plan/field-input.ts';
 import { withPath } from '../prepare/faults.ts';
 import { matchRows } from '../sheet/match-rows.ts';
 import type { ImportChoices } from './choices.ts';
@@ -30,7 +30,7 @@ async function checkGallery(connection: Connection, gallery: NonNullable<ImportC
 export async function applyChoices(parts: ImportParts, journal: Journal, choices: ImportChoices): Promise<void> {
   const connection = parts.sites.get(journal.read().siteId);
   const read =
-    choices.sheet && (await parts.preparer.workshop.run('sheet', choices.sheet).catch((error: Problem) => error));
+    choices.sheet && (await parts.preparer.workers.run('sheet', choices.sheet).catch((error: Problem) => error));
   const sheet = read instanceof Problem ? undefined : read;
   let obstacle = read instanceof Problem ? read : undefined;
   if (obstacle?.code.startsWith('file_')) obstacle = withPath(obstacle, choices.sheet?.path ?? '');

@@ -1,9 +1,10 @@
 import type { JsonObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
-import type { Connection } from '../../sites/connection.ts';
-import type { Field, FieldType, Panel, RecordId } from '../../sites/panel.ts';
-import { requireForm } from '../../writes/panel-rules.ts';
+import type { Field, FieldType, Panel, RecordId } from '../../sites/contract/panel.ts';
+import type { Access } from '../../sites/contract/site.ts';
+import type { Connection } from '../../sites/registry/connection.ts';
+import { requireForm } from '../../writes/model/panel-rules.ts';
 import { fold } from '../text.ts';
 
 export type Target = { panel: Panel; field: Field };
@@ -19,7 +20,7 @@ export function fileFields(connection: Connection, panel: Panel, galleryOnly: bo
 export async function findTarget(
   connection: Connection,
   typed: { panel: string; field?: string },
-  { galleryOnly = false, mayProbe = false } = {},
+  { galleryOnly = false, access = 'read' }: { galleryOnly?: boolean; access?: Access } = {},
 ): Promise<Target> {
   if (!typed.panel) {
     throw new Problem(
@@ -29,7 +30,7 @@ export async function findTarget(
   }
   const wanted = fold(typed.panel);
   const known = (await connection.panels()).find(({ name, title }) => [name, title].map(fold).includes(wanted));
-  const panel = await connection.open({ panel: known?.name ?? typed.panel }, { mayProbe });
+  const panel = await connection.open({ panel: known?.name ?? typed.panel }, { access });
   const fields = fileFields(connection, panel, galleryOnly);
   const names = fields.map(({ name }) => name);
   const named = fold(typed.field ?? '');

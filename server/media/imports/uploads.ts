@@ -1,7 +1,7 @@
 import { Problem } from '../../common/problem.ts';
 import { SECOND } from '../../common/time.ts';
-import type { MediaItem } from '../../sites/media-store.ts';
-import type { Change, Door } from '../../writes/change.ts';
+import type { MediaItem } from '../../sites/contract/media-store.ts';
+import type { Change, Channel } from '../../writes/model/change.ts';
 import { partsNotStored } from '../library/library.ts';
 import type { Prepared } from '../prepare/prepared.ts';
 import { learnUploadLimit, tooLargeForSite } from '../upload-limit.ts';
@@ -14,23 +14,23 @@ import { addToWrite, type ImportParts } from './parts.ts';
 const LATE_ARRIVAL = 30 * SECOND;
 const MAX_LOST_UPLOADS = 3;
 /** Unanswered uploads wait out of the lanes' way, but a site that answers none is not sent the whole folder. */
-const MAX_UNSETTLED = 100;
+const MAX_OUTSTANDING = 100;
 
-/** Takes back what the road has not sent yet. The files get their turn again if the import goes on. */
+/** Takes back what the pipeline has not sent yet. The files get their turn again if the import goes on. */
 export function withdrawUnsent({ store, writes }: ImportParts, journal: Journal): boolean {
   const { writeId, door } = journal.read();
   const changes = writes.stored.where("write_id = ? AND status = 'approved'", writeId ?? 0).map(({ id }) => ({ id }));
   if (changes.length === 0) return false;
   store.durably(() => {
-    for (const file of journal.files.next('sending', MAX_UNSETTLED)) {
+    for (const file of journal.files.next('sending', MAX_OUTSTANDING)) {
       if (changes.some(({ id }) => id === file.changeId)) journal.files.change(file.id, { status: 'prepared' });
     }
-    writes.review.reject({ changes }, door as Door);
+    writes.review.reject({ changes }, door as Channel);
   });
   return true;
 }
 
-/** Hands an import's files to the write road a few at a time, and notes what became of them. */
+/** Hands an import's files to the write pipeline a few at a time, and notes what became of them. */
 export class Uploads {
   readonly #parts: ImportParts;
   readonly #journal: Journal;
@@ -45,7 +45,7 @@ export class Uploads {
   async sendSome(): Promise<boolean> {
     const { writes, sites } = this.#parts;
     const connection = sites.get(this.#journal.read().siteId);
-    const room = Math.min(connection.site.pace.lanes * 2 + this.#unansweredSince.size, MAX_UNSETTLED);
+    const room = Math.min(connection.site.pace.lanes * 2 + this.#unansweredSince.size, MAX_OUTSTANDING);
     const [file] = this.#journal.files.hasAtLeast(room, 'sending') ? [] : this.#journal.files.next('new', 1);
     if (!file) return false;
     const staged = await this.#examiner.stage(file);
@@ -63,7 +63,7 @@ export class Uploads {
   async collect(isStopping: boolean): Promise<boolean> {
     const { store, writes } = this.#parts;
     let moved = isStopping && withdrawUnsent(this.#parts, this.#journal);
-    for (const file of this.#journal.files.next('sending', MAX_UNSETTLED)) {
+    for (const file of this.#journal.files.next('sending', MAX_OUTSTANDING)) {
       const id = file.changeId as number;
       const status = writes.stored.statusOf(id);
       if (status === 'uncertain') await this.#followUp(file, id, isStopping);
@@ -80,7 +80,7 @@ export class Uploads {
     const selection = { changes: [{ id: change.id }] };
     const prepared = file.prepared as Prepared;
     const { id, data, problem } = change.result;
-    if (change.status === 'pending') writes.review.reject(selection, this.#journal.read().door as Door);
+    if (change.status === 'pending') writes.review.reject(selection, this.#journal.read().door as Channel);
     if (change.status === 'applied') {
       if (data) contents.remember(change.siteId, prepared.original.sha256, data as MediaItem);
       const notStored = Object.keys(
@@ -101,7 +101,7 @@ export class Uploads {
     this.#examiner.release(file);
   }
 
-  /** The road looks for the file by its content once more before it acts on the verdict. */
+  /** The pipeline looks for the file by its content once more before it acts on the verdict. */
   async #followUp(file: ImportFile, changeId: number, isStopping: boolean): Promise<void> {
     const since = this.#unansweredSince.get(changeId) ?? Date.now();
     this.#unansweredSince.set(changeId, since);
@@ -109,7 +109,7 @@ export class Uploads {
     const lost = (file.lost ?? 0) + 1;
     const verdict = isStopping || lost >= MAX_LOST_UPLOADS ? 'not_applied' : 'send_again';
     try {
-      await this.#parts.writes.review.settle(changeId, verdict, this.#journal.read().door as Door);
+      await this.#parts.writes.review.settle(changeId, verdict, this.#journal.read().door as Channel);
     } catch (error) {
       if (!(error instanceof Problem && error.code === 'already_decided')) throw error;
     }

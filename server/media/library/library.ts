@@ -5,9 +5,9 @@ import writeFileAtomic from 'write-file-atomic';
 import type { Events } from '../../common/events.ts';
 import { Problem, type ProblemData, toProblem } from '../../common/problem.ts';
 import { SECOND } from '../../common/time.ts';
-import type { Connection } from '../../sites/connection.ts';
-import type { MediaCaption, MediaItem } from '../../sites/media-store.ts';
-import type { RecordId } from '../../sites/panel.ts';
+import type { MediaCaption, MediaItem } from '../../sites/contract/media-store.ts';
+import type { RecordId } from '../../sites/contract/panel.ts';
+import type { Connection } from '../../sites/registry/connection.ts';
 import type { Store } from '../../store/store.ts';
 import { MAX_IMAGE_BYTES } from '../prepare/prepared.ts';
 import type { Preparer } from '../preparer.ts';
@@ -126,10 +126,10 @@ export class Library {
 
   async #thumbnail(connection: Connection, item: MediaItem): Promise<Buffer> {
     const key = thumbnailKey(connection.id, item);
-    const { thumbnailFolder, workshop } = this.#preparer;
+    const { thumbnailFolder, workers } = this.#preparer;
     const fetchOne = async (path: string): Promise<Buffer> => {
       await saveStream(await connection.site.media.download(item, 'thumbnail'), path, MAX_IMAGE_BYTES);
-      const thumbnail = await workshop.run('thumbnail', path);
+      const thumbnail = await workers.run('thumbnail', path);
       await writeFileAtomic(thumbnailPath(thumbnailFolder, key), thumbnail, { fsync: false });
       return thumbnail;
     };

@@ -1,5 +1,5 @@
-import type { MediaCaption, MediaItem } from '../../sites/media-store.ts';
-import type { RecordId } from '../../sites/panel.ts';
+import type { MediaCaption, MediaItem } from '../../sites/contract/media-store.ts';
+import type { RecordId } from '../../sites/contract/panel.ts';
 import type { Store } from '../../store/store.ts';
 import { extensionOf } from '../prepare/names.ts';
 import { fold } from '../text.ts';

@@ -1,8 +1,8 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { batches } from '../../common/batches.ts';
 import { HOUR } from '../../common/time.ts';
-import type { Connection } from '../../sites/connection.ts';
-import type { ListOrder } from '../../sites/media-store.ts';
+import type { ListOrder } from '../../sites/contract/media-store.ts';
+import type { Connection } from '../../sites/registry/connection.ts';
 import type { Store } from '../../store/store.ts';
 import { SearchIndex } from './search-index.ts';
 

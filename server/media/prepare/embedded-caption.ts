@@ -2,7 +2,7 @@ import { DOMParser, onErrorStopParsing } from '@xmldom/xmldom';
 import { escapeUTF8 } from 'entities';
 import ExifReader from 'exifreader';
 import { isAscii } from 'node:buffer';
-import type { MediaCaption } from '../../sites/media-store.ts';
+import type { MediaCaption } from '../../sites/contract/media-store.ts';
 import { GIBBERISH, likelyEncoding } from '../text.ts';
 
 type Tag = { value?: unknown; description?: unknown };

@@ -5,7 +5,7 @@ import { open, readFile, stat, writeFile } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { Problem } from '../../common/problem.ts';
-import type { StagedFile } from '../../sites/media-store.ts';
+import type { StagedFile } from '../../sites/contract/media-store.ts';
 import { thumbnailPath } from '../library/thumbnails.ts';
 import { type Patch, videoLocationPatches } from '../location/video.ts';
 import { cutShort, damaged, tooLarge } from './faults.ts';

@@ -1,4 +1,4 @@
-import type { MediaCaption, StagedFile } from '../../sites/media-store.ts';
+import type { MediaCaption, StagedFile } from '../../sites/contract/media-store.ts';
 
 export const MAX_IMAGE_BYTES = 256 * 2 ** 20;
 export const MAX_FILE_BYTES = 8 * 2 ** 30;

@@ -1,6 +1,6 @@
 import { Problem } from '../../common/problem.ts';
-import type { MediaCaption } from '../../sites/media-store.ts';
-import type { RecordId } from '../../sites/panel.ts';
+import type { MediaCaption } from '../../sites/contract/media-store.ts';
+import type { RecordId } from '../../sites/contract/panel.ts';
 import { fold } from '../text.ts';
 import { type Columns, matchColumns, type SheetPart } from './columns.ts';
 import { readTables, type Table } from './tables.ts';

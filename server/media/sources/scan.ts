@@ -1,6 +1,7 @@
 import { isJunk } from 'junk';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import type { ProblemCode } from '../../common/problem-codes/index.ts';
 import { Problem } from '../../common/problem.ts';
 import { readingProblem, withPath } from '../prepare/faults.ts';
 
@@ -36,7 +37,7 @@ export async function scan(paths: string[]): Promise<Found[]> {
     if (!found.has(file.path)) found.set(file.path, { ...file, name: file.name.normalize('NFC') });
     if (found.size > MAX_IMPORT_FILES) throw tooManyFiles();
   };
-  const skip = (path: string, name: string, code: string, message: string): void =>
+  const skip = (path: string, name: string, code: ProblemCode, message: string): void =>
     add({ path, name, bytes: 0, skipped: new Problem(code, message) });
 
   async function visit(path: string, name: string, depth: number): Promise<void> {

@@ -1,5 +1,6 @@
+import type { ProblemCode } from '../../common/problem-codes/index.ts';
 import { codeOf, type Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
-import type { Outcome } from '../operation.ts';
+import type { Outcome } from '../contract/operation.ts';
 
 export type Failure = Extract<Outcome, { problem: Problem }>;
 
@@ -29,7 +30,7 @@ export function unsent(error: unknown): Failure {
   return { state: problem instanceof SiteUnavailable ? 'not_sent' : 'refused', problem };
 }
 
-const NETWORK_FAULTS: [RegExp, string, (host: string) => string][] = [
+const NETWORK_FAULTS: [RegExp, ProblemCode, (host: string) => string][] = [
   [
     /^(ENOTFOUND|EAI_)/,
     'site_not_found',

@@ -1,4 +1,5 @@
 import { parseJson, type Json } from '../../common/json.ts';
+import type { ProblemCode } from '../../common/problem-codes/index.ts';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import { notRun } from './failures.ts';
 
@@ -55,7 +56,7 @@ export function unexpectedReply(reply: Reply): Problem {
   const { host } = reply.url;
   const page = reply.redact(reply.text.slice(0, INSPECTED_LENGTH));
   const extra = { host, status };
-  const unavailable = (code: string, message: string): Problem => new SiteUnavailable(code, message, extra);
+  const unavailable = (code: ProblemCode, message: string): Problem => new SiteUnavailable(code, message, extra);
 
   if (status === 429) {
     return notRun(unavailable('site_busy', `${host} asks for fewer requests. Try again in a few minutes.`));

@@ -2,8 +2,9 @@ import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import type { Dispatcher } from 'undici';
-import { Problem, SiteUnavailable } from '../../common/problem.ts';
-import { isThisMachine } from '../this-machine.ts';
+import { asUnavailable, toProblem, Problem, SiteUnavailable } from '../../common/problem.ts';
+import { isThisMachine } from '../../common/this-machine.ts';
+import type { SendGuard } from '../contract/operation.ts';
 import { Deadline } from './deadline.ts';
 import { type OpenStream, type Progress, createDispatcher } from './dispatcher.ts';
 import { networkFailure, notRun } from './failures.ts';
@@ -47,6 +48,7 @@ export interface SiteRequest {
   body?: string | StreamedBody;
   /** Hands a redirect back as the reply, unless it only leads to the same page at another origin. */
   redirects?: 'manual';
+  guard?: SendGuard;
   /** Carries no credentials, so plain HTTP will do. */
   anonymous?: boolean;
   /** For getting a lane, and again for the reply with any retries; for a streamed body, from its last progress. */
@@ -126,6 +128,11 @@ export class SiteHttp {
     for (let attempt = 1, hops = 0; ;) {
       const pause = this.#pausedUntil - performance.now();
       if (pause > 0) await sleep(pause, undefined, { signal: deadline.signal });
+      try {
+        request.guard?.();
+      } catch (error) {
+        throw notRun(asUnavailable(toProblem(error)));
+      }
       let reply: Reply;
       try {
         reply = await this.#exchange(request, url, deadline, progress);

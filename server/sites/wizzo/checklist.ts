@@ -1,4 +1,4 @@
-import { Checklist, type Severity } from '../checklist.ts';
+import { Checklist, type Severity } from '../../common/checklist.ts';
 import { type Guess, GUESSES } from './guesses.ts';
 
 export class WizzoChecklist extends Checklist {

@@ -1,13 +1,13 @@
 import type { Json, JsonObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import type { Outcome } from '../operation.ts';
-import type { Fields, Panel, PanelAddress, PanelSummary, RecordId, RowPage, RowQuery } from '../panel.ts';
-import type { Abilities } from '../site.ts';
+import type { Outcome } from '../contract/operation.ts';
+import type { Fields, Panel, PanelAddress, PanelSummary, RecordId, RowPage, RowQuery } from '../contract/panel.ts';
+import type { Capabilities } from '../contract/site.ts';
 import type { WizzoChecklist } from './checklist.ts';
 import type { SiteSql } from './sql/site-sql.ts';
 import type { ToolClient } from './token/tool-client.ts';
 
-export type Access = Pick<Abilities, 'identity' | 'exactReads' | 'forwardsSql' | 'generatesImages' | 'tools'> & {
+export type Access = Pick<Capabilities, 'identity' | 'exactReads' | 'forwardsSql' | 'generatesImages' | 'tools'> & {
   hasMedia: boolean;
 };
 

@@ -1,6 +1,6 @@
 import { Problem } from '../../common/problem.ts';
-import type { MediaCaption } from '../media-store.ts';
-import type { FieldType } from '../panel.ts';
+import type { MediaCaption } from '../contract/media-store.ts';
+import type { FieldType } from '../contract/panel.ts';
 
 // WIZZO's source is closed, and its pages name few JSON shapes or columns. Everything that they leave open is here,
 // and in the table of docs/wizzo.md. Each list holds plausible names, of which the first one present is used.

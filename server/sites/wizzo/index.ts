@@ -1,15 +1,17 @@
 import { Problem } from '../../common/problem.ts';
+import type { DriverContext, Driver } from '../contract/driver.ts';
+import type { Site } from '../contract/site.ts';
 import { SiteHttp } from '../http/site-http.ts';
-import type { WizzoFile } from '../site-file.ts';
-import type { DriverContext, Site } from '../site.ts';
+import { discoverWizzo } from './discover.ts';
 import { PanelsGateway } from './panels/panels-gateway.ts';
+import { type WizzoFile, wizzoFile } from './site-file.ts';
 import { McpEndpoint } from './token/mcp-endpoint.ts';
 import { TokenGateway } from './token/token-gateway.ts';
 import { ToolClient } from './token/tool-client.ts';
 import { wizzoSite } from './wizzo-site.ts';
 
 /** By token where the file has one, and otherwise by panels. */
-export function createWizzoSite(file: WizzoFile, { notes, database }: DriverContext): Site {
+function connect(file: WizzoFile, { notes, database }: DriverContext): Site {
   const { url, allowPlainHttp, token, admin } = file;
 
   if (token) {
@@ -37,3 +39,5 @@ export function createWizzoSite(file: WizzoFile, { notes, database }: DriverCont
   });
   return wizzoSite(gateway, http, notes);
 }
+
+export const wizzo: Driver<typeof wizzoFile> = { file: wizzoFile, discover: discoverWizzo, connect };

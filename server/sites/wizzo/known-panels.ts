@@ -1,10 +1,10 @@
 import { canonicalJson, type Json } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import type { Panel, PanelAddress, PanelSchema, PanelSummary } from '../panel.ts';
-import type { DriverNotes } from '../site.ts';
+import type { DriverNotes } from '../contract/driver.ts';
+import type { Panel, PanelAddress, PanelSchema, PanelSummary } from '../contract/panel.ts';
 import type { Gateway } from './gateway.ts';
 import { Memo } from './memo.ts';
-import { findRecordTable } from './record-table.ts';
+import { findRecordTable } from './records/record-table.ts';
 import { readSchema } from './schema.ts';
 
 const NOTE = 'described_panels';

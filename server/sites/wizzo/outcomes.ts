@@ -1,7 +1,7 @@
 import { asText, isObject, type Json, type JsonObject } from '../../common/json.ts';
 import { isRefusal, Problem, toProblem } from '../../common/problem.ts';
+import type { Outcome } from '../contract/operation.ts';
 import { type Failure, notRun } from '../http/failures.ts';
-import type { Outcome } from '../operation.ts';
 import { KEYS, wrongGuess } from './guesses.ts';
 import { first, firstText, isOn, toId } from './shapes.ts';
 

@@ -1,5 +1,5 @@
 import { asText, isObject, type Json, type JsonObject } from '../../common/json.ts';
-import type { Column, Field, Panel, PanelAddress, PanelSchema, PanelSummary } from '../panel.ts';
+import type { Column, Field, Panel, PanelAddress, PanelSchema, PanelSummary } from '../contract/panel.ts';
 import { FIELD_NAMES, fieldTypeOf, KEYS, referencedPanels, wrongGuess } from './guesses.ts';
 import { entriesOf, first, firstText, isOn, listIn, toId } from './shapes.ts';
 
@@ -19,7 +19,7 @@ export function notesOf(panel: Panel): PanelNotes {
   return panel.schema.driverNotes ?? {};
 }
 
-export function fieldsOf(panel: Panel): Field[] {
+export function formFields(panel: Panel): Field[] {
   return panel.schema.form?.fields ?? [];
 }
 
@@ -86,6 +86,7 @@ function readField(name: string, item: JsonObject, panelNames: string[]): Field 
   const siteType = fieldTypeOf(firstText(item, KEYS.fieldType) ?? '');
   const type = siteType !== 'gallery' && isOn(first(item, KEYS.multiple)) ? 'widget' : siteType;
   const field: Field = { name, label: firstText(item, KEYS.label) ?? name, type };
+  if (type === 'file') field.aliases = [`${name}_sid`];
   if (isOn(first(item, KEYS.required))) field.required = true;
   if (isOn(first(item, KEYS.readOnly))) field.readOnly = true;
   if (FIELD_NAMES.publishing.test(name)) field.publishes = true;

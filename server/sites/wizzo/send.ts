@@ -1,13 +1,13 @@
 import { asText, pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
+import type { Outcome, RecordRequest } from '../contract/operation.ts';
+import type { Fields, Panel, RecordId } from '../contract/panel.ts';
 import { unsent } from '../http/failures.ts';
-import type { Outcome, RecordRequest } from '../operation.ts';
-import type { Fields, Panel, RecordId } from '../panel.ts';
-import { clearedIfUnsent } from './foresee.ts';
+import { clearedIfUnsent, goesByTable } from './forecast.ts';
 import type { Gateway } from './gateway.ts';
 import type { KnownPanels } from './known-panels.ts';
-import { fieldsOf } from './schema.ts';
-import { toFormEntry } from './values.ts';
+import { toFormEntry } from './records/values.ts';
+import { formFields } from './schema.ts';
 
 const GUARDED_LENGTH = 2000;
 
@@ -24,7 +24,7 @@ async function dispatch(
   if (operation.kind === 'action') return gateway.press(panel, operation.id, operation.action);
   if (operation.kind === 'delete') return gateway.remove(panel, operation.id);
   if (!operation.allowShrink) refuseShrinking(record?.values ?? {}, operation.fields);
-  if (operation.via === 'column') return setColumns(gateway, panel, operation.id, operation.fields);
+  if (goesByTable(panel, operation)) return setColumns(gateway, panel, operation.id, operation.fields);
 
   await panels.requireSameForm(panel);
   const names = clearedIfUnsent(panel, operation.fields, gateway.keepsUnsentFields).map((field) => field.name);
@@ -51,7 +51,7 @@ function refuseShrinking(present: Fields, written: Fields): void {
 function formValues(panel: Panel, fields: Fields): Fields {
   return Object.fromEntries(
     Object.entries(fields).map(([name, value]) => {
-      const field = fieldsOf(panel).find((each) => each.name === name);
+      const field = formFields(panel).find((each) => each.name === name);
       return field ? toFormEntry(field, value) : [name, value];
     }),
   );

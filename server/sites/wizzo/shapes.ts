@@ -1,5 +1,5 @@
 import { asText, isObject, type Json, type JsonObject } from '../../common/json.ts';
-import type { RecordId } from '../panel.ts';
+import type { RecordId } from '../contract/panel.ts';
 
 // Tolerant readers for JSON that PHP made: numbers come as text, and a list may come as an object.
 

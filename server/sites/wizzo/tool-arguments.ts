@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../common/json.ts';
-import type { Panel, PanelAddress, RowQuery } from '../panel.ts';
+import type { Panel, PanelAddress, RowQuery } from '../contract/panel.ts';
 
 // The arguments of WIZZO's panel tools, as they are sent by token and as they are logged by panels.
 

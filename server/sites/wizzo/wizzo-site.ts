@@ -1,17 +1,18 @@
 import type { JsonObject } from '../../common/json.ts';
+import type { DriverNotes } from '../contract/driver.ts';
+import type { CallOperation, Outcome } from '../contract/operation.ts';
+import type { Site } from '../contract/site.ts';
 import type { SiteHttp } from '../http/site-http.ts';
-import type { CallOperation, Outcome } from '../operation.ts';
-import type { DriverNotes, Site } from '../site.ts';
 import { checkSite } from './checks.ts';
-import { withOptionKeys } from './filters.ts';
-import { foresee } from './foresee.ts';
+import { forecast } from './forecast.ts';
 import type { Gateway } from './gateway.ts';
 import { CAPTION_PARTS, KEYS } from './guesses.ts';
 import { KnownPanels } from './known-panels.ts';
 import { WizzoMedia } from './media/wizzo-media.ts';
 import { withNewId } from './outcomes.ts';
-import { findRecords, readRecords } from './records.ts';
-import { newestFirst } from './rows.ts';
+import { withOptionKeys } from './records/filters.ts';
+import { findRecords, readRecords } from './records/records.ts';
+import { newestFirst } from './records/rows.ts';
 import { send } from './send.ts';
 import { queryRows, wasCut } from './sql/query-answer.ts';
 
@@ -30,7 +31,7 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, notes: DriverNotes):
       return checkSite(gateway, media, plainForms.slice(0, 1));
     },
     ping: () => gateway.ping(),
-    async abilities() {
+    async capabilities() {
       const [{ hasMedia, ...access }, mediaPanel] = await Promise.all([gateway.access(), media.panel.find()]);
       return {
         ...access,
@@ -41,13 +42,15 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, notes: DriverNotes):
     },
 
     listPanels: () => panels.list(),
-    describePanel: (address, { mayProbe }) => panels.describe(address, mayProbe),
+    describePanel: (address, access) => panels.describe(address, access === 'write'),
     listRows: async (panel, query) => gateway.listRows(panel, withOptionKeys(panel, query)),
     readRecords: (panel, ids) => readRecords(gateway, panel, ids),
     newestIds: async (panel) => (await gateway.listRows(panel, newestFirst())).rows.map((row) => row.id),
     findRecords: (panel, spellings, limit) => findRecords(gateway, panel, spellings, limit),
 
-    foresee: (request) => foresee(request, gateway.keepsUnsentFields),
+    forecast: (request) => forecast(request, gateway.keepsUnsentFields),
+    inspect: async (requests) => requests.map(() => []),
+    readUndoData: async (requests) => requests.map(() => undefined),
     send: (requests) => Promise.all(requests.map((request) => send(gateway, panels, request))),
 
     async callTool({ tool, arguments: args }: CallOperation): Promise<Outcome> {

@@ -1,4 +1,4 @@
-import type { Family } from './catalogue.ts';
+import type { Family } from './schema/catalogue.ts';
 
 type Action = { title: string; status: string; from: string[] };
 

@@ -1,9 +1,9 @@
 import { asObject, asText } from '../../common/json.ts';
-import type { Caution } from '../operation.ts';
-import type { Panel, SiteRecord } from '../panel.ts';
+import type { Caution, RecordRequest } from '../contract/operation.ts';
+import type { Panel, SiteRecord } from '../contract/panel.ts';
 import { isNumericId } from './records.ts';
-import { type RestApi, hasSiteCode } from './rest-api.ts';
-import { shapeOf } from './shape.ts';
+import { type RestApi, hasSiteCode } from './rest/rest-api.ts';
+import { shapeOf } from './schema/shape.ts';
 
 /** Each post costs a request, and the agent is waiting for its answer. */
 const TIME_ALLOWED_MS = 10_000;
@@ -31,9 +31,13 @@ async function cautionsOf(api: RestApi, panel: Panel, record: SiteRecord): Promi
   return [];
 }
 
-export function autosaveCautions(api: RestApi, panel: Panel, records: SiteRecord[]): Promise<Caution[][]> {
+export function autosaveCautions(api: RestApi, requests: RecordRequest[]): Promise<Caution[][]> {
   const endsAt = performance.now() + TIME_ALLOWED_MS;
   return api.bulk.addAll(
-    records.map((record) => async () => (performance.now() < endsAt ? cautionsOf(api, panel, record) : [])),
+    requests.map(
+      ({ panel, record }) =>
+        async () =>
+          record && performance.now() < endsAt ? cautionsOf(api, panel, record) : [],
+    ),
   );
 }

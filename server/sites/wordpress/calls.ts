@@ -1,12 +1,12 @@
 import { asObject, asText, type JsonObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import type { RecordRequest } from '../operation.ts';
-import type { Fields, RecordId, SiteRecord } from '../panel.ts';
+import type { RecordRequest } from '../contract/operation.ts';
+import type { Fields, RecordId, SiteRecord } from '../contract/panel.ts';
 import { statusOfAction } from './forecast.ts';
 import { isNumericId, pathOf } from './records.ts';
-import type { Query } from './rest-api.ts';
+import type { Query } from './rest/rest-api.ts';
 import { isAhead } from './schedule.ts';
-import { FAMILIES, type Shape, shapeOf } from './shape.ts';
+import { FAMILIES, type Shape, shapeOf } from './schema/shape.ts';
 
 /** One write as the REST API takes it, alone or in a batch. */
 export type Call = { method: 'POST' | 'DELETE'; route: string; query: Query; body: JsonObject };

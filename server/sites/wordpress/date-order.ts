@@ -1,5 +1,5 @@
 import { asText } from '../../common/json.ts';
-import type { Page, Query, RestApi } from './rest-api.ts';
+import type { Page, Query, RestApi } from './rest/rest-api.ts';
 import { shifted } from './schedule.ts';
 
 /**

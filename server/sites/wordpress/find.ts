@@ -1,9 +1,9 @@
 import type { Json, JsonObject } from '../../common/json.ts';
 import { startOf } from '../../common/text.ts';
-import type { Panel, RecordId, SiteRecord } from '../panel.ts';
+import type { Panel, RecordId, SiteRecord } from '../contract/panel.ts';
 import { RECORDS_PER_READ, listQuery, readRecords, readWholeList, toRecord } from './records.ts';
-import type { RestApi } from './rest-api.ts';
-import { FAMILIES, type Shape, shapeOf } from './shape.ts';
+import type { RestApi } from './rest/rest-api.ts';
+import { FAMILIES, type Shape, shapeOf } from './schema/shape.ts';
 
 /** How many records are looked through for what WordPress's own search does not cover. */
 export const MAX_SCANNED_RECORDS = 5000;

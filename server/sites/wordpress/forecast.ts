@@ -1,13 +1,13 @@
 import { asText, type Json, isObject, pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
-import type { Caution, Forecast, RecordRequest } from '../operation.ts';
-import type { Field, Fields, Panel, SiteRecord } from '../panel.ts';
+import type { Caution, Forecast, RecordRequest } from '../contract/operation.ts';
+import type { Field, Fields, Panel, SiteRecord } from '../contract/panel.ts';
 import { actionTitles, actionsOf } from './actions.ts';
 import { removedMarkup } from './html-filter.ts';
 import { otherWidgetSettings } from './records.ts';
 import { planSchedule, refuseEmbargoed, siteTime } from './schedule.ts';
-import { FAMILIES, type Shape, WIDGET_TEXTS, shapeOf } from './shape.ts';
+import { FAMILIES, type Shape, WIDGET_TEXTS, shapeOf } from './schema/shape.ts';
 
 const MAX_NAMED_LOSSES = 8;
 
@@ -113,7 +113,7 @@ function requirePasswordKept({ status }: Fields, record: SiteRecord | undefined)
   );
 }
 
-function foreseeDeletion(shape: Shape, record: SiteRecord | undefined): Omit<Forecast, 'operation'> {
+function forecastDeletion(shape: Shape, record: SiteRecord | undefined): Omit<Forecast, 'operation'> {
   const values = record?.values ?? {};
   if (record?.trashed)
     throw new Problem('already_trashed', 'It is in the trash already. Only WordPress itself empties that.');
@@ -139,10 +139,10 @@ export function statusOfAction(shape: Shape, title: string, record: SiteRecord |
   return action.status;
 }
 
-export function foresee({ panel, operation, record }: RecordRequest, now: number): Forecast {
+export function forecast({ panel, operation, record }: RecordRequest, now: number): Forecast {
   const shape = shapeOf(panel);
   const stored = record?.values ?? {};
-  if (operation.kind === 'delete') return { operation, ...foreseeDeletion(shape, record) };
+  if (operation.kind === 'delete') return { operation, ...forecastDeletion(shape, record) };
   if (operation.kind === 'action') {
     const effects = { status: statusOfAction(shape, operation.action, record) };
     requirePasswordKept(effects, record);

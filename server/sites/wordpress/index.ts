@@ -1,18 +1,21 @@
+import type { CheckResult } from '../../common/checklist.ts';
 import { Problem, toProblem } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
+import type { DriverContext, Driver } from '../contract/driver.ts';
+import type { Site } from '../contract/site.ts';
 import { LANES } from '../http/site-http.ts';
-import type { WordPressFile } from '../site-file.ts';
-import type { CheckResult, DriverContext, Site } from '../site.ts';
 import { autosaveCautions } from './autosaves.ts';
-import { type Catalogue, catalogueReader, currentUser } from './catalogue.ts';
-import { describePanel } from './describe.ts';
 import { findRecords } from './find.ts';
-import { foresee } from './forecast.ts';
-import { createMediaStore } from './media.ts';
+import { forecast } from './forecast.ts';
+import { discoverWordPress } from './login/discover.ts';
+import { createMediaStore } from './media/media.ts';
+import { BATCH_SIZE, RecordWriter } from './record-writer.ts';
 import { newestIds, recordReader } from './records.ts';
-import { RestApi } from './rest-api.ts';
+import { RestApi } from './rest/rest-api.ts';
 import { listRows } from './rows.ts';
-import { BATCH_SIZE, Sender } from './sender.ts';
+import { type Catalogue, catalogueReader, currentUser } from './schema/catalogue.ts';
+import { describePanel } from './schema/describe.ts';
+import { type WordPressFile, wordpressFile } from './site-file.ts';
 import { refuseTwinTerm } from './terms.ts';
 
 const LOGIN_FAILURES = /^(login_refused|authorization_dropped|not_application_password|application_passwords_off)$/;
@@ -35,10 +38,10 @@ async function check(api: RestApi, catalogue: () => Promise<Catalogue>): Promise
   return [reach, login, panels, { ...html, status: 'warning', problem: { code: 'html_filtered', error } }];
 }
 
-export function createWordPressSite(file: WordPressFile, { notes }: DriverContext): Site {
+function connect(file: WordPressFile, { notes }: DriverContext): Site {
   const api = new RestApi(file, notes);
   const catalogue = catalogueReader(api);
-  const sender = new Sender(api, notes);
+  const writer = new RecordWriter(api, notes);
   return {
     pace: { batchSize: BATCH_SIZE, lanes: LANES.write },
     media: createMediaStore(api, catalogue, notes),
@@ -48,7 +51,7 @@ export function createWordPressSite(file: WordPressFile, { notes }: DriverContex
       await currentUser(api, 'id');
     },
 
-    async abilities() {
+    async capabilities() {
       const { user, title, zone, resources } = await catalogue();
       const hasMedia = resources.some(({ family }) => family === 'media');
       return {
@@ -87,10 +90,23 @@ export function createWordPressSite(file: WordPressFile, { notes }: DriverContex
     readRecords: recordReader(api),
     newestIds: (panel) => newestIds(api, panel),
     findRecords: (panel, spellings, limit) => findRecords(api, panel, spellings, limit),
-    foresee: (request) => foresee(request, api.now()),
-    refuseTwin: (panel, fields) => refuseTwinTerm(api, panel, fields),
-    reviewCautions: (panel, records) => autosaveCautions(api, panel, records),
-    send: (requests) => sender.send(requests),
+    forecast: (request) => forecast(request, api.now()),
+    async inspect(requests) {
+      for (const { panel, operation } of requests)
+        if (operation.kind === 'insert') await refuseTwinTerm(api, panel, operation.fields);
+      return autosaveCautions(api, requests);
+    },
+    readUndoData: async (requests) => requests.map(() => undefined),
+    send: (requests) => writer.send(requests),
     close: () => api.http.close(),
   };
 }
+
+export const wordpress: Driver<typeof wordpressFile> = {
+  file: wordpressFile,
+  async discover({ href }) {
+    const found = await discoverWordPress(href);
+    return found.isWordPress ? { url: found.url, title: found.title, problem: found.problem } : undefined;
+  },
+  connect,
+};

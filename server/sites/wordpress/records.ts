@@ -2,12 +2,12 @@ import { batches } from '../../common/batches.ts';
 import { gathering } from '../../common/gather.ts';
 import { asObject, asText, type Json, type JsonObject, isObject, pick } from '../../common/json.ts';
 import { SiteUnavailable } from '../../common/problem.ts';
+import type { Field, Fields, Panel, RecordId, SiteRecord } from '../contract/panel.ts';
 import { LANES } from '../http/site-http.ts';
-import type { Field, Fields, Panel, RecordId, SiteRecord } from '../panel.ts';
 import { actionTitles } from './actions.ts';
-import { optionLabel } from './fields.ts';
-import { MAX_PER_PAGE, type Query, type RestApi } from './rest-api.ts';
-import { FAMILIES, INACTIVE_SIDEBAR, type Shape, WIDGET_TEXTS, shapeOf } from './shape.ts';
+import { MAX_PER_PAGE, type Query, type RestApi } from './rest/rest-api.ts';
+import { optionLabel } from './schema/fields.ts';
+import { FAMILIES, INACTIVE_SIDEBAR, type Shape, WIDGET_TEXTS, shapeOf } from './schema/shape.ts';
 import { plainText } from './text.ts';
 
 const MAX_CELL_LENGTH = 120;

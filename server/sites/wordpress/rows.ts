@@ -1,13 +1,13 @@
 import { asText } from '../../common/json.ts';
 import { unknownName } from '../../common/suggest.ts';
-import type { Panel, RowPage, RowQuery, SiteRecord } from '../panel.ts';
-import type { Family } from './catalogue.ts';
+import type { Panel, RowPage, RowQuery, SiteRecord } from '../contract/panel.ts';
 import { sliceByDate } from './date-order.ts';
 import { holdsAny } from './find.ts';
 import { listQuery, readWholeList, toRecord } from './records.ts';
-import { type Query, type RestApi, hasSiteCode } from './rest-api.ts';
+import { type Query, type RestApi, hasSiteCode } from './rest/rest-api.ts';
 import { shifted, siteTime } from './schedule.ts';
-import { FAMILIES, type Shape, shapeOf } from './shape.ts';
+import type { Family } from './schema/catalogue.ts';
+import { FAMILIES, type Shape, shapeOf } from './schema/shape.ts';
 
 const ROWS_PER_PAGE = 20;
 const COMMENT_STATUSES = ['approved', 'approve', 'hold', 'spam', 'trash', 'all', 'any'];

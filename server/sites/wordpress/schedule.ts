@@ -1,10 +1,10 @@
 import { asText } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { HOUR } from '../../common/time.ts';
-import type { Caution } from '../operation.ts';
-import type { Fields } from '../panel.ts';
-import { splitTime } from '../typed-time.ts';
-import type { Zone } from './catalogue.ts';
+import type { Caution } from '../contract/operation.ts';
+import type { Fields } from '../contract/panel.ts';
+import { splitTime } from '../contract/typed-time.ts';
+import type { Zone } from './schema/catalogue.ts';
 
 /** WordPress publishes at once whatever is due within a minute. */
 const DUE_WITHIN_MS = 60_000;

@@ -1,8 +1,8 @@
 import { asText } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import type { Fields, Panel } from '../panel.ts';
-import { MAX_PER_PAGE, type RestApi } from './rest-api.ts';
-import { shapeOf } from './shape.ts';
+import type { Fields, Panel } from '../contract/panel.ts';
+import { MAX_PER_PAGE, type RestApi } from './rest/rest-api.ts';
+import { shapeOf } from './schema/shape.ts';
 
 /** WordPress refuses a second term of one name under one parent, unless it is given a slug of its own. */
 export async function refuseTwinTerm(api: RestApi, panel: Panel, { name, parent, slug }: Fields): Promise<void> {

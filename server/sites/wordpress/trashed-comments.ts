@@ -1,7 +1,7 @@
 import { asObject, asText, type JsonObject } from '../../common/json.ts';
-import type { RecordId } from '../panel.ts';
-import type { DriverNotes } from '../site.ts';
-import { type RestApi, errorCode, hasSiteCode } from './rest-api.ts';
+import type { DriverNotes } from '../contract/driver.ts';
+import type { RecordId } from '../contract/panel.ts';
+import { type RestApi, errorCode, hasSiteCode } from './rest/rest-api.ts';
 
 // Trashing a post hides its comments. WordPress shows them again only when the post is restored from its own
 // screens, and the REST API does not tell which of them had been approved, so that is noted beforehand.

@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createConnection } from 'mysql2/promise';
 import { Problem } from '../../../server/common/problem.ts';
-import { ForwardedSource } from '../../../server/sites/database/forwarded-source.ts';
-import { openDatabase } from '../../../server/sites/database/index.ts';
+import { ForwardedSource } from '../../../server/sql/forwarded-source.ts';
+import { openDatabase } from '../../../server/sql/index.ts';
 import type { startMariaDb } from '../../support/mariadb.ts';
 
 /** The sample schema behind the all-powerful account, reached directly and as a site's own db_query would reach it. */

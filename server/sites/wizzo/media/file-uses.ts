@@ -1,11 +1,11 @@
 import { asText } from '../../../common/json.ts';
-import { quoteName } from '../../database/quoting.ts';
-import type { FileUse } from '../../media-store.ts';
-import type { Panel } from '../../panel.ts';
+import { quoteName } from '../../../sql/quoting.ts';
+import type { FileUse } from '../../contract/media-store.ts';
+import type { Panel } from '../../contract/panel.ts';
 import type { Gateway } from '../gateway.ts';
-import { findRecordTable } from '../record-table.ts';
-import { idsWhere, readRecords } from '../records.ts';
-import { fieldsOf } from '../schema.ts';
+import { findRecordTable } from '../records/record-table.ts';
+import { idsWhere, readRecords } from '../records/records.ts';
+import { formFields } from '../schema.ts';
 import { contains, ID } from '../sql/site-sql.ts';
 
 const MAX_USES_PER_PANEL = 50;
@@ -27,7 +27,7 @@ export async function usesIn(gateway: Gateway, panel: Panel, id: number, name: s
   const ids = await idsWhere(gateway.sql, source, conditions, MAX_USES_PER_PANEL);
   const records = await readRecords(gateway, panel, ids.slice(0, MAX_USES_PER_PANEL));
   return records.flatMap((record) =>
-    fieldsOf(panel)
+    formFields(panel)
       .filter(({ name: field, type }) => {
         const value = record.values[field];
         if (type === 'html') return spellings.some((spelling) => asText(value).includes(spelling));

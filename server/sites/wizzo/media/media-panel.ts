@@ -1,15 +1,15 @@
 import { asText } from '../../../common/json.ts';
-import type { MediaCaption, MediaItem } from '../../media-store.ts';
-import type { Fields, Panel, RecordId } from '../../panel.ts';
-import { foresee } from '../foresee.ts';
+import type { MediaCaption, MediaItem } from '../../contract/media-store.ts';
+import type { Fields, Panel, RecordId } from '../../contract/panel.ts';
+import { forecast } from '../forecast.ts';
 import type { Gateway } from '../gateway.ts';
 import { CAPTION_PARTS, COLUMNS, MEDIA_PANELS } from '../guesses.ts';
 import type { KnownPanels } from '../known-panels.ts';
 import { Memo } from '../memo.ts';
 import { ifOffered } from '../outcomes.ts';
-import { writableFields } from '../record-table.ts';
-import { readRecords } from '../records.ts';
-import { findRows, newestFirst } from '../rows.ts';
+import { writableFields } from '../records/record-table.ts';
+import { readRecords } from '../records/records.ts';
+import { findRows, newestFirst } from '../records/rows.ts';
 import { undescribed } from '../schema.ts';
 import { send } from '../send.ts';
 import { toMediaItem } from './storage.ts';
@@ -59,9 +59,9 @@ export class MediaPanel {
       Object.assign(stored, { [part]: caption[part] });
     }
     if (Object.keys(fields).length === 0) return {};
-    const via = panel.schema.form ? 'form' : 'column';
-    const update = { kind: 'update', address: panel.address, id, fields, via } as const;
-    const { operation, cautions } = foresee({ panel, operation: update, record }, this.#gateway.keepsUnsentFields);
+
+    const update = { kind: 'update', address: panel.address, id, fields } as const;
+    const { operation, cautions } = forecast({ panel, operation: update, record }, this.#gateway.keepsUnsentFields);
     if (cautions.length > 0) return {};
     const outcome = await send(this.#gateway, this.#panels, { panel, operation, record });
     if ('problem' in outcome) throw outcome.problem;

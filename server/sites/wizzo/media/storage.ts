@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../common/json.ts';
-import { quoteName } from '../../database/quoting.ts';
-import type { MediaItem } from '../../media-store.ts';
+import { quoteName } from '../../../sql/quoting.ts';
+import type { MediaItem } from '../../contract/media-store.ts';
 import { COLUMNS, ID_COLUMN, KEYS, TABLES } from '../guesses.ts';
 import { first, firstText, toId } from '../shapes.ts';
 import { columnOf, contains, ID, type SiteSql, type Table, type TableColumn } from '../sql/site-sql.ts';

@@ -1,7 +1,7 @@
 import { asText, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
-import { quoteName } from '../../database/quoting.ts';
-import type { PanelSummary } from '../../panel.ts';
+import { quoteName } from '../../../sql/quoting.ts';
+import type { PanelSummary } from '../../contract/panel.ts';
 import { COLUMNS, TABLES, wrongGuess } from '../guesses.ts';
 import { readPanelList } from '../schema.ts';
 import { first } from '../shapes.ts';

@@ -1,10 +1,10 @@
 import type { Problem } from '../../../common/problem.ts';
-import { quoteName } from '../../database/quoting.ts';
-import type { SiteDatabase } from '../../database/site-database.ts';
+import { quoteName } from '../../../sql/quoting.ts';
+import type { SiteDatabase } from '../../../sql/site-database.ts';
+import type { DriverNotes } from '../../contract/driver.ts';
 import { wasNotRun } from '../../http/failures.ts';
 import { redirectTarget } from '../../http/redirects.ts';
 import type { Reply } from '../../http/reply.ts';
-import type { DriverNotes } from '../../site.ts';
 import { wrongGuess } from '../guesses.ts';
 import { holdsText, ID, type Table } from '../sql/site-sql.ts';
 import type { PanelHttp, PanelRequest } from './panel-http.ts';

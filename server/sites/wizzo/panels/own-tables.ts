@@ -1,5 +1,5 @@
-import { quoteName } from '../../database/quoting.ts';
-import type { SiteDatabase, SqlParameter } from '../../database/site-database.ts';
+import { quoteName } from '../../../sql/quoting.ts';
+import type { SiteDatabase, SqlParameter } from '../../../sql/site-database.ts';
 import { type Guess, wrongGuess } from '../guesses.ts';
 import { columnOf, type SiteSql, type Table, type TableColumn } from '../sql/site-sql.ts';
 

@@ -1,15 +1,15 @@
 import { asText, canonicalJson, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
+import type { DriverNotes } from '../../contract/driver.ts';
+import type { Outcome } from '../../contract/operation.ts';
+import type { Fields, Panel, PanelAddress, RecordId } from '../../contract/panel.ts';
 import { failedWrite } from '../../http/failures.ts';
-import type { Outcome } from '../../operation.ts';
-import type { Fields, Panel, PanelAddress, RecordId } from '../../panel.ts';
-import type { DriverNotes } from '../../site.ts';
 import { schemaNotCached } from '../gateway.ts';
 import { KEYS, PANEL_HTTP, wrongGuess } from '../guesses.ts';
 import { brokenOff } from '../outcomes.ts';
-import { findMainTable } from '../record-table.ts';
-import { newestFirst } from '../rows.ts';
-import { fieldsOf, notesOf, readButtons, undescribed } from '../schema.ts';
+import { findMainTable } from '../records/record-table.ts';
+import { newestFirst } from '../records/rows.ts';
+import { formFields, notesOf, readButtons, undescribed } from '../schema.ts';
 import { firstText, toId } from '../shapes.ts';
 import type { SiteSql, Table } from '../sql/site-sql.ts';
 import type { Ghosts } from './ghosts.ts';
@@ -83,7 +83,7 @@ export class PanelForms {
     const { address, schema } = panel;
     if (id !== undefined) return this.#post(panel, editPageOf(panel), id, fields, 'update');
     const page = address.formPage ?? PANEL_HTTP.insertPage;
-    const blanks = fieldsOf(panel).filter(({ type }) => type === 'html' || type === 'color' || type === 'number');
+    const blanks = formFields(panel).filter(({ type }) => type === 'html' || type === 'color' || type === 'number');
     const filled = { ...Object.fromEntries(blanks.map(({ name }) => [name, ''])), ...fields };
     if (schema.formMode !== CREATE_THEN_EDIT) return this.#post(panel, page, undefined, filled, 'insert');
 
@@ -131,7 +131,7 @@ export class PanelForms {
 
   async #post(panel: Panel, page: string, id: RecordId | undefined, fields: Fields, mode: string): Promise<Outcome> {
     const form = { ...fields };
-    for (const { name, type } of fieldsOf(panel))
+    for (const { name, type } of formFields(panel))
       if (type === 'gallery' && name in form) form[name] = PANEL_HTTP.gallery(form[name]);
     try {
       const reply = await this.#http.send({
@@ -153,7 +153,7 @@ export class PanelForms {
 
 function requiredButEmpty(panel: Panel, posted: Fields): string[] {
   const isEmpty = (name: string): boolean => !asText(posted[name] ?? posted[`${name}_sid`]).trim();
-  return fieldsOf(panel).flatMap(({ name, required }) => (required && isEmpty(name) ? name : []));
+  return formFields(panel).flatMap(({ name, required }) => (required && isEmpty(name) ? name : []));
 }
 
 function editPageOf(panel: Panel): string {

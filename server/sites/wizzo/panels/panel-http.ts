@@ -1,10 +1,10 @@
 import { asText, isObject, parseJson, type Json, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
+import type { PanelAddress, RecordId } from '../../contract/panel.ts';
 import { failedWrite, notRun, type Failure } from '../../http/failures.ts';
 import { redirectTarget } from '../../http/redirects.ts';
 import { findJson, type Reply, unexpectedReply } from '../../http/reply.ts';
 import type { SiteHttp } from '../../http/site-http.ts';
-import type { PanelAddress, RecordId } from '../../panel.ts';
 import { KEYS, PANEL_HTTP } from '../guesses.ts';
 import { beforeSending, brokenOff, refusal } from '../outcomes.ts';
 import { entriesOf, firstText } from '../shapes.ts';

@@ -1,12 +1,12 @@
 import { asText, isObject, type Json, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
+import type { Outcome } from '../../contract/operation.ts';
+import type { Panel, PanelAddress, RowPage, RowQuery } from '../../contract/panel.ts';
 import { failedWrite } from '../../http/failures.ts';
 import { findJson, type Reply, unexpectedReply } from '../../http/reply.ts';
-import type { Outcome } from '../../operation.ts';
-import type { Panel, PanelAddress, RowPage, RowQuery } from '../../panel.ts';
 import { ID_COLUMN, KEYS } from '../guesses.ts';
 import { actionOutcome } from '../outcomes.ts';
-import { readRowPage } from '../rows.ts';
+import { readRowPage } from '../records/rows.ts';
 import { namedEntries, readOptions } from '../schema.ts';
 import { first } from '../shapes.ts';
 import { queryArguments } from '../tool-arguments.ts';

@@ -1,8 +1,8 @@
 import type { Json, JsonObject } from '../../../common/json.ts';
 import { asUnavailable, Problem } from '../../../common/problem.ts';
+import type { Outcome } from '../../contract/operation.ts';
+import type { Fields, Panel, PanelAddress, PanelSummary, RecordId, RowPage, RowQuery } from '../../contract/panel.ts';
 import type { SiteHttp } from '../../http/site-http.ts';
-import type { Outcome } from '../../operation.ts';
-import type { Fields, Panel, PanelAddress, PanelSummary, RecordId, RowPage, RowQuery } from '../../panel.ts';
 import type { WizzoChecklist } from '../checklist.ts';
 import type { Access, Gateway } from '../gateway.ts';
 import { wrongGuess } from '../guesses.ts';

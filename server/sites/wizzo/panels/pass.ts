@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { quoteName } from '../../database/quoting.ts';
-import type { SiteDatabase } from '../../database/site-database.ts';
-import type { DriverNotes } from '../../site.ts';
+import { quoteName } from '../../../sql/quoting.ts';
+import type { SiteDatabase } from '../../../sql/site-database.ts';
+import type { DriverNotes } from '../../contract/driver.ts';
 import type { TokenSource } from '../token/mcp-endpoint.ts';
 import type { Moment, OwnTable } from './own-tables.ts';
 

@@ -1,7 +1,7 @@
 import { batches } from '../../../common/batches.ts';
 import { asText, type JsonObject } from '../../../common/json.ts';
 import { toProblem } from '../../../common/problem.ts';
-import { quoteName } from '../../database/quoting.ts';
+import { quoteName } from '../../../sql/quoting.ts';
 import { wrongGuess } from '../guesses.ts';
 import { KnownTexts } from './known-texts.ts';
 import { holdsText, ID, SiteSql, type StoredRow, type Table, type TableColumn } from './site-sql.ts';

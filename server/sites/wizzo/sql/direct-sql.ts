@@ -1,6 +1,6 @@
 import { asText, type JsonObject } from '../../../common/json.ts';
-import { quoteName } from '../../database/quoting.ts';
-import type { SiteDatabase } from '../../database/site-database.ts';
+import { quoteName } from '../../../sql/quoting.ts';
+import type { SiteDatabase } from '../../../sql/site-database.ts';
 import { ID, SiteSql, type StoredRow, type Table, type TableColumn } from './site-sql.ts';
 
 export class DirectSql extends SiteSql {

@@ -1,6 +1,6 @@
 import { asText, type JsonObject } from '../../../common/json.ts';
-import { readPages } from '../../database/pages.ts';
-import { quoteName } from '../../database/quoting.ts';
+import { readPages } from '../../../sql/pages.ts';
+import { quoteName } from '../../../sql/quoting.ts';
 import { ID_COLUMN } from '../guesses.ts';
 import { Memo } from '../memo.ts';
 import { ifOffered } from '../outcomes.ts';

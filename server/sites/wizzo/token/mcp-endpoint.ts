@@ -1,9 +1,10 @@
 import { asText, isObject, type Json, type JsonObject } from '../../../common/json.ts';
+import type { ProblemCode } from '../../../common/problem-codes/index.ts';
 import { Problem, SiteUnavailable } from '../../../common/problem.ts';
+import type { DriverNotes } from '../../contract/driver.ts';
 import { notRun } from '../../http/failures.ts';
 import { findJson, type Reply, unexpectedReply } from '../../http/reply.ts';
 import type { SiteHttp, SiteRequest, StreamedBody } from '../../http/site-http.ts';
-import type { DriverNotes } from '../../site.ts';
 import { beforeSending, brokenOff, refusal } from '../outcomes.ts';
 import { first } from '../shapes.ts';
 
@@ -11,7 +12,7 @@ const KEY_IN_ADDRESS = 'key_in_address';
 /** JSON-RPC errors that are raised before any tool runs. */
 const NOT_DISPATCHED = new Set([-32_700, -32_600, -32_601, -32_602]);
 
-const CLOSED: Record<number, { code: string; message(host: string): string }> = {
+const CLOSED: Record<number, { code: ProblemCode; message(host: string): string }> = {
   401: {
     code: 'bad_token',
     message: (host) =>

@@ -1,9 +1,9 @@
 import { asText, isObject, parseJson, type Json, type JsonObject } from '../../../common/json.ts';
 import { version } from '../../../common/layout.ts';
+import type { Outcome } from '../../contract/operation.ts';
+import type { SiteTool } from '../../contract/site.ts';
 import { failedWrite } from '../../http/failures.ts';
 import type { StreamedBody } from '../../http/site-http.ts';
-import type { Outcome } from '../../operation.ts';
-import type { SiteTool } from '../../site.ts';
 import { BROKEN_OFF, KEYS, wrongGuess } from '../guesses.ts';
 import { brokenOff, refusal } from '../outcomes.ts';
 import { first, firstText, isOn, listIn } from '../shapes.ts';

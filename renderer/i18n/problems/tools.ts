@@ -1,0 +1,8 @@
+import type { ToolsCodes } from '../../../server/common/problem-codes/tools.ts';
+
+export const tools: Record<ToolsCodes['translated'], string> = {
+  invalid_input: 'הפרטים אינם תקינים ({{faults}}). תקנו אותם ונסו שוב.',
+  no_exact_reading:
+    'אי אפשר לקרוא כעת את הטקסט השמור במדויק, ועריכה של חלק ממנו הייתה מסכנת את השאר. נסו שוב כשהאתר זמין; ב-WIZZO דרוש טוקן שכולל את db_query.',
+  too_slow: 'האתר לא ענה בזמן, ודבר לא נכתב. נסו שוב.',
+};

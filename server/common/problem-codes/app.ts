@@ -1,0 +1,38 @@
+export interface AppCodes {
+  translated:
+    | 'bad_request'
+    | 'bad_token'
+    | 'disk_error'
+    | 'disk_full'
+    | 'keychain_locked'
+    | 'no_files'
+    | 'not_a_folder'
+    | 'not_a_host'
+    | 'not_signed_in'
+    | 'request_failed'
+    | 'screen_failed'
+    | 'secrets_key_lost'
+    | 'server_gone'
+    | 'site_has_open_writes'
+    | 'store_damaged'
+    | 'store_read_only'
+    | 'too_deep'
+    | 'too_many_values'
+    | 'tool_failed';
+  englishOnly:
+    | 'already_running'
+    | 'connection_lost'
+    | 'folder_locked'
+    | 'invalid_site_file'
+    | 'needs_terminal'
+    | 'not_answering'
+    | 'not_authenticated'
+    | 'not_json'
+    | 'port_busy'
+    | 'request_too_large'
+    | 'store_too_new'
+    | 'too_much_at_once'
+    | 'unknown_part'
+    | 'usage'
+    | 'wildcard_tool';
+}

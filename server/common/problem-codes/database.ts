@@ -1,0 +1,32 @@
+export interface DatabaseCodes {
+  translated:
+    | 'ca_file_invalid'
+    | 'ca_file_unreadable'
+    | 'database_busy'
+    | 'database_link_lost'
+    | 'database_login_method'
+    | 'database_login_refused'
+    | 'database_missing'
+    | 'database_timeout'
+    | 'database_tls_missing'
+    | 'database_tls_untrusted'
+    | 'database_unencrypted'
+    | 'database_unreachable'
+    | 'host_key_changed'
+    | 'host_key_unknown'
+    | 'key_file_invalid'
+    | 'key_file_public'
+    | 'key_file_unreadable'
+    | 'key_passphrase_needed'
+    | 'key_passphrase_wrong'
+    | 'row_too_large'
+    | 'sql_answer_unreadable'
+    | 'sql_failed'
+    | 'sql_timeout'
+    | 'ssh_agent_missing'
+    | 'ssh_forwarding_forbidden'
+    | 'ssh_login_refused'
+    | 'ssh_target_unreachable'
+    | 'ssh_unreachable';
+  englishOnly: 'sql_closed' | 'sql_refused' | 'sql_syntax' | 'sql_too_costly' | 'sql_too_large' | 'unknown_table';
+}

@@ -1,0 +1,14 @@
+export interface SendingCodes {
+  translated:
+    | 'earlier_write_changed'
+    | 'file_missing'
+    | 'file_now_in_use'
+    | 'maybe_edited'
+    | 'not_deleted'
+    | 'not_the_new_record'
+    | 'nothing_under_id'
+    | 'outcome_unknown'
+    | 'title_not_confirmed'
+    | 'unknown_tool';
+  englishOnly: never;
+}

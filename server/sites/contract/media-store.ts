@@ -1,0 +1,86 @@
+import type { Outcome, SendGuard } from './operation.ts';
+import type { RecordId } from './panel.ts';
+
+export type MediaCaption = {
+  title?: string;
+  description?: string;
+  alt?: string;
+  tags?: string[];
+  copyright?: string;
+};
+
+/** A prepared file on this machine. */
+export type StagedFile = {
+  name: string;
+  mimeType: string;
+  bytes: number;
+  sha256: string;
+  /** Set for a file that is sent from where it lies; otherwise it is in the file store under its hash. */
+  source?: string;
+  /** For a file that was taken off the site: its words exactly as they were stored, to be sent in place of a caption. */
+  siteFields?: Record<string, string>;
+};
+
+export type MediaItem = MediaCaption & {
+  id: RecordId;
+  name: string;
+  mimeType?: string;
+  bytes?: number;
+  width?: number;
+  height?: number;
+  url?: string;
+  thumbnailUrl?: string;
+  /** A copy that is sized for a page, where the site has made one. */
+  pageUrl?: string;
+  modifiedAt?: string;
+};
+
+export type MediaCapabilities = {
+  /** The parts of a caption that the site can keep. */
+  captionParts: (keyof MediaCaption)[];
+};
+
+export type FileUse = { panel: string; id: RecordId; title: string; field: string };
+
+export type ListOrder = 'id' | 'change';
+
+export interface MediaStore {
+  search(query: { text?: string; extension?: string; limit: number }): Promise<MediaItem[]>;
+  /** Leaves out the files that are gone. */
+  read(ids: RecordId[]): Promise<MediaItem[]>;
+  /**
+   * Walks the library a page at a time, newest first. By `change`, edited files lead where the site can order them so,
+   * but pages may then miss files that were changed in the same second.
+   * `total` is the library's size where known; `partial` says that the connection cannot show all of it.
+   */
+  list(
+    cursor?: string,
+    order?: ListOrder,
+  ): Promise<{ items: MediaItem[]; next?: string; total?: number; partial: boolean }>;
+  /** For each file, the item with the same content, whoever uploaded it. */
+  findByContent(files: StagedFile[], signal?: AbortSignal): Promise<(MediaItem | undefined)[]>;
+  /** Where that can take minutes: looks only among the newest items and those of a like name. */
+  glanceByContent?(files: StagedFile[]): Promise<(MediaItem | undefined)[]>;
+  /** Every item with this content that Paneldesk could have uploaded through this connection, oldest first. */
+  findOwnCopies(file: StagedFile): Promise<MediaItem[]>;
+  /** Whether a file of this size gets past the site's limit, where that can be learnt with nothing stored. */
+  takesSize?(bytes: number): Promise<boolean | undefined>;
+  /** Only ever fetches from the site's own host, or without credentials from where the site says that its files are. */
+  download(item: MediaItem, size: 'original' | 'thumbnail'): Promise<AsyncIterable<Uint8Array>>;
+  /** Where a caption cannot hold all that the site keeps: see {@link StagedFile.siteFields}. */
+  readSiteFields?(id: RecordId): Promise<Record<string, string>>;
+  /** Questions to `findUses` that come together share one search of the site. */
+  readonly findsUsesTogether?: true;
+  findUses(id: RecordId): Promise<{ uses: FileUse[]; complete: boolean }>;
+  /** `data` of a `done` outcome is the new {@link MediaItem}. Two files with one name must both arrive intact. */
+  upload(
+    file: StagedFile & { path: string },
+    caption: MediaCaption,
+    onProgress?: (sentBytes: number) => void,
+  ): Promise<Outcome>;
+  /** Where an upload takes several requests: completes one that was cut short, and answers the item as it then is. */
+  finishUpload?(item: MediaItem, file: StagedFile, caption: MediaCaption): Promise<MediaItem>;
+  remove(id: RecordId, guard: SendGuard): Promise<Outcome>;
+  /** Where the site keeps a gallery inside a record's text: the markup that shows these pictures, in this order. */
+  galleryMarkup?(items: MediaItem[]): string;
+}

@@ -1,0 +1,137 @@
+import type { Json, JsonObject } from '../../common/json.ts';
+import type { Role } from '../../text/role.ts';
+
+/** A number wherever the site's id is one; WordPress names widgets and template parts by text. */
+export type RecordId = number | string;
+
+export type Fields = Record<string, Json>;
+
+export interface PanelSummary {
+  name: string;
+  title: string;
+  /** Whatever else the site says of the panel, handed to the agent as it is. */
+  details?: JsonObject;
+}
+
+export interface PanelAddress {
+  panel: string;
+  /** The sub-page that holds the table. */
+  page?: string;
+  /** The sub-page that holds the form. */
+  formPage?: string;
+  /** Which table, on a page that has several. */
+  tableId?: string;
+  params?: Record<string, string>;
+}
+
+/**
+ * - `file` reads and writes as a storage id, or null for none.
+ * - `gallery` reads as storage ids in order, and is written as a {@link GalleryEdit}.
+ * - `reference` holds ids of the records of another panel.
+ * - `widget` is a custom control whose value we pass along untouched.
+ */
+export type FieldType =
+  | 'text'
+  | 'html'
+  | 'number'
+  | 'boolean'
+  | 'date'
+  | 'color'
+  | 'select'
+  | 'reference'
+  | 'file'
+  | 'gallery'
+  | 'json'
+  | 'widget';
+
+export type GalleryEdit = { add: RecordId[]; remove: RecordId[]; order: RecordId[] };
+
+/** The parts of a compound field are fields of their own. */
+export type Field = {
+  name: string;
+  label: string;
+  /** How it is typed and shown. */
+  type: FieldType;
+  /** What it holds. Absent where the driver cannot tell. */
+  role?: Role;
+  /** Other names under which scripts written for this CMS send it. */
+  aliases?: string[];
+  required?: boolean;
+  /** Holds a list whose order means nothing. */
+  multiple?: boolean;
+  /** Every value that the field takes. */
+  options?: { value: string | number; label: string }[];
+  /** The compound field that it is a part of. */
+  partOf?: string;
+  /** The panel whose ids it holds. */
+  references?: string;
+  /** Its ids may also be those of other panels than `references`. */
+  referencesOthers?: boolean;
+  /** Shown, but never written, compared or restored. */
+  readOnly?: boolean;
+  /** The site may set it when other fields change (a slug on publishing); that is no damage. */
+  siteManaged?: boolean;
+  /** Writing it can make the record public, so the whole form is checked first. */
+  publishes?: boolean;
+  /** A line for the agent, such as a date's format and time zone. */
+  hint?: string;
+};
+
+export type Column = { name: string; label: string; editable?: boolean };
+
+export interface PanelSchema {
+  /** Names where the records live. Pages that show the same records share it. */
+  collection: string;
+  table: { id?: string; columns: Column[]; filters?: string[]; canDelete: boolean } | null;
+  tableError?: string;
+  /** `actions` are the buttons known to exist; a given record may have others. */
+  form: { fields: Field[]; actions: string[] } | null;
+  formError?: string;
+  formMode?: string;
+  formNote?: string;
+  /** The site's own description, where scripts written for that CMS expect it from `panel_schema`. */
+  native?: { table: Json; form: Json };
+  /** The driver's own facts, cached with the schema so that `forecast` works offline. */
+  driverNotes?: JsonObject;
+}
+
+export interface Panel {
+  address: PanelAddress;
+  schema: PanelSchema;
+}
+
+export interface RowQuery {
+  pageNumber: number;
+  search?: string;
+  /** A pair is a range. */
+  filters: Record<string, string | string[]>;
+  orderBy?: string;
+  orderDirection?: 'asc' | 'desc';
+  withActions: boolean;
+}
+
+export interface RowPage {
+  tableId: string;
+  paging: { page: number; total_pages: number; total_results: number; per_page: number; has_more: boolean };
+  rows: { id: RecordId; cells: Fields; actions?: Json[] }[];
+  /** Names the filters that the panel ignored. */
+  warning?: string;
+}
+
+/** A field's reading is exact if it is in `values`, lossy if it is only in `cells`, and otherwise missing. */
+export interface SiteRecord {
+  id: RecordId;
+  title: string;
+  /** Where a person can open the record. */
+  link?: string;
+  /** Stored values, byte for byte, by field name. Only these are ever written back. */
+  values: Fields;
+  /** The same cells that `listRows` gives for this record: labels, stripped HTML, cut text. */
+  cells: Fields;
+  /** The buttons of its present state, where the connection can tell. */
+  actions?: string[];
+  trashed?: boolean;
+  /** Fields that the site fills in until someone sets them, such as a draft's date. Writing null unsets one again. */
+  unset?: string[];
+  driverNotes?: JsonObject;
+}

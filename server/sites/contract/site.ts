@@ -1,0 +1,99 @@
+import type { CheckResult } from '../../common/checklist.ts';
+import type { Json, JsonObject } from '../../common/json.ts';
+import type { MediaCapabilities, MediaStore } from './media-store.ts';
+import type { CallOperation, Caution, Forecast, Outcome, RecordRequest, SendGuard } from './operation.ts';
+import type {
+  Panel,
+  PanelAddress,
+  PanelSchema,
+  PanelSummary,
+  RecordId,
+  RowPage,
+  RowQuery,
+  SiteRecord,
+} from './panel.ts';
+
+export type SiteTool = { name: string; description: string; inputSchema: JsonObject; readOnly: boolean };
+
+/** What a site can do for this login. It is cached; tools and screens follow from it. */
+export type Capabilities = {
+  /** Who the site takes us for. A change of identity empties the schema cache. */
+  identity: string;
+  title?: string;
+  /** Whole records can be read byte for byte. */
+  exactReads: boolean;
+  /** `forwardSql` works. */
+  forwardsSql: boolean;
+  tablePrefix?: string;
+  /** Describing a panel for the first time may make, and then remove, an empty record. */
+  probesForms: boolean;
+  media: MediaCapabilities | null;
+  generatesImages: boolean;
+  /** The site's tools that are not core tools. */
+  tools: SiteTool[];
+};
+
+/** What the caller may do to the site. */
+export type Access = 'read' | 'write';
+
+/**
+ * A CMS, as the rest of Paneldesk sees it. A driver only translates: queueing, staleness, verification and undo
+ * are the write pipeline's. Reads throw `SiteUnavailable` when the whole site is out of use, and otherwise a `Problem`.
+ * Writes never throw; they answer an {@link Outcome}.
+ */
+export interface Site {
+  /** How many record requests one `send` takes, and how many requests the site is given at once. */
+  readonly pace: { batchSize: number; lanes: number };
+  readonly media: MediaStore;
+
+  /** Read-only. Stops at the first failure that makes the rest meaningless. */
+  check(): Promise<CheckResult[]>;
+  /** The cheapest request that proves the site is up and takes our login. */
+  ping(): Promise<void>;
+  capabilities(): Promise<Capabilities>;
+
+  listPanels(): Promise<PanelSummary[]>;
+  /** With `read` access, throws `schema_not_cached` rather than leave any trace on the site. */
+  describePanel(address: PanelAddress, access: Access): Promise<PanelSchema>;
+  listRows(panel: Panel, query: RowQuery): Promise<RowPage>;
+  /** Fresh from the site, in as few round trips as it allows. Leaves out records that are gone or not ours to see. */
+  readRecords(panel: Panel, ids: RecordId[]): Promise<SiteRecord[]>;
+  /** The most recently made records, by which an insert of unknown outcome is looked for. */
+  newestIds(panel: Panel): Promise<RecordId[]>;
+  /**
+   * Records whose stored values may hold one of the spellings; extra ones do no harm.
+   * `unsearched` names, in words, whatever this could have missed.
+   */
+  findRecords(
+    panel: Panel,
+    spellings: string[],
+    limit: number,
+  ): Promise<{ records: SiteRecord[]; unsearched: string[] }>;
+
+  /**
+   * Makes no request, so it works offline. It runs when a change is planned, and again just before sending.
+   * Throws a `Problem` for what the site would refuse, with the code `stale` if time alone has spoilt it.
+   * When planning, ids may still be negative placeholders, and the record may be one that is yet to be inserted.
+   */
+  forecast(request: RecordRequest): Forecast;
+  /**
+   * What a forecast cannot know without requests, asked only when a person will review: the cautions of each request, all
+   * on one panel. Throws `exists_already` where the site would refuse an insert because of a record that it has.
+   */
+  inspect(requests: RecordRequest[]): Promise<Caution[][]>;
+  /** For each request, whatever it is about to destroy that no field holds. It is stored with the change. */
+  readUndoData(requests: RecordRequest[]): Promise<(Json | undefined)[]>;
+  /**
+   * One outcome for each request, which are on different records. An update keeps every field that it does not name.
+   * The write should be the first round trip: the check was just made.
+   */
+  send(requests: RecordRequest[], guard: SendGuard): Promise<Outcome[]>;
+
+  /** Runs one of `Capabilities.tools`, or `generate_image`, whose outcome's `id` is the new storage id. */
+  callTool?(operation: CallOperation): Promise<Outcome>;
+  /** The site's own `db_query`, unguarded: its data as the site gave it. */
+  forwardSql?(sql: string): Promise<JsonObject>;
+  notifyAdmin?(message: string): Promise<void>;
+
+  close(): Promise<void>;
+}

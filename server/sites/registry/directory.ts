@@ -1,0 +1,163 @@
+import type { CheckResult } from '../../common/checklist.ts';
+import { isObject, type Json } from '../../common/json.ts';
+import { Problem } from '../../common/problem.ts';
+import { unknownName } from '../../common/suggest.ts';
+import { invalidInput } from '../../common/validate.ts';
+import type { Capabilities } from '../contract/site.ts';
+import { Connection, type SiteRow, type SiteStorage } from './connection.ts';
+import { openSite, type OpenSite, type SiteFile, siteFile } from './drivers.ts';
+import { requireSameSite } from './same-site.ts';
+
+export function parseSiteFile(input: unknown): SiteFile {
+  const parsed = siteFile.safeParse(input);
+  if (parsed.success) return parsed.data;
+  const given = isObject(input) ? input : {};
+  const form = siteFile.options.find(({ shape }) => shape.kind.value === given.kind);
+  // A misspelt key is likelier to mean one that is missing.
+  const keys = Object.keys(form?.shape ?? {}).sort((a, b) => Number(a in given) - Number(b in given));
+  throw invalidInput(parsed.error, "The site's description", keys);
+}
+
+async function runChecks({ site, database }: Pick<OpenSite, 'site' | 'database'>): Promise<CheckResult[]> {
+  const results = [...((await database?.check()) ?? []), ...(await site.check())];
+  return [...new Map(results.map((result) => [result.id, result])).values()];
+}
+
+function firstFailure(checks: CheckResult[]): Problem | undefined {
+  const failed = checks.find((check) => check.status === 'failed');
+  return (
+    failed &&
+    new Problem(failed.problem?.code ?? 'check_failed', failed.problem?.error ?? failed.title, failed.problem?.extra)
+  );
+}
+
+/** The sites that Paneldesk knows. */
+export class SiteDirectory {
+  readonly #storage: SiteStorage;
+  readonly #connections = new Map<number, Connection>();
+
+  constructor(storage: SiteStorage) {
+    this.#storage = storage;
+    for (const row of storage.store.all<SiteRow>('SELECT * FROM sites ORDER BY id')) {
+      this.#connections.set(row.id, new Connection(row, storage));
+    }
+  }
+
+  list(): Connection[] {
+    return [...this.#connections.values()];
+  }
+
+  get(id: number): Connection {
+    const connection = this.#connections.get(id);
+    if (!connection) throw new Problem('unknown_site', 'That site has been removed. Pick one from the list of sites.');
+    return connection;
+  }
+
+  find(name: string): Connection | undefined {
+    return this.list().find((connection) => connection.name.toLowerCase() === name.toLowerCase());
+  }
+
+  named(name: string): Connection {
+    const connection = this.find(name);
+    if (connection) return connection;
+    throw unknownName(
+      'site',
+      name,
+      this.list().map((known) => known.name),
+    );
+  }
+
+  /** Checks details that have not been saved. */
+  check(input: unknown): Promise<CheckResult[]> {
+    return this.#trial(parseSiteFile(input), runChecks);
+  }
+
+  async recheck(connection: Connection): Promise<CheckResult[]> {
+    const checks = await runChecks(connection);
+    const failure = firstFailure(checks);
+    connection.noteHealth(failure);
+    if (!failure) await Promise.all([connection.refreshCapabilities(), connection.panels(true)]);
+    return checks;
+  }
+
+  /** Saves a site once its checks pass. With `replacing`, that site keeps its agents, queue and history. */
+  async add(input: unknown, replacing?: number): Promise<Connection> {
+    const file = parseSiteFile(input);
+    this.#requireFreeName(file.name, replacing);
+    const capabilities = await this.#trial(file, async (driver) => {
+      const failure = firstFailure(await runChecks(driver));
+      if (failure) throw failure;
+      if (replacing !== undefined) await requireSameSite(this.#storage.store, this.get(replacing), file, driver.site);
+      return driver.site.capabilities();
+    });
+    this.#requireFreeName(file.name, replacing);
+    if (replacing !== undefined) await this.get(replacing).close();
+    const connection = this.#save(file, capabilities, replacing);
+    connection.noteHealth();
+    // The site is saved by now; what could not be learnt is fetched at its first use.
+    await connection.learnPanels().catch(() => undefined);
+    return connection;
+  }
+
+  /** Also removes its agents, queue and history. */
+  async remove(id: number): Promise<void> {
+    const connection = this.get(id);
+    this.#connections.delete(id);
+    await connection.close().catch(() => undefined);
+    this.#storage.store.durably(() => this.#storage.store.run('DELETE FROM sites WHERE id = ?', id));
+    for (const topic of ['sites', 'agents', 'writes', 'clients'] as const) this.#storage.events.changed(topic);
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.list().map((connection) => connection.close()));
+  }
+
+  #requireFreeName(name: string, replacing: number | undefined): void {
+    const taken = this.find(name);
+    if (!taken || taken.id === replacing) return;
+    throw new Problem(
+      'site_exists',
+      `A site named "${name}" exists. Pick another name, or change that site's details.`,
+      { name },
+    );
+  }
+
+  #save(file: SiteFile, capabilities: Capabilities, replacing: number | undefined): Connection {
+    const { store, secrets } = this.#storage;
+    const sealed = secrets.seal(JSON.stringify(file));
+    const row = store.durably(() => {
+      if (replacing !== undefined) {
+        for (const table of ['schemas', 'driver_notes']) store.run(`DELETE FROM ${table} WHERE site_id = ?`, replacing);
+      }
+      return store.get<SiteRow>(
+        `INSERT INTO sites (id, name, kind, url, sealed_file, capabilities, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)
+         ON CONFLICT (id) DO UPDATE SET name = excluded.name, kind = excluded.kind, url = excluded.url,
+           sealed_file = excluded.sealed_file, capabilities = excluded.capabilities
+         RETURNING *`,
+        replacing ?? null,
+        file.name,
+        file.kind,
+        file.url,
+        sealed,
+        JSON.stringify(capabilities),
+        Date.now(),
+      ) as SiteRow;
+    });
+    const connection = new Connection(row, this.#storage, Date.now());
+    this.#connections.set(row.id, connection);
+    return connection;
+  }
+
+  async #trial<Result>(file: SiteFile, work: (driver: OpenSite) => Promise<Result>): Promise<Result> {
+    const notes = new Map<string, Json | undefined>();
+    const driver = openSite(file, {
+      get: (key) => notes.get(key),
+      set: (key, value) => void notes.set(key, value),
+    });
+    try {
+      return await work(driver);
+    } finally {
+      await driver.close().catch(() => undefined);
+    }
+  }
+}

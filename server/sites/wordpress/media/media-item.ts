@@ -1,0 +1,52 @@
+import { decodeHTML } from 'entities';
+import { unescape } from 'node:querystring';
+import { asObject, asText, type Json, type JsonObject } from '../../../common/json.ts';
+import type { MediaCaption, MediaItem } from '../../contract/media-store.ts';
+import { plainText } from '../text.ts';
+
+export const MEDIA_ROUTE = '/wp/v2/media';
+export const FILE_FIELDS = 'id,mime_type,source_url,media_details';
+export const ITEM_FIELDS = `${FILE_FIELDS},title,description,caption,alt_text,modified_gmt`;
+
+const asCount = (value: Json | undefined): number | undefined => Number(value) || undefined;
+
+/** Other people's files are shown to an author only as rendered. */
+function captionPart(value: Json | undefined): string | undefined {
+  const { raw, rendered } = asObject(value);
+  return (typeof raw === 'string' ? decodeHTML(raw) : plainText(rendered)) || undefined;
+}
+
+/** WordPress takes these for HTML, and from an administrator it takes scripts too. */
+const asHtml = (text?: string): string | undefined => text?.replaceAll(/<(?=[a-z/!?])/gi, '&lt;');
+
+/** The caption is what visitors see. Left out, it would be taken from inside the photo, whatever the sheet says. */
+export function toSiteFields({ title, description, alt }: MediaCaption): Record<string, string | undefined> {
+  return { title: asHtml(title), caption: asHtml(description), description: asHtml(description), alt_text: alt };
+}
+
+/** Describes the file as it was uploaded, which WordPress keeps beside a scaled or rotated copy. */
+export function toMediaItem(item: JsonObject): MediaItem {
+  const details = asObject(item.media_details);
+  const served = asText(item.source_url);
+  const original = asText(details.original_image);
+  const url = original ? served.slice(0, served.lastIndexOf('/') + 1) + original : served;
+  const sizes = asObject(details.sizes);
+  const isImage = asText(item.mime_type).startsWith('image/');
+  // As rendered, a description is mostly the picture's own markup.
+  const descriptions = new Set([captionPart(item.caption), captionPart({ raw: asObject(item.description).raw })]);
+  return {
+    id: Number(item.id),
+    name: unescape(url.slice(url.lastIndexOf('/') + 1).split('?')[0]!),
+    mimeType: asText(item.mime_type),
+    bytes: original ? undefined : asCount(details.filesize),
+    width: asCount(details.width),
+    height: asCount(details.height),
+    url,
+    thumbnailUrl: asText(asObject(sizes.medium ?? sizes.thumbnail).source_url) || (isImage ? served : undefined),
+    pageUrl: asText(asObject(sizes.large).source_url) || undefined,
+    modifiedAt: item.modified_gmt ? `${asText(item.modified_gmt)}Z` : undefined,
+    title: captionPart(item.title),
+    description: [...descriptions].filter(Boolean).join('\n') || undefined,
+    alt: asText(item.alt_text) || undefined,
+  };
+}

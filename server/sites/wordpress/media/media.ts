@@ -1,0 +1,133 @@
+import { batches } from '../../../common/batches.ts';
+import { asObject, asText } from '../../../common/json.ts';
+import { Problem } from '../../../common/problem.ts';
+import type { DriverNotes } from '../../contract/driver.ts';
+import type { MediaItem, MediaStore } from '../../contract/media-store.ts';
+import type { RecordId } from '../../contract/panel.ts';
+import { failedWrite } from '../../http/failures.ts';
+import { searchTerm } from '../find.ts';
+import { unreadableAnswer } from '../record-writer.ts';
+import { isNumericId, RECORDS_PER_READ } from '../records.ts';
+import { MAX_PER_PAGE, type Query, type RestApi, errorCode, hasSiteCode } from '../rest/rest-api.ts';
+import type { Catalogue } from '../schema/catalogue.ts';
+import { ContentIndex, uncachedAddress } from './content-index.ts';
+import { usesFinder } from './file-uses.ts';
+import { galleryMarkup } from './gallery.ts';
+import type { KnownFile } from './known-files.ts';
+import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
+import { Uploader } from './uploader.ts';
+
+const MAX_SEARCHED_PAGES = 10;
+const RIGHTS_KEPT_MS = 600_000;
+
+export function createMediaStore(
+  api: RestApi,
+  catalogue: (maxAgeMs?: number) => Promise<Catalogue>,
+  notes: DriverNotes,
+): MediaStore {
+  const index = new ContentIndex(api, notes);
+  const uploader = new Uploader(api);
+
+  async function page(query: Query): Promise<{ items: MediaItem[]; total: number; pages: number }> {
+    const library = (await catalogue(RIGHTS_KEPT_MS)).resources.find(({ family }) => family === 'media');
+    // In the edit context an author would see only their own uploads.
+    const context = library?.ownOnly === false ? 'edit' : 'view';
+    const listed = await api.page(MEDIA_ROUTE, { context, per_page: MAX_PER_PAGE, _fields: ITEM_FIELDS, ...query });
+    return { ...listed, items: listed.items.map(toMediaItem) };
+  }
+
+  async function read(ids: RecordId[], filter: Query = {}): Promise<MediaItem[]> {
+    const wanted = [...new Set(ids.filter(isNumericId).map(Number))];
+    const pages = batches(wanted, RECORDS_PER_READ).map((group) =>
+      page({ ...filter, include: group.join(), orderby: 'include' }),
+    );
+    return (await Promise.all(pages)).flatMap(({ items }) => items);
+  }
+
+  /** Those that are still the file that was compared. */
+  async function present(compared: KnownFile[], filter?: Query): Promise<MediaItem[]> {
+    const urls = new Map(compared.map(({ id, url }) => [id, url]));
+    return (await read([...urls.keys()], filter)).filter(({ id, url }) => urls.get(Number(id)) === url);
+  }
+
+  async function firstPresent(matches: KnownFile[][]): Promise<(MediaItem | undefined)[]> {
+    const items = new Map((await present(matches.flat())).map((item) => [item.id, item]));
+    return matches.map((copies) => copies.map(({ id }) => items.get(id)).find(Boolean));
+  }
+
+  return {
+    read,
+    galleryMarkup,
+
+    async search({ text, extension, limit }) {
+      const ending = extension ? `.${extension.replace(/^\./, '').toLowerCase()}` : '';
+      const query = {
+        search: searchTerm(text || ending) || undefined,
+        per_page: ending ? MAX_PER_PAGE : Math.min(limit, MAX_PER_PAGE),
+      };
+      const found: MediaItem[] = [];
+      for (let number = 1, last = 1; number <= last && found.length < limit; number++) {
+        const { items, pages } = await page({ ...query, page: number });
+        found.push(...items.filter(({ name }) => name.toLowerCase().endsWith(ending)));
+        last = Math.min(pages, MAX_SEARCHED_PAGES);
+      }
+      return found.slice(0, limit);
+    },
+
+    async list(cursor = '1', order) {
+      const number = Number(cursor);
+      const orderby = order === 'change' ? 'modified' : 'id';
+      try {
+        const { items, total, pages } = await page({ orderby, order: 'desc', page: number });
+        return { items, total, next: number < pages ? String(number + 1) : undefined, partial: false };
+      } catch (error) {
+        if (hasSiteCode(error, 'rest_post_invalid_page_number')) return { items: [], partial: false };
+        throw error;
+      }
+    },
+
+    findByContent: async (files, signal) => firstPresent(await index.matches(files, signal)),
+    glanceByContent: async (files) => firstPresent(await index.likelyMatches(files)),
+    takesSize: (bytes) => uploader.takesSize(bytes),
+
+    async findOwnCopies(file) {
+      const [[copies = []], { user }] = await Promise.all([index.matches([file]), catalogue(RIGHTS_KEPT_MS)]);
+      // What a person uploads while editing belongs to that post, which may not have been saved yet.
+      return (await present(copies, { author: user.id, parent: 0 })).sort((a, b) => Number(a.id) - Number(b.id));
+    },
+
+    async download(item, size) {
+      const url = size === 'thumbnail' ? item.thumbnailUrl : item.url;
+      if (!url) throw new Problem('no_preview', `WordPress has no picture of "${item.name}".`, { name: item.name });
+      return api.http.files.download(uncachedAddress({ id: item.id, url }));
+    },
+
+    async readSiteFields(id) {
+      const item = await api.get(`${MEDIA_ROUTE}/${Number(id)}`, {
+        context: 'edit',
+        _fields: 'title,caption,description,alt_text',
+      });
+      return Object.fromEntries(
+        Object.entries(item).map(([name, value]) => [name, asText(asObject(value).raw ?? value)]),
+      );
+    },
+
+    findsUsesTogether: true,
+    findUses: usesFinder(api, () => catalogue(RIGHTS_KEPT_MS), read),
+
+    async upload(file, caption, onProgress) {
+      const outcome = await uploader.upload(file, caption, onProgress);
+      if (outcome.state === 'done') index.add(outcome.data as MediaItem, file);
+      return outcome;
+    },
+
+    async remove(id) {
+      const query = { _method: 'DELETE', force: 'true', _fields: 'deleted' };
+      return api.writeJson(`${MEDIA_ROUTE}/${Number(id)}`, query, {}).then((answer) => {
+        if (errorCode(answer))
+          return { state: answer.status < 500 ? 'refused' : 'unknown', problem: api.refusal(answer) };
+        return asObject(answer.body).deleted === true ? { state: 'done', id, record: null } : unreadableAnswer();
+      }, failedWrite);
+    },
+  };
+}

@@ -1,0 +1,143 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { parse } from 'node:path';
+import { asObject, asText } from '../../../common/json.ts';
+import { Problem } from '../../../common/problem.ts';
+import type { MediaCaption, StagedFile } from '../../contract/media-store.ts';
+import type { Outcome } from '../../contract/operation.ts';
+import { failedWrite } from '../../http/failures.ts';
+import type { SiteRequest } from '../../http/site-http.ts';
+import { unreadableAnswer } from '../record-writer.ts';
+import { type Answer, type RestApi, errorCode } from '../rest/rest-api.ts';
+import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem, toSiteFields } from './media-item.ts';
+
+type LocalFile = StagedFile & { path: string };
+type OnProgress = (sentBytes: number) => void;
+
+/** Raised before the file becomes an item of the library, though some carry the status 500. */
+const NOT_STORED = /^rest_upload_/;
+
+/** Names that WordPress could turn into one and the same get the same key, or one key starts with the other. */
+function nameKey(name: string): string {
+  const stem = parse(name).name.normalize('NFKD').toLowerCase();
+  return `${stem
+    .replaceAll(/[\s._+-]+/g, '-')
+    .replaceAll(/[^\p{L}\p{N}-]/gu, '')
+    .replaceAll(/-+/g, '-')
+    .replaceAll(/^-|-$/g, '')}-`;
+}
+
+/** A form, as WordPress's own screens send it. Written out here because `FormData` gives no length and no progress. */
+function asForm(
+  file: Pick<StagedFile, 'name' | 'mimeType' | 'bytes'>,
+  content: () => AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  fields: Record<string, string | undefined>,
+  onProgress?: OnProgress,
+): Pick<SiteRequest, 'body' | 'headers'> {
+  const boundary = randomUUID();
+  const part = (name: string): string => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`;
+  const texts = Object.entries(fields)
+    .filter(([, text]) => text)
+    .map(([name, text]) => `${part(name)}\r\n\r\n${text}\r\n`);
+  const name = file.name.replaceAll(/["\\/\p{Cc}]/gu, '-');
+  const head = Buffer.from(
+    `${texts.join('')}${part('file')}; filename="${name}"\r\nContent-Type: ${file.mimeType}\r\n\r\n`,
+  );
+  const tail = Buffer.from(`\r\n--${boundary}--\r\n`);
+  return {
+    headers: { 'content-type': `multipart/form-data; boundary=${boundary}` },
+    body: {
+      bytes: head.length + file.bytes + tail.length,
+      onProgress: (sent) => onProgress?.(Math.min(sent - head.length, file.bytes)),
+      async *open() {
+        yield head;
+        yield* content();
+        yield tail;
+      },
+    },
+  };
+}
+
+function* blanks(bytes: number): Iterable<Uint8Array> {
+  const chunk = Buffer.alloc(65_536, ' ');
+  for (let left = bytes; left > 0; left -= chunk.length) yield chunk.subarray(0, left);
+}
+
+/** PHP drops a body that is over its limit, and WordPress then says that none was sent. */
+function isOverLimit(answer: Answer): boolean {
+  const isDropped = /^rest_upload_(no_data|no_content_disposition|file_too_big)$/.test(errorCode(answer) ?? '');
+  return isDropped || asText(asObject(answer.body).message).includes('upload_max_filesize');
+}
+
+function tooLarge({ name, bytes }: StagedFile): Problem {
+  const megabytes = Math.ceil(bytes / 104_857.6) / 10;
+  const message = `"${name}" (${megabytes} MB) is larger than this site accepts. Make it smaller, or ask the site's host to raise the upload limit.`;
+  return new Problem('too_large_for_site', message, { name, megabytes });
+}
+
+export class Uploader {
+  readonly #api: RestApi;
+  readonly #running = new Map<string, Promise<Outcome>>();
+
+  constructor(api: RestApi) {
+    this.#api = api;
+  }
+
+  /** WordPress picks a free name and only then writes the file, so uploads that could get one name take turns. */
+  async upload(file: LocalFile, caption: MediaCaption, onProgress?: OnProgress): Promise<Outcome> {
+    const key = nameKey(file.name);
+    const rival = (): Promise<Outcome> | undefined =>
+      this.#running.entries().find(([other]) => other.startsWith(key) || key.startsWith(other))?.[1];
+    for (let earlier = rival(); earlier; earlier = rival()) await earlier;
+    const outcome = this.#send(file, caption, onProgress)
+      .catch(failedWrite)
+      .finally(() => this.#running.delete(key));
+    this.#running.set(key, outcome);
+    return outcome;
+  }
+
+  /**
+   * WordPress states its limit only inside its admin. PHP discards a file that is longer than the form's own
+   * MAX_FILE_SIZE before WordPress runs, and blames its own limit instead where that was passed too.
+   */
+  async takesSize(bytes: number): Promise<boolean | undefined> {
+    const file = { name: 'paneldesk-size-check', mimeType: 'application/octet-stream', bytes };
+    try {
+      const answer = await this.#api.write(
+        MEDIA_ROUTE,
+        {},
+        asForm(file, () => blanks(bytes), { MAX_FILE_SIZE: String(bytes - 1) }),
+      );
+      if (isOverLimit(answer)) return false;
+      return asText(asObject(answer.body).message).includes('MAX_FILE_SIZE') || undefined;
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      return error.code === 'too_large_for_site' ? false : undefined;
+    }
+  }
+
+  async #send(file: LocalFile, caption: MediaCaption, onProgress?: OnProgress): Promise<Outcome> {
+    if ((await stat(file.path).catch(() => undefined))?.size !== file.bytes) {
+      const message = `"${file.name}" was moved or changed before it could be sent. Check the file, then try again.`;
+      return { state: 'refused', problem: new Problem('file_changed', message, { name: file.name }) };
+    }
+    const fields = file.siteFields ?? toSiteFields(caption);
+    const form = asForm(file, () => createReadStream(file.path), fields, onProgress);
+    const post = (): Promise<Answer> => this.#api.write(MEDIA_ROUTE, { _fields: ITEM_FIELDS }, form);
+    let answer = await post();
+    // A month's first uploads race to make its folder, and the loser is refused with nothing stored.
+    if (errorCode(answer) === 'rest_upload_unknown_error') answer = await post();
+    if (errorCode(answer)) return this.#failure(file, answer);
+    const item = asObject(answer.body);
+    if (typeof item.id !== 'number') return unreadableAnswer();
+    const stored = toMediaItem(item);
+    return { state: 'done', id: stored.id, data: stored };
+  }
+
+  #failure(file: StagedFile, answer: Answer): Outcome {
+    if (isOverLimit(answer)) return { state: 'refused', problem: tooLarge(file) };
+    const isRefused = answer.status < 500 || NOT_STORED.test(errorCode(answer) ?? '');
+    return { state: isRefused ? 'refused' : 'unknown', problem: this.#api.refusal(answer) };
+  }
+}

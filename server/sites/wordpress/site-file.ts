@@ -1,0 +1,14 @@
+import { z } from 'zod';
+import { pastedText } from '../../common/validate.ts';
+import { commonDetails, siteAddress } from '../contract/driver.ts';
+import { homeAddress } from './login/home-address.ts';
+
+export const wordpressFile = z.strictObject({
+  ...commonDetails,
+  kind: z.literal('wordpress'),
+  url: siteAddress.transform(homeAddress),
+  user: pastedText,
+  password: pastedText,
+});
+
+export type WordPressFile = z.output<typeof wordpressFile>;

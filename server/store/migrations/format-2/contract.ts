@@ -1,0 +1,9 @@
+export const contractUpgrade = `
+ALTER TABLE sites RENAME COLUMN abilities TO capabilities;
+
+-- Their fields have no roles. They still serve while the site is down.
+UPDATE schemas SET fetched_at = 0;
+
+UPDATE change_plans SET plan = json_set(plan, '$.operation.tool', 'set_field') WHERE plan ->> '$.operation.via' = 'column';
+UPDATE change_plans SET plan = json_remove(plan, '$.operation.via') WHERE plan ->> '$.operation.via' IS NOT NULL;
+`;

@@ -1,0 +1,150 @@
+import type { Json } from '../../common/json.ts';
+import type { ProblemData } from '../../common/problem.ts';
+import type { FileUse, MediaCaption, StagedFile } from '../../sites/contract/media-store.ts';
+import type { Caution, Operation } from '../../sites/contract/operation.ts';
+import type { Field, Fields, RecordId } from '../../sites/contract/panel.ts';
+import type { TextSpan } from '../../text/spans.ts';
+
+/** In the order in which they decide the status of a write with several changes. */
+export const STATUSES = [
+  'pending',
+  'sending',
+  'approved',
+  'uncertain',
+  'stale',
+  'failed',
+  'queued_on_site',
+  'applied',
+  'rejected',
+] as const;
+
+export type Status = (typeof STATUSES)[number];
+
+/** It has left, and only a look at the site, or a person, can tell what became of it. */
+export const IN_DOUBT: readonly Status[] = ['uncertain', 'queued_on_site'];
+
+/** It may be on the site already, or arrive there at any moment. */
+export const SENT: readonly Status[] = ['sending', ...IN_DOUBT];
+
+/** Its outcome is still to come, so later changes are planned on top of it and wait for it. */
+export const OUTSTANDING: readonly Status[] = ['pending', 'approved', ...SENT];
+
+/** An SQL condition on a write or a change. */
+export function statusIn(statuses: readonly Status[]): string {
+  return `status IN ('${statuses.join("', '")}')`;
+}
+
+export const IS_OUTSTANDING_SQL = statusIn(OUTSTANDING);
+
+/** How a decision reached us. `auto` is an agent that needs no approval. */
+export type Channel = 'app' | 'cli' | 'api' | 'auto';
+
+/** A field as the reviewer sees it, with `names` for the ids and option keys in its values. */
+export type ShownField = Pick<Field, 'label' | 'type' | 'role' | 'multiple' | 'siteManaged'> & {
+  names?: Record<string, string>;
+};
+
+/**
+ * One change to one record or file. Dry run, queue, diff, check, apply, verify and undo all work from this value,
+ * and it holds everything that a reviewer needs with the site out of reach.
+ */
+export interface PlannedChange {
+  operation: Operation;
+  title: string;
+  panelTitle?: string;
+  link?: string;
+  /** Exact values of the fields that it writes; of the whole form when `wholeForm`. They must still hold at sending. */
+  before: Fields;
+  /** The same for fields that can only be read as the table shows them. Never written back. */
+  lossyBefore: Fields;
+  /** What those fields should hold afterwards. */
+  after: Fields;
+  /** For fields that are edited in part: spans of `before`, of which only the paragraphs must still hold. */
+  spans?: Record<string, TextSpan[]>;
+  wholeForm?: boolean;
+  /** The record was in the trash when this was planned. Its having gone there since is a conflict. */
+  inTrash?: boolean;
+  shown: Record<string, ShownField>;
+  cautions: Caution[];
+  /** The negative id by which later changes name what this one makes. */
+  placeholder?: number;
+  /** Planned with the site out of reach and no copy of the record: it cannot be approved until that has been read. */
+  unread?: boolean;
+  /** Fields of `before` that nobody had set, so that undo hands them back to the site. */
+  unset?: string[];
+  /** For undoing an insert: its result's `unwitnessed`, which must be blank. */
+  unwitnessed?: string[];
+  /** For a removal: where it was known to be in use, and a file's copy, from which undo uploads it again. */
+  uses?: FileUse[];
+  copy?: { file: StagedFile; caption: MediaCaption };
+}
+
+export type Discrepancy = {
+  field: string;
+  /** `changed` and `cleared` also cover fields that the write did not name. */
+  kind: 'ignored' | 'altered' | 'cleared' | 'changed';
+  asked?: Json;
+  stored: Json;
+};
+
+export interface ChangeResult {
+  /** The final id of the record or file. */
+  id?: RecordId;
+  mode?: string;
+  /** Rises with each applied change, whatever the clock does, so that undo can go last first. */
+  order?: number;
+  /** Exact values just before sending, and afterwards, of every field that was written or that changed. */
+  before?: Fields;
+  after?: Fields;
+  /** The spans as they were applied to that `before`. */
+  spans?: Record<string, TextSpan[]>;
+  /** The table's cells afterwards, for fields with no exact reading. */
+  lossyAfter?: Fields;
+  link?: string;
+  trashed?: boolean;
+  discrepancies?: Discrepancy[];
+  /** Written fields that could not be read back. */
+  unverified?: string[];
+  /** For an insert that was not read back as it was made: unset fields that a colleague may have filled since. */
+  unwitnessed?: string[];
+  /** Only a person's word says that the id is of what this made. */
+  idTyped?: boolean;
+  data?: Json;
+  /** For `stale`: what the conflicting fields hold now. */
+  present?: Fields;
+  /** Why it is stale, failed or uncertain. */
+  problem?: ProblemData;
+}
+
+export interface Change {
+  id: number;
+  writeId: number;
+  siteId: number;
+  recordKey: string;
+  /** From 1. The command line names a part of a write as `<writeId>.<position>`. */
+  position: number;
+  status: Status;
+  plan: PlannedChange;
+  /** Of the plan. An approval that carries it holds only for that before and after. */
+  fingerprint: string;
+  result: ChangeResult;
+  corrected: boolean;
+  decision?: { at: number; door: Channel; reason?: string };
+  /** The change that this one takes back. */
+  undoes?: number;
+}
+
+/** One tool call, undo or import. Its id is the agent's `approval_id`. */
+export interface Write {
+  id: number;
+  siteId: number;
+  agentId: number | null;
+  runId: number | null;
+  tool: string;
+  title: string;
+  reason: string | null;
+  status: Status;
+  size: number;
+  createdAt: number;
+  updatedAt: number;
+}

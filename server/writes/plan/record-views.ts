@@ -1,0 +1,210 @@
+import type { Caller } from '../../agents/agent.ts';
+import type { Reading } from '../../agents/readings.ts';
+import { pick } from '../../common/json.ts';
+import { Problem, SiteUnavailable } from '../../common/problem.ts';
+import type { Fields, Panel, PanelAddress, RecordId, SiteRecord } from '../../sites/contract/panel.ts';
+import type { Connection } from '../../sites/registry/connection.ts';
+import { recordKey } from '../../sites/registry/record-copies.ts';
+import { applySpans, rebaseSpans } from '../../text/spans.ts';
+import type { WriteContext } from '../context.ts';
+import { type Change, IS_OUTSTANDING_SQL, type PlannedChange } from '../model/change.ts';
+import { isSimulatedId } from '../model/placeholders.ts';
+import { withFinalIds } from '../transitions.ts';
+import { changedSince, compareBaseline } from './baseline.ts';
+import { IdResolver } from './id-resolver.ts';
+
+const REVISION = `SELECT max(id) || '/' || total(id * (${IS_OUTSTANDING_SQL})) AS text
+  FROM changes WHERE record_key = ? AND agent_id = ?`;
+
+/** Each write to a record is planned on top of all the agent's outstanding ones, which are loaded for that. */
+export const MAX_OUTSTANDING_ON_A_RECORD = 200;
+const MAX_OUTSTANDING_MEGABYTES = 100;
+
+const OWN_OUTSTANDING = `record_key = ? AND agent_id = ? AND open = 1 AND +${IS_OUTSTANDING_SQL}`;
+
+/** A record as one agent knows it: the site's, with that agent's outstanding changes on top. */
+export interface RecordView {
+  id: RecordId;
+  key: string;
+  /** Absent for a record that is yet to be inserted, or of which there is no copy while the site is down. */
+  stored?: SiteRecord;
+  record: SiteRecord;
+  earlier: Change[];
+  /** Set when `stored` is a dated copy. */
+  copiedAt?: number;
+  unread?: boolean;
+}
+
+export function withChange<Shape extends Reading>(record: Shape, plan: PlannedChange, allExact: boolean): Shape {
+  const [values, cells] = [{ ...record.values }, { ...record.cells }];
+  for (const [name, value] of Object.entries(plan.after)) {
+    const [spans, present] = [plan.spans?.[name], values[name]];
+    if (spans) {
+      const moved = typeof present === 'string' && rebaseSpans(plan.before[name] as string, spans, present);
+      if (moved) values[name] = applySpans(present, moved);
+    } else if (allExact || name in values) values[name] = value;
+    delete cells[name];
+  }
+  return { ...record, values, cells, ...(plan.wholeForm && { unset: undefined }) };
+}
+
+/** What a reviewer corrected is news to the agent from then on, though the site may not have it yet. */
+export function withCorrections(stored: SiteRecord, earlier: Change[]): SiteRecord {
+  return earlier.reduce(
+    (record, { corrected, plan }) => (corrected ? withChange(record, plan, false) : record),
+    stored,
+  );
+}
+
+export function recordNotFound(panel: Panel, id: RecordId): Problem {
+  return new Problem(
+    'record_not_found',
+    `"${panel.address.panel}" has no record ${id} that this login may open. Take the id from list_rows.`,
+  );
+}
+
+export class RecordViews {
+  readonly ids: IdResolver;
+  readonly #parts: WriteContext;
+  readonly #connection: Connection;
+  readonly #caller: Caller | undefined;
+
+  constructor(parts: WriteContext, connection: Connection, caller: Caller | undefined, dryRun = false) {
+    this.ids = new IdResolver(parts, connection.id, caller?.agent.id, dryRun);
+    this.#parts = parts;
+    this.#connection = connection;
+    this.#caller = caller;
+  }
+
+  /** The agent's inserts into the panel that have not been applied yet. */
+  queuedInserts(panel: Panel, limit: number): Change[] {
+    const condition = `record_key > ? AND record_key < ? AND agent_id = ? AND kind = 'insert' AND +status IN ('pending', 'approved') LIMIT ?`;
+    return this.#parts.writes.where(
+      condition,
+      recordKey(panel, '-'),
+      recordKey(panel, '.'),
+      this.#caller?.agent.id ?? null,
+      limit,
+    );
+  }
+
+  /** The records into which the agent's queued writes may put one of the spellings. */
+  queuedWith(spellings: string[]): { address: PanelAddress; id: RecordId }[] {
+    const rows = this.#parts.store.all<{ address: string; id: RecordId }>(
+      `SELECT DISTINCT plan -> '$.operation.address' AS address, coalesce(placeholder, plan ->> '$.operation.id') AS id
+       FROM changes CROSS JOIN change_plans ON change_id = changes.id
+       WHERE write_id IN (SELECT id FROM writes WHERE open AND +agent_id = ?) AND kind IN ('insert', 'update')
+         AND +status IN ('pending', 'approved') AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(plan, value))`,
+      this.#caller?.agent.id ?? null,
+      JSON.stringify(spellings.map((text) => JSON.stringify(text).slice(1, -1))),
+    );
+    return rows.map(({ address, id }) => ({ address: JSON.parse(address) as PanelAddress, id }));
+  }
+
+  /** Differs whenever the agent's own changes to the record have been added to or settled. */
+  revision(key: string): string {
+    if (!this.#caller) return '';
+    return this.#parts.writes.store.get<{ text: string | null }>(REVISION, key, this.#caller.agent.id)?.text ?? '';
+  }
+
+  outstandingWrites(key: string): number[] {
+    const sql = `SELECT write_id AS id FROM changes WHERE ${OWN_OUTSTANDING} ORDER BY changes.id`;
+    return this.#parts.store.all<{ id: number }>(sql, key, this.#caller?.agent.id ?? null).map(({ id }) => id);
+  }
+
+  requireRoom({ key, earlier }: RecordView): void {
+    if (earlier.length === 0) return;
+    const sql = `SELECT total(octet_length(plan)) / 1e6 AS megabytes FROM changes CROSS JOIN change_plans ON change_id = id
+      WHERE ${OWN_OUTSTANDING}`;
+    const { megabytes = 0 } = this.#parts.store.get<{ megabytes: number }>(sql, key, this.#caller?.agent.id) ?? {};
+    if (earlier.length < MAX_OUTSTANDING_ON_A_RECORD && megabytes < MAX_OUTSTANDING_MEGABYTES) return;
+    throw new Problem(
+      'record_queue_full',
+      `Nothing was written: ${earlier.length} of your writes to this record are waiting. Ask the admin to review them first. One edit_text takes many edits.`,
+    );
+  }
+
+  /** By id as text; records that do not exist are left out. With `offline`, a dated copy stands in for a site that is down. */
+  async load(panel: Panel, ids: RecordId[], offline: boolean): Promise<Map<string, RecordView>> {
+    const onSite = ids.filter((id) => typeof id === 'string' || id >= 0);
+    const fresh = await this.#connection.read(panel, onSite).catch((error: unknown) => {
+      if (offline && error instanceof SiteUnavailable) return undefined;
+      throw error;
+    });
+    const views = new Map<string, RecordView>();
+    for (const id of ids) {
+      const exists = typeof id === 'string' || id >= 0;
+      const copy = exists && !fresh ? this.#connection.copies.find(panel, id) : undefined;
+      const stored = fresh?.get(String(id)) ?? copy?.record;
+      if (exists && fresh && !stored) continue;
+      views.set(String(id), { ...this.of(panel, id, stored), copiedAt: copy?.readAt, unread: exists && !stored });
+    }
+    return views;
+  }
+
+  of(panel: Panel, id: RecordId, stored: SiteRecord | undefined): RecordView {
+    const key = recordKey(panel, id);
+    const simulated = isSimulatedId(id) ? this.#parts.simulations.find(id, this.#caller?.agent.id) : undefined;
+    let record = stored ?? simulated ?? { id, title: '', values: {}, cells: {} };
+    const earlier: Change[] = [];
+    for (const change of this.#outstanding(key)) {
+      const plan = withFinalIds(this.#parts, change.plan);
+      if (stored && this.#isDoomed(change, plan, record)) continue;
+      record = withChange(record, plan, !stored && this.#connection.capabilities?.exactReads === true);
+      record.title ||= plan.title;
+      earlier.push({ ...change, plan });
+    }
+    return { id, key, stored, record, earlier };
+  }
+
+  /** The fields that the plan relies on, and that somebody changed after the agent read them. */
+  changedSinceRead(view: RecordView, plan: PlannedChange, checked: string[]): string[] {
+    if (!view.stored) return [];
+    const read = this.seen(view) ?? { values: {}, cells: {} };
+    const rewritten = Object.keys(plan.after).filter(
+      (name) => plan.shown[name]?.type === 'html' && !plan.spans?.[name] && !(name in read.values),
+    );
+    const seen = { ...read, values: { ...this.#authored(view.key, rewritten), ...read.values } };
+    const known = view.earlier.reduce((reading, change) => withChange(reading, change.plan, false), seen);
+    return changedSince(seen, withCorrections(view.stored, view.earlier), checked, plan.shown).filter((name) => {
+      const [spans, text] = [plan.spans?.[name], known.values[name]];
+      return !spans || (typeof text === 'string' && !rebaseSpans(plan.before[name] as string, spans, text));
+    });
+  }
+
+  seen(view: RecordView): Reading | undefined {
+    return this.#caller && this.#parts.readings.get(this.#caller.run, view.key);
+  }
+
+  #outstanding(key: string): Change[] {
+    return this.#caller ? this.#parts.writes.where(`${OWN_OUTSTANDING} ORDER BY c.id`, key, this.#caller.agent.id) : [];
+  }
+
+  /** An agent rewrites an article of its own from memory, without reading it, so what it wrote stands for its reading. */
+  #authored(key: string, names: string[]): Fields {
+    if (names.length === 0 || !this.#caller) return {};
+    const { writes } = this.#parts;
+    const own = "record_key = ? AND agent_id = ? AND open = 0 AND +status = 'applied'";
+    if (!writes.store.get(`SELECT 1 FROM changes WHERE ${own} AND kind = 'insert'`, key, this.#caller.agent.id))
+      return {};
+    const known: Fields = {};
+    for (const { plan, result, corrected } of writes.where(`${own} ORDER BY c.id`, key, this.#caller.agent.id)) {
+      for (const [name, stored] of Object.entries(pick(result.after ?? {}, names))) {
+        // Null stands for a text that holds words which the agent has never seen.
+        const isNews = corrected || (plan.spans?.[name] && result.before?.[name] !== known[name]);
+        known[name] = isNews ? null : stored;
+      }
+    }
+    return known;
+  }
+
+  /** A queued change that a colleague has overtaken will go stale, so nothing should be built on it. */
+  #isDoomed(change: Change, plan: PlannedChange, record: SiteRecord): boolean {
+    if (change.status !== 'pending' && change.status !== 'approved') return false;
+    if (compareBaseline(plan, record).conflicts.length === 0) return false;
+    const applied = this.#parts.writes
+      .needsOf(change.id)
+      .filter((need) => need.status === 'applied' && need.recordKey === change.recordKey);
+    return compareBaseline(plan, record, applied).conflicts.length > 0;
+  }
+}

@@ -1,0 +1,86 @@
+import { pick } from '../../common/json.ts';
+import { Problem } from '../../common/problem.ts';
+import type { Fields, RecordId } from '../../sites/contract/panel.ts';
+import { lettersOf } from '../../sites/contract/values.ts';
+import type { Connection } from '../../sites/registry/connection.ts';
+import { recordKey } from '../../sites/registry/record-copies.ts';
+import type { WriteContext } from '../context.ts';
+import type { Change, ChangeResult } from '../model/change.ts';
+import { fileKey } from '../plan/plan-file.ts';
+import { withFinalIds } from '../transitions.ts';
+import { isClaimed, isNewerThan } from './reconcile.ts';
+import { unwitnessedFields } from './unwitnessed.ts';
+
+/** The record or file that a person says a change made. With `title`, they have seen what that id names. */
+export interface Named {
+  id: RecordId;
+  title?: string;
+}
+
+/** What stands under an id where the change would have made its record or file. */
+export async function lookAt(
+  connection: Connection,
+  { plan: { operation } }: Change,
+  id: RecordId,
+): Promise<{ key: string; title: string; values: Fields } | undefined> {
+  if (!('address' in operation)) {
+    const [file] = await connection.use((site) => site.media.read([id]));
+    return file && { key: fileKey(id), title: file.name, values: {} };
+  }
+  const panel = await connection.open(operation.address);
+  const record = (await connection.read(panel, [id])).get(String(id));
+  return record && { key: recordKey(panel, id), title: record.title, values: { ...record.cells, ...record.values } };
+}
+
+function sharesText({ plan }: Change, values: Fields): boolean {
+  return Object.entries(plan.after).some(([name, asked]) => {
+    const [type, stored] = [plan.shown[name]?.type, values[name]];
+    if ((type !== 'text' && type !== 'html') || typeof asked !== 'string' || typeof stored !== 'string') return false;
+    return lettersOf(asked) !== '' && lettersOf(asked) === lettersOf(stored);
+  });
+}
+
+/** Later changes, and undo, act on whatever the id names, so a mistyped one must not pass. */
+async function requirePlausible(
+  parts: WriteContext,
+  connection: Connection,
+  change: Change,
+  named: Named,
+): Promise<void> {
+  const { id } = named;
+  const found = await lookAt(connection, change, id);
+  if (!found) throw new Problem('nothing_under_id', `The site has nothing under ${id} there. Check the id.`, { id });
+  const { key, title, values } = found;
+  if (!isNewerThan(parts.writes.intentOf(change.id)?.knownIds)(id) || isClaimed(parts, connection, key)) {
+    throw new Problem(
+      'not_the_new_record',
+      `${id} is "${title}", which was there before this was sent, or was made by another write. Check the id.`,
+      { id, title },
+    );
+  }
+  if (named.title === title || sharesText(change, values)) return;
+  throw new Problem(
+    'title_not_confirmed',
+    `${id} is "${title}", which has none of the texts that this wrote. If it is the one, give that title along with the id.`,
+    { id, title },
+  );
+}
+
+/** What to store for a change that only a person's word says was applied. */
+export async function resultOfManualSettling(
+  parts: WriteContext,
+  change: Change,
+  named?: Named,
+): Promise<ChangeResult> {
+  const connection = parts.sites.get(change.siteId);
+  const { operation, before, after, placeholder } = withFinalIds(parts, change.plan);
+  // A text edit was moved onto the text as it was at sending, which is what undo has to bring back.
+  const { record, asked: sent = after, spans } = parts.writes.intentOf(change.id) ?? {};
+  const was = { ...before, ...pick(record?.values ?? {}, Object.keys(sent)) };
+  const result = { before: was, after: sent, spans, unverified: Object.keys(sent) };
+  if ('id' in operation) return { ...result, id: operation.id };
+  if (!named || placeholder === undefined) return result;
+  await requirePlausible(parts, connection, change, named);
+  const panel = 'address' in operation ? await connection.open(operation.address) : undefined;
+  return { ...result, id: named.id, idTyped: true, unwitnessed: panel && unwitnessedFields(parts, panel, change) };
+}

@@ -1,0 +1,83 @@
+import { Problem } from '../../common/problem.ts';
+import type { Store } from '../../store/store.ts';
+import type { Change, ChangeResult, Channel, PlannedChange, Status, Write } from '../model/change.ts';
+import type { Intent } from '../send/verify.ts';
+
+type ChangeRow = Omit<Change, 'plan' | 'result' | 'corrected' | 'decision' | 'undoes'> & {
+  plan: string;
+  result: string;
+  corrected: number;
+  decidedAt: number | null;
+  door: Channel | null;
+  reason: string | null;
+  undoes: number | null;
+};
+
+export const WRITE_COLUMNS = `w.id, w.site_id AS siteId, w.agent_id AS agentId, w.run_id AS runId, w.tool, w.title, w.reason,
+  w.status, w.size, w.created_at AS createdAt, w.updated_at AS updatedAt`;
+
+const SELECT_CHANGES = `SELECT c.id, write_id AS writeId, site_id AS siteId, record_key AS recordKey, position, status, plan, result,
+  fingerprint, corrected, decided_at AS decidedAt, door, decision_reason AS reason, undoes
+  FROM changes c CROSS JOIN change_plans p ON p.change_id = c.id CROSS JOIN change_results r ON r.change_id = c.id`;
+
+function fromRow({ plan, result, corrected, decidedAt, door, reason, undoes, ...rest }: ChangeRow): Change {
+  return {
+    ...rest,
+    plan: JSON.parse(plan) as PlannedChange,
+    result: JSON.parse(result) as ChangeResult,
+    corrected: corrected === 1,
+    decision: decidedAt === null || door === null ? undefined : { at: decidedAt, door, reason: reason ?? undefined },
+    undoes: undoes ?? undefined,
+  };
+}
+
+/** Turns the rows behind the write pipeline into writes and changes. */
+export class WriteReader {
+  readonly store: Store;
+
+  constructor(store: Store) {
+    this.store = store;
+  }
+
+  write(id: number): Write {
+    const write = this.store.get<Write>(`SELECT ${WRITE_COLUMNS} FROM writes w WHERE id = ?`, id);
+    if (!write)
+      throw new Problem('unknown_write', `There is no write ${id}. Take the id from the list of approvals.`, { id });
+    return write;
+  }
+
+  change(id: number): Change {
+    const [change] = this.where('c.id = ?', id);
+    if (!change) throw new Problem('unknown_change', 'That change no longer exists. Load the list again.');
+    return change;
+  }
+
+  /** `condition` is Paneldesk's own SQL, and may end in ORDER BY and LIMIT. */
+  where(condition: string, ...parameters: unknown[]): Change[] {
+    return this.store.all<ChangeRow>(`${SELECT_CHANGES} WHERE ${condition}`, ...parameters).map(fromRow);
+  }
+
+  changesOf(writeId: number, afterPosition = 0, limit = -1): Change[] {
+    return this.where('write_id = ? AND position > ? ORDER BY position LIMIT ?', writeId, afterPosition, limit);
+  }
+
+  statusOf(changeId: number): Status | undefined {
+    return this.store.get<{ status: Status }>('SELECT status FROM changes WHERE id = ?', changeId)?.status;
+  }
+
+  needsOf(changeId: number): Change[] {
+    return this.where('c.id IN (SELECT needs FROM dependencies WHERE change_id = ?) ORDER BY c.id', changeId);
+  }
+
+  makerOf(placeholder: number): Change | undefined {
+    return this.where('placeholder = ?', placeholder)[0];
+  }
+
+  intentOf(changeId: number): Intent | undefined {
+    const row = this.store.get<{ intent: string | null }>(
+      'SELECT intent FROM change_results WHERE change_id = ?',
+      changeId,
+    );
+    return row?.intent ? (JSON.parse(row.intent) as Intent) : undefined;
+  }
+}
