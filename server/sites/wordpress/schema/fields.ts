@@ -2,6 +2,7 @@ import { asList, asObject, asText, type JsonObject } from '../../../common/json.
 import type { Field } from '../../contract/panel.ts';
 import { zoneLabel } from '../schedule.ts';
 import type { Catalogue, Resource } from './catalogue.ts';
+import { roleOf } from './roles.ts';
 import { WIDGET_TEXTS } from './shape.ts';
 
 const LABELS: Record<string, string> = {
@@ -129,13 +130,8 @@ export function fieldsFromProperty(name: string, property: JsonObject, resource:
       const part = asObject(schema);
       const hint = asText(part.description) || undefined;
       const readOnly = part.readonly === true || undefined;
-      return {
-        name: `${name}.${key}`,
-        label: asText(part.title) || worded(key),
-        ...typeFromSchema(part),
-        readOnly,
-        hint,
-      };
+      const field = { name: `${name}.${key}`, label: asText(part.title) || worded(key), ...typeFromSchema(part) };
+      return { ...field, role: roleOf(field, part), readOnly, hint };
     });
   }
   const label = LABELS[name] ?? worded(name);
@@ -144,8 +140,10 @@ export function fieldsFromProperty(name: string, property: JsonObject, resource:
       name: `instance.${key}`,
       label: worded(key),
       type: key === 'title' ? 'text' : 'html',
+      role: 'document',
     }));
-    return [...texts, { name, label, type: 'json' }];
+    return [...texts, { name, label, type: 'json', role: 'document' }];
   }
-  return [{ name, label, ...typeFromSchema(property), ...knownTraits(name, property, resource, site) }];
+  const field = { name, label, ...typeFromSchema(property), ...knownTraits(name, property, resource, site) };
+  return [{ ...field, role: roleOf(field, property) }];
 }
