@@ -92,6 +92,6 @@ export function fillStore(home: string, writeId: number, { pending = 10_000, cal
       { calls, now: Date.now(), agentId },
     );
   });
-  store.database.pragma('wal_checkpoint(TRUNCATE)');
+  store.database.pragma('main.wal_checkpoint(TRUNCATE)');
   store.close();
 }
