@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { Problem } from '../../server/common/problem.ts';
 import { faults, type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
 import { lacksMariaDb } from '../support/mariadb.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -159,7 +160,8 @@ for (const { way, mariadb } of CASES) {
       expect(invalid).toMatchObject({ state: 'refused', problem: { code: 'validation_failed' } });
       expect(Object.keys(invalid.problem.extra.validation_errors)).toEqual(['color']);
       const held = await driver.write('categories', { kind: 'delete', id: 1 });
-      expect(held.state).toBe('refused');
+      // The panel's own code said no, at a moment that its answer does not tell.
+      expect(held.state).toBe('errored');
       expect(held.problem.message).toContain('still holds articles');
       expect(await driver.update('articles', 1, { body: 'short' })).toMatchObject({ state: 'refused' });
     });
@@ -176,7 +178,8 @@ for (const { way, mariadb } of CASES) {
       const outcomes = await driver.site.send([
         { panel, operation: { kind: 'delete', address: panel.address, id: 1 } },
       ]);
-      expect(outcomes).toMatchObject([{ state: 'refused' }]);
+      // By token the site does the asking, and its error looks like any other.
+      expect(outcomes).toMatchObject([{ state: way === 'token' ? 'errored' : 'refused' }]);
       expect(proxy.requests.filter(({ body }) => body.includes('tbl_action=DELETE'))).toEqual([]);
     });
 
@@ -190,6 +193,36 @@ for (const { way, mariadb } of CASES) {
       proxy.inject(fault, { when: saves });
       expect((await driver.update('articles', 6, { priority: 4 })).state).toBe(state);
       expect(proxy.requests.filter(saves)).toHaveLength(1);
+    });
+
+    it.each([
+      ['a save', 'articles', { kind: 'update', id: 6, fields: { priority: 9 } }],
+      ['a cell', 'articles', { kind: 'update', id: 6, fields: { title: 'Late' }, tool: 'set_field' }],
+      ['an insert', 'events', { kind: 'insert', fields: { title: 'Late' } }],
+      ['a button', 'events', { kind: 'action', id: 2, action: 'Unpublish' }],
+      ['a deletion', 'articles', { kind: 'delete', id: 6 }],
+    ])('sends no %s that its guard stops', async (_name, panel, operation) => {
+      await standIn.sql('UPDATE CRM_events SET is_active = 1 WHERE id = 2');
+      const rows = () => standIn.sql(`SELECT * FROM CRM_${panel}`);
+      const before = await rows();
+      const outcome = await driver.write(panel, operation, () => {
+        throw new Problem('too_slow', 'Too late.');
+      });
+      expect(outcome).toMatchObject({ state: 'not_sent', problem: { code: 'too_slow' } });
+      expect(await rows()).toEqual(before);
+    });
+
+    it('says what each field holds', async () => {
+      const { fields } = (await driver.open('articles')).schema.form!;
+      expect(Object.fromEntries(fields.map(({ name, role }) => [name, role]))).toMatchObject({
+        title: 'prose',
+        slug: 'identifier',
+        body: 'document',
+        category_id: 'record',
+        kind: 'choice',
+        gallery: 'file',
+        priority: undefined,
+      });
     });
 
     it('knows that nothing was sent to a site that is down', async () => {

@@ -79,7 +79,10 @@ describe('outcomes', () => {
   });
 
   it.each([
-    ['HTTP 500', 'unknown'],
+    ['HTTP 500', 'errored'],
+    ['HTTP 403: a hook said no', 'errored'],
+    ['Something of its own', 'errored'],
+    ['HTTP 504', 'unknown'],
     ['cURL error: Operation timed out', 'unknown'],
     ['HTTP 302: no permission', 'refused'],
   ])('takes the tool error "%s" as %s', async (error, state) => {
@@ -90,7 +93,7 @@ describe('outcomes', () => {
   it('says which columns were saved before one failed', async () => {
     proxy.inject(toolError('Not allowed'), { when: (seen) => seen.body.includes('"field":"is_active"') });
     const outcome = await connect().update('events', 3, { title: 'Half', is_active: 0 });
-    expect(outcome).toMatchObject({ state: 'unknown', problem: { code: 'partly_saved', extra: { saved: ['title'] } } });
+    expect(outcome).toMatchObject({ state: 'errored', problem: { code: 'partly_saved', extra: { saved: ['title'] } } });
   });
 
   it("offers the site's other tools, as writes unless marked", async () => {

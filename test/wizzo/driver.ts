@@ -8,21 +8,25 @@ import type { Fault, SeenRequest } from '../support/fault-proxy.ts';
 export function openDriver(input: object, notes = new Map<string, any>()) {
   const file = siteFile.parse(input) as WizzoFile;
   const database = file.database && openDatabase(file.database);
+  const described = new Map<string, any>();
   const site = wizzo.connect(file, {
+    described: () => [...described.values()],
     database,
     notes: { get: (key) => notes.get(key), set: (key, value) => void notes.set(key, structuredClone(value)) },
   });
   const open = async (name: string, access: 'read' | 'write' = 'write') => {
     const address = { panel: name };
-    return { address, schema: await site.describePanel(address, access) };
+    const panel = { address, schema: await site.describePanel(address, access) };
+    described.set(name, panel);
+    return panel;
   };
 
   /** Reads, forecasts and sends, as the write pipeline does. */
-  async function write(name: string, partial: any) {
+  async function write(name: string, partial: any, guard = () => {}) {
     const panel = await open(name);
     const [record] = partial.id ? await site.readRecords(panel, [partial.id]) : [];
     const { operation, cautions } = site.forecast({ panel, record, operation: { address: panel.address, ...partial } });
-    const [outcome] = await site.send([{ panel, operation, record }]);
+    const [outcome] = await site.send([{ panel, operation, record }], guard);
     return { ...(outcome as any), operation, cautions };
   }
 

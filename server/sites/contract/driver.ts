@@ -5,6 +5,7 @@ import { displayName, pastedText } from '../../common/validate.ts';
 import { databaseSettings } from '../../sql/settings.ts';
 import type { SiteDatabase } from '../../sql/site-database.ts';
 import { readAddress } from '../http/address.ts';
+import type { Panel } from './panel.ts';
 import type { Site } from './site.ts';
 
 /** Only the site's place is kept. The address is stored and shown in clear, and one from a client may end in `?key=TOKEN`. */
@@ -35,6 +36,8 @@ export interface DriverNotes {
 
 export interface DriverContext {
   notes: DriverNotes;
+  /** The panels that this driver has described for the site, however long ago. */
+  described: () => Panel[];
   database?: SiteDatabase;
 }
 

@@ -19,8 +19,7 @@ export interface PanelAddress {
   page?: string;
   /** The sub-page that holds the form. */
   formPage?: string;
-  /** Which table, on a page that has several. */
-  tableId?: string;
+
   params?: Record<string, string>;
 }
 
@@ -77,7 +76,7 @@ export type Field = {
   hint?: string;
 };
 
-export type Column = { name: string; label: string; editable?: boolean };
+export type Column = { name: string; label: string; editable?: boolean; role?: Role };
 
 export interface PanelSchema {
   /** Names where the records live. Pages that show the same records share it. */

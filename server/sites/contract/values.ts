@@ -37,8 +37,8 @@ export function fieldsOf(schema: PanelSchema): Map<string, Field> {
   const known = fieldMaps.get(schema);
   if (known) return known;
   const fields = new Map<string, Field>(schema.form?.fields.map((field) => [field.name, field]));
-  for (const { name, label, editable } of schema.table?.columns ?? []) {
-    if (editable && !fields.has(name)) fields.set(name, { name, label, type: 'text' });
+  for (const { name, label, editable, role } of schema.table?.columns ?? []) {
+    if (editable && !fields.has(name)) fields.set(name, { name, label, type: 'text', role });
   }
   fieldMaps.set(schema, fields);
   return fields;

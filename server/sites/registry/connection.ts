@@ -187,7 +187,10 @@ export class Connection {
   }
 
   #openDriver(): OpenSite {
-    this.#driver ??= openSite(this.file, sealedNotes(this.#storage, this.id));
+    this.#driver ??= openSite(this.file, {
+      notes: sealedNotes(this.#storage, this.id),
+      described: () => this.#schemas.panels(),
+    });
     return this.#driver;
   }
 }

@@ -31,6 +31,19 @@ function firstFailure(checks: CheckResult[]): Problem | undefined {
   );
 }
 
+/** Notes name rows that are still to be removed from the site, so they outlive a new login, unless their key is lost. */
+function keepsNotes(saved: Connection, file: SiteFile): boolean {
+  try {
+    const { kind, url, database } = saved.file;
+    return (
+      kind === file.kind && (url === file.url || (database !== undefined && database.name === file.database?.name))
+    );
+  } catch (error) {
+    if (error instanceof Problem) return false;
+    throw error;
+  }
+}
+
 /** The sites that Paneldesk knows. */
 export class SiteDirectory {
   readonly #storage: SiteStorage;
@@ -127,7 +140,8 @@ export class SiteDirectory {
     const sealed = secrets.seal(JSON.stringify(file));
     const row = store.durably(() => {
       if (replacing !== undefined) {
-        for (const table of ['schemas', 'driver_notes']) store.run(`DELETE FROM ${table} WHERE site_id = ?`, replacing);
+        store.run('DELETE FROM schemas WHERE site_id = ?', replacing);
+        if (!keepsNotes(this.get(replacing), file)) store.run('DELETE FROM driver_notes WHERE site_id = ?', replacing);
       }
       return store.get<SiteRow>(
         `INSERT INTO sites (id, name, kind, url, sealed_file, capabilities, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -151,8 +165,8 @@ export class SiteDirectory {
   async #trial<Result>(file: SiteFile, work: (driver: OpenSite) => Promise<Result>): Promise<Result> {
     const notes = new Map<string, Json | undefined>();
     const driver = openSite(file, {
-      get: (key) => notes.get(key),
-      set: (key, value) => void notes.set(key, value),
+      notes: { get: (key) => notes.get(key), set: (key, value) => void notes.set(key, value) },
+      described: () => [],
     });
     try {
       return await work(driver);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { openDatabase } from '../../sql/index.ts';
 import type { SiteDatabase } from '../../sql/site-database.ts';
-import type { Driver, DriverNotes } from '../contract/driver.ts';
+import type { Driver, DriverContext } from '../contract/driver.ts';
 import type { Site } from '../contract/site.ts';
 import { wizzo } from '../wizzo/index.ts';
 import { wordpress } from '../wordpress/index.ts';
@@ -29,9 +29,9 @@ export interface OpenSite {
   close(): Promise<void>;
 }
 
-export function openSite(file: SiteFile, notes: DriverNotes): OpenSite {
+export function openSite(file: SiteFile, memory: Omit<DriverContext, 'database'>): OpenSite {
   const database = file.database && openDatabase(file.database);
-  const site = drivers.get(file.kind)!.connect(file, { notes, database });
+  const site = drivers.get(file.kind)!.connect(file, { ...memory, database });
   return {
     site,
     database,

@@ -1,6 +1,7 @@
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import { DAY } from '../../common/time.ts';
 import type { Store } from '../../store/store.ts';
+import type { Panel, PanelAddress, PanelSchema } from '../contract/panel.ts';
 
 const MAX_AGE = 30 * DAY;
 const MAX_IN_MEMORY = 500;
@@ -34,6 +35,13 @@ export class SchemaCache {
       if (cached && cannotAsk) return cached.value as Value;
       throw error;
     }
+  }
+
+  panels(): Panel[] {
+    const sql = "SELECT key FROM schemas WHERE site_id = ? AND key LIKE '{%'";
+    return this.#store
+      .all<{ key: string }>(sql, this.#siteId)
+      .map(({ key }) => ({ address: JSON.parse(key) as PanelAddress, schema: this.#find(key)?.value as PanelSchema }));
   }
 
   /** Has the entry fetched again at its next use. */

@@ -1,6 +1,6 @@
 import type { Forecast, RecordRequest } from '../contract/operation.ts';
 import type { Field, Fields, Panel, SiteRecord } from '../contract/panel.ts';
-import { writableFields } from './records/record-table.ts';
+import { fieldsOf } from '../contract/values.ts';
 import { asStored } from './records/values.ts';
 import { formFields, notesOf } from './schema.ts';
 
@@ -51,10 +51,9 @@ function isEditableColumn(panel: Panel, name: string): boolean {
 }
 
 function spell(panel: Panel, fields: Fields): Fields {
-  const known = writableFields(panel);
   return Object.fromEntries(
     Object.entries(fields).map(([name, value]) => {
-      const field = known.find((each) => each.name === name);
+      const field = fieldsOf(panel.schema).get(name);
       return [name, field ? asStored(field, value, notesOf(panel).columnTypes?.[name]) : value];
     }),
   );

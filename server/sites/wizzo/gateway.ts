@@ -1,15 +1,27 @@
 import type { Json, JsonObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import type { Outcome } from '../contract/operation.ts';
-import type { Fields, Panel, PanelAddress, PanelSummary, RecordId, RowPage, RowQuery } from '../contract/panel.ts';
+import type { Outcome, SendGuard } from '../contract/operation.ts';
+import type {
+  Fields,
+  Panel,
+  PanelAddress,
+  PanelSummary,
+  RecordId,
+  RowPage,
+  RowQuery,
+  PanelSchema,
+} from '../contract/panel.ts';
 import type { Capabilities } from '../contract/site.ts';
 import type { WizzoChecklist } from './checklist.ts';
 import type { SiteSql } from './sql/site-sql.ts';
 import type { ToolClient } from './token/tool-client.ts';
 
-export type Access = Pick<Capabilities, 'identity' | 'exactReads' | 'forwardsSql' | 'generatesImages' | 'tools'> & {
+export type Grants = Pick<Capabilities, 'identity' | 'exactReads' | 'forwardsSql' | 'generatesImages' | 'tools'> & {
   hasMedia: boolean;
 };
+
+/** The record that a write goes to. A write that completes an earlier one has no guard. */
+export type Target<Id = RecordId> = { panel: Panel; id: Id; guard: SendGuard | undefined };
 
 /** WIZZO's own panel tools: called on the site by token, or carried out here against its panels. */
 export interface Gateway {
@@ -22,18 +34,18 @@ export interface Gateway {
   /** The checks of this way in. Those that both ways share follow if none fails. */
   check(checks: WizzoChecklist): Promise<void>;
   ping(): Promise<void>;
-  access(): Promise<Access>;
+  grants(): Promise<Grants>;
 
   listPanels(): Promise<PanelSummary[]>;
-  /** In the shape of `panel_schema`. */
-  describe(address: PanelAddress, mayProbe: boolean): Promise<JsonObject>;
+  /** In the shape of `panel_schema`. An `earlier` description may spare a probe. */
+  describe(address: PanelAddress, mayProbe: boolean, earlier?: PanelSchema): Promise<JsonObject>;
   listRows(panel: Panel, query: RowQuery): Promise<RowPage>;
 
   /** The writes may throw, but only before anything that changes the site has been sent. */
-  save(panel: Panel, id: RecordId | undefined, fields: Fields, allowShrink?: boolean): Promise<Outcome>;
-  setColumn(panel: Panel, id: RecordId, field: string, value: Json): Promise<Outcome>;
-  press(panel: Panel, id: RecordId, action: string): Promise<Outcome>;
-  remove(panel: Panel, id: RecordId): Promise<Outcome>;
+  save(target: Target<RecordId | undefined>, fields: Fields, allowShrink?: boolean): Promise<Outcome>;
+  setColumn(target: Target, field: string, value: Json): Promise<Outcome>;
+  press(target: Target, action: string): Promise<Outcome>;
+  remove(target: Target): Promise<Outcome>;
 
   notifyAdmin(message: string): Promise<void>;
   close(): Promise<void>;

@@ -1,4 +1,5 @@
 import { Problem } from '../../common/problem.ts';
+import type { Role } from '../../text/role.ts';
 import type { MediaCaption } from '../contract/media-store.ts';
 import type { FieldType } from '../contract/panel.ts';
 
@@ -78,12 +79,31 @@ const TYPE_NAMES: [FieldType, string][] = [
 
 /** A type that is not known here is a widget, which gets the most careful treatment. */
 export function fieldTypeOf(siteType: string): FieldType {
+  return lookUp(TYPE_NAMES, siteType) ?? 'widget';
+}
+
+/** A hidden input, a number or a control of another kind may hold anything. */
+const ROLE_NAMES: [Role, string][] = [
+  ['prose', 'text string input'],
+  ['document', 'textarea'],
+  ['address', 'email url link tel phone'],
+  ['identifier', 'slug'],
+];
+
+export function textRoleOf(siteType: string): Role | undefined {
+  return lookUp(ROLE_NAMES, siteType);
+}
+
+function lookUp<Kind>(table: [Kind, string][], siteType: string): Kind | undefined {
   const name = siteType.toLowerCase().replaceAll(/^form_?(input|field)?|[^a-z]/g, '');
-  return TYPE_NAMES.find(([, names]) => names.split(' ').includes(name))?.[0] ?? 'widget';
+  return table.find(([, names]) => names.split(' ').includes(name))?.[0];
 }
 
 export const FIELD_NAMES = {
   title: ['title', 'name', 'subject', 'headline'],
+  /** Typed as plain text, but read by a program. */
+  identifier: /(^|_)(slug|alias|code|sku|key|class|template|type|status|lang|language)$/,
+  address: /(^|_)(url|link|href|email|phone)$/,
   publishing: /^(is_)?(active|published|public|visible|status)$/,
   siteManaged: /^(slug|(date_)?(updated|modified)(_at)?)$/,
   /** Never read from the database: a form does not show them either. */
@@ -96,8 +116,12 @@ export function referencedPanels(field: string): string[] {
   return stem ? [stem, `${stem}s`, `${stem}es`, stem.replace(/y$/, 'ies')] : [];
 }
 
-/** A tool's error that says its inner request to the panel broke off, perhaps after saving. */
-export const BROKEN_OFF = /HTTP (0|2\d\d|5\d\d)\b|curl|timed? ?out|exception|fatal|AI-New-ID/i;
+/** What a tool's error says of its inner request to the panel. */
+export const INNER_REQUEST = {
+  turnedAway: /HTTP 302\b/,
+  mayStillRun: /HTTP (0|50[2-9])\b|curl|timed? ?out/i,
+  crashed: /HTTP (2\d\d|50[01])\b|exception|fatal|AI-New-ID/i,
+};
 
 export const ID_COLUMN = 'id';
 

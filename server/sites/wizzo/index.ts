@@ -11,13 +11,13 @@ import { ToolClient } from './token/tool-client.ts';
 import { wizzoSite } from './wizzo-site.ts';
 
 /** By token where the file has one, and otherwise by panels. */
-function connect(file: WizzoFile, { notes, database }: DriverContext): Site {
+function connect(file: WizzoFile, { notes, described, database }: DriverContext): Site {
   const { url, allowPlainHttp, token, admin } = file;
 
   if (token) {
     const http = new SiteHttp({ url, allowPlainHttp, secrets: [token] });
     const tools = new ToolClient(new McpEndpoint(http, url, { get: async () => token }, notes));
-    return wizzoSite(new TokenGateway(tools, token), http, notes);
+    return wizzoSite(new TokenGateway(tools, token), http, described);
   }
 
   const openStream = admin?.throughSsh ? database?.openStream?.bind(database) : undefined;
@@ -37,7 +37,7 @@ function connect(file: WizzoFile, { notes, database }: DriverContext): Site {
     notes,
     secrets,
   });
-  return wizzoSite(gateway, http, notes);
+  return wizzoSite(gateway, http, described);
 }
 
 export const wizzo: Driver<typeof wizzoFile> = { file: wizzoFile, discover: discoverWizzo, connect };

@@ -32,19 +32,28 @@ export function refusal(siteReason: string, extra?: JsonObject): Failure {
   return { state: 'refused', problem };
 }
 
+/** The site's no, where nothing shows that it came before the save. */
+export function lateRefusal(siteReason: string, extra?: JsonObject): Failure {
+  return { state: 'errored', problem: refusal(siteReason, extra).problem };
+}
+
+export function crashed(siteReason: string): Failure {
+  return { state: 'errored', problem: brokenOff(siteReason).problem };
+}
+
 export function brokenOff(siteReason: string): Failure {
   const reason = siteReason.slice(0, MAX_REASON_LENGTH);
   const message = `The site did not finish its answer (${reason}). If this was a change, look on the site to see whether it was made.`;
   return { state: 'unknown', problem: new Problem('site_broke_off', message, { reason }) };
 }
 
-/** A panel may answer a request in good order and still say, in `action_result`, that it did nothing. */
+/** A panel may answer a request in good order and still say, in `action_result`, that it failed. */
 export function actionOutcome(data: Json): Outcome {
   const result = isObject(data) && 'action_result' in data ? data.action_result : data;
   const success = first(result, KEYS.success);
   const failed = result === false || (success === undefined ? isOn(first(result, ['error'])) : !isOn(success));
   return failed
-    ? refusal(firstText(result, KEYS.error) ?? 'the panel gave no reason')
+    ? lateRefusal(firstText(result, KEYS.error) ?? 'the panel gave no reason')
     : { state: 'done', data: result };
 }
 

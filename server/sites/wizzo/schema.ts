@@ -1,6 +1,8 @@
 import { asText, isObject, type Json, type JsonObject } from '../../common/json.ts';
-import type { Column, Field, Panel, PanelAddress, PanelSchema, PanelSummary } from '../contract/panel.ts';
-import { FIELD_NAMES, fieldTypeOf, KEYS, referencedPanels, wrongGuess } from './guesses.ts';
+import type { Role } from '../../text/role.ts';
+import type { Column, Field, Panel, PanelAddress, PanelSchema, PanelSummary, FieldType } from '../contract/panel.ts';
+import { ROLE_OF_TYPE } from '../contract/roles.ts';
+import { FIELD_NAMES, fieldTypeOf, KEYS, referencedPanels, wrongGuess, textRoleOf } from './guesses.ts';
 import { entriesOf, first, firstText, isOn, listIn, toId } from './shapes.ts';
 
 /** Cached with a panel's schema. */
@@ -64,11 +66,19 @@ export function readButtons(form: Json | undefined): { title: string; run?: stri
     .filter((button) => button.title);
 }
 
+function roleOf(name: string, type: FieldType, siteType: string): Role | undefined {
+  if (type === 'widget') return 'document';
+  if (type !== 'text') return ROLE_OF_TYPE[type];
+  if (FIELD_NAMES.identifier.test(name)) return 'identifier';
+  return FIELD_NAMES.address.test(name) ? 'address' : textRoleOf(siteType);
+}
+
 function readTable(table: JsonObject): NonNullable<PanelSchema['table']> {
   const columns = namedEntries(first(table, KEYS.columns)).map(([name, column]): Column => ({
     name,
     label: firstText(column, KEYS.label) ?? name,
     editable: isOn(column.editable),
+    role: readOptions(column).length > 0 ? 'choice' : roleOf(name, 'text', 'text'),
   }));
   if (columns.length === 0) throw wrongGuess('table_shape', 'no columns were found in it');
   return { id: firstText(table, ['tblID']), columns, canDelete: isOn(table.has_delete) };
@@ -83,9 +93,10 @@ function flatten(list: Json | undefined, partOf?: string): [name: string, item: 
 }
 
 function readField(name: string, item: JsonObject, panelNames: string[]): Field {
-  const siteType = fieldTypeOf(firstText(item, KEYS.fieldType) ?? '');
-  const type = siteType !== 'gallery' && isOn(first(item, KEYS.multiple)) ? 'widget' : siteType;
-  const field: Field = { name, label: firstText(item, KEYS.label) ?? name, type };
+  const siteType = firstText(item, KEYS.fieldType) ?? '';
+  const single = fieldTypeOf(siteType);
+  const type = single !== 'gallery' && isOn(first(item, KEYS.multiple)) ? 'widget' : single;
+  const field: Field = { name, label: firstText(item, KEYS.label) ?? name, type, role: roleOf(name, single, siteType) };
   if (type === 'file') field.aliases = [`${name}_sid`];
   if (isOn(first(item, KEYS.required))) field.required = true;
   if (isOn(first(item, KEYS.readOnly))) field.readOnly = true;
@@ -97,7 +108,7 @@ function readField(name: string, item: JsonObject, panelNames: string[]): Field 
   const options = readOptions(item);
   if (options.length > 0) field.options = options;
   const references = referencedPanels(name).find((panel) => panelNames.includes(panel));
-  return references ? { ...field, type: 'reference', references } : field;
+  return references ? { ...field, type: 'reference', role: 'record', references } : field;
 }
 
 /** Translates the answer of `panel_schema`. */

@@ -1,37 +1,44 @@
 import { asText, pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import type { Outcome, RecordRequest } from '../contract/operation.ts';
-import type { Fields, Panel, RecordId } from '../contract/panel.ts';
+import type { Outcome, RecordRequest, SendGuard } from '../contract/operation.ts';
+import type { Fields, Panel } from '../contract/panel.ts';
 import { unsent } from '../http/failures.ts';
 import { clearedIfUnsent, goesByTable } from './forecast.ts';
-import type { Gateway } from './gateway.ts';
+import type { Gateway, Target } from './gateway.ts';
 import type { KnownPanels } from './known-panels.ts';
 import { toFormEntry } from './records/values.ts';
 import { formFields } from './schema.ts';
 
 const GUARDED_LENGTH = 2000;
 
-export function send(gateway: Gateway, panels: KnownPanels, request: RecordRequest): Promise<Outcome> {
-  return dispatch(gateway, panels, request).catch(unsent);
+export function send(
+  gateway: Gateway,
+  panels: KnownPanels,
+  request: RecordRequest,
+  guard: SendGuard | undefined,
+): Promise<Outcome> {
+  return dispatch(gateway, panels, request, guard).catch(unsent);
 }
 
 async function dispatch(
   gateway: Gateway,
   panels: KnownPanels,
   { panel, operation, record }: RecordRequest,
+  guard: SendGuard | undefined,
 ): Promise<Outcome> {
-  if (operation.kind === 'insert') return gateway.save(panel, undefined, formValues(panel, operation.fields));
-  if (operation.kind === 'action') return gateway.press(panel, operation.id, operation.action);
-  if (operation.kind === 'delete') return gateway.remove(panel, operation.id);
+  if (operation.kind === 'insert')
+    return gateway.save({ panel, id: undefined, guard }, formValues(panel, operation.fields));
+  const target = { panel, id: operation.id, guard };
+  if (operation.kind === 'action') return gateway.press(target, operation.action);
+  if (operation.kind === 'delete') return gateway.remove(target);
   if (!operation.allowShrink) refuseShrinking(record?.values ?? {}, operation.fields);
-  if (goesByTable(panel, operation)) return setColumns(gateway, panel, operation.id, operation.fields);
+  if (goesByTable(panel, operation)) return setColumns(gateway, target, operation.fields);
 
   await panels.requireSameForm(panel);
   const names = clearedIfUnsent(panel, operation.fields, gateway.keepsUnsentFields).map((field) => field.name);
   const kept = Object.entries(pick(record?.values ?? {}, names)).filter(([, value]) => value !== null);
   return gateway.save(
-    panel,
-    operation.id,
+    target,
     formValues(panel, { ...Object.fromEntries(kept), ...operation.fields }),
     operation.allowShrink,
   );
@@ -58,17 +65,22 @@ function formValues(panel: Panel, fields: Fields): Fields {
 }
 
 /** A table takes one cell at a time, so a failure after the first leaves the change half made. */
-async function setColumns(gateway: Gateway, panel: Panel, id: RecordId, fields: Fields): Promise<Outcome> {
+async function setColumns(gateway: Gateway, target: Target, fields: Fields): Promise<Outcome> {
   const saved: string[] = [];
   let outcome: Outcome = { state: 'done' };
   for (const [field, value] of Object.entries(fields)) {
-    outcome = await gateway.setColumn(panel, id, field, value ?? '').catch(unsent);
+    outcome = await gateway
+      .setColumn(saved.length === 0 ? target : { ...target, guard: undefined }, field, value ?? '')
+      .catch(unsent);
     if (outcome.state === 'done') saved.push(field);
     else if ('problem' in outcome) {
       if (saved.length === 0) return outcome;
       const message = `The site saved ${saved.join(', ')}, but then "${field}" failed. ${outcome.problem.message}`;
-      return { state: 'unknown', problem: new Problem('partly_saved', message, { saved, field }) };
+      return {
+        state: outcome.state === 'unknown' ? 'unknown' : 'errored',
+        problem: new Problem('partly_saved', message, { saved, field }),
+      };
     }
   }
-  return outcome.state === 'done' ? { ...outcome, id, mode: 'update' } : outcome;
+  return outcome.state === 'done' ? { ...outcome, id: target.id, mode: 'update' } : outcome;
 }

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../common/json.ts';
-import type { DriverNotes } from '../contract/driver.ts';
 import type { CallOperation, Outcome } from '../contract/operation.ts';
+import type { Panel } from '../contract/panel.ts';
 import type { Site } from '../contract/site.ts';
 import type { SiteHttp } from '../http/site-http.ts';
 import { checkSite } from './checks.ts';
@@ -17,8 +17,8 @@ import { send } from './send.ts';
 import { queryRows, wasCut } from './sql/query-answer.ts';
 
 /** Everything that the two ways into WIZZO share. */
-export function wizzoSite(gateway: Gateway, http: SiteHttp, notes: DriverNotes): Site {
-  const panels = new KnownPanels(gateway, notes);
+export function wizzoSite(gateway: Gateway, http: SiteHttp, described: () => Panel[]): Site {
+  const panels = new KnownPanels(gateway, described);
   const media = new WizzoMedia(gateway, http, panels);
 
   return {
@@ -27,14 +27,14 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, notes: DriverNotes):
 
     check() {
       gateway.sql.forgetTables();
-      const plainForms = panels.described().filter((panel) => panel.schema.formMode === 'insert');
+      const plainForms = described().filter((panel) => panel.schema.formMode === 'insert');
       return checkSite(gateway, media, plainForms.slice(0, 1));
     },
     ping: () => gateway.ping(),
     async capabilities() {
-      const [{ hasMedia, ...access }, mediaPanel] = await Promise.all([gateway.access(), media.panel.find()]);
+      const [{ hasMedia, ...grants }, mediaPanel] = await Promise.all([gateway.grants(), media.panel.find()]);
       return {
-        ...access,
+        ...grants,
         tablePrefix: gateway.sql.prefix,
         probesForms: true,
         media: hasMedia ? { captionParts: mediaPanel ? [...CAPTION_PARTS] : [] } : null,
@@ -51,10 +51,13 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, notes: DriverNotes):
     forecast: (request) => forecast(request, gateway.keepsUnsentFields),
     inspect: async (requests) => requests.map(() => []),
     readUndoData: async (requests) => requests.map(() => undefined),
-    send: (requests) => Promise.all(requests.map((request) => send(gateway, panels, request))),
+    send: (requests, guard) => Promise.all(requests.map((request) => send(gateway, panels, request, guard))),
 
     async callTool({ tool, arguments: args }: CallOperation): Promise<Outcome> {
       const outcome = await gateway.tools.write(tool, args);
+      // Nothing of a site's own tool can be looked for, so its own no stands.
+      if (outcome.state === 'errored' && outcome.problem.code === 'refused_by_site')
+        return { ...outcome, state: 'refused' };
       return tool === 'generate_image' ? withNewId(outcome, KEYS.storageId) : outcome;
     },
     async forwardSql(sql): Promise<JsonObject> {

@@ -1,13 +1,13 @@
 import { asText } from '../../../common/json.ts';
 import type { MediaCaption, MediaItem } from '../../contract/media-store.ts';
 import type { Fields, Panel, RecordId } from '../../contract/panel.ts';
+import { writableNames } from '../../contract/values.ts';
 import { forecast } from '../forecast.ts';
 import type { Gateway } from '../gateway.ts';
 import { CAPTION_PARTS, COLUMNS, MEDIA_PANELS } from '../guesses.ts';
 import type { KnownPanels } from '../known-panels.ts';
 import { Memo } from '../memo.ts';
 import { ifOffered } from '../outcomes.ts';
-import { writableFields } from '../records/record-table.ts';
 import { readRecords } from '../records/records.ts';
 import { findRows, newestFirst } from '../records/rows.ts';
 import { undescribed } from '../schema.ts';
@@ -49,7 +49,7 @@ export class MediaPanel {
     if (!record || ![record.cells, record.values].flatMap(Object.values).some((value) => asText(value).includes(mark)))
       return {};
 
-    const names = writableFields(panel).map((field) => field.name);
+    const names = writableNames(panel.schema);
     const fields: Fields = {};
     const stored: MediaCaption = {};
     for (const part of parts) {
@@ -63,7 +63,7 @@ export class MediaPanel {
     const update = { kind: 'update', address: panel.address, id, fields } as const;
     const { operation, cautions } = forecast({ panel, operation: update, record }, this.#gateway.keepsUnsentFields);
     if (cautions.length > 0) return {};
-    const outcome = await send(this.#gateway, this.#panels, { panel, operation, record });
+    const outcome = await send(this.#gateway, this.#panels, { panel, operation, record }, undefined);
     if ('problem' in outcome) throw outcome.problem;
     return outcome.state === 'done' ? stored : {};
   }

@@ -3,7 +3,7 @@ import { parse } from 'node:path';
 import { isObject } from '../../../common/json.ts';
 import { Problem, toProblem } from '../../../common/problem.ts';
 import type { FileUse, MediaCaption, MediaItem, MediaStore, StagedFile } from '../../contract/media-store.ts';
-import type { Outcome } from '../../contract/operation.ts';
+import type { Outcome, SendGuard } from '../../contract/operation.ts';
 import type { RecordId } from '../../contract/panel.ts';
 import type { SiteHttp } from '../../http/site-http.ts';
 import type { Gateway } from '../gateway.ts';
@@ -91,7 +91,10 @@ export class WizzoMedia implements MediaStore {
   async findUses(id: RecordId): Promise<{ uses: FileUse[]; complete: boolean }> {
     const [item] = await this.read([id]);
     const uses = await Promise.all(
-      this.#panels.described().map((panel) => ifOffered(usesIn(this.#gateway, panel, Number(id), item?.name))),
+      this.#panels
+        .described()
+        .filter(({ address }) => Object.keys(address).length === 1)
+        .map((panel) => ifOffered(usesIn(this.#gateway, panel, Number(id), item?.name))),
     );
     return { uses: uses.flatMap((each) => each ?? []), complete: false };
   }
@@ -104,15 +107,11 @@ export class WizzoMedia implements MediaStore {
     const { name: stem, ext } = parse(file.name);
     const mark = markOf(file);
     const filename = stem.includes(mark) ? file.name : `${stem}-${mark}${ext}`;
-    const sent = await this.#gateway.tools.write(
-      'import_media',
-      { filename, data: STREAMED },
-      {
-        bytes: Math.ceil(file.bytes / 3) * 4,
-        open: () => createReadStream(file.path, 'base64').map((text: string) => Buffer.from(text)),
-        onProgress: (sentBytes) => onProgress?.(Math.min(file.bytes, Math.floor(sentBytes * 0.75))),
-      },
-    );
+    const sent = await this.#gateway.tools.write('import_media', { filename, data: STREAMED }, undefined, {
+      bytes: Math.ceil(file.bytes / 3) * 4,
+      open: () => createReadStream(file.path, 'base64').map((text: string) => Buffer.from(text)),
+      onProgress: (sentBytes) => onProgress?.(Math.min(file.bytes, Math.floor(sentBytes * 0.75))),
+    });
     const outcome = withNewId(sent, KEYS.storageId);
     if (outcome.state !== 'done' || !outcome.id) return outcome;
 
@@ -135,8 +134,8 @@ export class WizzoMedia implements MediaStore {
     return { ...item, ...(await ifOffered(this.panel.caption(item.id, markOf(file), lacking))) };
   }
 
-  remove(id: RecordId): Promise<Outcome> {
-    return this.#gateway.tools.write('delete_media', { storage_id: id });
+  remove(id: RecordId, guard: SendGuard): Promise<Outcome> {
+    return this.#gateway.tools.write('delete_media', { storage_id: id }, guard);
   }
 
   async #searchMarks(marks: string[]): Promise<MediaItem[]> {

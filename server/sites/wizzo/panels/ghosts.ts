@@ -20,6 +20,8 @@ export interface Ghost {
   /** It is about to become a real record. */
   keep(): void;
   remove(): Promise<void>;
+  /** For a save that may have gone through. */
+  removeIfBlank(): Promise<void>;
 }
 
 /** The empty rows that a create-then-edit panel makes when its insert page is opened. */
@@ -92,6 +94,10 @@ export class Ghosts {
       id,
       page,
       keep: () => this.#forget(intent),
+      removeIfBlank: () => {
+        this.#note(intent);
+        return this.removeLeftovers();
+      },
       remove: async () => {
         this.#note(intent);
         this.#inUse.delete(intent.key);

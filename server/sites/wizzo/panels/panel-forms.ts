@@ -1,10 +1,9 @@
-import { asText, canonicalJson, type JsonObject } from '../../../common/json.ts';
+import { asText, type JsonObject, isObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
-import type { DriverNotes } from '../../contract/driver.ts';
 import type { Outcome } from '../../contract/operation.ts';
-import type { Fields, Panel, PanelAddress, RecordId } from '../../contract/panel.ts';
+import type { Fields, Panel, PanelAddress, RecordId, PanelSchema } from '../../contract/panel.ts';
 import { failedWrite } from '../../http/failures.ts';
-import { schemaNotCached } from '../gateway.ts';
+import { schemaNotCached, type Target } from '../gateway.ts';
 import { KEYS, PANEL_HTTP, wrongGuess } from '../guesses.ts';
 import { brokenOff } from '../outcomes.ts';
 import { findMainTable } from '../records/record-table.ts';
@@ -25,19 +24,21 @@ export class PanelForms {
   readonly #http: PanelHttp;
   readonly #sql: SiteSql;
   readonly #ghosts: Ghosts;
-  readonly #notes: DriverNotes;
 
-  constructor(http: PanelHttp, sql: SiteSql, ghosts: Ghosts, notes: DriverNotes) {
+  constructor(http: PanelHttp, sql: SiteSql, ghosts: Ghosts) {
     this.#http = http;
     this.#sql = sql;
     this.#ghosts = ghosts;
-    this.#notes = notes;
   }
 
   /** From an existing record where possible, since opening the insert page may make one. */
-  async learn(address: PanelAddress, table: JsonObject | undefined, mayProbe: boolean): Promise<Learnt | undefined> {
-    const noteKey = `form:${canonicalJson(address)}`;
-    const probed = this.#notes.get(noteKey) as Learnt | undefined;
+  async learn(
+    address: PanelAddress,
+    table: JsonObject | undefined,
+    mayProbe: boolean,
+    earlier?: PanelSchema,
+  ): Promise<Learnt | undefined> {
+    const probed = earlier && learntIn({ address, schema: earlier });
     const insertPage = address.formPage ?? PANEL_HTTP.insertPage;
     const query = { ...newestFirst(), withActions: true };
     const [row] = table ? (await listRows(this.#http, { ...undescribed(address.panel), address }, query)).rows : [];
@@ -67,41 +68,44 @@ export class PanelForms {
     });
     try {
       const form = ghost ? await this.#discover(address, ghost.page, ghost.id) : discovered(reply);
-      const learnt = form && {
-        form,
-        edit_page: ghost?.page ?? insertPage,
-        form_mode: ghost ? CREATE_THEN_EDIT : 'insert',
-      };
-      this.#notes.set(noteKey, learnt);
-      return learnt;
+      return (
+        form && {
+          form,
+          edit_page: ghost?.page ?? insertPage,
+          form_mode: ghost ? CREATE_THEN_EDIT : 'insert',
+        }
+      );
     } finally {
       await ghost?.remove();
     }
   }
 
-  async save(panel: Panel, id: RecordId | undefined, fields: Fields): Promise<Outcome> {
+  async save(target: Target<RecordId | undefined>, fields: Fields): Promise<Outcome> {
+    const { panel, id, guard } = target;
     const { address, schema } = panel;
-    if (id !== undefined) return this.#post(panel, editPageOf(panel), id, fields, 'update');
+    if (id !== undefined) return this.#post(target, editPageOf(panel), fields, 'update');
     const page = address.formPage ?? PANEL_HTTP.insertPage;
     const blanks = formFields(panel).filter(({ type }) => type === 'html' || type === 'color' || type === 'number');
     const filled = { ...Object.fromEntries(blanks.map(({ name }) => [name, ''])), ...fields };
-    if (schema.formMode !== CREATE_THEN_EDIT) return this.#post(panel, page, undefined, filled, 'insert');
+    if (schema.formMode !== CREATE_THEN_EDIT) return this.#post(target, page, filled, 'insert');
 
     const { ghost } = await this.#ghosts.open(await this.#tableOf(panel), {
       address,
       page,
       effect: 'write',
       header: 'AI-Form-Discovery',
+      guard,
     });
-    if (!ghost) return this.#post(panel, page, undefined, filled, 'insert');
+    if (!ghost) return this.#post(target, page, filled, 'insert');
     ghost.keep();
-    const outcome = await this.#post(panel, ghost.page, ghost.id, filled, CREATE_THEN_EDIT);
+    const outcome = await this.#post({ panel, id: ghost.id, guard: undefined }, ghost.page, filled, CREATE_THEN_EDIT);
     // A removal that fails stays noted, and is made up for later.
     if (outcome.state === 'refused' || outcome.state === 'not_sent') await ghost.remove().catch(() => undefined);
+    if (outcome.state === 'errored') await ghost.removeIfBlank().catch(() => undefined);
     return outcome;
   }
 
-  async press(panel: Panel, id: RecordId, action: string): Promise<Outcome> {
+  async press({ panel, id, guard }: Target, action: string): Promise<Outcome> {
     const page = editPageOf(panel);
     const buttons = readButtons(await this.#discover(panel.address, page, id));
     const button = buttons.find(({ title }) => title.toLowerCase() === action.toLowerCase());
@@ -111,7 +115,13 @@ export class PanelForms {
       throw new Problem('refused_by_site', message, { reason: message, available_actions: titles });
     }
     if (!button.run) throw wrongGuess('form_shape', `the button "${button.title}" names no function`);
-    return act(this.#http, { address: panel.address, page, id, form: { [PANEL_HTTP.buttonParameter]: button.run } });
+    return act(this.#http, {
+      address: panel.address,
+      page,
+      id,
+      guard,
+      form: { [PANEL_HTTP.buttonParameter]: button.run },
+    });
   }
 
   async #tableOf(panel: Panel): Promise<Table> {
@@ -129,7 +139,12 @@ export class PanelForms {
     return discovered(await this.#http.send({ address, page, id, effect: 'read', header: 'AI-Form-Discovery' }));
   }
 
-  async #post(panel: Panel, page: string, id: RecordId | undefined, fields: Fields, mode: string): Promise<Outcome> {
+  async #post(
+    { panel, id, guard }: Target<RecordId | undefined>,
+    page: string,
+    fields: Fields,
+    mode: string,
+  ): Promise<Outcome> {
     const form = { ...fields };
     for (const { name, type } of formFields(panel))
       if (type === 'gallery' && name in form) form[name] = PANEL_HTTP.gallery(form[name]);
@@ -141,6 +156,7 @@ export class PanelForms {
         effect: 'write',
         header: 'AI-Form-Insert',
         form,
+        guard,
       });
       const savedId = toId(reply.headers['ai-new-id']);
       if (savedId) return { state: 'done', id: savedId, mode };
@@ -149,6 +165,13 @@ export class PanelForms {
       return failedWrite(error);
     }
   }
+}
+
+function learntIn(panel: Panel): Learnt | undefined {
+  const { native, formMode } = panel.schema;
+  return isObject(native?.form) && formMode
+    ? { form: native.form, form_mode: formMode, edit_page: editPageOf(panel) }
+    : undefined;
 }
 
 function requiredButEmpty(panel: Panel, posted: Fields): string[] {

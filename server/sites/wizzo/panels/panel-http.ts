@@ -1,12 +1,13 @@
 import { asText, isObject, parseJson, type Json, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
+import type { SendGuard } from '../../contract/operation.ts';
 import type { PanelAddress, RecordId } from '../../contract/panel.ts';
 import { failedWrite, notRun, type Failure } from '../../http/failures.ts';
 import { redirectTarget } from '../../http/redirects.ts';
 import { findJson, type Reply, unexpectedReply } from '../../http/reply.ts';
 import type { SiteHttp } from '../../http/site-http.ts';
 import { KEYS, PANEL_HTTP } from '../guesses.ts';
-import { beforeSending, brokenOff, refusal } from '../outcomes.ts';
+import { beforeSending, refusal, crashed, lateRefusal } from '../outcomes.ts';
 import { entriesOf, firstText } from '../shapes.ts';
 import type { TokenSource } from '../token/mcp-endpoint.ts';
 
@@ -20,6 +21,7 @@ export interface PanelRequest {
   header?: 'AI-Table-Discovery' | 'AI-Form-Discovery' | 'AI-Form-Insert';
   /** Makes it a POST. */
   form?: JsonObject;
+  guard?: SendGuard;
 }
 
 /** Requests to the admin panel, as WIZZO's own server makes them. */
@@ -36,13 +38,14 @@ export class PanelHttp {
 
   /** Redirects are not followed. One that leads to a record of the same panel is handed back; any other is a refusal. */
   async send(request: PanelRequest, mayRevive = true): Promise<Reply> {
-    const { address, page, id, effect, header, form } = request;
+    const { address, page, id, effect, header, form, guard } = request;
     const url = new URL(pathOf(address.panel, page, id), this.#adminRoot);
     url.search = new URLSearchParams(address.params).toString();
     const session = await beforeSending(this.#session.get());
     const reply = await this.#http.request({
       url,
       effect,
+      guard,
       redirects: 'manual',
       timeoutMs: effect === 'write' ? WRITE_TIMEOUT_MS : undefined,
       headers: {
@@ -102,15 +105,15 @@ export function failureIn(reply: Reply, requiredButEmpty: string[] = []): Failur
     const reason = isObject(errors) ? Object.keys(errors).join(', ') : invalid;
     return refusal(reason, { validation_errors: errors, required_but_empty: requiredButEmpty });
   }
-  if (redirectTarget(reply)) return brokenOff('the panel sent us on to another page');
+  if (redirectTarget(reply)) return crashed('the panel sent us on to another page');
   const stated = headerText(reply, 'ai-error');
   if (reply.status < 400 && !stated) return undefined;
   const noPage = /Call to undefined method[^\n<]{0,100}/.exec(reply.text)?.[0];
   const reason = stated ?? firstText(findJson(reply.redact(reply.text)), KEYS.error) ?? noPage;
   if (reason === undefined) return reply.status === 404 ? refusal('HTTP 404') : failedWrite(unexpectedReply(reply));
   // A missing method may be the page itself, or something that a hook called after the save.
-  const changedNothing = reply.status < 500 || (noPage !== undefined && namesPage(noPage, reply.url));
-  return (changedNothing ? refusal : brokenOff)(`HTTP ${reply.status}: ${reason}`);
+  const isNoPage = noPage !== undefined && namesPage(noPage, reply.url);
+  return (isNoPage ? refusal : reply.status < 500 ? lateRefusal : crashed)(`HTTP ${reply.status}: ${reason}`);
 }
 
 function namesPage(error: string, url: URL): boolean {

@@ -4,6 +4,7 @@ import type { Outcome } from '../../contract/operation.ts';
 import type { Panel, PanelAddress, RowPage, RowQuery } from '../../contract/panel.ts';
 import { failedWrite } from '../../http/failures.ts';
 import { findJson, type Reply, unexpectedReply } from '../../http/reply.ts';
+import type { Target } from '../gateway.ts';
 import { ID_COLUMN, KEYS } from '../guesses.ts';
 import { actionOutcome } from '../outcomes.ts';
 import { readRowPage } from '../records/rows.ts';
@@ -84,7 +85,17 @@ export async function act(http: PanelHttp, request: Omit<PanelRequest, 'effect'>
   }
 }
 
-export function actOnTable(http: PanelHttp, panel: Panel, action: string, values: JsonObject): Promise<Outcome> {
+export function actOnTable(
+  http: PanelHttp,
+  { panel, id, guard }: Target,
+  action: string,
+  values: JsonObject = {},
+): Promise<Outcome> {
   const { address, schema } = panel;
-  return act(http, { address, page: address.page, form: { tbl_action: action, tblID: schema.table?.id, ...values } });
+  return act(http, {
+    address,
+    page: address.page,
+    guard,
+    form: { tbl_action: action, tblID: schema.table?.id, id, ...values },
+  });
 }

@@ -1,10 +1,19 @@
 import type { Json, JsonObject } from '../../../common/json.ts';
 import { asUnavailable, Problem } from '../../../common/problem.ts';
 import type { Outcome } from '../../contract/operation.ts';
-import type { Fields, Panel, PanelAddress, PanelSummary, RecordId, RowPage, RowQuery } from '../../contract/panel.ts';
+import type {
+  Fields,
+  Panel,
+  PanelAddress,
+  PanelSummary,
+  RecordId,
+  RowPage,
+  RowQuery,
+  PanelSchema,
+} from '../../contract/panel.ts';
 import type { SiteHttp } from '../../http/site-http.ts';
 import type { WizzoChecklist } from '../checklist.ts';
-import type { Access, Gateway } from '../gateway.ts';
+import type { Grants, Gateway, Target } from '../gateway.ts';
 import { wrongGuess } from '../guesses.ts';
 import { ifOffered, refusal } from '../outcomes.ts';
 import { isOn } from '../shapes.ts';
@@ -47,7 +56,7 @@ export class PanelsGateway implements Gateway {
     const adminRoot = new URL(`${[root, ...admin.path.split('/').filter(Boolean)].join('/')}/`);
     this.#http = new PanelHttp(http, adminRoot, this.#rows.session);
     this.#ghosts = new Ghosts(database, notes, this.#http);
-    this.#forms = new PanelForms(this.#http, this.sql, this.#ghosts, notes);
+    this.#forms = new PanelForms(this.#http, this.sql, this.#ghosts);
   }
 
   async check(checks: WizzoChecklist): Promise<void> {
@@ -66,7 +75,7 @@ export class PanelsGateway implements Gateway {
     throw asUnavailable(wrongGuess('session_login', detail));
   }
 
-  async access(): Promise<Access> {
+  async grants(): Promise<Grants> {
     const name = await this.#rows.checkedAdmin();
     const tools = await ifOffered(this.tools.list(true));
     return {
@@ -84,10 +93,10 @@ export class PanelsGateway implements Gateway {
     return listPanels(this.sql);
   }
 
-  async describe(address: PanelAddress, mayProbe: boolean): Promise<JsonObject> {
+  async describe(address: PanelAddress, mayProbe: boolean, earlier?: PanelSchema): Promise<JsonObject> {
     this.#rows.log('panel_schema', { ...tableArguments(address), ...formArguments(address) });
     const table = await discoverTable(this.#http, address);
-    const learnt = await this.#forms.learn(address, table, mayProbe);
+    const learnt = await this.#forms.learn(address, table, mayProbe, earlier);
     return {
       table: table ?? null,
       table_error: table ? null : 'This page has no table.',
@@ -101,27 +110,31 @@ export class PanelsGateway implements Gateway {
     return listRows(this.#http, panel, query);
   }
 
-  save(panel: Panel, id: RecordId | undefined, fields: Fields): Promise<Outcome> {
+  save(target: Target<RecordId | undefined>, fields: Fields): Promise<Outcome> {
+    const { panel, id } = target;
     this.#rows.log('save_record', { ...formArguments(panel.address), id, fields });
-    return this.#forms.save(panel, id, fields);
+    return this.#forms.save(target, fields);
   }
 
-  setColumn(panel: Panel, id: RecordId, field: string, value: Json): Promise<Outcome> {
+  setColumn(target: Target, field: string, value: Json): Promise<Outcome> {
+    const { panel, id } = target;
     this.#rows.log('set_field', { ...tableArguments(panel.address), id, field, value });
-    return actOnTable(this.#http, panel, 'editable_field', { id, field, value });
+    return actOnTable(this.#http, target, 'editable_field', { field, value });
   }
 
-  press(panel: Panel, id: RecordId, action: string): Promise<Outcome> {
+  press(target: Target, action: string): Promise<Outcome> {
+    const { panel, id } = target;
     this.#rows.log('form_action', { ...formArguments(panel.address), id, action });
-    return this.#forms.press(panel, id, action);
+    return this.#forms.press(target, action);
   }
 
-  async remove(panel: Panel, id: RecordId): Promise<Outcome> {
+  async remove(target: Target): Promise<Outcome> {
+    const { panel, id } = target;
     this.#rows.log('delete_record', { ...tableArguments(panel.address), id });
     // The cached schema may be weeks old, and nothing says that a panel checks this itself.
     const table = await discoverTable(this.#http, panel.address);
     if (!isOn(table?.has_delete)) return refusal('this panel does not allow deleting');
-    return actOnTable(this.#http, panel, 'DELETE', { id });
+    return actOnTable(this.#http, target, 'DELETE');
   }
 
   notifyAdmin(message: string): Promise<void> {

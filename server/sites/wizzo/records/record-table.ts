@@ -1,8 +1,9 @@
 import { asText } from '../../../common/json.ts';
 import { quoteName } from '../../../sql/quoting.ts';
 import type { Field, Panel } from '../../contract/panel.ts';
+import { fieldsOf, lettersOf } from '../../contract/values.ts';
 import { COLUMNS, FIELD_NAMES, ID_COLUMN, TABLES } from '../guesses.ts';
-import { formFields, notesOf } from '../schema.ts';
+import { notesOf } from '../schema.ts';
 import { columnOf, holdsText, type SiteSql, type StoredRow, type Table, type TableColumn } from '../sql/site-sql.ts';
 import type { Row } from './rows.ts';
 
@@ -39,17 +40,8 @@ export async function findRecordTable(sql: SiteSql, panel: Panel): Promise<Recor
   return { table, stored, galleries: galleries.filter((gallery) => gallery !== undefined) };
 }
 
-/** The form's fields, and the columns that can be edited in the table alone. */
-export function writableFields(panel: Panel): Field[] {
-  const fields = formFields(panel);
-  const columns = (panel.schema.table?.columns ?? []).filter(
-    (column) => column.editable && !fields.some((field) => field.name === column.name),
-  );
-  return [...fields, ...columns.map(({ name, label }): Field => ({ name, label, type: 'text' }))];
-}
-
 function readableFields(panel: Panel): Field[] {
-  return writableFields(panel).filter((field) => !FIELD_NAMES.secret.test(field.name));
+  return [...fieldsOf(panel.schema).values()].filter((field) => !FIELD_NAMES.secret.test(field.name));
 }
 
 async function findGallery(sql: SiteSql, owner: Table, field: string): Promise<GalleryTable | undefined> {
@@ -67,18 +59,13 @@ async function findGallery(sql: SiteSql, owner: Table, field: string): Promise<G
   };
 }
 
-/** What survives a panel's way of showing text: no tags, entities, spacing or punctuation. */
-function letters(text: string): string {
-  return text.replaceAll(/<[^<>]*>|&#?\w+;|[^\p{L}\p{N}]/gu, '');
-}
-
 /** Compares the cells that the panel lists with the stored row, in the text columns that can tell tables apart. */
 export function agreement(row: Row, stored: StoredRow, columns: TableColumn[]): { same: number; different: number } {
   const tally = { same: 0, different: 0 };
   for (const column of columns.filter(holdsText)) {
     const [cell, value] = [row.cells[column.name], stored[column.name]];
     if (cell === undefined || value === undefined) continue;
-    const [shown, kept] = [letters(asText(cell)), letters(value ?? '')];
+    const [shown, kept] = [lettersOf(asText(cell)), lettersOf(value ?? '')];
     const isCut = /(…|\.\.\.)$/.test(asText(cell));
     if (shown === '' && kept === '') continue;
     const same = shown === kept || asText(cell) === value || (isCut && shown !== '' && kept.startsWith(shown));

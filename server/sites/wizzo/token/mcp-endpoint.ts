@@ -35,7 +35,7 @@ export interface TokenSource {
   revive?(token: string): Promise<boolean>;
 }
 
-export type Sending = Pick<SiteRequest, 'effect' | 'timeoutMs'> & {
+export type Sending = Pick<SiteRequest, 'effect' | 'timeoutMs' | 'guard'> & {
   query?: string;
   toBody?: (message: string) => StreamedBody;
 };
@@ -108,7 +108,7 @@ export class McpEndpoint {
 
   #post(
     body: string | StreamedBody,
-    { effect, timeoutMs, query }: Sending,
+    { effect, timeoutMs, guard, query }: Sending,
     token: string,
     inAddress: boolean,
   ): Promise<Reply> {
@@ -120,6 +120,6 @@ export class McpEndpoint {
       accept: 'application/json',
       authorization: `Bearer ${token}`,
     };
-    return this.#http.request({ url, effect, timeoutMs, headers, body });
+    return this.#http.request({ url, effect, timeoutMs, guard, headers, body });
   }
 }

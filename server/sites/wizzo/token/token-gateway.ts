@@ -5,7 +5,7 @@ import { wordSet } from '../../../common/text.ts';
 import type { Outcome } from '../../contract/operation.ts';
 import type { Fields, Panel, PanelAddress, PanelSummary, RecordId, RowPage, RowQuery } from '../../contract/panel.ts';
 import type { WizzoChecklist } from '../checklist.ts';
-import { type Access, type Gateway, schemaNotCached } from '../gateway.ts';
+import { type Grants, type Gateway, schemaNotCached, type Target } from '../gateway.ts';
 import { KEYS, wrongGuess } from '../guesses.ts';
 import { actionOutcome, ifOffered, withNewId } from '../outcomes.ts';
 import { readRowPage } from '../records/rows.ts';
@@ -49,7 +49,7 @@ export class TokenGateway implements Gateway {
     return this.tools.greet();
   }
 
-  async access(): Promise<Access> {
+  async grants(): Promise<Grants> {
     // The site lists db_query also for admins whom it then refuses.
     const [tools, answer] = await Promise.all([this.tools.list(), ifOffered(this.sql.select('SELECT 1 AS one'))]);
     this.sql.forgetTables();
@@ -79,25 +79,29 @@ export class TokenGateway implements Gateway {
     return readRowPage(await this.tools.read('list_rows', listArguments(panel, query)), query);
   }
 
-  async save(panel: Panel, id: RecordId | undefined, fields: Fields, allowShrink?: boolean): Promise<Outcome> {
+  async save(
+    { panel, id, guard }: Target<RecordId | undefined>,
+    fields: Fields,
+    allowShrink?: boolean,
+  ): Promise<Outcome> {
     for (const value of Object.values(fields)) this.sql.expect(asText(value));
     const args = { ...formArguments(panel.address), id, fields, allow_shrink: allowShrink || undefined };
-    const outcome = await this.tools.write('save_record', args);
+    const outcome = await this.tools.write('save_record', args, guard);
     if (outcome.state !== 'done') return outcome;
     const mode = firstText(outcome.data, ['mode']) ?? (id === undefined ? 'insert' : 'update');
     return withNewId({ ...outcome, mode }, KEYS.savedId);
   }
 
-  setColumn(panel: Panel, id: RecordId, field: string, value: Json): Promise<Outcome> {
-    return this.#act('set_field', { ...tableArguments(panel.address), id, field, value });
+  setColumn({ panel, id, guard }: Target, field: string, value: Json): Promise<Outcome> {
+    return this.#act('set_field', { ...tableArguments(panel.address), id, field, value }, guard);
   }
 
-  press(panel: Panel, id: RecordId, action: string): Promise<Outcome> {
-    return this.#act('form_action', { ...formArguments(panel.address), id, action });
+  press({ panel, id, guard }: Target, action: string): Promise<Outcome> {
+    return this.#act('form_action', { ...formArguments(panel.address), id, action }, guard);
   }
 
-  remove(panel: Panel, id: RecordId): Promise<Outcome> {
-    return this.#act('delete_record', { ...tableArguments(panel.address), id });
+  remove({ panel, id, guard }: Target): Promise<Outcome> {
+    return this.#act('delete_record', { ...tableArguments(panel.address), id }, guard);
   }
 
   async notifyAdmin(message: string): Promise<void> {
@@ -109,8 +113,8 @@ export class TokenGateway implements Gateway {
     // It holds nothing on the site.
   }
 
-  async #act(tool: string, args: JsonObject): Promise<Outcome> {
-    const outcome = await this.tools.write(tool, args);
+  async #act(tool: string, args: JsonObject, guard: Target['guard']): Promise<Outcome> {
+    const outcome = await this.tools.write(tool, args, guard);
     return outcome.state === 'done' ? actionOutcome(outcome.data ?? null) : outcome;
   }
 }

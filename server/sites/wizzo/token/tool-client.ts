@@ -1,17 +1,19 @@
 import { asText, isObject, parseJson, type Json, type JsonObject } from '../../../common/json.ts';
 import { version } from '../../../common/layout.ts';
-import type { Outcome } from '../../contract/operation.ts';
+import type { Outcome, SendGuard } from '../../contract/operation.ts';
 import type { SiteTool } from '../../contract/site.ts';
-import { failedWrite } from '../../http/failures.ts';
+import { failedWrite, type Failure } from '../../http/failures.ts';
 import type { StreamedBody } from '../../http/site-http.ts';
-import { BROKEN_OFF, KEYS, wrongGuess } from '../guesses.ts';
-import { brokenOff, refusal } from '../outcomes.ts';
+import { KEYS, wrongGuess, INNER_REQUEST } from '../guesses.ts';
+import { brokenOff, refusal, crashed, lateRefusal } from '../outcomes.ts';
 import { first, firstText, isOn, listIn } from '../shapes.ts';
 import type { McpEndpoint, Sending } from './mcp-endpoint.ts';
 
 const TOOL_LIST_TIMEOUT_MS = 90_000;
 /** The site gives its own inner request 60 seconds. */
 const WRITE_TIMEOUT_MS = 75_000;
+/** What WIZZO adds to an error of its own checks, which come before the save. */
+const FAULTS_OF_INPUT = ['validation_errors', 'required_but_empty', 'unknown_fields', 'available_actions'];
 /** Stands in the arguments for text that is streamed into the request. */
 export const STREAMED = '\u0000streamed';
 
@@ -49,10 +51,10 @@ export class ToolClient {
     return outcome.data ?? null;
   }
 
-  async write(tool: string, args: JsonObject, streamed?: StreamedBody): Promise<Outcome> {
+  async write(tool: string, args: JsonObject, guard?: SendGuard, streamed?: StreamedBody): Promise<Outcome> {
     try {
       const toBody = streamed && ((message: string): StreamedBody => withStream(message, streamed));
-      const sending: Sending = { effect: 'write', timeoutMs: WRITE_TIMEOUT_MS, toBody };
+      const sending: Sending = { effect: 'write', timeoutMs: WRITE_TIMEOUT_MS, guard, toBody };
       return this.#readResult(await this.#endpoint.request('tools/call', { name: tool, arguments: args }, sending));
     } catch (error) {
       return failedWrite(error);
@@ -71,12 +73,20 @@ export class ToolClient {
       const reason = firstText(clean, KEYS.error) ?? this.#endpoint.redact(text);
       const extra = first(clean, ['extra']) ?? clean;
       const { error: _error, ok: _ok, extra: _extra, ...details } = isObject(extra) ? extra : {};
-      const isFinal = 'validation_errors' in details || reason.includes('Call to undefined method');
-      return !isFinal && BROKEN_OFF.test(reason) ? brokenOff(reason) : refusal(reason, details);
+      return toolFailure(reason, details);
     }
     const data = isObject(answer) && answer.ok === true && answer.data !== undefined ? answer.data : answer;
     return isOn(first(data, ['queued_for_approval'])) ? { state: 'queued_on_site', data } : { state: 'done', data };
   }
+}
+
+function toolFailure(reason: string, details: JsonObject): Failure {
+  if (FAULTS_OF_INPUT.some((key) => key in details) || INNER_REQUEST.turnedAway.test(reason))
+    return refusal(reason, details);
+  // The missing method may be the page itself, or something that a hook called after the save.
+  if (reason.includes('Call to undefined method')) return lateRefusal(reason, details);
+  if (INNER_REQUEST.mayStillRun.test(reason)) return brokenOff(reason);
+  return INNER_REQUEST.crashed.test(reason) ? crashed(reason) : lateRefusal(reason, details);
 }
 
 function withStream(message: string, streamed: StreamedBody): StreamedBody {
