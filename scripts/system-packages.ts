@@ -1,14 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { unpackWordPress } from './debian-wordpress.ts';
 import { step } from './run.ts';
 
-// micro-httpd and php-cgi satisfy WordPress's wish for a web server without bringing in a running Apache.
 const DEBIAN_PACKAGES = [
   'mariadb-server',
-  'wordpress',
-  'php',
-  'micro-httpd',
-  'php-cgi',
+  'debian-archive-keyring',
+  'ca-certificates',
   'php-cli',
   'php-mysql',
   'php-gd',
@@ -36,6 +34,18 @@ export async function installSystemPackages(): Promise<void> {
     console.error('Tests that need MariaDB, WordPress with PHP, Chromium or OpenSSH are skipped where it is missing.');
     return;
   }
+  await installDebianPackages();
+  for (const release of ['newest', 'oldest'] as const) {
+    try {
+      unpackWordPress(release);
+    } catch (error) {
+      // The tests use an earlier copy if there is one, and otherwise say that they lack it.
+      console.error(`Could not get the ${release} WordPress from Debian: ${String(error)}`);
+    }
+  }
+}
+
+async function installDebianPackages(): Promise<void> {
   const missing = DEBIAN_PACKAGES.filter((name) => !isInstalled(name));
   if (missing.length === 0) return;
   const install = ['install', '-y', '--no-install-recommends', ...missing];

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { type Desk, startDesk, type TestAgent } from '../support/desk.ts';
 import { faults, type FaultProxy, type SeenRequest, startFaultProxy } from '../support/fault-proxy.ts';
-import { type Subject, SUBJECTS } from './subjects.ts';
+import { OLDEST_WORDPRESS, type Subject, SUBJECTS } from './subjects.ts';
 
 const BODY = Array.from(
   { length: 80 },
@@ -9,7 +9,7 @@ const BODY = Array.from(
 ).join('\n\n');
 const PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 
-for (const { name, skipped, start } of SUBJECTS) {
+for (const { name, skipped, start } of [...SUBJECTS, OLDEST_WORDPRESS]) {
   describe.skipIf(skipped)(`on ${name}`, () => {
     let site: Subject;
     let proxy: FaultProxy;

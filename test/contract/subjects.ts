@@ -1,5 +1,7 @@
+import type { Release } from '../../scripts/debian-wordpress.ts';
 import { lacksMariaDb } from '../support/mariadb.ts';
 import { startTestStandIn } from '../support/stand-in.ts';
+import { lacksRelease } from '../support/wordpress-template.ts';
 import { lacksWordPress, startWordPress } from '../support/wordpress.ts';
 
 /** A running site, with its own names for what the contract needs, and a way round Paneldesk to its database. */
@@ -22,8 +24,8 @@ export interface Subject {
   close(): Promise<void>;
 }
 
-async function wordpress(): Promise<Subject> {
-  const site = await startWordPress();
+async function wordpress(release: Release): Promise<Subject> {
+  const site = await startWordPress({ release });
   site.addPlugin(`add_filter('title_save_pre', fn($title) => str_replace('Hooked', 'Changed', $title));`);
   const columns = { title: 'post_title', body: 'post_content', summary: 'post_excerpt' };
   const live = "FROM wp_posts WHERE post_type = 'post' AND post_status <> 'trash'";
@@ -74,8 +76,14 @@ async function wizzo(way: 'token' | 'panels'): Promise<Subject> {
   };
 }
 
+export const OLDEST_WORDPRESS = {
+  name: 'WordPress 6.1',
+  skipped: lacksWordPress || lacksRelease('oldest'),
+  start: () => wordpress('oldest'),
+};
+
 export const SUBJECTS = [
-  { name: 'WordPress', skipped: lacksWordPress, start: wordpress },
+  { name: 'WordPress', skipped: lacksWordPress, start: () => wordpress('newest') },
   { name: 'the stand-in by token', skipped: false, start: () => wizzo('token') },
   { name: 'the stand-in by panels', skipped: lacksMariaDb, start: () => wizzo('panels') },
 ];

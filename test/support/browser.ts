@@ -74,8 +74,10 @@ export interface PageOptions {
   height?: number;
 }
 
+export const launchChromium = () => chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+
 export async function startBrowser() {
-  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  const browser = await launchChromium();
   let faults: string[] = [];
 
   return {

@@ -1,24 +1,26 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Account, type SqlServer, cachedFolder, lacksMariaDb, run, startMariaDb } from './mariadb.ts';
+import type { Release } from '../../scripts/debian-wordpress.ts';
+import { type SqlServer, lacksMariaDb, startMariaDb } from './mariadb.ts';
 import { findProgram, lacks } from './programs.ts';
 import { freePort, scratchFolder } from './scratch.ts';
+import { installedTemplate, lacksRelease, siteEnvironment } from './wordpress-template.ts';
 
-const SOURCE = process.env.WORDPRESS_FOLDER ?? '/usr/share/wordpress';
-const PHP_FILES = join(import.meta.dirname, 'wordpress');
 const START_LIMIT_MS = 60_000;
 const php = findProgram('php');
 
-export const lacksWordPress = lacksMariaDb || lacks('WordPress', php && existsSync(join(SOURCE, 'wp-load.php')));
+export const lacksWordPress = lacksMariaDb || lacks('PHP', php) || lacksRelease('newest');
 
 export type Role = 'admin' | 'editor' | 'author';
 export type WordPress = Awaited<ReturnType<typeof startWordPress>>;
 
 export interface WordPressOptions {
+  /** The newest unless told. */
+  release?: Release;
   permalinks?: 'pretty' | 'plain';
   /** A sub-folder, such as 'blog'. */
   folder?: string;
@@ -33,51 +35,20 @@ export interface WordPressOptions {
 
 let sitesMade = 0;
 
-const THEME = {
-  'style.css': '/* Theme Name: Plain */',
-  'templates/index.html':
-    '<!-- wp:post-title /--><!-- wp:post-content /--><!-- wp:template-part {"slug":"footer"} /-->',
-  'parts/footer.html': '<!-- wp:paragraph --><p>A footer from the theme</p><!-- /wp:paragraph -->',
-};
-
-function siteEnvironment(content: string, database: Account, path: string) {
-  for (const [name, text] of Object.entries(THEME)) {
-    const file = join(content, 'themes/plain', name);
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
-  }
-  cpSync(join(PHP_FILES, 'test-site.php'), join(content, 'mu-plugins/test-site.php'));
-  return { ...process.env, TEST_SITE: JSON.stringify({ database, content, path }) };
-}
-
-/** WordPress's code, and the tables of a fresh installation. */
-function installedTemplate(mariadb: SqlServer) {
-  const hash = createHash('sha256').update(readFileSync(join(SOURCE, 'wp-includes/version.php')));
-  for (const name of readdirSync(PHP_FILES)) hash.update(readFileSync(join(PHP_FILES, name)));
-  return cachedFolder(`wordpress-${hash.digest('hex').slice(0, 12)}`, async (folder) => {
-    const code = join(folder, 'code');
-    // Debian links libraries out of the tree, and its wp-config.php reads system-wide settings.
-    await run('cp', ['-rL', SOURCE, code]);
-    cpSync(join(PHP_FILES, 'wp-config.php'), join(code, 'wp-config.php'));
-    const content = join(folder, 'content');
-    const env = siteEnvironment(content, await mariadb.createDatabase(`template_${++sitesMade}`), '');
-    await run(php!, [join(PHP_FILES, 'install.php'), code, join(folder, 'installed.json')], { env });
-    rmSync(content, { recursive: true });
-  });
-}
-
 /**
  * Real WordPress on loopback, in the time zone Asia/Jerusalem. Beside the core it has the post type `books` (meta
- * `isbn`, `page_count`, `in_print`; taxonomy `genres`), the post meta `subtitle`, the sidebar `footer` and the
- * template part `plain//footer`.
+ * `isbn`, `page_count`, `in_print`; taxonomy `genres`), the post meta `subtitle`, and the sidebar `footer`.
+ * Its theme is one of WordPress's own block themes, with the template part `THEME//footer`.
  */
 export async function startWordPress(options: WordPressOptions = {}) {
   const mariadb = options.mariadb ?? (await startMariaDb());
-  const template = await installedTemplate(mariadb);
+  const template = await installedTemplate(mariadb, options.release ?? 'newest');
   const code = join(template, 'code');
-  const { users, dump } = JSON.parse(readFileSync(join(template, 'installed.json'), 'utf8')) as {
-    users: Record<Role, { id: number; user: string; password: string }>;
+  const { users, dump, version, theme } = JSON.parse(readFileSync(join(template, 'installed.json'), 'utf8')) as {
+    users: Record<Role, { id: number; user: string; password: string; loginPassword: string }>;
     dump: string;
+    version: string;
+    theme: string;
   };
   const database = await mariadb.createDatabase(`wordpress_${++sitesMade}`);
   await mariadb.query(`SET SESSION sql_mode = ''; ${dump} SET SESSION sql_mode = DEFAULT`);
@@ -91,7 +62,7 @@ export async function startWordPress(options: WordPressOptions = {}) {
   const path = options.folder ? `/${options.folder}` : '';
   const root = join(scratch.path, 'www');
   const content = join(root, path, 'wp-content');
-  const env = siteEnvironment(content, database, path);
+  const env = siteEnvironment(code, content, database, path);
   for (const name of readdirSync(code)) {
     if (name !== 'wp-content') symlinkSync(join(code, name), join(root, path, name));
   }
@@ -161,6 +132,9 @@ export async function startWordPress(options: WordPressOptions = {}) {
   await start();
   return {
     url,
+    version,
+    theme,
+    /** `password` is an application password; wp-login.php takes `loginPassword`. */
     users,
     mariadb,
     /** Fits a site file's `database`. */

@@ -88,7 +88,7 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
         'instance.text': 'Hi',
         'instance.title': 'T',
       }),
-      'template-parts': await admin.update('template-parts', 'plain//footer', { content: BODY }),
+      'template-parts': await admin.update('template-parts', `${wp.theme}//footer`, { content: BODY }),
     };
     for (const [name, outcome] of Object.entries(made)) {
       expect([name, outcome]).toMatchObject([name, { state: 'done' }]);

@@ -22,7 +22,7 @@ update_option('widget_block', ['_multiwidget' => 1]);
 $users = [];
 foreach ($ids as $name => $id) {
     [$secret] = WP_Application_Passwords::create_new_application_password($id, ['name' => 'tests']);
-    $users[$name] = ['id' => $id, 'user' => $name, 'password' => $secret];
+    $users[$name] = ['id' => $id, 'user' => $name, 'password' => $secret, 'loginPassword' => $password];
 }
 
 $dump = '';
@@ -33,4 +33,4 @@ foreach ($wpdb->get_col('SHOW TABLES') as $table) {
         $dump .= "INSERT INTO $table VALUES (" . implode(',', $values) . ");\n";
     }
 }
-file_put_contents($argv[2], json_encode(['users' => $users, 'dump' => $dump]));
+file_put_contents($argv[2], json_encode(['users' => $users, 'dump' => $dump, 'version' => $wp_version, 'theme' => get_stylesheet()]));

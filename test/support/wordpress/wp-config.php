@@ -13,7 +13,7 @@ define('WP_HOME', "http://{$_SERVER['HTTP_HOST']}{$site->path}");
 define('WP_SITEURL', WP_HOME);
 define('WP_CONTENT_DIR', $site->content);
 define('WP_ENVIRONMENT_TYPE', getenv('TEST_ENVIRONMENT') ?: 'local'); // Application passwords need this or HTTPS.
-define('WP_DEFAULT_THEME', 'plain');
+define('WP_DEFAULT_THEME', $site->theme);
 define('WP_HTTP_BLOCK_EXTERNAL', true);
 define('DISABLE_WP_CRON', true);
 define('AUTOMATIC_UPDATER_DISABLED', true);
