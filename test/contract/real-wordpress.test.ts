@@ -5,7 +5,7 @@ import { lacksWordPress, startWordPress } from '../support/wordpress.ts';
 describe.skipIf(lacksWordPress || lacksChromium)('the WordPress that the tests run on', () => {
   it('shows a post in its theme and in the block editor, with every script and style', async () => {
     const wp = await startWordPress();
-    onTestFinished(wp.close);
+    onTestFinished(() => wp.close());
     const content = '<!-- wp:paragraph --><p>שלום from a block</p><!-- /wp:paragraph -->';
     const post = await wp.rest('POST', '/wp/v2/posts', { title: 'Greeting', content, status: 'publish' });
 
