@@ -1,8 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { Problem } from '../common/problem.ts';
-import { atMost } from '../common/time-limit.ts';
-import { SECOND } from '../common/time.ts';
 import type { Connection } from '../sites/registry/connection.ts';
 import type { FileStore } from '../store/file-store.ts';
 import type { Settings } from '../store/settings.ts';
@@ -10,14 +8,12 @@ import { lastPart } from './prepare/names.ts';
 import type { Prepared } from './prepare/prepared.ts';
 import type { Preparer } from './preparer.ts';
 import { copySharedFile } from './sources/shared-folders.ts';
-import { askUploadLimit, predatesLimit } from './upload-limit.ts';
 
 const MAX_AGENT_FILE_BYTES = 500 * 2 ** 20;
-const LIMIT_AWAITED = 20 * SECOND;
 
 export type AgentSource = { url?: string; path?: string; data?: string; filename?: string };
 
-type Intake = { media: { preparer: Preparer; closing: AbortSignal }; files: FileStore; settings: Settings };
+type Intake = { preparer: Preparer; files: FileStore; settings: Settings };
 
 function decodeBase64(data: string): Buffer {
   const digits = data.replace(/^data:[^,]{0,200},/, '');
@@ -46,7 +42,7 @@ async function fetchTo(
 
 /** Fetches and prepares an agent's file now, so that what a reviewer sees is exactly what will be uploaded. */
 export function fetchAndPrepare(
-  { media: { preparer, closing }, files, settings }: Intake,
+  { preparer, files, settings }: Intake,
   connection: Connection,
   source: AgentSource,
   { keep, signal }: { keep: boolean; signal: AbortSignal },
@@ -61,9 +57,7 @@ export function fetchAndPrepare(
         webSize: 'oversized',
         keepLocation: false,
       } as const;
-      let prepared = await preparer.prepare(connection, job);
-      if (keep) await atMost(LIMIT_AWAITED, askUploadLimit(connection, [prepared], closing));
-      if (predatesLimit(connection, prepared)) prepared = await preparer.prepare(connection, job);
+      const prepared = await preparer.prepare(connection, job);
       if (keep) await files.put(createReadStream(prepared.written ? output : path));
       return prepared;
     }),

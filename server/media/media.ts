@@ -3,17 +3,16 @@ import type { MediaItem } from '../sites/contract/media-store.ts';
 import { Imports } from './imports/imports.ts';
 import type { MediaServices } from './imports/parts.ts';
 import { KnownContents } from './known-contents.ts';
-import { LateCopies } from './late-copies.ts';
 import { Library } from './library/library.ts';
 import { pruneThumbnails } from './library/thumbnails.ts';
 import { Preparer } from './preparer.ts';
 import { DroppedFiles } from './sources/dropped.ts';
+import { watchUploadLimits } from './upload-limit.ts';
 
 /** Files on their way to a site, and what is known of those that are there. */
 export class Media {
   readonly preparer: Preparer;
   readonly contents: KnownContents;
-  readonly lateCopies: LateCopies;
   readonly library: Library;
   readonly imports: Imports;
   readonly dropped: DroppedFiles;
@@ -26,13 +25,11 @@ export class Media {
     this.#services = services;
     this.preparer = new Preparer(home);
     this.contents = new KnownContents(store, this.#closing.signal);
-    this.lateCopies = new LateCopies(services, this.#closing.signal);
     this.library = new Library(store, events, this.preparer, this.#closing.signal);
     this.imports = new Imports({
       ...services,
       preparer: this.preparer,
       contents: this.contents,
-      lateCopies: this.lateCopies,
     });
     this.dropped = new DroppedFiles(home, this.preparer);
   }
@@ -40,14 +37,10 @@ export class Media {
   /** After the write pipeline has started. */
   start(): void {
     this.#services.writes.on('progress', this.#indexAppliedChanges);
+    watchUploadLimits(this.#services.writes, this.#services.sites);
     this.#indexAppliedChanges();
     this.imports.resumeAll();
     this.#sweepIn(MINUTE);
-  }
-
-  /** Aborts at `close`. */
-  get closing(): AbortSignal {
-    return this.#closing.signal;
   }
 
   close(): void {
@@ -77,7 +70,6 @@ export class Media {
           store.run('DELETE FROM media_news WHERE change_id = ?', change.id);
         });
       }
-      this.lateCopies.watch();
     } catch (error) {
       log.fault('indexing files', error);
     }

@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Connection } from '../sites/registry/connection.ts';
 import type { Prepared, PrepareJob } from './prepare/prepared.ts';
-import { likelyUploadLimit } from './upload-limit.ts';
+import { limitToShrinkTo } from './upload-limit.ts';
 import { WorkerPool } from './worker-pool.ts';
 
 /** Media's folders in the data folder, and the processes that work in them. */
@@ -36,7 +36,7 @@ export class Preparer {
     job: Omit<PrepareJob, 'thumbnailFolder' | 'maxUploadBytes'>,
     bulk = false,
   ): Promise<Prepared> {
-    const maxUploadBytes = likelyUploadLimit(connection);
+    const maxUploadBytes = limitToShrinkTo(connection);
     return this.workers.run('prepare', { ...job, maxUploadBytes, thumbnailFolder: this.thumbnailFolder }, bulk);
   }
 }

@@ -112,8 +112,10 @@ export const importMedia = defineTool({
   async plan(input, planner, call) {
     const { services, connection, dryRun, signal } = call;
     requireSaving(input.attach, planner, call);
+    const { media, files, settings } = services;
+    const intake = { preparer: media.preparer, files, settings };
     const prepared =
-      fetched.get(input) ?? (await fetchAndPrepare(services, connection, input, { keep: !dryRun, signal }));
+      fetched.get(input) ?? (await fetchAndPrepare(intake, connection, input, { keep: !dryRun, signal }));
     fetched.set(input, prepared);
     const { file, caption, adjustments } = prepared;
     const { copy, isSure } = await existingCopy(prepared, call);

@@ -2,27 +2,12 @@ import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { LateCopies } from '../../server/media/late-copies.ts';
 import { type Fault, faults } from '../support/fault-proxy.ts';
 import { locatedPhoto, numbered, photo, windows1255 } from '../support/photos.ts';
 import { folderOf, importing, nextSeed, photos } from './import-steps.ts';
-import { MEDIA_SITES, type wordPressSite } from './sites.ts';
+import { MEDIA_SITES } from './sites.ts';
 
-// Its timer would look for a late copy while a test is still arranging one.
-const watchForLateCopies: (this: LateCopies) => void = Reflect.get(LateCopies.prototype, 'watch');
-const watching = vi.spyOn(LateCopies.prototype, 'watch').mockImplementation(() => {});
-
-function lookAsTheTimerWould(lateCopies: LateCopies) {
-  expect(watching).toHaveBeenCalled();
-  const timers = vi.spyOn(globalThis, 'setTimeout');
-  watchForLateCopies.call(lateCopies);
-  const [[look], { value: timer }] = [timers.mock.calls[0]!, timers.mock.results[0]!];
-  timers.mockRestore();
-  clearTimeout(timer);
-  look();
-}
-
-describe.each(MEDIA_SITES)('on %s', (name, start) => {
+describe.each(MEDIA_SITES)('on %s', (_name, start) => {
   const { given, get, filesOf, preview, finished, run } = importing(start);
 
   test('a preview says what is new, known or skipped, with thumbnails, and sends nothing', async () => {
@@ -197,59 +182,13 @@ describe.each(MEDIA_SITES)('on %s', (name, start) => {
     expect([late, others]).toEqual([expect.any(Number), []]);
     return { folder, kept, late: late!, added };
   }
-  const waitingRemovals = () => given.desk.core.writes.stored.where("status = 'pending' AND kind = 'remove_file'");
 
-  test('an upload that the site stores after its repeat is removed, by a person where its uses cannot all be seen', async () => {
+  test('an upload that the site stores after its repeat is not removed unasked', async () => {
     const { folder, kept, late, added } = await importTwice();
     await given.desk.restart();
     expect((await run(folder)).files).toMatchObject([{ status: 'duplicate', storageId: kept }]);
-    const waiting = waitingRemovals();
-    expect(waiting.map(({ plan }) => [plan.operation, plan.cautions[0]!.code])).toEqual(
-      name === 'WordPress' ? [] : [[{ kind: 'remove_file', id: late }, 'late_copy']],
-    );
-    for (const { writeId } of waiting) await given.desk.approve(writeId);
-    expect(await added()).toEqual([kept]);
+    expect(await added()).toEqual([kept, late]);
   });
-
-  test('a late copy stays if it is in use or the only one left, and waits for a person if it has words of its own', async () => {
-    const { desk, site } = given;
-    const used = await importTwice();
-    const agent = await desk.addAgent(site.file, { mode: 'auto' });
-    const fields = { [site.fileField]: used.late };
-    await agent.call('save_record', { panel: site.panel, id: await site.newRecord(), fields });
-    await desk.core.media.lateCopies.clear();
-    expect([await used.added(), waitingRemovals()]).toEqual([[used.kept, used.late], []]);
-
-    site.proxy.reset();
-    const alone = await importTwice();
-    await site.remove(alone.kept);
-    await desk.core.media.lateCopies.clear();
-    expect([await alone.added(), waitingRemovals()]).toEqual([[alone.late], []]);
-
-    site.proxy.reset();
-    const worded = await importTwice();
-    await site.describe(worded.late, 'A colleague wrote this');
-    lookAsTheTimerWould(desk.core.media.lateCopies);
-    await expect.poll(waitingRemovals).toHaveLength(1);
-    expect(await worded.added()).toEqual([worded.kept, worded.late]);
-  });
-
-  const marksOfOwnCopies = [
-    ['made in the editor of a post', 'post_parent = 1', 0],
-    ['made long afterwards', 'post_modified_gmt = UTC_TIMESTAMP() + INTERVAL 5 HOUR', 1],
-  ] as const;
-  // Only WordPress records these.
-  test.each(name === 'WordPress' ? marksOfOwnCopies : [])(
-    "a copy that was %s may be the user's own, and does not go unasked",
-    async (_how, mark, asked) => {
-      const { desk, site } = given;
-      const { kept, late, added } = await importTwice();
-      await (site as Awaited<ReturnType<typeof wordPressSite>>).sql(`UPDATE wp_posts SET ${mark} WHERE ID = ${late}`);
-      await desk.core.media.lateCopies.clear();
-      expect(await added()).toEqual([kept, late]);
-      expect(waitingRemovals().filter(({ recordKey }) => recordKey === `file#${late}`)).toHaveLength(asked);
-    },
-  );
 
   test("a web server's refusal of a large request is read as the site's limit", async () => {
     const { site } = given;

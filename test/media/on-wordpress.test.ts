@@ -1,6 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
 import sharp from 'sharp';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startDesk } from '../support/desk.ts';
 import { faults, type SeenRequest } from '../support/fault-proxy.ts';
 import { locatedPhoto, numbered, photo } from '../support/photos.ts';
@@ -24,54 +24,57 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
   const forgetLimit = () => given.desk.core.sites.get(given.siteId).setPreferences({ uploadLimit: undefined });
   const asData = (bytes: Buffer, filename: string) => ({ data: bytes.toString('base64'), filename });
 
-  test('the first preview names the photos that need web size, and has stored nothing to find out', async () => {
-    const files = { 'fits.jpg': await grainy(200), 'over.jpg': await grainy(350), 'well over.jpg': await grainy(700) };
-    expect(Object.values(files).map(({ length }) => Math.ceil(length / MEGABYTE))).toEqual([2, 3, 6]);
-    const view = await preview(folderOf(files));
-    expect((await filesOf(view.id)).map(({ problem }) => problem?.code)).toEqual([
-      undefined,
-      'needs_web_size',
-      'needs_web_size',
-    ]);
-    expect(view.maxUploadBytes! / MEGABYTE).toBeCloseTo(2, 1);
-    expect([await site().ids(), site().storedFiles()]).toEqual([[], []]);
+  const uploads = () => site().proxy.requests.filter(site().isUpload);
+  const copies = (bytes: Buffer, count: number) =>
+    Object.fromEntries(Array.from({ length: count }, (_, at) => [`large ${at}.jpg`, numbered(bytes, at + 1)]));
 
-    site().proxy.reset();
-    expect((await preview(folderOf(files))).needWebSize).toBe(2);
-    expect(site().proxy.requests.filter(site().isUpload)).toEqual([]);
+  test('a preview sends nothing; one refusal spares the other large photos, and web size brings them in', async () => {
+    const [fits, over] = [await grainy(200), await grainy(350)];
+    expect([fits, over].map(({ length }) => Math.ceil(length / MEGABYTE))).toEqual([2, 3]);
+    const draft = await preview(folderOf({ ...copies(over, 4), 'small.jpg': fits }));
+    expect([draft.needWebSize, site().proxy.requests.filter(({ method }) => method === 'POST')]).toEqual([0, []]);
+
+    const view = await finished((await given.desk.api.imports.start.mutate(draft)).id);
+    expect(view).toMatchObject({ needWebSize: 4, counts: { imported: 1, failed: 4 } });
+    expect(uploads()).toHaveLength(2);
+    const next = await preview(folderOf({ 'other.jpg': numbered(over, 9) }));
+    expect((await filesOf(next.id))[0]!.problem?.code).toBe('needs_web_size');
+
+    await given.desk.api.imports.retry.mutate({ id: view.id, webSize: 'oversized' });
+    expect((await finished(view.id)).counts).toMatchObject({ imported: 5, failed: 0 });
+    expect(uploads()).toHaveLength(6);
   });
 
-  test("a first import at web size, an agent's too, shrinks only what would be refused", async () => {
+  test('photos of falling size cost two refusals, not one each', async () => {
     forgetLimit();
-    const paths = [folderOf({ 'fits.jpg': await grainy(200), 'over.jpg': await grainy(350) })];
-    const { api } = given.desk;
-    const { id } = await api.imports.start.mutate(
-      await api.imports.create.mutate({ siteId: given.siteId, paths, choices: { webSize: 'oversized' } }),
-    );
-    expect((await finished(id)).files).toMatchObject([
+    const files = { 'a.jpg': await grainy(420), 'b.jpg': await grainy(390), 'c.jpg': await grainy(360), 'd.jpg': await grainy(330) };
+    expect((await run(folderOf(files))).needWebSize).toBe(4);
+    expect(uploads()).toHaveLength(2);
+  });
+
+  test('a first import at web size shrinks only what the site refuses', async () => {
+    forgetLimit();
+    const folder = folderOf({ 'fits.jpg': await grainy(200), 'over.jpg': await grainy(350) });
+    expect((await run(folder, { webSize: 'oversized' })).files).toMatchObject([
       { status: 'imported', adjustments: [] },
       { status: 'imported', adjustments: ['resized'] },
     ]);
-    forgetLimit();
-    const agent = await given.desk.addAgent(site().file, { mode: 'auto' });
-    const file = asData(await grainy(350), 'over.jpg');
-    await agent.call('import_media', { ...file, __dry_run: true });
-    expect(given.desk.core.sites.get(given.siteId).preferences.uploadLimit).toBeUndefined();
-    expect(await agent.call('import_media', file)).toMatchObject({ prepared: ['resized'], url: expect.any(String) });
   });
 
-  test('where the limit cannot be asked, a large photo fails alone, arrives at web size, and the next preview knows', async () => {
+  test("an agent's refused picture is shrunk at its next call, and after a day is tried whole again", async () => {
     forgetLimit();
-    const isQuestion = ({ body }: SeenRequest) => body.includes('MAX_FILE_SIZE');
-    site().proxy.inject(faults.firewall(), { when: isQuestion });
+    const agent = await given.desk.addAgent(site().file, { mode: 'auto' });
     const bytes = await grainy(350);
-    const view = await run(folderOf({ 'large.jpg': bytes, ...(await photos(1)) }));
-    expect(view).toMatchObject({ needWebSize: 1, counts: { imported: 1, failed: 1 } });
-    await given.desk.api.imports.retry.mutate({ id: view.id, webSize: 'oversized' });
-    expect((await finished(view.id)).counts).toMatchObject({ imported: 2, failed: 0 });
-    const next = await preview(folderOf({ 'same.jpg': bytes, 'other.jpg': numbered(bytes, 2) }));
-    expect(next).toMatchObject({ needWebSize: 1, counts: { duplicates: 1, new: 1 } });
-    expect(site().proxy.requests.filter(isQuestion)).toHaveLength(1);
+    const file = asData(bytes, 'over.jpg');
+    expect(await agent.fail('import_media', file)).toMatchObject({
+      code: 'too_large_for_site',
+      error: expect.stringContaining('shrunk to web size'),
+    });
+    expect(await agent.call('import_media', file)).toMatchObject({ prepared: ['resized'], url: expect.any(String) });
+    vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true, now: Date.now() + 25 * 3_600_000 });
+    onTestFinished(() => void vi.useRealTimers());
+    const later = await agent.call('import_media', { ...asData(numbered(bytes, 1), 'later.jpg'), __dry_run: true });
+    expect(later.prepared).toBeUndefined();
   });
 
   test("a colleague's upload of the original is a duplicate, though ours would lose its location", async () => {

@@ -8,7 +8,7 @@ import { thumbnailPath } from '../library/thumbnails.ts';
 import { readingProblem } from '../prepare/faults.ts';
 import { hashOf } from '../prepare/hash.ts';
 import type { Prepared, PrepareJob } from '../prepare/prepared.ts';
-import { askUploadLimit, isOverLimit, predatesLimit, tooLargeForSite } from '../upload-limit.ts';
+import { canShrink, isOverLimit, predatesLimit, tooLargeForSite } from '../upload-limit.ts';
 import type { ImportFile } from './file-list.ts';
 import type { Journal } from './journal.ts';
 import type { ImportParts } from './parts.ts';
@@ -56,19 +56,17 @@ export class Examiner {
   async compareSome(): Promise<boolean> {
     const files = this.#journal.files.next('prepared', COMPARED_AT_ONCE);
     if (files.length === 0) return false;
-    const { siteId, state, choices } = this.#journal.read();
+    const { siteId, choices } = this.#journal.read();
     const connection = this.#parts.sites.get(siteId);
     const mayShrink = choices.webSize !== 'off';
     const contents = files.map((file) => file.prepared as Prepared);
     const items = await this.#parts.contents.find(connection, contents);
-    const lacking = contents.filter((_, at) => !items[at]);
-    if (state === 'draft' || mayShrink) await askUploadLimit(connection, lacking, this.#signal);
     this.#signal.throwIfAborted();
     this.#parts.store.transaction(() => {
       for (const [at, file] of files.entries()) {
         const prepared = contents[at] as Prepared;
         const status = items[at] ? 'duplicate' : mayShrink && predatesLimit(connection, prepared) ? 'waiting' : 'new';
-        const isLarge = status === 'new' && isOverLimit(connection, prepared);
+        const isLarge = status === 'new' && !(mayShrink && canShrink(connection, prepared)) && isOverLimit(connection, prepared);
         const problem = isLarge ? tooLargeForSite(prepared).toJSON() : undefined;
         this.#journal.files.change(file.id, { status, problem, storageId: items[at]?.id });
         if (status !== 'new') this.release(file);

@@ -120,6 +120,11 @@ export class FileList {
     return this.#store.all<FileRow>(sql, this.#importId, status, limit).map(toFile);
   }
 
+  smallest(status: FileStatus): ImportFile | undefined {
+    const sql = `${FILES} AND status = ? ORDER BY bytes LIMIT 1`;
+    return this.#store.all<FileRow>(sql, this.#importId, status).map(toFile)[0];
+  }
+
   has(...statuses: FileStatus[]): boolean {
     return statuses.some((status) => this.hasAtLeast(1, status));
   }

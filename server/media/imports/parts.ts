@@ -6,7 +6,6 @@ import type { Channel } from '../../writes/model/change.ts';
 import type { WritePipeline } from '../../writes/pipeline.ts';
 import type { Planner } from '../../writes/plan/planner.ts';
 import type { KnownContents } from '../known-contents.ts';
-import type { LateCopies } from '../late-copies.ts';
 import type { Preparer } from '../preparer.ts';
 import type { Journal } from './journal.ts';
 
@@ -22,7 +21,6 @@ export interface MediaServices {
 export interface ImportParts extends MediaServices {
   preparer: Preparer;
   contents: KnownContents;
-  lateCopies: LateCopies;
 }
 
 /** An import is one write, made when it first has something to send. Answers the ids of the added changes. */

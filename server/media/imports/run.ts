@@ -88,8 +88,6 @@ export class ImportRun {
       () => !isPlaced,
       () => new Placing(this.#parts, journal, this.#signal).run().then(() => (isPlaced = true)),
     );
-    await this.#parts.lateCopies.clear(siteId);
-    this.#signal.throwIfAborted();
     journal.update({ state: 'finished', problem: undefined, finishedAt: Date.now() });
   }
 

@@ -1,16 +1,17 @@
 import { Problem } from '../../common/problem.ts';
 import { SECOND } from '../../common/time.ts';
 import type { MediaItem } from '../../sites/contract/media-store.ts';
+import type { Connection } from '../../sites/registry/connection.ts';
 import type { Change, Channel } from '../../writes/model/change.ts';
 import { partsNotStored } from '../library/library.ts';
 import type { Prepared } from '../prepare/prepared.ts';
-import { learnUploadLimit, tooLargeForSite } from '../upload-limit.ts';
+import { isLikelyToFit, isOverLimit, learnUploadLimit, predatesLimit, tooLargeForSite, wasTooLarge } from '../upload-limit.ts';
 import type { Examiner } from './examiner.ts';
 import { captionOf, type ImportFile } from './file-list.ts';
 import type { Journal } from './journal.ts';
 import { addToWrite, type ImportParts } from './parts.ts';
 
-/** PHP's default time limit. An upload that is stored later still than this is left to `LateCopies`. */
+/** PHP's default time limit. An upload that is stored later still than this arrives twice, and is listed as a twin. */
 const LATE_ARRIVAL = 30 * SECOND;
 const MAX_LOST_UPLOADS = 3;
 /** Unanswered uploads wait out of the lanes' way, but a site that answers none is not sent the whole folder. */
@@ -37,6 +38,8 @@ export class Uploads {
   readonly #examiner: Examiner;
   readonly #signal: AbortSignal;
   readonly #unansweredSince = new Map<number, number>();
+  /** A limit that was learnt earlier may have been raised, so it stops no file before the site has shown it again. */
+  #hasMetLimit = false;
 
   constructor(parts: ImportParts, journal: Journal, examiner: Examiner, signal: AbortSignal) {
     [this.#parts, this.#journal, this.#examiner, this.#signal] = [parts, journal, examiner, signal];
@@ -46,8 +49,18 @@ export class Uploads {
     const { writes, sites } = this.#parts;
     const connection = sites.get(this.#journal.read().siteId);
     const room = Math.min(connection.site.pace.lanes * 2 + this.#unansweredSince.size, MAX_OUTSTANDING);
-    const [file] = this.#journal.files.hasAtLeast(room, 'sending') ? [] : this.#journal.files.next('new', 1);
+    const { files } = this.#journal;
+    if (files.hasAtLeast(room, 'sending')) return false;
+    // Smallest first, the next refusal is the last.
+    const file = this.#hasMetLimit ? files.smallest('new') : files.next('new', 1)[0];
     if (!file) return false;
+    const prepared = file.prepared as Prepared;
+    if (this.#hasMetLimit && isOverLimit(connection, prepared)) {
+      this.#setAsideAsTooLarge(connection, file);
+      this.#examiner.release(file);
+      return true;
+    }
+    if (!isLikelyToFit(connection, prepared) && this.#isTryingSize(connection)) return false;
     const staged = await this.#examiner.stage(file);
     this.#signal.throwIfAborted();
     if (!staged) return true;
@@ -75,11 +88,29 @@ export class Uploads {
     return moved;
   }
 
+  /** Files that may be over the limit go one at a time, so that one refusal speaks for the rest. */
+  #isTryingSize(connection: Connection): boolean {
+    return this.#journal.files
+      .next('sending', MAX_OUTSTANDING)
+      .some(({ changeId = 0, prepared }) => !this.#unansweredSince.has(changeId) && !isLikelyToFit(connection, prepared as Prepared));
+  }
+
+  #setAsideAsTooLarge(connection: Connection, file: ImportFile): void {
+    const prepared = file.prepared as Prepared;
+    const mayShrink = this.#journal.read().choices.webSize !== 'off' && predatesLimit(connection, prepared);
+    this.#journal.files.change(
+      file.id,
+      mayShrink ? { status: 'waiting', problem: undefined } : { status: 'failed', problem: tooLargeForSite(prepared).toJSON() },
+    );
+  }
+
   #note(file: ImportFile, change: Change, isStopping: boolean): void {
     const { writes, contents, sites } = this.#parts;
     const selection = { changes: [{ id: change.id }] };
     const prepared = file.prepared as Prepared;
     const { id, data, problem } = change.result;
+    const connection = sites.get(change.siteId);
+    learnUploadLimit(connection, change);
     if (change.status === 'pending') writes.review.reject(selection, this.#journal.read().door as Channel);
     if (change.status === 'applied') {
       if (data) contents.remember(change.siteId, prepared.original.sha256, data as MediaItem);
@@ -87,16 +118,14 @@ export class Uploads {
         partsNotStored(captionOf(file), (data ?? {}) as MediaItem),
       ) as ImportFile['notStored'];
       this.#journal.files.change(file.id, { status: 'imported', storageId: id, notStored, problem: undefined });
-      learnUploadLimit(sites.get(change.siteId), file.bytes, 'taken');
     } else if (isStopping && problem?.code === 'not_applied' && (file.lost ?? 0) < MAX_LOST_UPLOADS) {
       this.#journal.files.change(file.id, { status: 'prepared' });
     } else {
       // The import lists its own failures and retries them, so they do not also wait among the approvals.
       if (change.status === 'failed') writes.review.dismiss(selection);
-      const isTooLarge = problem?.code === 'too_large_for_site';
-      if (isTooLarge) learnUploadLimit(sites.get(change.siteId), file.bytes, 'refused');
-      const reason = isTooLarge ? tooLargeForSite(prepared) : reasonOf(change);
-      this.#journal.files.change(file.id, { status: 'failed', problem: reason.toJSON() });
+      this.#hasMetLimit ||= wasTooLarge(change);
+      if (wasTooLarge(change)) this.#setAsideAsTooLarge(connection, file);
+      else this.#journal.files.change(file.id, { status: 'failed', problem: reasonOf(change).toJSON() });
     }
     this.#examiner.release(file);
   }

@@ -33,6 +33,8 @@ export type MediaItem = MediaCaption & {
   /** A copy that is sized for a page, where the site has made one. */
   pageUrl?: string;
   modifiedAt?: string;
+  /** Of a new upload: the smaller copies that the site failed to make, though asked again. */
+  missingSizes?: string[];
 };
 
 export type MediaCapabilities = {
@@ -61,10 +63,6 @@ export interface MediaStore {
   findByContent(files: StagedFile[], signal?: AbortSignal): Promise<(MediaItem | undefined)[]>;
   /** Where that can take minutes: looks only among the newest items and those of a like name. */
   glanceByContent?(files: StagedFile[]): Promise<(MediaItem | undefined)[]>;
-  /** Every item with this content that Paneldesk could have uploaded through this connection, oldest first. */
-  findOwnCopies(file: StagedFile): Promise<MediaItem[]>;
-  /** Whether a file of this size gets past the site's limit, where that can be learnt with nothing stored. */
-  takesSize?(bytes: number): Promise<boolean | undefined>;
   /** Only ever fetches from the site's own host, or without credentials from where the site says that its files are. */
   download(item: MediaItem, size: 'original' | 'thumbnail'): Promise<AsyncIterable<Uint8Array>>;
   /** Where a caption cannot hold all that the site keeps: see {@link StagedFile.siteFields}. */

@@ -4,17 +4,17 @@ import { Problem } from '../../../common/problem.ts';
 import type { DriverNotes } from '../../contract/driver.ts';
 import type { MediaItem, MediaStore } from '../../contract/media-store.ts';
 import type { RecordId } from '../../contract/panel.ts';
-import { failedWrite } from '../../http/failures.ts';
 import { searchTerm } from '../find.ts';
-import { unreadableAnswer } from '../record-writer.ts';
 import { isNumericId, RECORDS_PER_READ } from '../records.ts';
-import { MAX_PER_PAGE, type Query, type RestApi, errorCode, hasSiteCode } from '../rest/rest-api.ts';
+import { MAX_PER_PAGE, type Query, type RestApi, hasSiteCode } from '../rest/rest-api.ts';
 import type { Catalogue } from '../schema/catalogue.ts';
 import { ContentIndex, uncachedAddress } from './content-index.ts';
 import { usesFinder } from './file-uses.ts';
+import { finishUpload } from './finish-upload.ts';
 import { galleryMarkup } from './gallery.ts';
 import type { KnownFile } from './known-files.ts';
 import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
+import { removeFile } from './remove-file.ts';
 import { Uploader } from './uploader.ts';
 
 const MAX_SEARCHED_PAGES = 10;
@@ -36,18 +36,18 @@ export function createMediaStore(
     return { ...listed, items: listed.items.map(toMediaItem) };
   }
 
-  async function read(ids: RecordId[], filter: Query = {}): Promise<MediaItem[]> {
+  async function read(ids: RecordId[]): Promise<MediaItem[]> {
     const wanted = [...new Set(ids.filter(isNumericId).map(Number))];
     const pages = batches(wanted, RECORDS_PER_READ).map((group) =>
-      page({ ...filter, include: group.join(), orderby: 'include' }),
+      page({ include: group.join(), orderby: 'include' }),
     );
     return (await Promise.all(pages)).flatMap(({ items }) => items);
   }
 
   /** Those that are still the file that was compared. */
-  async function present(compared: KnownFile[], filter?: Query): Promise<MediaItem[]> {
+  async function present(compared: KnownFile[]): Promise<MediaItem[]> {
     const urls = new Map(compared.map(({ id, url }) => [id, url]));
-    return (await read([...urls.keys()], filter)).filter(({ id, url }) => urls.get(Number(id)) === url);
+    return (await read([...urls.keys()])).filter(({ id, url }) => urls.get(Number(id)) === url);
   }
 
   async function firstPresent(matches: KnownFile[][]): Promise<(MediaItem | undefined)[]> {
@@ -88,13 +88,7 @@ export function createMediaStore(
 
     findByContent: async (files, signal) => firstPresent(await index.matches(files, signal)),
     glanceByContent: async (files) => firstPresent(await index.likelyMatches(files)),
-    takesSize: (bytes) => uploader.takesSize(bytes),
-
-    async findOwnCopies(file) {
-      const [[copies = []], { user }] = await Promise.all([index.matches([file]), catalogue(RIGHTS_KEPT_MS)]);
-      // What a person uploads while editing belongs to that post, which may not have been saved yet.
-      return (await present(copies, { author: user.id, parent: 0 })).sort((a, b) => Number(a.id) - Number(b.id));
-    },
+    finishUpload: (item, _file, caption) => finishUpload(api, item.id, caption),
 
     async download(item, size) {
       const url = size === 'thumbnail' ? item.thumbnailUrl : item.url;
@@ -121,13 +115,6 @@ export function createMediaStore(
       return outcome;
     },
 
-    async remove(id) {
-      const query = { _method: 'DELETE', force: 'true', _fields: 'deleted' };
-      return api.writeJson(`${MEDIA_ROUTE}/${Number(id)}`, query, {}).then((answer) => {
-        if (errorCode(answer))
-          return { state: answer.status < 500 ? 'refused' : 'unknown', problem: api.refusal(answer) };
-        return asObject(answer.body).deleted === true ? { state: 'done', id, record: null } : unreadableAnswer();
-      }, failedWrite);
-    },
+    remove: (id) => removeFile(api, id),
   };
 }

@@ -3,20 +3,19 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { parse } from 'node:path';
 import { asObject, asText } from '../../../common/json.ts';
-import { Problem } from '../../../common/problem.ts';
+import { Problem, toProblem } from '../../../common/problem.ts';
 import type { MediaCaption, StagedFile } from '../../contract/media-store.ts';
 import type { Outcome } from '../../contract/operation.ts';
 import { failedWrite } from '../../http/failures.ts';
 import type { SiteRequest } from '../../http/site-http.ts';
 import { unreadableAnswer } from '../record-writer.ts';
 import { type Answer, type RestApi, errorCode } from '../rest/rest-api.ts';
+import { failedFileWrite } from './file-failure.ts';
+import { finishUpload } from './finish-upload.ts';
 import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem, toSiteFields } from './media-item.ts';
 
 type LocalFile = StagedFile & { path: string };
 type OnProgress = (sentBytes: number) => void;
-
-/** Raised before the file becomes an item of the library, though some carry the status 500. */
-const NOT_STORED = /^rest_upload_/;
 
 /** Names that WordPress could turn into one and the same get the same key, or one key starts with the other. */
 function nameKey(name: string): string {
@@ -30,8 +29,7 @@ function nameKey(name: string): string {
 
 /** A form, as WordPress's own screens send it. Written out here because `FormData` gives no length and no progress. */
 function asForm(
-  file: Pick<StagedFile, 'name' | 'mimeType' | 'bytes'>,
-  content: () => AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  file: LocalFile,
   fields: Record<string, string | undefined>,
   onProgress?: OnProgress,
 ): Pick<SiteRequest, 'body' | 'headers'> {
@@ -52,16 +50,11 @@ function asForm(
       onProgress: (sent) => onProgress?.(Math.min(sent - head.length, file.bytes)),
       async *open() {
         yield head;
-        yield* content();
+        yield* createReadStream(file.path);
         yield tail;
       },
     },
   };
-}
-
-function* blanks(bytes: number): Iterable<Uint8Array> {
-  const chunk = Buffer.alloc(65_536, ' ');
-  for (let left = bytes; left > 0; left -= chunk.length) yield chunk.subarray(0, left);
 }
 
 /** PHP drops a body that is over its limit, and WordPress then says that none was sent. */
@@ -72,7 +65,7 @@ function isOverLimit(answer: Answer): boolean {
 
 function tooLarge({ name, bytes }: StagedFile): Problem {
   const megabytes = Math.ceil(bytes / 104_857.6) / 10;
-  const message = `"${name}" (${megabytes} MB) is larger than this site accepts. Make it smaller, or ask the site's host to raise the upload limit.`;
+  const message = `"${name}" (${megabytes} MB) is larger than this site accepts. Import a picture again, and it is shrunk to web size. Make any other file smaller, or ask the site's host to raise the upload limit.`;
   return new Problem('too_large_for_site', message, { name, megabytes });
 }
 
@@ -97,47 +90,34 @@ export class Uploader {
     return outcome;
   }
 
-  /**
-   * WordPress states its limit only inside its admin. PHP discards a file that is longer than the form's own
-   * MAX_FILE_SIZE before WordPress runs, and blames its own limit instead where that was passed too.
-   */
-  async takesSize(bytes: number): Promise<boolean | undefined> {
-    const file = { name: 'paneldesk-size-check', mimeType: 'application/octet-stream', bytes };
-    try {
-      const answer = await this.#api.write(
-        MEDIA_ROUTE,
-        {},
-        asForm(file, () => blanks(bytes), { MAX_FILE_SIZE: String(bytes - 1) }),
-      );
-      if (isOverLimit(answer)) return false;
-      return asText(asObject(answer.body).message).includes('MAX_FILE_SIZE') || undefined;
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      return error.code === 'too_large_for_site' ? false : undefined;
-    }
-  }
-
   async #send(file: LocalFile, caption: MediaCaption, onProgress?: OnProgress): Promise<Outcome> {
     if ((await stat(file.path).catch(() => undefined))?.size !== file.bytes) {
       const message = `"${file.name}" was moved or changed before it could be sent. Check the file, then try again.`;
       return { state: 'refused', problem: new Problem('file_changed', message, { name: file.name }) };
     }
     const fields = file.siteFields ?? toSiteFields(caption);
-    const form = asForm(file, () => createReadStream(file.path), fields, onProgress);
+    const form = asForm(file, fields, onProgress);
     const post = (): Promise<Answer> => this.#api.write(MEDIA_ROUTE, { _fields: ITEM_FIELDS }, form);
     let answer = await post();
     // A month's first uploads race to make its folder, and the loser is refused with nothing stored.
     if (errorCode(answer) === 'rest_upload_unknown_error') answer = await post();
-    if (errorCode(answer)) return this.#failure(file, answer);
+    const storedId = Number(answer.headers['x-wp-upload-attachment-id']);
+    if (errorCode(answer)) return storedId ? this.#finish(storedId, caption) : this.#failure(file, answer);
     const item = asObject(answer.body);
     if (typeof item.id !== 'number') return unreadableAnswer();
     const stored = toMediaItem(item);
     return { state: 'done', id: stored.id, data: stored };
   }
 
+  /** The file is on the site by now, so no failure here is a refusal. Left open, it is found later and finished then. */
+  #finish(id: number, caption: MediaCaption): Promise<Outcome> {
+    return finishUpload(this.#api, id, caption).then(
+      (data) => ({ state: 'done', id, data }),
+      (error: unknown) => ({ state: 'unknown', problem: toProblem(error) }),
+    );
+  }
+
   #failure(file: StagedFile, answer: Answer): Outcome {
-    if (isOverLimit(answer)) return { state: 'refused', problem: tooLarge(file) };
-    const isRefused = answer.status < 500 || NOT_STORED.test(errorCode(answer) ?? '');
-    return { state: isRefused ? 'refused' : 'unknown', problem: this.#api.refusal(answer) };
+    return isOverLimit(answer) ? { state: 'refused', problem: tooLarge(file) } : failedFileWrite(this.#api, answer);
   }
 }
