@@ -39,7 +39,8 @@ export function learnUploadLimit(connection: Connection, change: Change): void {
   const { taken, most = Infinity, since } = boundsOf(connection);
   const learn = (uploadLimit: Bounds): void => connection.setPreferences({ uploadLimit });
   if (change.status === 'applied') {
-    if (bytes > Math.min(taken, most)) learn({ taken: bytes, most: bytes > most ? undefined : boundsOf(connection).most, since });
+    if (bytes > Math.min(taken, most))
+      learn({ taken: bytes, most: bytes > most ? undefined : boundsOf(connection).most, since });
   } else if (wasTooLarge(change)) {
     learn({ taken: taken < bytes ? taken : 0, most: Math.min(most, bytes - 1), since: Date.now() });
   }

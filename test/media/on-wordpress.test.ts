@@ -47,7 +47,12 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
 
   test('photos of falling size cost two refusals, not one each', async () => {
     forgetLimit();
-    const files = { 'a.jpg': await grainy(420), 'b.jpg': await grainy(390), 'c.jpg': await grainy(360), 'd.jpg': await grainy(330) };
+    const files = {
+      'a.jpg': await grainy(420),
+      'b.jpg': await grainy(390),
+      'c.jpg': await grainy(360),
+      'd.jpg': await grainy(330),
+    };
     expect((await run(folderOf(files))).needWebSize).toBe(4);
     expect(uploads()).toHaveLength(2);
   });

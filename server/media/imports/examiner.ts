@@ -66,7 +66,8 @@ export class Examiner {
       for (const [at, file] of files.entries()) {
         const prepared = contents[at] as Prepared;
         const status = items[at] ? 'duplicate' : mayShrink && predatesLimit(connection, prepared) ? 'waiting' : 'new';
-        const isLarge = status === 'new' && !(mayShrink && canShrink(connection, prepared)) && isOverLimit(connection, prepared);
+        const isLarge =
+          status === 'new' && !(mayShrink && canShrink(connection, prepared)) && isOverLimit(connection, prepared);
         const problem = isLarge ? tooLargeForSite(prepared).toJSON() : undefined;
         this.#journal.files.change(file.id, { status, problem, storageId: items[at]?.id });
         if (status !== 'new') this.release(file);

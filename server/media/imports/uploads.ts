@@ -5,7 +5,14 @@ import type { Connection } from '../../sites/registry/connection.ts';
 import type { Change, Channel } from '../../writes/model/change.ts';
 import { partsNotStored } from '../library/library.ts';
 import type { Prepared } from '../prepare/prepared.ts';
-import { isLikelyToFit, isOverLimit, learnUploadLimit, predatesLimit, tooLargeForSite, wasTooLarge } from '../upload-limit.ts';
+import {
+  isLikelyToFit,
+  isOverLimit,
+  learnUploadLimit,
+  predatesLimit,
+  tooLargeForSite,
+  wasTooLarge,
+} from '../upload-limit.ts';
 import type { Examiner } from './examiner.ts';
 import { captionOf, type ImportFile } from './file-list.ts';
 import type { Journal } from './journal.ts';
@@ -92,7 +99,10 @@ export class Uploads {
   #isTryingSize(connection: Connection): boolean {
     return this.#journal.files
       .next('sending', MAX_OUTSTANDING)
-      .some(({ changeId = 0, prepared }) => !this.#unansweredSince.has(changeId) && !isLikelyToFit(connection, prepared as Prepared));
+      .some(
+        ({ changeId = 0, prepared }) =>
+          !this.#unansweredSince.has(changeId) && !isLikelyToFit(connection, prepared as Prepared),
+      );
   }
 
   #setAsideAsTooLarge(connection: Connection, file: ImportFile): void {
@@ -100,7 +110,9 @@ export class Uploads {
     const mayShrink = this.#journal.read().choices.webSize !== 'off' && predatesLimit(connection, prepared);
     this.#journal.files.change(
       file.id,
-      mayShrink ? { status: 'waiting', problem: undefined } : { status: 'failed', problem: tooLargeForSite(prepared).toJSON() },
+      mayShrink
+        ? { status: 'waiting', problem: undefined }
+        : { status: 'failed', problem: tooLargeForSite(prepared).toJSON() },
     );
   }
 

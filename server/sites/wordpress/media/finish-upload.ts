@@ -33,7 +33,7 @@ export async function finishUpload(api: RestApi, id: RecordId, { alt }: MediaCap
   let item = await read();
   if (alt && !item.alt_text) item = await attempt(route, { alt_text: alt });
   let missingSizes = missingSizesOf(item);
-  for (let fruitless = 0; missingSizes.length > 0 && fruitless < MAX_FRUITLESS_TRIES; ) {
+  for (let fruitless = 0; missingSizes.length > 0 && fruitless < MAX_FRUITLESS_TRIES;) {
     item = await attempt(`${route}/post-process`, { action: 'create-image-subsizes' });
     if (missingSizesOf(item).length >= missingSizes.length) fruitless++;
     missingSizes = missingSizesOf(item);

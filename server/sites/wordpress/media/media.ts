@@ -38,9 +38,7 @@ export function createMediaStore(
 
   async function read(ids: RecordId[]): Promise<MediaItem[]> {
     const wanted = [...new Set(ids.filter(isNumericId).map(Number))];
-    const pages = batches(wanted, RECORDS_PER_READ).map((group) =>
-      page({ include: group.join(), orderby: 'include' }),
-    );
+    const pages = batches(wanted, RECORDS_PER_READ).map((group) => page({ include: group.join(), orderby: 'include' }));
     return (await Promise.all(pages)).flatMap(({ items }) => items);
   }
 

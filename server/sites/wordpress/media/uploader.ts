@@ -100,7 +100,7 @@ export class Uploader {
     const post = (): Promise<Answer> => this.#api.write(MEDIA_ROUTE, { _fields: ITEM_FIELDS }, form);
     let answer = await post();
     // A month's first uploads race to make its folder, and the loser is refused with nothing stored.
-    if (errorCode(answer) === 'rest_upload_unknown_error') answer = await post();
+    if (errorCode(answer) === 'rest_upload_unknown_error' && !isOverLimit(answer)) answer = await post();
     const storedId = Number(answer.headers['x-wp-upload-attachment-id']);
     if (errorCode(answer)) return storedId ? this.#finish(storedId, caption) : this.#failure(file, answer);
     const item = asObject(answer.body);
