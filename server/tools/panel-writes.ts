@@ -2,11 +2,9 @@ import { z } from 'zod';
 import type { JsonObject } from '../common/json.ts';
 import type { ProblemCode } from '../common/problem-codes/index.ts';
 import { isRefusal, Problem } from '../common/problem.ts';
-import { unknownName } from '../common/suggest.ts';
-import { fieldsOf } from '../sites/contract/values.ts';
-import { locateEdits } from '../text/spans.ts';
-import type { Change } from '../writes/model/change.ts';
-import { requireEditable, requireForm } from '../writes/model/panel-rules.ts';
+import { requireEditable } from '../writes/model/panel-rules.ts';
+import { idOf } from './changed-id.ts';
+import { editText } from './edit-text.ts';
 import {
   addressOf,
   anyValue,
@@ -18,16 +16,10 @@ import {
   params,
   recordId,
   subPage,
-  textOrNumber,
 } from './inputs.ts';
 import { defineTool } from './tool.ts';
 
 const MAX_BATCH = 50;
-const MAX_EDITS = 200;
-
-function idOf(change: Change | undefined): JsonObject['id'] {
-  return change?.result.id ?? (change && 'id' in change.plan.operation ? change.plan.operation.id : undefined);
-}
 
 const saveRecord = defineTool({
   name: 'save_record',
@@ -119,51 +111,6 @@ const setField = defineTool({
     const updated = sent.filter(({ ok }) => ok).length;
     return { updated, failed: results.length - updated, results, refused: undefined };
   },
-});
-
-const editText = defineTool({
-  name: 'edit_text',
-  description:
-    'Changes parts of a text field and keeps every other byte. Each find must match the stored text, markup included, exactly once.',
-  effect: 'change',
-  hidden: (connection) => connection.capabilities?.exactReads === false,
-  input: z.strictObject({
-    panel,
-    id: recordId,
-    field: z.string().min(1),
-    edits: listOf(
-      z
-        .array(z.strictObject({ find: textOrNumber(z.string().min(1)), replace: textOrNumber(z.string()) }))
-        .min(1)
-        .max(MAX_EDITS),
-    ),
-    form_page: subPage,
-    params,
-    allow_shrink: flag.optional(),
-  }),
-  async plan(input, planner, { connection }) {
-    const address = addressOf(input);
-    const [opened] = await planner.withPanel(address, (found) => {
-      const fields = [...fieldsOf(requireForm(found)).values()];
-      const texts = fields
-        .filter(({ type, readOnly }) => !readOnly && (type === 'text' || type === 'html'))
-        .map(({ name }) => name);
-      if (!texts.includes(input.field)) throw unknownName('field', input.field, texts, ' that holds text');
-    });
-    const { record, stored, unread } = await planner.view(opened, input.id);
-    const text = record.values[input.field];
-    // A record that is still queued has nothing in the fields that it was not given.
-    if (text === undefined && (stored || unread || connection.capabilities?.exactReads === false)) {
-      throw new Problem(
-        'no_exact_reading',
-        `The stored text of "${input.field}" cannot be read exactly just now, so editing part of it could lose the rest. On WIZZO, ask the admin for a token that has db_query; if the site is down, try again later.`,
-      );
-    }
-    const spans = locateEdits(typeof text === 'string' ? text : '', input.edits);
-    await planner.update(address, input.id, {}, { spans: { [input.field]: spans }, allowShrink: input.allow_shrink });
-    planner.foldKey = JSON.stringify(input.edits);
-  },
-  answer: ([change], input) => ({ id: idOf(change), field: input.field, edits: input.edits.length }),
 });
 
 const formAction = defineTool({
