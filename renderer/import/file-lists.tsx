@@ -28,6 +28,7 @@ const FILTERS = {
   skipped: { statuses: ['skipped'] },
   failed: { statuses: ['failed'] },
   tooLarge: { problemCode: 'needs_web_size' },
+  lackSizes: { problemCode: 'sizes_missing' },
   withoutRow: {
     withoutRow: true,
     statuses: ['waiting', 'prepared', 'new', 'sending', 'imported', 'duplicate', 'failed'],
@@ -46,6 +47,8 @@ function sizesOf(view: ImportView): [ListName, number][] {
     ['skipped', counts.skipped],
     ['failed', counts.failed],
     ['tooLarge', view.needWebSize],
+    ['lackSizes', view.lackSizes],
+    ['suspectedTwins', view.suspectedTwins],
     ['withoutRow', view.filesWithoutRow],
     ['unmatchedRows', view.unmatchedRows],
     ['placed', view.placed],
@@ -153,7 +156,7 @@ export function FileLists({ view, list, onList }: FileListsProps): ReactNode {
             </Button>
           ))}
       </Group>
-      {list === 'unmatchedRows' || list === 'placed' || list === 'notPlaced' ? (
+      {list === 'unmatchedRows' || list === 'placed' || list === 'notPlaced' || list === 'suspectedTwins' ? (
         <Notes key={list} id={view.id} list={list} />
       ) : (
         <Files key={list} view={view} filter={FILTERS[list]} />

@@ -67,6 +67,9 @@ export function Notices({ view, onList, onWebSize }: NoticesProps): ReactNode {
           {button(t('useWebSize'), onWebSize)}
         </Notice>
       )}
+      {view.lackSizes > 0 && (
+        <Notice text={t('lackSizes', { count: view.lackSizes })}>{button(t('show'), () => onList('lackSizes'))}</Notice>
+      )}
       {unmatchedRows > 0 && state === 'draft' && (
         <Notice text={t('unmatched', { count: unmatchedRows })}>
           {button(t('show'), () => onList('unmatchedRows'))}

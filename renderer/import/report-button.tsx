@@ -50,10 +50,10 @@ export function ReportButton({ view: { id, title } }: { view: ImportView }): Rea
       cursor = nextCursor;
     } while (cursor);
     const notes = await client.imports.notes.query({ id });
-    for (const list of ['unmatchedRows', 'notPlaced'] as const) {
-      yield notes[list].map(({ file, place, problem, row }) => {
+    for (const list of ['unmatchedRows', 'notPlaced', 'suspectedTwins'] as const) {
+      yield notes[list].map(({ file, place, problem, row, storageId }) => {
         const reason = problem && withoutIsolates(problemText(problem, language).text);
-        const cells = [file ?? place, t(`list.${list}`), reason, row];
+        const cells = [file ?? place, t(`list.${list}`), reason, row, storageId];
         return headings.map((_, at) => cells[at]);
       });
     }

@@ -9,6 +9,7 @@ import { FileLists, type ListName } from './file-lists.tsx';
 import { Notice, Notices } from './notices.tsx';
 import { RunActions } from './run-actions.tsx';
 import { useImportStrings } from './strings.ts';
+import { TwinsNotice } from './twins-notice.tsx';
 
 type Standing = { headline: string; details?: (string | false)[]; percent?: number };
 
@@ -97,6 +98,7 @@ export function Run({ view, badge }: { view: ImportView; badge: ReactNode }): Re
       {view.state !== 'undone' && (
         <Notices view={view} onList={setList} onWebSize={() => retry.mutate({ id: view.id, webSize: 'oversized' })} />
       )}
+      <TwinsNotice view={view} onShow={() => setList('suspectedTwins')} />
       {left > 0 && (
         <Notice text={t('undoTrouble', { count: left })}>
           <Button component={Link} href={`/history/${view.undoWriteId}`} variant="default" size="compact-xs">

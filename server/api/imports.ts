@@ -67,6 +67,11 @@ export const importsRouter = router({
     .input(ofImport.extend({ webSize: webSize.optional() }))
     .mutation(acting((core, input, channel) => core.media.imports.retry(input.id, channel, input.webSize))),
   undo: procedure.input(ofImport).mutation(acting((core, { id }, channel) => core.media.imports.undo(id, channel))),
+  /** Asks the site afresh. */
+  lookForTwins: procedure.input(ofImport).mutation(({ ctx, input }) => ctx.core.media.imports.lookForTwins(input.id)),
+  queueTwinRemoval: procedure
+    .input(ofImport)
+    .mutation(({ ctx, input }) => ctx.core.media.imports.queueTwinRemoval(input.id)),
 
   files: procedure
     .input(
@@ -93,6 +98,7 @@ export const importsRouter = router({
       unmatchedRows: journal.notes.list('unmatched_row'),
       placed: journal.notes.list('placed'),
       notPlaced: journal.notes.list('not_placed'),
+      suspectedTwins: journal.notes.list('suspected_twin'),
     };
   }),
 

@@ -1,4 +1,5 @@
 import type { FileView, ImportView } from '../media/imports/progress.ts';
+import type { TwinRemoval } from '../media/imports/twins.ts';
 import type { Outcome, Session } from './action.ts';
 import { table } from './output.ts';
 
@@ -24,10 +25,26 @@ async function allFiles({ api }: Session, id: number): Promise<FileView[]> {
   return files;
 }
 
-export async function outcomeOf(session: Session, view: ImportView, dryRun: boolean): Promise<Outcome> {
+function twinAdvice(removal: TwinRemoval | undefined): string {
+  if (!removal) return 'To queue the removal of the twins, run the same command with --remove-twins.';
+  const { writeId, inUse } = removal;
+  return [
+    writeId && `The removal of the twins waits for you: paneldesk approvals show ${writeId}`,
+    inUse.length > 0 && `In use, and so left on the site: ${inUse.join(', ')}.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export async function outcomeOf(
+  session: Session,
+  view: ImportView,
+  dryRun: boolean,
+  removal?: TwinRemoval,
+): Promise<Outcome> {
   const { counts, state, problem, captionPartsNotStored } = view;
   const files = await allFiles(session, view.id);
-  const { unmatchedRows, notPlaced } = await session.api.imports.notes.query({ id: view.id });
+  const { unmatchedRows, notPlaced, suspectedTwins } = await session.api.imports.notes.query({ id: view.id });
   const withoutRow = view.sheet
     ? files.filter((file) => !file.sheetRow && file.status !== 'skipped').map(({ name }) => name)
     : [];
@@ -54,7 +71,11 @@ export async function outcomeOf(session: Session, view: ImportView, dryRun: bool
       ...unmatchedRows.map((note) => ['sheet', note.file ?? '', note.problem?.error ?? '']),
       ...withoutRow.map((name) => ['sheet', name, 'No row of the sheet names it.']),
       ...notPlaced.map((note) => ['not attached', note.place ?? '', note.problem?.error ?? '']),
+      ...suspectedTwins.map((note) => ['suspected twin', note.file ?? '', note.problem?.error ?? '']),
     ]),
+    suspectedTwins.length > 0 && twinAdvice(removal),
+    view.needWebSize > 0 &&
+      'To shrink the pictures that are too large, run the same command with --web-size oversized.',
     unusedColumns.length > 0 && `Columns of the sheet that are not used: ${unusedColumns.join(', ')}.`,
     files.some((file) => file.status === 'duplicate' && !file.sameAs && file.sheetRow) &&
       'Files that the site already has keep the captions that they have there.',
@@ -69,6 +90,8 @@ export async function outcomeOf(session: Session, view: ImportView, dryRun: bool
     filesWithoutRow: withoutRow,
     unusedColumns,
     notPlaced,
+    suspectedTwins,
+    twinRemoval: removal,
     captionPartsNotStored,
     writeId: view.writeId,
   };

@@ -28,6 +28,22 @@ interface Options {
   order?: 'sheet' | 'time' | 'name';
   set?: Record<string, string>;
   report?: string;
+  removeTwins?: boolean;
+}
+
+/** An option that means nothing without another is refused, not ignored. */
+function requireCompanions({ sheet, gallery, encoding, panel, field, order, set }: Options): void {
+  const needs: [given: unknown, option: string, has: unknown, companion: string][] = [
+    [encoding, '--encoding', sheet, '--sheet'],
+    [panel, '--panel', sheet ?? gallery, '--sheet or --gallery'],
+    [field, '--field', sheet ?? gallery, '--sheet or --gallery'],
+    [order, '--order', gallery, '--gallery'],
+    [order === 'sheet', '--order sheet', sheet, '--sheet'],
+    [set, '--set', gallery, '--gallery'],
+  ];
+  const [, option, , companion] = needs.find(([given, , has]) => given && !has) ?? [];
+  if (option)
+    throw new Problem('option_unused', `${option} does nothing without ${companion}. Add that, or leave it out.`);
 }
 
 function choicesOf({
@@ -75,6 +91,7 @@ function saveReport(path: string, report: string): Promise<string | undefined> {
 
 async function runImport(session: Session, folder: string, options: Options): Promise<Outcome> {
   const { api } = session;
+  requireCompanions(options);
   const dryRun = options.dryRun ?? false;
   const sites = await api.sites.list.query();
   const siteId = sites.find(({ name }) => name.toLowerCase() === options.site.toLowerCase())?.id;
@@ -99,7 +116,9 @@ async function runImport(session: Session, folder: string, options: Options): Pr
   const pause = (): void => void api.imports.pause.mutate({ id }).catch(() => process.exit(1));
   process.on('SIGINT', pause);
   const view = await follow(session, id).finally(() => process.off('SIGINT', pause));
-  const outcome = await outcomeOf(session, view, dryRun);
+  const removal =
+    options.removeTwins && view.state === 'finished' ? await api.imports.queueTwinRemoval.mutate({ id }) : undefined;
+  const outcome = await outcomeOf(session, view, dryRun, removal);
   const unsaved = options.report && (await saveReport(options.report, await api.imports.report.query({ id })));
   if (dryRun) await api.imports.cancel.mutate({ id });
   return unsaved ? { ...outcome, text: `${outcome.text}\n${unsaved}`, failed: outcome.failed || unsaved } : outcome;
@@ -124,6 +143,7 @@ export function addImportCommand(program: Command): void {
     .option('--field <name>', 'the field there, where more than one takes files')
     .addOption(new Option('--order <order>', 'of the gallery').choices(['sheet', 'time', 'name']))
     .option('--set <field=value...>', 'what else the panel requires of a new gallery', fieldText)
+    .addOption(new Option('--remove-twins', 'queue the removal of files that arrived twice').conflicts('dryRun'))
     .option('--report <file>', 'save a CSV of what became of each file')
     .action(action({ needsPerson: (_folder: string, options: Options) => !options.dryRun }, runImport));
 }

@@ -1,5 +1,6 @@
 import { DAY, MINUTE } from '../common/time.ts';
 import type { MediaItem } from '../sites/contract/media-store.ts';
+import { markIndexed, unindexedFileChanges } from '../writes/store/file-queries.ts';
 import { Imports } from './imports/imports.ts';
 import type { MediaServices } from './imports/parts.ts';
 import { KnownContents } from './known-contents.ts';
@@ -53,7 +54,7 @@ export class Media {
   readonly #indexAppliedChanges = (): void => {
     const { store, writes, log } = this.#services;
     try {
-      for (const change of writes.stored.where('c.id IN (SELECT change_id FROM media_news)')) {
+      for (const change of unindexedFileChanges(writes.stored)) {
         const {
           siteId,
           plan: { operation },
@@ -67,7 +68,7 @@ export class Media {
             this.contents.remember(siteId, sha256, item);
             this.library.add(siteId, item, operation.caption, sha256);
           }
-          store.run('DELETE FROM media_news WHERE change_id = ?', change.id);
+          markIndexed(writes.stored, change.id);
         });
       }
     } catch (error) {

@@ -3,13 +3,16 @@ import { allowsTool } from '../agents/agent.ts';
 import type { JsonObject } from '../common/json.ts';
 import { Problem, SiteUnavailable } from '../common/problem.ts';
 import { fetchAndPrepare } from '../media/intake.ts';
+import { partsNotStored } from '../media/library/library.ts';
+import { sizesMissing } from '../media/missing-sizes.ts';
 import type { Prepared } from '../media/prepare/prepared.ts';
-import type { MediaItem } from '../sites/contract/media-store.ts';
+import type { MediaCaption, MediaItem } from '../sites/contract/media-store.ts';
 import type { RecordId } from '../sites/contract/panel.ts';
 import { fieldsOf } from '../sites/contract/values.ts';
 import type { Connection } from '../sites/registry/connection.ts';
 import type { Change } from '../writes/model/change.ts';
 import type { Planner } from '../writes/plan/planner.ts';
+import { outstandingUpload } from '../writes/store/file-queries.ts';
 import { addressOf, jsonOrText, panel, recordId, subPage } from './inputs.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 
@@ -55,12 +58,18 @@ async function planAttaching(target: z.output<typeof attach>, id: RecordId, plan
 }
 
 function storedAnswer(changes: Change[]): JsonObject {
-  const made = changes.find(({ plan }) => plan.placeholder !== undefined)?.result;
+  const { plan: madeBy, result: made } = changes.find(({ plan }) => plan.placeholder !== undefined) ?? {};
   const attaching = changes.find(({ plan }) => plan.operation.kind === 'update');
-  const { name, url } = (made?.data ?? {}) as Partial<MediaItem>;
+  const item = (made?.data ?? {}) as MediaItem;
+  const { name, url } = item;
+  const notStored =
+    madeBy?.operation.kind === 'upload' ? Object.keys(partsNotStored(madeBy.operation.caption, item)) : [];
   return {
     ...(made && { storage_id: made.id, url }),
     ...(name && { name }),
+    missing_sizes: item.missingSizes,
+    warning: sizesMissing(item)?.message,
+    not_stored: notStored.length > 0 ? notStored : undefined,
     attached: attaching && attaching.status === 'applied',
   };
 }
@@ -69,21 +78,40 @@ function storedAnswer(changes: Change[]): JsonObject {
 async function existingCopy(
   prepared: Prepared,
   { services, connection, agent }: ToolCall,
-): Promise<{ copy?: JsonObject; isSure: boolean }> {
-  const [queued] = services.writes.stored.where(
-    "file_hash = ? AND agent_id = ? AND kind = 'upload' AND status IN ('pending', 'approved', 'sending', 'uncertain')",
-    prepared.file.sha256,
-    agent.id,
-  );
-  if (queued)
-    return { copy: { storage_id: queued.plan.placeholder, same_as_approval_id: queued.writeId }, isSure: true };
+): Promise<{ copy?: JsonObject; words?: MediaCaption; isSure: boolean }> {
+  const queued = outstandingUpload(services.writes.stored, agent.id, prepared.file.sha256);
+  if (queued?.plan.operation.kind === 'upload') {
+    const { placeholder, operation } = queued.plan;
+    return {
+      copy: { storage_id: placeholder, same_as_approval_id: queued.writeId },
+      words: operation.caption,
+      isSure: true,
+    };
+  }
   try {
     const { item, isSure } = await services.media.contents.findPromptly(connection, prepared);
-    return { copy: item && { storage_id: item.id, name: item.name, url: item.url }, isSure };
+    if (!item) return { isSure };
+    const words = { ...item, ...services.media.library.index(connection.id).get(item.id)?.keptHere };
+    return { copy: { storage_id: item.id, name: item.name, url: item.url }, words, isSure };
   } catch (error) {
     if (error instanceof SiteUnavailable && agent.mode === 'approve_writes') return { isSure: false };
     throw error;
   }
+}
+
+/** A file that is there already may be shown elsewhere, so an import does not change its words. */
+function requireSameWords(asked: MediaCaption, held: MediaCaption, copy: JsonObject): void {
+  const tidy = (words = ''): string => words.trim().replaceAll(/\s+/g, ' ');
+  const parts = (['title', 'alt'] as const).filter(
+    (part) => asked[part] !== undefined && tidy(asked[part]) !== tidy(held[part]),
+  );
+  if (parts.length === 0) return;
+  const named = parts.join(' and ');
+  throw new Problem(
+    'duplicate_has_other_words',
+    `Nothing was written: this file is on the site or queued already (extra.storage_id), with another ${named}. Call again without ${named} to use it as it is, or change it with save_record on the panel of the site's files.`,
+    { ...copy, ...Object.fromEntries(parts.map((part) => [part, held[part] ?? ''])) },
+  );
 }
 
 const text = z.string().max(5000).optional();
@@ -118,7 +146,8 @@ export const importMedia = defineTool({
       fetched.get(input) ?? (await fetchAndPrepare(intake, connection, input, { keep: !dryRun, signal }));
     fetched.set(input, prepared);
     const { file, caption, adjustments } = prepared;
-    const { copy, isSure } = await existingCopy(prepared, call);
+    const { copy, words: held = {}, isSure } = await existingCopy(prepared, call);
+    if (copy) requireSameWords(input, held, copy);
     const words = { ...caption, title: input.title ?? caption.title, alt: input.alt ?? caption.alt };
     const id = (copy?.storage_id as RecordId | undefined) ?? planner.upload(file, words);
     if (!isSure) planner.drafts[0]?.plan.cautions.push(MAYBE_DUPLICATE);

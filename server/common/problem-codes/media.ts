@@ -35,6 +35,8 @@ export interface MediaCodes {
     | 'sheet_too_many_cells'
     | 'sheet_unreadable'
     | 'sheet_without_file_column'
+    | 'sizes_missing'
+    | 'suspected_twin'
     | 'system_file'
     | 'too_many_files'
     | 'too_many_pixels'
@@ -44,5 +46,11 @@ export interface MediaCodes {
     | 'video_has_route'
     | 'waits_for_approval'
     | 'withdrawn';
-  englishOnly: 'bad_data' | 'bad_url' | 'path_not_shared' | 'url_not_public';
+  englishOnly:
+    | 'bad_data'
+    | 'bad_url'
+    | 'duplicate_has_other_words'
+    | 'option_unused'
+    | 'path_not_shared'
+    | 'url_not_public';
 }

@@ -13,6 +13,8 @@ import type { ImportFile } from './file-list.ts';
 import type { Journal } from './journal.ts';
 import type { ImportParts } from './parts.ts';
 
+type ExaminerParts = Omit<ImportParts, 'events' | 'log' | 'writes'>;
+
 const PREPARED_AT_ONCE = 3;
 const HASHED_AT_ONCE = 5;
 export const COMPARED_AT_ONCE = 100;
@@ -30,13 +32,13 @@ async function stampOf(path: string): Promise<string> {
 
 /** Finds out what each file of an import is, and whether the site has it. It changes nothing on the site. */
 export class Examiner {
-  readonly #parts: ImportParts;
+  readonly #parts: ExaminerParts;
   readonly #journal: Journal;
   readonly #signal: AbortSignal;
   readonly #folder: string;
   #keptBytes = 0;
 
-  constructor(parts: ImportParts, journal: Journal, signal: AbortSignal) {
+  constructor(parts: ExaminerParts, journal: Journal, signal: AbortSignal) {
     [this.#parts, this.#journal, this.#signal] = [parts, journal, signal];
     this.#folder = workFolder(parts.home, journal.id);
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
@@ -97,7 +99,7 @@ export class Examiner {
   }
 
   /** Gives a copy its twin's place on the site. Where the twin did not arrive, the copy gets its own turn. */
-  resolveTwins(): boolean {
+  resolveRepeats(): boolean {
     let hasMore = false;
     for (const file of this.#journal.files.each('duplicate')) {
       const twin = file.twin && this.#journal.files.get(file.twin.id);

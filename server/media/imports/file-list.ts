@@ -146,6 +146,18 @@ export class FileList {
     for (const status of statuses) this.#store.run(sql, this.#importId, status);
   }
 
+  markUnanswered(fileId: number): void {
+    this.#store.run('UPDATE import_files SET unanswered_sha256 = sha256 WHERE id = ?', fileId);
+  }
+
+  /** Files on the site whose content this import, or another, once sent there and got no answer. */
+  onceUnanswered(siteId: number): ImportFile[] {
+    const sql = `${FILES} AND details ->> 'twin' IS NULL AND sha256 IN (
+      SELECT unanswered_sha256 FROM import_files f CROSS JOIN imports i ON i.id = f.import_id
+      WHERE unanswered_sha256 IS NOT NULL AND site_id = ?) ORDER BY id`;
+    return this.#store.all<FileRow>(sql, this.#importId, siteId).map(toFile);
+  }
+
   withContent(sha256: string): ImportFile | undefined {
     const sql = `${FILES} AND sha256 = ? AND status NOT IN ('waiting', 'failed') AND details ->> 'twin' IS NULL LIMIT 1`;
     return this.#store.all<FileRow>(sql, this.#importId, sha256).map(toFile)[0];

@@ -11,10 +11,12 @@ import { scan } from '../sources/scan.ts';
 import type { ImportChoices } from './choices.ts';
 import { workFolder } from './examiner.ts';
 import { type ImportState, Journal } from './journal.ts';
+import type { Note } from './notes.ts';
 import type { ImportParts } from './parts.ts';
 import type { Progress } from './progress.ts';
 import { Runner } from './runner.ts';
 import { applyChoices } from './setup.ts';
+import { lookForTwins, queueTwinRemoval, type TwinRemoval } from './twins.ts';
 
 /** Its write stays in the history for longer, and can still be undone from there. */
 const LISTED_FOR = 90 * DAY;
@@ -131,9 +133,23 @@ export class Imports {
     await this.#runner.done(id);
     const { writeId } = journal.read();
     const undoing = await this.#parts.writes.undo({ writes: writeId ? [writeId] : [] }, channel);
+    // With the import's own copy gone, the other is no spare.
+    journal.notes.clear('suspected_twin');
     journal.update({ state: 'undone', undoWriteId: undoing.writeId });
     this.#parts.events.changed('imports');
     return undoing.writeId;
+  }
+
+  async lookForTwins(id: number): Promise<Note[]> {
+    const journal = this.#require(id, 'finished', 'cancelled');
+    const twins = await lookForTwins(this.#parts.sites.get(journal.read().siteId), journal);
+    this.#parts.events.changed('imports');
+    return twins;
+  }
+
+  async queueTwinRemoval(id: number): Promise<TwinRemoval> {
+    const connection = this.#parts.sites.get(this.journal(id).read().siteId);
+    return queueTwinRemoval(this.#parts.writes, connection, await this.lookForTwins(id));
   }
 
   /** Removes old imports and their working copies, and answers the paths that the others may still read. */

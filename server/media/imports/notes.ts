@@ -1,10 +1,18 @@
 import type { ProblemData } from '../../common/problem.ts';
+import type { RecordId } from '../../sites/contract/panel.ts';
 import type { Store } from '../../store/store.ts';
 
-export type NoteKind = 'unmatched_row' | 'placed' | 'not_placed';
-export type Note = { row?: number; file?: string; place?: string; link?: string; problem?: ProblemData };
+export type NoteKind = 'unmatched_row' | 'placed' | 'not_placed' | 'suspected_twin';
+export type Note = {
+  row?: number;
+  file?: string;
+  place?: string;
+  link?: string;
+  storageId?: RecordId;
+  problem?: ProblemData;
+};
 
-/** What an import has to say of a row of its sheet, or of a record that it put files in. */
+/** What an import has to say of a row of its sheet, a record that it put files in, or a file that arrived twice. */
 export class Notes {
   readonly #store: Store;
   readonly #importId: number;
@@ -21,6 +29,13 @@ export class Notes {
       kind,
       JSON.stringify(note),
     );
+  }
+
+  replace(kind: NoteKind, notes: Note[]): void {
+    this.#store.transaction(() => {
+      this.clear(kind);
+      for (const note of notes) this.add(kind, note);
+    });
   }
 
   list(kind: NoteKind): Note[] {

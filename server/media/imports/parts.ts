@@ -25,7 +25,7 @@ export interface ImportParts extends MediaServices {
 
 /** An import is one write, made when it first has something to send. Answers the ids of the added changes. */
 export function addToWrite(
-  { store, writes }: ImportParts,
+  { store, writes }: Pick<ImportParts, 'store' | 'writes'>,
   journal: Journal,
   planner: Planner,
   alongside?: (changeIds: number[]) => void,

@@ -5,8 +5,9 @@ import type { MediaItem } from '../../sites/contract/media-store.ts';
 import type { RecordId } from '../../sites/contract/panel.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import { recordKey } from '../../sites/registry/record-copies.ts';
-import { type Change, IS_OUTSTANDING_SQL } from '../../writes/model/change.ts';
+import type { Change } from '../../writes/model/change.ts';
 import type { Planner } from '../../writes/plan/planner.ts';
+import { appliedInsert, outstandingChangeOfField, outstandingInsert } from '../../writes/store/file-queries.ts';
 import { fold } from '../text.ts';
 import type { ImportChoices } from './choices.ts';
 import type { ImportFile } from './file-list.ts';
@@ -30,7 +31,7 @@ type Placement = {
   files: RecordId[];
 };
 
-const STILL_OPEN = `write_id = ? AND ${IS_OUTSTANDING_SQL}`;
+type PlacingParts = Pick<ImportParts, 'sites' | 'store' | 'writes'>;
 
 function galleryPlacement(gallery: Gallery, files: ImportFile[], hasSheet: boolean): Placement {
   const order = gallery.order ?? (hasSheet ? 'sheet' : 'time');
@@ -61,12 +62,12 @@ export function sheetPlacements({ sheet }: ImportChoices, files: ImportFile[]): 
 
 /** Puts an import's files into records. Run again, it adds only what is not there yet. */
 export class Placing {
-  readonly #parts: ImportParts;
+  readonly #parts: PlacingParts;
   readonly #journal: Journal;
   readonly #signal: AbortSignal;
   readonly #connection: Connection;
 
-  constructor(parts: ImportParts, journal: Journal, signal: AbortSignal) {
+  constructor(parts: PlacingParts, journal: Journal, signal: AbortSignal) {
     [this.#parts, this.#journal, this.#signal] = [parts, journal, signal];
     this.#connection = parts.sites.get(journal.read().siteId);
   }
@@ -108,8 +109,8 @@ export class Placing {
     if (obstacle) throw obstacle;
   }
 
-  #earlier(condition: string, ...parameters: unknown[]): Change | undefined {
-    return this.#parts.writes.stored.where(condition, this.#journal.read().writeId ?? 0, ...parameters)[0];
+  get #writeId(): number {
+    return this.#journal.read().writeId ?? 0;
   }
 
   /** Answers the id of the change that does it, or nothing where the record has the files already. */
@@ -121,13 +122,17 @@ export class Placing {
     const files = [...new Set(placement.files)];
     const id = placement.id ?? (await this.#galleryTitled(target, placement.title as string));
     if (id === undefined) {
-      const outstanding = this.#earlier(`${STILL_OPEN} AND kind = 'insert'`);
+      const outstanding = outstandingInsert(this.#parts.writes.stored, this.#writeId);
       if (outstanding) return outstanding.id;
       const values = newGalleryValues(target, placement);
       await planner.insert(panel.address, { ...values, ...(await this.#valueFor(target, files)) });
     } else {
-      const sameField = `${STILL_OPEN} AND record_key = ? AND json_type(plan, '$.after.' || json_quote(?)) IS NOT NULL`;
-      const outstanding = this.#earlier(sameField, recordKey(panel, id), field.name);
+      const outstanding = outstandingChangeOfField(
+        this.#parts.writes.stored,
+        this.#writeId,
+        recordKey(panel, id),
+        field.name,
+      );
       if (outstanding) return outstanding.id;
       if (!(await this.#planUpdate(planner, target, id, files))) return undefined;
     }
@@ -174,7 +179,7 @@ export class Placing {
   }
 
   async #galleryTitled({ panel }: Target, title: string): Promise<RecordId | undefined> {
-    const made = this.#earlier("write_id = ? AND kind = 'insert' AND status = 'applied'");
+    const made = appliedInsert(this.#parts.writes.stored, this.#writeId);
     return made ? made.result.id : recordTitled(this.#connection, panel, title);
   }
 }

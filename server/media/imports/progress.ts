@@ -1,8 +1,10 @@
+import type { ProblemCode } from '../../common/problem-codes/index.ts';
 import type { ProblemData } from '../../common/problem.ts';
 import { SECOND } from '../../common/time.ts';
 import type { MediaCaption } from '../../sites/contract/media-store.ts';
 import type { RecordId } from '../../sites/contract/panel.ts';
 import type { Status } from '../../writes/model/change.ts';
+import { countByStatus } from '../../writes/store/file-queries.ts';
 import type { Adjustment } from '../prepare/prepared.ts';
 import { likelyUploadLimit } from '../upload-limit.ts';
 import { captionOf, type FileStatus, type ImportFile } from './file-list.ts';
@@ -25,6 +27,9 @@ export type ImportView = Omit<Import, 'door'> & {
   unmatchedRows: number;
   placed: number;
   notPlaced: number;
+  /** Pictures that are on the site without some of their smaller sizes. */
+  lackSizes: number;
+  suspectedTwins: number;
   undo?: Partial<Record<Status, number>>;
 };
 
@@ -51,11 +56,11 @@ export type FileView = {
 
 /** An import as a person sees it. */
 export class Progress {
-  readonly #parts: ImportParts;
+  readonly #parts: Pick<ImportParts, 'sites' | 'writes'>;
   readonly #sentBytes = new Map<number, number>();
   readonly #baselines = new Map<number, { at: number; bytesLeft: number }>();
 
-  constructor(parts: ImportParts, onChange: () => void) {
+  constructor(parts: Pick<ImportParts, 'sites' | 'writes'>, onChange: () => void) {
     this.#parts = parts;
     parts.writes.on('uploading', (changeId, bytes) => {
       this.#sentBytes.set(changeId, bytes);
@@ -74,11 +79,13 @@ export class Progress {
   }
 
   view(journal: Journal): ImportView {
-    const { sites, writes, store } = this.#parts;
+    const { sites, writes } = this.#parts;
     const { door: _door, ...details } = journal.read();
     const tally = journal.files.tally();
     const sum = (what: 'files' | 'bytes' | 'withoutRow', ...statuses: FileStatus[]): number =>
       tally.reduce((total, row) => total + (statuses.includes(row.status) ? row[what] : 0), 0);
+    const withProblem = (code: ProblemCode): number =>
+      tally.reduce((total, row) => total + (row.code === code ? row.files : 0), 0);
     const onTheWay = journal.files
       .next('sending', -1)
       .reduce((total, file) => total + (this.file(file).sentBytes ?? 0), 0);
@@ -88,10 +95,6 @@ export class Progress {
     const problem = details.problem ?? (isRunning ? writes.obstacle(details.siteId)?.toJSON() : undefined);
     const connection = sites.get(details.siteId);
     const { media } = connection.capabilities ?? {};
-    const undone = store.all<{ status: Status; changes: number }>(
-      'SELECT status, count(*) AS changes FROM changes WHERE write_id = ? GROUP BY status',
-      details.undoWriteId ?? 0,
-    );
     return {
       ...details,
       problem,
@@ -107,14 +110,16 @@ export class Progress {
       },
       bytes,
       secondsLeft: isRunning && !problem ? this.#secondsLeft(journal.id, bytes.total - bytes.sent) : null,
-      needWebSize: tally.reduce((total, row) => total + (row.code === 'needs_web_size' ? row.files : 0), 0),
+      needWebSize: withProblem('needs_web_size'),
+      lackSizes: withProblem('sizes_missing'),
+      suspectedTwins: journal.notes.count('suspected_twin'),
       maxUploadBytes: likelyUploadLimit(connection) ?? null,
       captionPartsNotStored: journal.files.captionParts().filter((part) => !media?.captionParts.includes(part)),
       filesWithoutRow: details.sheet ? sum('withoutRow', ...toSend, 'duplicate', 'failed') : 0,
       unmatchedRows: journal.notes.count('unmatched_row'),
       placed: journal.notes.count('placed'),
       notPlaced: journal.notes.count('not_placed'),
-      undo: details.undoWriteId ? Object.fromEntries(undone.map((row) => [row.status, row.changes])) : undefined,
+      undo: details.undoWriteId ? countByStatus(writes.stored, details.undoWriteId) : undefined,
     };
   }
 

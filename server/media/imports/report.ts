@@ -17,7 +17,11 @@ const HEADINGS = [
   'Not stored on the site',
   'Sheet row',
 ];
-const NOTE_RESULTS = { unmatched_row: 'row not matched', not_placed: 'not attached' } as const;
+const NOTE_RESULTS = {
+  unmatched_row: 'row not matched',
+  not_placed: 'not attached',
+  suspected_twin: 'suspected twin',
+} as const;
 
 function fileRow(file: ImportFile): unknown[] {
   const { title, description, alt, tags, copyright } = captionOf(file);
@@ -41,9 +45,9 @@ function fileRow(file: ImportFile): unknown[] {
 }
 
 export function reportOf(journal: Journal): Promise<string> {
-  const notes = (['unmatched_row', 'not_placed'] as const).flatMap((kind) =>
-    journal.notes.list(kind).map(({ file, place, problem, row }) => {
-      const cells = [file ?? place, NOTE_RESULTS[kind], problem?.error];
+  const notes = (['unmatched_row', 'not_placed', 'suspected_twin'] as const).flatMap((kind) =>
+    journal.notes.list(kind).map(({ file, place, problem, row, storageId }) => {
+      const cells = [file ?? place, NOTE_RESULTS[kind], problem?.error, storageId];
       return [...cells, ...Array<undefined>(HEADINGS.length - cells.length - 1), row];
     }),
   );

@@ -1,12 +1,13 @@
 import { EventEmitter, once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { setImmediate as yieldTurn, setTimeout as sleep } from 'node:timers/promises';
-import { SiteUnavailable } from '../../common/problem.ts';
+import { isRefusal, SiteUnavailable } from '../../common/problem.ts';
 import { SECOND } from '../../common/time.ts';
 import { COMPARED_AT_ONCE, Examiner, workFolder } from './examiner.ts';
 import type { Journal } from './journal.ts';
 import type { ImportParts } from './parts.ts';
 import { Placing } from './placing.ts';
+import { lookForTwins } from './twins.ts';
 import { Uploads } from './uploads.ts';
 
 /** How far preparing runs ahead of uploading, which bounds the copies that lie on disk. */
@@ -71,8 +72,8 @@ export class ImportRun {
 
   async #upload(): Promise<void> {
     const journal = this.#journal;
-    const { siteId } = journal.read();
-    const { lanes } = this.#parts.sites.get(siteId).site.pace;
+    const connection = this.#parts.sites.get(journal.read().siteId);
+    const { lanes } = connection.site.pace;
     journal.files.forgetComparisons();
     do {
       await this.#repeat(
@@ -82,13 +83,24 @@ export class ImportRun {
         () => this.#uploads.sendSome(),
         () => this.#uploads.collect(false),
       );
-    } while (this.#examiner.resolveTwins());
-    let isPlaced = false;
-    await this.#repeat(
-      () => !isPlaced,
-      () => new Placing(this.#parts, journal, this.#signal).run().then(() => (isPlaced = true)),
+    } while (this.#examiner.resolveRepeats());
+    await this.#once(() => new Placing(this.#parts, journal, this.#signal).run());
+    await this.#once(() =>
+      lookForTwins(connection, journal).catch((error: unknown) => {
+        // A login that may not search the site's files has still imported its own.
+        if (!isRefusal(error)) throw error;
+      }),
     );
     journal.update({ state: 'finished', problem: undefined, finishedAt: Date.now() });
+  }
+
+  /** Through any outage. */
+  #once(step: () => Promise<unknown>): Promise<void> {
+    let isDone = false;
+    return this.#repeat(
+      () => !isDone,
+      () => step().then(() => (isDone = true)),
+    );
   }
 
   /** Runs the steps side by side while there is work. A step that has nothing to do waits for another to move. */

@@ -27,7 +27,11 @@ async function checkGallery(connection: Connection, gallery: NonNullable<ImportC
 }
 
 /** Reads the sheet and checks the places, so that the preview can say what will not work. */
-export async function applyChoices(parts: ImportParts, journal: Journal, choices: ImportChoices): Promise<void> {
+export async function applyChoices(
+  parts: Pick<ImportParts, 'sites' | 'preparer' | 'store'>,
+  journal: Journal,
+  choices: ImportChoices,
+): Promise<void> {
   const connection = parts.sites.get(journal.read().siteId);
   const read =
     choices.sheet && (await parts.preparer.workers.run('sheet', choices.sheet).catch((error: Problem) => error));

@@ -3,7 +3,9 @@ import { SECOND } from '../../common/time.ts';
 import type { MediaItem } from '../../sites/contract/media-store.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import type { Change, Channel } from '../../writes/model/change.ts';
+import { unsentChanges } from '../../writes/store/file-queries.ts';
 import { partsNotStored } from '../library/library.ts';
+import { sizesMissing } from '../missing-sizes.ts';
 import type { Prepared } from '../prepare/prepared.ts';
 import {
   isLikelyToFit,
@@ -25,9 +27,9 @@ const MAX_LOST_UPLOADS = 3;
 const MAX_OUTSTANDING = 100;
 
 /** Takes back what the pipeline has not sent yet. The files get their turn again if the import goes on. */
-export function withdrawUnsent({ store, writes }: ImportParts, journal: Journal): boolean {
+export function withdrawUnsent({ store, writes }: Pick<ImportParts, 'store' | 'writes'>, journal: Journal): boolean {
   const { writeId, door } = journal.read();
-  const changes = writes.stored.where("write_id = ? AND status = 'approved'", writeId ?? 0).map(({ id }) => ({ id }));
+  const changes = unsentChanges(writes.stored, writeId ?? 0).map(({ id }) => ({ id }));
   if (changes.length === 0) return false;
   store.durably(() => {
     for (const file of journal.files.next('sending', MAX_OUTSTANDING)) {
@@ -129,7 +131,12 @@ export class Uploads {
       const notStored = Object.keys(
         partsNotStored(captionOf(file), (data ?? {}) as MediaItem),
       ) as ImportFile['notStored'];
-      this.#journal.files.change(file.id, { status: 'imported', storageId: id, notStored, problem: undefined });
+      this.#journal.files.change(file.id, {
+        status: 'imported',
+        storageId: id,
+        notStored,
+        problem: sizesMissing(data as MediaItem | undefined)?.toJSON(),
+      });
     } else if (isStopping && problem?.code === 'not_applied' && (file.lost ?? 0) < MAX_LOST_UPLOADS) {
       this.#journal.files.change(file.id, { status: 'prepared' });
     } else {
@@ -147,6 +154,7 @@ export class Uploads {
     const since = this.#unansweredSince.get(changeId) ?? Date.now();
     this.#unansweredSince.set(changeId, since);
     if (Date.now() - since < LATE_ARRIVAL) return;
+    this.#journal.files.markUnanswered(file.id);
     const lost = (file.lost ?? 0) + 1;
     const verdict = isStopping || lost >= MAX_LOST_UPLOADS ? 'not_applied' : 'send_again';
     try {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-export async function hashOf(chunks: AsyncIterable<Buffer>): Promise<string> {
+export async function hashOf(chunks: AsyncIterable<Uint8Array>): Promise<string> {
   const hash = createHash('sha256');
   for await (const chunk of chunks) hash.update(chunk);
   return hash.digest('hex');

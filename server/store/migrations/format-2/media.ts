@@ -1,6 +1,7 @@
 export const mediaUpgrade = `
 DROP TRIGGER upload_given_up;
 DROP TABLE unanswered_uploads;
+ALTER TABLE media_news RENAME TO unindexed_file_changes;
 
 -- The content that this file was sent with and got no answer, so that the site may have stored it more than once.
 ALTER TABLE import_files ADD COLUMN unanswered_sha256 TEXT;
