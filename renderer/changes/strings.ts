@@ -46,8 +46,6 @@ export const useChangeStrings = defineStrings(
     'caution.dated_copy':
       'The site was out of reach, so “before” comes from a saved copy. It is checked again before sending.',
     'caution.shrinks': 'This removes most of a long text.',
-    'caution.late_copy':
-      'The site answered too late, so this file was sent again and arrived twice. This is the spare copy; the other stays.',
     'caution.maybe_duplicate': 'It was not compared with all of the site’s files, so the site may have it already.',
     htmlAtRisk: 'When this user saves, WordPress may remove HTML that it does not allow. Undo cannot bring it back.',
     'discrepancy.ignored': 'The site ignored this field and kept what it had.',
@@ -101,7 +99,6 @@ export const useChangeStrings = defineStrings(
     'caution.spends_credits': 'הפעולה צורכת קרדיטים של האתר.',
     'caution.dated_copy': 'האתר לא היה זמין, ולכן ה„לפני” לקוח מעותק שמור. הוא ייבדק שוב לפני השליחה.',
     'caution.shrinks': 'השינוי מוחק את רובו של טקסט ארוך.',
-    'caution.late_copy': 'האתר איחר לענות, ולכן הקובץ נשלח שוב והגיע פעמיים. זהו העותק המיותר; העותק השני נשאר.',
     'caution.maybe_duplicate': 'הקובץ לא הושווה לכל הקבצים שבאתר, ולכן ייתכן שהוא כבר נמצא שם.',
     htmlAtRisk: 'כשהמשתמש הזה שומר, וורדפרס עלול להסיר HTML שאינו מתיר. ביטול השינוי לא יחזיר אותו.',
     'discrepancy.ignored': 'האתר התעלם מהשדה הזה והשאיר את מה שהיה בו.',

@@ -47,7 +47,6 @@ export type CautionCode =
   | 'file_in_use'
   | 'record_in_use'
   | 'caption_not_stored'
-  | 'late_copy'
   | 'maybe_duplicate'
   | 'spends_credits'
   | 'dated_copy'

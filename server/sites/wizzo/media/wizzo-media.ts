@@ -73,14 +73,6 @@ export class WizzoMedia implements MediaStore {
     return marks.map((mark) => items.find((item) => item.name.includes(mark)));
   }
 
-  async findOwnCopies(file: StagedFile): Promise<MediaItem[]> {
-    const items = await this.#searchMarks([markOf(file)]);
-    // A crop that the site made may keep the name.
-    const isCopy = ({ name, bytes = file.bytes }: MediaItem): boolean =>
-      name.includes(markOf(file)) && bytes === file.bytes;
-    return items.filter(isCopy).sort((a, b) => Number(a.id) - Number(b.id));
-  }
-
   async download(item: MediaItem): Promise<AsyncIterable<Uint8Array>> {
     const url = item.url ?? (await this.#searchFor(item.id, item.name))[0]?.url;
     if (url) return this.#http.files.download(url);
