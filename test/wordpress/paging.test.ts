@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { readList, walkList } from '../../server/sites/wordpress/rest/paging.ts';
+import { RestApi } from '../../server/sites/wordpress/rest/rest-api.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
 import { useBlog } from '../writes/wordpress-desk.ts';
 
@@ -52,6 +54,89 @@ describe.skipIf(lacksWordPress)('paging through WordPress records that were made
   it('lists each item of all the menus once', async () => {
     const ids = await add('nav_menu_item', 'publish', 2000, 90);
     expect(idsOf(await allRows({ panel: 'menu-items' }))).toEqual(ids);
+  });
+
+  const onQueries = (code: string) =>
+    blog.wp.addPlugin(`add_action('pre_get_posts', function ($query) { if (!is_admin()) { ${code} } });`);
+  const year = { date: ['2020-01-01', '2020-12-31'] };
+  const POSTS = Array.from({ length: 130 }, (_, at) => 1000 + at);
+
+  it.each([
+    ['12 to a page', "$query->set('posts_per_page', 12);"],
+    ['50 to a page', "$query->set('posts_per_page', 50);"],
+    ['no paging', "$query->set('nopaging', true);"],
+    ['pages among the posts', "if ($query->get('post_type') === 'post') $query->set('post_type', ['post', 'page']);"],
+  ])('lists each post once where the theme forces %s', async (_name, code) => {
+    const remove = onQueries(code);
+    expect(idsOf(await allRows({ panel: 'posts', filters: year }).finally(remove))).toEqual(POSTS);
+  });
+
+  it.each([
+    ['12 to a page', "$query->set('posts_per_page', 12);", true],
+    ['no count', "$query->set('no_found_rows', true); $query->set('posts_per_page', 25);", true],
+    ['its own offset', "$query->set('offset', 1);", false],
+    ['another type', "$query->set('post_type', 'page');", false],
+  ])('reads a whole list, or says that it could not, where the theme forces %s', async (_name, code, complete) => {
+    const remove = onQueries(code);
+    const api = new RestApi(blog.wp.siteFile());
+    const list = { route: '/wp/v2/posts', paging: 'offset', mark: { type: 'post' } } as const;
+    const read = await readList(api, list, { _fields: 'id', before: '2021-01-01T00:00:00' }).finally(remove);
+    await api.http.close();
+    expect(read).toMatchObject(complete ? { complete, total: 130, items: POSTS.map((id) => ({ id })) } : { complete });
+  });
+
+  it('misses no row when one that was read already is deleted meanwhile', async () => {
+    const ids = await add('book', 'publish', 1700, 60);
+    const api = new RestApi(blog.wp.siteFile());
+    const seen: unknown[] = [];
+    const take = async (rows: { id?: unknown }[]) => {
+      seen.push(...rows.map(({ id }) => id));
+      await blog.wp.sql('DELETE FROM wp_posts WHERE ID = 1700');
+    };
+    const tally = await walkList(api, { route: '/wp/v2/books', paging: 'offset' }, { _fields: 'id' }, take, {
+      size: 20,
+    });
+    await api.http.close();
+    expect([tally.complete, new Set(seen), seen.length]).toEqual([true, new Set(ids), 60]);
+  });
+
+  it('lists each category once where a plugin shortens their pages', async () => {
+    await blog.wp.sql(`INSERT INTO wp_terms (term_id, name, slug) SELECT seq, seq, seq FROM seq_100_to_144`);
+    await blog.wp.sql(
+      `INSERT INTO wp_term_taxonomy (term_id, taxonomy, description) SELECT seq, 'category', '' FROM seq_100_to_144`,
+    );
+    const remove = blog.wp.addPlugin(
+      "add_filter('get_terms_args', fn($args) => $args['number'] > 7 ? ['number' => 7] + $args : $args);",
+    );
+    const rows = await allRows({ panel: 'categories' }).finally(remove);
+    expect(idsOf(rows)).toEqual([1, ...Array.from({ length: 45 }, (_, at) => 100 + at)]);
+  });
+
+  it.each([
+    ['forces 12 to a page', "$query->set('posts_per_page', 12);"],
+    ['hides them from every list', "if ($query->get('post_type') === 'post') $query->set('author', 999);"],
+  ])('applies 60 approved edits where the theme %s', async (name, code) => {
+    const ids = POSTS.slice(0, 60);
+    const writes: number[] = [];
+    for (const half of [ids.slice(0, 30), ids.slice(30)]) {
+      const records = half.map((id) => ({ id, value: name }));
+      writes.push((await blog.queued.call('set_field', { panel: 'posts', field: 'excerpt', records })).approval_id);
+    }
+    const remove = onQueries(code);
+    expect(await blog.desk.approve(...writes).finally(remove)).toMatchObject([
+      { status: 'applied' },
+      { status: 'applied' },
+    ]);
+    const changed = await blog.wp.sql("SELECT ID FROM wp_posts WHERE post_type = 'post' AND post_excerpt = ?", [name]);
+    expect(changed).toHaveLength(60);
+  });
+
+  it('finds a page, and no post, where the theme searches only posts', async () => {
+    await blog.make('posts', { title: 'Zenith news' });
+    const pages = [await blog.make('pages', { content: 'Zenith' }), await blog.make('pages', { content: 'Nadir' })];
+    const remove = onQueries("if ($query->is_search) $query->set('post_type', 'post');");
+    const found = await Promise.all(['zenith', 'nadir'].map((q) => allRows({ panel: 'pages', q }))).finally(remove);
+    expect(found.map(idsOf)).toEqual(pages.map(({ id }) => [id]));
   });
 
   it('puts every file in the library', async () => {

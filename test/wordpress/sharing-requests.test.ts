@@ -44,7 +44,8 @@ describe.skipIf(lacksWordPress)('sparing WordPress requests', () => {
     const ids = [await addPost('One'), await addPost('Two')];
     const records = await Promise.all([...ids, 999_999, ids[0]].map((id) => admin.read('posts', id)));
     expect(records.map((record) => record?.title)).toEqual(['One', 'Two', undefined, 'One']);
-    expect(proxy.requests).toHaveLength(1);
+    // The missing one is asked for at its own address.
+    expect(proxy.requests.map(({ url }) => url.includes('posts/999999'))).toEqual([false, true]);
   });
 
   it('never answers from a request that left before the question', async () => {

@@ -1,22 +1,18 @@
-import { batches } from '../../common/batches.ts';
 import { gathering } from '../../common/gather.ts';
 import { asObject, asText, type Json, type JsonObject, isObject, pick } from '../../common/json.ts';
 import { SiteUnavailable } from '../../common/problem.ts';
 import type { Field, Fields, Panel, RecordId, SiteRecord } from '../contract/panel.ts';
 import { LANES } from '../http/site-http.ts';
 import { actionTitles } from './actions.ts';
-import { MAX_PER_PAGE, type Query, type RestApi } from './rest/rest-api.ts';
+import { RECORDS_PER_READ, readByIds } from './rest/by-id.ts';
+import { readList } from './rest/paging.ts';
+import type { Query, RestApi } from './rest/rest-api.ts';
+export { RECORDS_PER_READ, isNumericId } from './rest/by-id.ts';
 import { optionLabel } from './schema/fields.ts';
-import { FAMILIES, INACTIVE_SIDEBAR, type Shape, WIDGET_TEXTS, shapeOf } from './schema/shape.ts';
+import { FAMILIES, INACTIVE_SIDEBAR, type Shape, WIDGET_TEXTS, listOf, shapeOf } from './schema/shape.ts';
 import { plainText } from './text.ts';
 
 const MAX_CELL_LENGTH = 120;
-/** Whole articles are large; fewer to a request keeps PHP within its memory, and the requests run side by side. */
-export const RECORDS_PER_READ = MAX_PER_PAGE / 2;
-
-export function isNumericId(id: RecordId): boolean {
-  return /^[1-9]\d{0,15}$/.test(String(id));
-}
 
 /** Splits `meta.price` at its first dot; a key may hold more. */
 export function pathOf(name: string): [string, string | undefined] {
@@ -100,25 +96,25 @@ export function listQuery(shape: Shape, fields: string[]): Query {
 }
 
 export async function readWholeList(api: RestApi, panel: Panel): Promise<SiteRecord[]> {
-  const { route, readFields } = shapeOf(panel);
-  const { items } = await api.page(route, { context: 'edit', _fields: readFields.join() });
+  const shape = shapeOf(panel);
+  const { items } = await readList(api, listOf(shape), listQuery(shape, shape.readFields));
+  return items.map((item) => toRecord(panel, item));
+}
+
+/** The query that reads whole records of every status, those in the trash too. */
+export function readQuery(shape: Shape): Query {
+  const { context, readable } = FAMILIES[shape.family];
+  return { context, status: readable, _fields: shape.readFields.join() };
+}
+
+/** Whole records from the rows that {@link readQuery} gave. */
+export async function recordsOf(_api: RestApi, panel: Panel, items: JsonObject[]): Promise<SiteRecord[]> {
   return items.map((item) => toRecord(panel, item));
 }
 
 export async function readRecords(api: RestApi, panel: Panel, ids: RecordId[]): Promise<SiteRecord[]> {
   const shape = shapeOf(panel);
-  const { context, readable, unpaged } = FAMILIES[shape.family];
-  const wanted = [...new Set(ids.map(String))];
-  const readGroup = async (group: string[]): Promise<SiteRecord[]> => {
-    const query = { context, status: readable, include: group.join(), per_page: group.length };
-    const { items } = await api.page(shape.route, { ...query, _fields: shape.readFields.join() });
-    return items.map((item) => toRecord(panel, item));
-  };
-  const found = unpaged
-    ? await readWholeList(api, panel)
-    : (await Promise.all(batches(wanted.filter(isNumericId), RECORDS_PER_READ).map(readGroup))).flat();
-  const byId = new Map(found.map((record) => [String(record.id), record]));
-  return wanted.flatMap((id) => byId.get(id) ?? []);
+  return recordsOf(api, panel, await readByIds(api, listOf(shape), readQuery(shape), ids));
 }
 
 /** Single records that are wanted at the same time share a request, since starting WordPress is most of its cost. */
@@ -142,6 +138,6 @@ export function recordReader(api: RestApi): (panel: Panel, ids: RecordId[]) => P
 export async function newestIds(api: RestApi, panel: Panel): Promise<RecordId[]> {
   const shape = shapeOf(panel);
   if (FAMILIES[shape.family].unpaged) return (await readWholeList(api, panel)).map(({ id }) => id);
-  const query = { ...listQuery(shape, []), orderby: 'id', order: 'desc', per_page: RECORDS_PER_READ };
-  return (await api.page(shape.route, query)).items.map(({ id }) => id as RecordId);
+  const query = { ...listQuery(shape, []), orderby: 'id', order: 'desc' };
+  return (await readList(api, listOf(shape), query, { count: RECORDS_PER_READ })).items.map(({ id }) => id as RecordId);
 }

@@ -13,7 +13,7 @@ import { plainText } from '../text.ts';
 
 export type Query = Record<string, string | number | undefined>;
 export type Answer = { status: number; body: Json; headers: Reply['headers'] };
-export type Page = { items: JsonObject[]; total: number; pages: number };
+export type Page = { items: JsonObject[]; total: number; pages: number; servedAt: number };
 
 export const MAX_PER_PAGE = 100;
 const REJECTION_KEPT_MS = 300_000;
@@ -76,6 +76,7 @@ export class RestApi {
     return asObject((await this.#read(route, query)).body);
   }
 
+  /** One reply, which may hold fewer, more or other rows than were asked for: read lists with `readList`. */
   async page(route: string, query: Query): Promise<Page> {
     const { body, headers } = await this.#read(route, query);
     const lostTotals = query.per_page !== undefined && headers['x-wp-total'] === undefined;
@@ -86,6 +87,7 @@ export class RestApi {
       items,
       total: Number(headers['x-wp-total'] ?? items.length),
       pages: Number(headers['x-wp-totalpages'] ?? 1),
+      servedAt: Date.parse(headers.date ?? '') || this.now(),
     };
   }
 
@@ -120,6 +122,11 @@ export class RestApi {
       this.#rejection = { problem, at: performance.now() };
     }
     throw await this.#rejection.problem;
+  }
+
+  unreadable(): Problem {
+    const { host } = new URL(this.home);
+    return new Problem('site_error', `${host} answered without the record. Tell whoever maintains the site.`, { host });
   }
 
   /** Words an error that WordPress answered with. */

@@ -11,6 +11,8 @@ export type Resource = {
   title: string;
   family: Family;
   route: string;
+  /** What marks a row as this resource's own. */
+  mark?: Record<string, string>;
   /** The user may edit only the records that they wrote. */
   ownOnly: boolean;
 };
@@ -37,7 +39,9 @@ const REUSED_MS = 2000;
 function resourceOf(kind: JsonObject, family: Family, ownOnly: boolean): Resource {
   const name = asText(kind.rest_base) || asText(kind.slug);
   const route = `/${asText(kind.rest_namespace) || 'wp/v2'}/${name}`;
-  return { name, title: plainText(kind.name), family, route, ownOnly };
+  const marker = { post: 'type', media: 'type', term: 'taxonomy' }[family as string];
+  const mark = marker && name !== 'menus' ? { [marker]: asText(kind.slug) } : undefined;
+  return { name, title: plainText(kind.name), family, route, mark, ownOnly };
 }
 
 export async function currentUser(api: RestApi, fields: string): Promise<JsonObject> {

@@ -1,5 +1,6 @@
 import type { Panel } from '../../contract/panel.ts';
 import type { HtmlRules } from '../html-filter.ts';
+import type { List } from '../rest/paging.ts';
 import type { Family, Resource, Zone } from './catalogue.ts';
 
 /** The driver's own facts about a panel, cached with its schema. */
@@ -91,6 +92,10 @@ export const FAMILIES: Record<Family, Habits> = {
 export const WIDGET_TEXTS = ['title', 'text', 'content'];
 /** Where WordPress keeps a removed widget. */
 export const INACTIVE_SIDEBAR = 'wp_inactive_widgets';
+
+export function listOf({ route, mark, family, parameters }: Shape): List {
+  return { route, mark, paging: FAMILIES[family].unpaged ? 'none' : parameters.includes('offset') ? 'offset' : 'page' };
+}
 
 export function shapeOf(panel: Panel): Shape {
   return panel.schema.driverNotes as Shape;
