@@ -1,0 +1,96 @@
+import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
+import { escapeText } from 'entities/escape';
+
+/** How a text is spelt in the place where it stands. */
+export interface Encoding {
+  /** The escapes, and what each stands for. */
+  escapes?: { pattern: RegExp; decode: (escape: string) => string };
+  encode: (text: string) => string;
+  /** For a place that cannot hold every text. */
+  accepts?: (text: string) => boolean;
+}
+
+export const PLAIN: Encoding = { encode: (text) => text };
+
+/** A number, a boolean or null in data, which can become only another of its kind. */
+export function scalar(pattern: RegExp): Encoding {
+  return { ...PLAIN, accepts: (text) => pattern.test(text) };
+}
+
+function numericEntity(character: string): string {
+  return `&#${String(character.charCodeAt(0)).padStart(3, '0')};`;
+}
+
+/** Square brackets are escaped unless they are a pair that no shortcode looks like. */
+function escapeBrackets(text: string): string {
+  return text.replace(/\[[^a-z/[\]][^[\]=]*\]|[[\]]/g, (token) => (token.length > 1 ? token : numericEntity(token)));
+}
+
+export const HTML_TEXT: Encoding = {
+  escapes: { pattern: /&(?:#\d+;?|#x[\da-f]+;?|[a-z][a-z\d]{1,31};|(?:amp|lt|gt|quot|nbsp))/gi, decode: decodeHTML },
+  encode: (text) => escapeBrackets(escapeText(text)),
+};
+
+/** For a text with no markup so far, which may also be shown where entities are not decoded. */
+export const UNMARKED_TEXT: Encoding = {
+  ...HTML_TEXT,
+  encode: (text) => escapeBrackets(text.replace(/&(?=#|\w+;|[a-z]{2}|$)|<(?=[A-Za-z/!?]|$)/g, escapeText)),
+};
+
+export const QUOTED_ATTRIBUTE: Encoding = {
+  escapes: { pattern: /&(?:#\d+;?|#x[\da-f]+;?|[a-z][a-z\d]{1,31};)/gi, decode: decodeHTMLAttribute },
+  encode: (text) =>
+    escapeText(text).replace(/["'[\]]/g, (character) => (character === '"' ? '&quot;' : numericEntity(character))),
+};
+
+export const BARE_ATTRIBUTE: Encoding = { ...QUOTED_ATTRIBUTE, accepts: (text) => /^[^\s`]+$/.test(text) };
+
+/** An address in `url()` or in a `srcset`, which these characters would end. */
+export const LISTED_ADDRESS: Encoding = {
+  encode: (text) => text.replace(/[\s"'()<>\\]/g, (character) => percentEncoded(character)),
+  accepts: (text) => text !== '',
+};
+
+export function percentEncoded(text: string): string {
+  return encodeURIComponent(text.toWellFormed()).replace(
+    /['()]/g,
+    (character) => `%${character.charCodeAt(0).toString(16)}`,
+  );
+}
+
+function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+const SHORT_ESCAPES: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
+
+function jsonString(respell: (escaped: string) => string): Encoding {
+  return {
+    escapes: {
+      pattern: /\\(?:u[\da-fA-F]{4}|.)/g,
+      decode: (escape) =>
+        escape.length > 2
+          ? String.fromCharCode(Number.parseInt(escape.slice(2), 16))
+          : (SHORT_ESCAPES[escape.charAt(1)] ?? escape.charAt(1)),
+    },
+    encode: (text) => respell(JSON.stringify(text).slice(1, -1)),
+  };
+}
+
+export const JSON_STRING = jsonString((escaped) => escaped);
+
+/** As `json_encode` writes it. Plugins that move a site look for its address in this spelling. */
+export const PHP_JSON_STRING = jsonString((escaped) =>
+  escaped.replaceAll('/', '\\/').replace(/[^ -~]/g, unicodeEscape),
+);
+
+/** As WordPress writes a block's settings, so that none of them can end the comment. */
+export const BLOCK_STRING = jsonString((escaped) =>
+  escaped.replace(/--|[<>&]|\\./g, (token) => {
+    if (token === '\\"') return unicodeEscape('"');
+    return token.startsWith('\\') ? token : token.replace(/./g, unicodeEscape);
+  }),
+);
+
+/** What is read out of base64 is never written back. */
+export const SEALED: Encoding = { ...PLAIN, accepts: () => false };
