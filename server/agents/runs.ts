@@ -40,15 +40,15 @@ export class Runs {
     return this.#store.get<Run>('SELECT id, agent_id AS agentId, name FROM runs WHERE id = ?', id);
   }
 
-  recent(agentId: number): RunSummary[] {
-    return this.#store.all<RunSummary>(
-      `SELECT id, agent_id AS agentId, name, started_at AS startedAt, last_call_at AS lastCallAt,
-         CASE WHEN last_call_at > ? THEN 'running'
-              WHEN EXISTS (SELECT 1 FROM writes WHERE run_id = runs.id AND status = 'pending') THEN 'waiting_approval'
-              ELSE 'finished' END AS status
+  recent(agentId: number, awaitsApproval: (runId: number) => boolean): RunSummary[] {
+    const runs = this.#store.all<Omit<RunSummary, 'status'>>(
+      `SELECT id, agent_id AS agentId, name, started_at AS startedAt, last_call_at AS lastCallAt
        FROM runs WHERE agent_id = ? ORDER BY id DESC LIMIT 50`,
-      Date.now() - IDLE_LIMIT,
       agentId,
     );
+    return runs.map((run) => {
+      if (Date.now() - run.lastCallAt < IDLE_LIMIT) return { ...run, status: 'running' };
+      return { ...run, status: awaitsApproval(run.id) ? 'waiting_approval' : 'finished' };
+    });
   }
 }

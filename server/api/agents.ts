@@ -75,17 +75,16 @@ export const agentsRouter = router({
 
   details: procedure.input(agentRef).query(({ ctx: { core }, input }) => {
     const agent = findAgent(core, input.agent);
-    const sql =
-      "SELECT count(*) AS total FROM writes WHERE status IN ('pending', 'approved', 'stale') AND agent_id = ?";
+    const { counts } = core.writes.stored;
     return {
       allowedTools: agent.allowedTools?.map(toolNamedBy) ?? null,
       /** Those that revoking it would reject. */
-      unsentWrites: core.store.get<{ total: number }>(sql, agent.id)?.total ?? 0,
+      unsentWrites: counts.unsentWritesOfAgent(agent.id),
       maxPlaybookLength: MAX_PLAYBOOK_LENGTH,
       playbook: core.memory.briefing(agent.id).playbook ?? '',
       notes: core.memory.list(agent.id, 'work', { limit: MEMORIES_SHOWN }),
       feedback: core.memory.list(agent.id, 'feedback', { limit: MEMORIES_SHOWN }),
-      runs: core.runs.recent(agent.id),
+      runs: core.runs.recent(agent.id, (runId) => counts.pendingWritesOfRun(runId) > 0),
     };
   }),
 

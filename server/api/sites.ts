@@ -38,9 +38,7 @@ function summarise(core: Core, connection: Connection): SiteSummary {
       readOnlyBySite: tool.readOnly,
     })),
     hasSql: hasSql(connection),
-    openWrites:
-      core.store.get<{ total: number }>('SELECT count(*) AS total FROM writes WHERE open AND site_id = ?', id)?.total ??
-      0,
+    openWrites: core.writes.stored.counts.openWritesOfSite(id),
   };
 }
 

@@ -9,13 +9,12 @@ const LONGEST_WAIT = 25 * SECOND;
 const GATHERING = 80;
 
 export const overview = procedure.query(({ ctx: { core } }) => {
-  const countWrites = (condition: string): number =>
-    core.store.get<{ total: number }>(`SELECT count(*) AS total FROM writes WHERE ${condition}`)?.total ?? 0;
+  const { counts } = core.writes.stored;
   const { language, notifications } = core.settings.get();
   return {
-    pending: countWrites("status = 'pending'"),
+    pending: counts.writes('pending'),
     /** Decided, and not yet on the site. */
-    waiting: countWrites("status IN ('approved', 'sending')"),
+    waiting: counts.writes('approved', 'sending'),
     unread: core.inbox.unread(),
     sites: core.sites.list().map(({ id, name, health }) => ({ id, name, online: health.state !== 'offline', health })),
     language,

@@ -62,10 +62,8 @@ const STORE_CHECKS: [id: string, name: string, check: (core: Core) => Verdict | 
   [
     'settled',
     'Writes',
-    ({ store }) => {
-      const count = store.get<{ count: number }>(
-        "SELECT count(*) AS count FROM changes WHERE status = 'uncertain'",
-      )?.count;
+    ({ writes }) => {
+      const count = writes.stored.counts.changes('uncertain');
       return count
         ? warning(
             'uncertain_writes',

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '../common/json.ts';
 import { type Change, STATUSES, type Write } from '../writes/model/change.ts';
-import { WRITE_COLUMNS } from '../writes/store/write-reader.ts';
 import { count, listOf, wordOf } from './inputs.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 import { shortened, verificationOf } from './write-answers.ts';
@@ -60,17 +59,13 @@ export const approvalStatus = defineTool({
   }),
   run(input, call) {
     const ids = input.ids?.length ? input.ids : undefined;
-    const found = call.services.store.all<Write>(
-      `SELECT ${WRITE_COLUMNS} FROM writes w WHERE ${ids ? 'id IN (SELECT value FROM json_each(@ids)) AND +' : ''}agent_id = @agent
-         AND id < @before AND updated_at >= @since AND coalesce(@status, status) = status ORDER BY id DESC LIMIT ${WRITES_AT_ONCE + 1}`,
-      {
-        ids: JSON.stringify(ids ?? []),
-        agent: call.agent.id,
-        before: input.before_id ?? Number.MAX_SAFE_INTEGER,
-        since: input.since ?? 0,
-        status: input.status ?? null,
-      },
-    );
+    const found = call.services.writes.stored.writesOfAgent(call.agent.id, {
+      ids,
+      beforeId: input.before_id,
+      since: input.since,
+      status: input.status ?? undefined,
+      limit: WRITES_AT_ONCE + 1,
+    });
     const writes = found.slice(0, WRITES_AT_ONCE);
     const unmatched = ids?.filter((id) => !writes.some((write) => write.id === id));
     return {

@@ -3,7 +3,7 @@ import type { Caller } from '../agents/agent.ts';
 import { Problem } from '../common/problem.ts';
 import type { Connection } from '../sites/registry/connection.ts';
 import type { LocalCall, WriteContext, WriteServices } from './context.ts';
-import { type Change, type Channel, IN_DOUBT, statusIn } from './model/change.ts';
+import { type Channel, IN_DOUBT, statusIn } from './model/change.ts';
 import { Planner, type PlannerOptions } from './plan/planner.ts';
 import { RecordViews } from './plan/record-views.ts';
 import { Simulations } from './plan/simulations.ts';
@@ -12,7 +12,8 @@ import { reconcileAll } from './send/reconcile.ts';
 import { Sender } from './send/sender.ts';
 import { type NewWrite, WriteStore } from './store/write-store.ts';
 import { abandon, enforcePowers, spoilDependents } from './transitions.ts';
-import { isUndone, planUndo } from './undo/undo.ts';
+import { type Undoing, undoSelection } from './undo/undo-selection.ts';
+import { isUndone } from './undo/undo.ts';
 
 export const MAX_PENDING_WRITES = 50_000;
 
@@ -24,12 +25,6 @@ const AWAITED = `WITH RECURSIVE awaited(id, status, write_id) AS (
 
 const CAN_MOVE = `${AWAITED} SELECT 1 FROM awaited a WHERE status = 'sending' OR status = 'approved' AND NOT EXISTS (
   SELECT 1 FROM dependencies d CROSS JOIN changes n ON n.id = d.needs WHERE d.change_id = a.id AND n.status != 'applied')`;
-
-export interface Undoing {
-  writeId: number;
-  /** Applied changes that cannot be taken back. */
-  skipped: { writeId: number; position: number; title: string }[];
-}
 
 /**
  * The one way to a site: plan, queue, decide, check, send, verify, undo.
@@ -174,32 +169,10 @@ export class WritePipeline extends EventEmitter<{
     });
   }
 
-  /** Takes back applied changes of one site as a new write, under the same checks as any other. */
-  async undo({ changes = [], writes = [], runs = [] }: Selection, channel: Channel): Promise<Undoing> {
-    const chosen = [
-      ...changes.map(({ id }) => this.stored.change(id)),
-      ...writes.flatMap((id) => this.stored.changesOf(this.stored.write(id).id)),
-      ...runs.flatMap((id) => this.stored.where('write_id IN (SELECT id FROM writes WHERE run_id = ?)', id)),
-    ];
-    const isLive = (change: Change): boolean => change.status === 'applied' && !isUndone(this.#parts, change.id);
-    const applied = [...new Map(chosen.filter(isLive).map((change) => [change.id, change])).values()];
-    applied.sort((a, b) => (b.result.order ?? 0) - (a.result.order ?? 0) || b.id - a.id);
-    const siteId = chosen[0]?.siteId;
-    if (siteId === undefined) throw new Problem('nothing_to_undo', 'There is nothing to undo: it made no changes.');
-    if (chosen.some((change) => change.siteId !== siteId))
-      throw new Problem('several_sites', 'Undo the changes of one site at a time.');
-    const { drafts, skipped } = await planUndo(this.#parts, this.#parts.sites.get(siteId), applied);
-    if (!applied.every(isLive)) throw new Problem('nothing_to_undo', 'This is being undone already.');
-    const writeId = this.#parts.store.durably(() => {
-      const id = this.stored.addWrite({ siteId, tool: 'undo', title: applied.at(-1)?.plan.title ?? '' });
-      this.stored.addChanges(id, drafts, channel);
-      return id;
-    });
-    this.#sender(siteId).wake();
-    return {
-      writeId,
-      skipped: skipped.map(({ writeId: id, position, plan }) => ({ writeId: id, position, title: plan.title })),
-    };
+  async undo(selection: Selection, channel: Channel): Promise<Undoing> {
+    const undoing = await undoSelection(this.#parts, selection, channel);
+    this.#sender(this.stored.write(undoing.writeId).siteId).wake();
+    return undoing;
   }
 
   isUndone(changeId: number): boolean {
@@ -213,16 +186,7 @@ export class WritePipeline extends EventEmitter<{
   }
 
   #requireRoom(): void {
-    const { store } = this.#parts;
-    const span = store.get<{ ids: number | null }>(
-      'SELECT (SELECT max(id) FROM writes) - (SELECT min(id) FROM writes WHERE open) AS ids',
-    );
-    if ((span?.ids ?? 0) + 1 < MAX_PENDING_WRITES) return;
-    if (
-      (store.get<{ total: number }>("SELECT count(*) AS total FROM writes WHERE status = 'pending'")?.total ?? 0) <
-      MAX_PENDING_WRITES
-    )
-      return;
+    if (!this.stored.counts.pendingWritesReach(MAX_PENDING_WRITES)) return;
     throw new Problem(
       'queue_full',
       `${MAX_PENDING_WRITES} writes are waiting for approval. Ask the admin to review some before you queue more.`,

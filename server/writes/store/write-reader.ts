@@ -2,6 +2,7 @@ import { Problem } from '../../common/problem.ts';
 import type { Store } from '../../store/store.ts';
 import type { Change, ChangeResult, Channel, PlannedChange, Status, Write } from '../model/change.ts';
 import type { Intent } from '../send/verify.ts';
+import { WriteCounts } from './write-counts.ts';
 
 type ChangeRow = Omit<Change, 'plan' | 'result' | 'corrected' | 'decision' | 'undoes'> & {
   plan: string;
@@ -34,9 +35,11 @@ function fromRow({ plan, result, corrected, decidedAt, door, reason, undoes, ...
 /** Turns the rows behind the write pipeline into writes and changes. */
 export class WriteReader {
   readonly store: Store;
+  readonly counts: WriteCounts;
 
   constructor(store: Store) {
     this.store = store;
+    this.counts = new WriteCounts(store);
   }
 
   write(id: number): Write {
@@ -44,6 +47,19 @@ export class WriteReader {
     if (!write)
       throw new Problem('unknown_write', `There is no write ${id}. Take the id from the list of approvals.`, { id });
     return write;
+  }
+
+  /** Newest first. */
+  writesOfAgent(
+    agentId: number,
+    query: { ids?: number[]; beforeId?: number; since?: number; status?: Status; limit: number },
+  ): Write[] {
+    const { ids, beforeId = Number.MAX_SAFE_INTEGER, since = 0, status = null, limit } = query;
+    return this.store.all<Write>(
+      `SELECT ${WRITE_COLUMNS} FROM writes w WHERE ${ids ? 'id IN (SELECT value FROM json_each(@ids)) AND +' : ''}agent_id = @agentId
+         AND id < @beforeId AND updated_at >= @since AND coalesce(@status, status) = status ORDER BY id DESC LIMIT @limit`,
+      { ids: JSON.stringify(ids ?? []), agentId, beforeId, since, status, limit },
+    );
   }
 
   change(id: number): Change {
