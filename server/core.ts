@@ -18,6 +18,7 @@ import { Store } from './store/store.ts';
 import type { Services } from './tools/services.ts';
 import { Toolbox } from './tools/toolbox.ts';
 import { WritePipeline } from './writes/pipeline.ts';
+import { pruneWrites } from './writes/store/write-retention.ts';
 
 export interface Core extends Services {
   toolbox: Toolbox;
@@ -57,7 +58,10 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
   writes.start();
   media.start();
   const pruning = setInterval(
-    () => void pruneStore(store, files).catch((error: unknown) => log.fault('pruning', error)),
+    () =>
+      void Promise.all([pruneStore(store), pruneWrites(store, files)]).catch((error: unknown) =>
+        log.fault('pruning', error),
+      ),
     HOUR / 4,
   ).unref();
   return {

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { ProblemData } from '../common/problem.ts';
 import type { Core } from '../core.ts';
-import { jsonObject, recordId } from '../tools/inputs.ts';
+import { jsonObject } from '../tools/inputs.ts';
 import { STATUSES } from '../writes/model/change.ts';
 import { summariseWrites, writesById, type WriteSummary } from '../writes/store/write-summaries.ts';
+import { settlement } from './settling.ts';
 import { id, procedure, router } from './trpc.ts';
 
 export const selection = z.object({
@@ -110,19 +111,9 @@ export const approvalsRouter = router({
       ),
     ),
 
-  /** For an insert that did arrive, `recordId` lets later changes, and undo, find it. `recordTitle` vouches for an unlike one. */
   settle: procedure
-    .input(
-      waiting.extend({
-        change: id,
-        verdict: z.enum(['applied', 'not_applied', 'send_again']),
-        recordId: recordId.optional(),
-        recordTitle: z.string().optional(),
-      }),
-    )
-    .mutation(async ({ ctx: { core, channel }, input, signal }) => {
-      const named = input.recordId === undefined ? undefined : { id: input.recordId, title: input.recordTitle };
-      const writeIds = await core.writes.review.settle(input.change, input.verdict, channel, named);
-      return afterDeciding(core, writeIds, input.wait, signal);
-    }),
+    .input(settlement)
+    .mutation(async ({ ctx: { core, channel }, input, signal }) =>
+      afterDeciding(core, [await core.writes.settle(input, channel)], input.wait, signal),
+    ),
 });

@@ -1,16 +1,13 @@
-import { Argument, Option, type Command } from 'commander';
-import { Problem } from '../common/problem.ts';
+import { Option, type Command } from 'commander';
 import { STATUSES, type Change, type Status } from '../writes/model/change.ts';
 import { action, type Outcome, type Session } from './action.ts';
 import { fieldText, oneChange, parseId, selectionOf, wholeNumber } from './arguments.ts';
 import { oneLine, when } from './output.ts';
+import { addSettleCommand } from './settling.ts';
 import { allWrites, decisionOutcome, sendingOutcome, statusOf, writeList } from './write-text.ts';
 
 type Run = { run?: number };
-type Naming = { record?: string; title?: string };
 type Fields = { set?: Record<string, string> };
-
-const VERDICTS = ['applied', 'not_applied', 'send_again'] as const;
 
 export function selecting(parent: Command, name: string, description: string): Command {
   return parent
@@ -124,26 +121,5 @@ export function addApprovalCommands(program: Command): void {
       ),
     );
 
-  approvals
-    .command('settle <id>')
-    .description('after looking at the site, say what became of a write whose outcome is unknown')
-    .addArgument(new Argument('<verdict>').choices(VERDICTS))
-    .option('--record <id>', 'the id of the record that an insert made')
-    .option('--title <title>', "that record's title, where it has none of the texts that were sent")
-    .action(
-      action(
-        { needsPerson: true },
-        async ({ api }, id: string, verdict: (typeof VERDICTS)[number], { record, title }: Naming) => {
-          if (record && verdict !== 'applied')
-            throw new Problem('usage', '--record goes only with the verdict "applied".');
-          const settled = await api.approvals.settle.mutate({
-            change: (await oneChange(api, id)).id,
-            verdict,
-            recordId: record,
-            recordTitle: title,
-          });
-          return verdict === 'send_again' ? sendingOutcome(settled) : decisionOutcome(settled);
-        },
-      ),
-    );
+  addSettleCommand(approvals);
 }

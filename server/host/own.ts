@@ -112,8 +112,6 @@ async function unwind(steps: (() => unknown)[]): Promise<void> {
 }
 
 /** Approved writes that wait for their site, or an import, are reasons to stay. */
-function hasWorkLeft({ store, media }: Core): boolean {
-  return (
-    media.imports.running || store.get("SELECT 1 FROM changes WHERE status IN ('approved', 'sending')") !== undefined
-  );
+function hasWorkLeft({ writes, media }: Core): boolean {
+  return media.imports.running || writes.stored.counts.changes('approved', 'sending') > 0;
 }

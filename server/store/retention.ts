@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
 import { DAY } from '../common/time.ts';
-import type { FileStore } from './file-store.ts';
 import type { Store } from './store.ts';
 
 export const RETENTION = {
@@ -16,13 +15,18 @@ export const RETENTION = {
 
 const ROWS_AT_ONCE = 500;
 
-async function deleteWhere(store: Store, table: string, condition: string, ...parameters: unknown[]): Promise<void> {
+export async function deleteWhere(
+  store: Store,
+  table: string,
+  condition: string,
+  ...parameters: unknown[]
+): Promise<void> {
   const sql = `DELETE FROM ${table} WHERE rowid IN (SELECT rowid FROM ${table} WHERE ${condition} LIMIT ${ROWS_AT_ONCE})`;
   while (store.database.open && store.run(sql, ...parameters).changes === ROWS_AT_ONCE) await setImmediate();
 }
 
-/** Removes what has outlived its retention, a little at a time. Nothing that is still open ever goes. */
-export async function pruneStore(store: Store, files: FileStore, now = Date.now()): Promise<void> {
+/** Removes what has outlived its retention, a little at a time. */
+export async function pruneStore(store: Store, now = Date.now()): Promise<void> {
   const ago = (days: number): number => now - days * DAY;
   await deleteWhere(store, 'calls', 'id <= (SELECT max(id) FROM calls) - ?', RETENTION.maxCalls);
   const firstKept = store.get<{ id: number }>(
@@ -36,23 +40,8 @@ export async function pruneStore(store: Store, files: FileStore, now = Date.now(
     firstKept ?? Number.MAX_SAFE_INTEGER,
     RETENTION.newestCalls,
   );
-  await deleteWhere(
-    store,
-    'writes',
-    `id <= (SELECT max(id) FROM writes) - ? AND NOT open AND updated_at < ? AND NOT EXISTS (
-       SELECT 1 FROM changes old JOIN dependencies d ON d.needs = old.id JOIN changes c ON c.id = d.change_id
-       WHERE old.write_id = writes.id AND c.open)`,
-    RETENTION.newestWrites,
-    ago(RETENTION.historyDays),
-  );
   await deleteWhere(store, 'readings', 'read_at < ?', ago(RETENTION.readingDays));
   await deleteWhere(store, 'record_copies', 'read_at < ?', ago(RETENTION.copyDays));
   if (!store.database.open) return;
   store.run('DELETE FROM leases WHERE expires_at < ?', now);
-  await files.sweep(
-    ago(1),
-    (sha256) =>
-      !store.database.open ||
-      store.get("SELECT 1 FROM changes WHERE file_hash = ? AND (open OR kind = 'remove_file')", sha256) !== undefined,
-  );
 }

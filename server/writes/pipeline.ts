@@ -10,6 +10,7 @@ import { Simulations } from './plan/simulations.ts';
 import { Review, type Selection } from './review/review.ts';
 import { reconcileAll } from './send/reconcile.ts';
 import { Sender } from './send/sender.ts';
+import { settle, type Settlement } from './send/settling.ts';
 import { type NewWrite, WriteStore } from './store/write-store.ts';
 import { abandon, enforcePowers, spoilDependents } from './transitions.ts';
 import { type Undoing, undoSelection } from './undo/undo-selection.ts';
@@ -173,6 +174,13 @@ export class WritePipeline extends EventEmitter<{
     const undoing = await undoSelection(this.#parts, selection, channel);
     this.#sender(this.stored.write(undoing.writeId).siteId).wake();
     return undoing;
+  }
+
+  async settle(settlement: Settlement, channel: Channel): Promise<number> {
+    const writeId = await settle(this.#parts, settlement, channel);
+    this.#sender(this.stored.write(writeId).siteId).wake();
+    this.emit('progress');
+    return writeId;
   }
 
   isUndone(changeId: number): boolean {

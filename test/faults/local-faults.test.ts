@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { DAY } from '../../server/common/time.ts';
 import { pruneStore } from '../../server/store/retention.ts';
+import { pruneWrites } from '../../server/writes/store/write-retention.ts';
 import { type Subject, SUBJECTS } from '../contract/subjects.ts';
 import { type Desk, startDesk, type TestAgent } from '../support/desk.ts';
 import { type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
@@ -124,7 +125,8 @@ it('keeps the queue and the history, and knows a retry, when the clock jumps yea
   await desk.api.approvals.settle.mutate({ change: (await desk.changesOf(2))[0]!.id, verdict: 'send_again' });
 
   vi.setSystemTime(Date.now() + 2000 * DAY);
-  await pruneStore(desk.core.store, desk.core.files);
+  await pruneStore(desk.core.store);
+  await pruneWrites(desk.core.store, desk.core.files);
   await auto.call('save_record', input);
   expect([statusOf(approval_id), await site.countTitled('Before the jump')]).toEqual(['pending', 1]);
   expect((await desk.api.history.list.query({})).writes).toHaveLength(1);

@@ -144,7 +144,7 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
     const [title] = model.landings.get(change.id)?.gained.filter((mark) => mark === change.plan.after.title) ?? [];
     const [row] = await site.sql('SELECT id FROM CRM_articles WHERE title = ?', [title ?? '']);
     const verdict = model.landings.has(change.id) ? 'applied' : pick(['send_again', 'not_applied'] as const);
-    await core.writes.review.settle(change.id, verdict, 'app', row && { id: Number(row.id) });
+    await core.writes.settle({ change: change.id, verdict, named: row && { id: Number(row.id) } }, 'app');
     if (core.writes.stored.statusOf(change.id) === 'rejected') model.decisions.set(change.id, { verdict: 'rejected' });
   }
 

@@ -158,7 +158,7 @@ export class Uploads {
     const lost = (file.lost ?? 0) + 1;
     const verdict = isStopping || lost >= MAX_LOST_UPLOADS ? 'not_applied' : 'send_again';
     try {
-      await this.#parts.writes.review.settle(changeId, verdict, this.#journal.read().door as Channel);
+      await this.#parts.writes.settle({ change: changeId, verdict }, this.#journal.read().door as Channel);
     } catch (error) {
       if (!(error instanceof Problem && error.code === 'already_decided')) throw error;
     }

@@ -36,6 +36,11 @@ export function statusIn(statuses: readonly Status[]): string {
 
 export const IS_OUTSTANDING_SQL = statusIn(OUTSTANDING);
 
+/** A person's word on a change that is in doubt. */
+export const VERDICTS = ['applied', 'not_applied', 'send_again'] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
+
 /** How a decision reached us. `auto` is an agent that needs no approval. */
 export type Channel = 'app' | 'cli' | 'api' | 'auto';
 
@@ -112,7 +117,9 @@ export interface ChangeResult {
   data?: Json;
   /** For `stale`: what the conflicting fields hold now. */
   present?: Fields;
-  /** Why it is stale, failed or uncertain. */
+  /** What it destroyed that no field holds, for whatever restores the record. Only the driver can read it. */
+  undoData?: Json;
+  /** Why it is stale, failed, uncertain or kept waiting; for an applied one, the error with which the site ended. */
   problem?: ProblemData;
 }
 

@@ -1,11 +1,9 @@
 import type { JsonObject } from '../../common/json.ts';
-import { Problem, SiteUnavailable } from '../../common/problem.ts';
+import { Problem } from '../../common/problem.ts';
 import type { WriteContext } from '../context.ts';
-import { type Change, type Channel, IN_DOUBT, type PlannedChange, type Status } from '../model/change.ts';
-import { reconcileAll } from '../send/reconcile.ts';
-import { type Named, resultOfManualSettling } from '../send/settling.ts';
+import { type Change, type Channel, type PlannedChange, type Status } from '../model/change.ts';
 import { fingerprintOf } from '../store/write-store.ts';
-import { abandon, enforcePowers, markApplied, returnToQueue, spoilDependents } from '../transitions.ts';
+import { abandon, enforcePowers, returnToQueue, spoilDependents } from '../transitions.ts';
 import { isUndone } from '../undo/undo.ts';
 import { type Correction, correctedPlan, planOnPresent } from './replan.ts';
 
@@ -35,9 +33,8 @@ const TAKING_BACK: Decision = { verb: 'taken back', from: ['approved'] };
 const DISMISSING: Decision = { verb: 'dismissed', from: ['stale', 'failed', 'queued_on_site'] };
 const CORRECTING: Decision = { verb: 'corrected', from: ['pending'] };
 const APPLYING_AGAIN: Decision = { verb: 'applied again', from: ['stale', 'failed'] };
-const SETTLING: Decision = { verb: 'settled', from: IN_DOUBT };
 
-function wrongStatus(change: Change, { verb }: Decision): Problem {
+export function wrongStatus(change: Change, { verb }: Pick<Decision, 'verb'>): Problem {
   const why = change.result.problem ? ` ${change.result.problem.error}` : '';
   return new Problem('already_decided', `Write ${change.writeId} is ${change.status}, so it cannot be ${verb}.${why}`, {
     write: change.writeId,
@@ -142,35 +139,6 @@ export class Review {
         corrected: change.corrected || fields !== undefined,
       });
       this.#approve({ ...change, plan }, channel);
-    });
-  }
-
-  /** A person's word on a change of unknown outcome, unless its effect has shown on the site by now. */
-  async settle(
-    changeId: number,
-    verdict: 'applied' | 'not_applied' | 'send_again',
-    channel: Channel,
-    named?: Named,
-  ): Promise<number[]> {
-    const { writes, sites } = this.#parts;
-    const asked = writes.change(changeId);
-    if (!IN_DOUBT.includes(asked.status)) throw wrongStatus(asked, SETTLING);
-    await reconcileAll(this.#parts, sites.get(asked.siteId), [asked]).catch((error: unknown) => {
-      // A person's word does for the record, but nothing is sent again without a last look.
-      if (verdict === 'send_again' || !(error instanceof SiteUnavailable)) throw error;
-    });
-    if (writes.statusOf(changeId) === 'applied') {
-      this.#onDecided(asked.siteId);
-      return [asked.writeId];
-    }
-    const result = verdict === 'applied' ? await resultOfManualSettling(this.#parts, asked, named) : undefined;
-    return this.#decide({ changes: [{ id: changeId }] }, SETTLING, (change) => {
-      if (result) return markApplied(this.#parts, change, result);
-      if (verdict === 'send_again') return this.#approve(change, channel);
-      writes.decide(change, { door: channel });
-      abandon(this.#parts, change, 'rejected', {
-        problem: new Problem('not_applied', 'A person found that this did not reach the site.').toJSON(),
-      });
     });
   }
 

@@ -1,20 +1,29 @@
 import { pick } from '../../common/json.ts';
-import { Problem } from '../../common/problem.ts';
+import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import type { Fields, RecordId } from '../../sites/contract/panel.ts';
 import { lettersOf } from '../../sites/contract/values.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import { recordKey } from '../../sites/registry/record-copies.ts';
 import type { WriteContext } from '../context.ts';
-import type { Change, ChangeResult } from '../model/change.ts';
+import { type Change, type ChangeResult, type Channel, IN_DOUBT, type Verdict } from '../model/change.ts';
 import { fileKey } from '../plan/plan-file.ts';
-import { withFinalIds } from '../transitions.ts';
-import { isClaimed, isNewerThan } from './reconcile.ts';
+import { wrongStatus } from '../review/review.ts';
+import { abandon, enforcePowers, markApplied, withFinalIds } from '../transitions.ts';
+import { isClaimed, isNewerThan, reconcileAll } from './reconcile.ts';
 import { unwitnessedFields } from './unwitnessed.ts';
 
 /** The record or file that a person says a change made. With `title`, they have seen what that id names. */
 export interface Named {
   id: RecordId;
   title?: string;
+}
+
+/** About one change, or about all that is in doubt in a write. */
+export interface Settlement {
+  change?: number;
+  write?: number;
+  verdict: Verdict;
+  named?: Named;
 }
 
 /** What stands under an id where the change would have made its record or file. */
@@ -67,11 +76,7 @@ async function requirePlausible(
 }
 
 /** What to store for a change that only a person's word says was applied. */
-export async function resultOfManualSettling(
-  parts: WriteContext,
-  change: Change,
-  named?: Named,
-): Promise<ChangeResult> {
+async function resultOfManualSettling(parts: WriteContext, change: Change, named?: Named): Promise<ChangeResult> {
   const connection = parts.sites.get(change.siteId);
   const { operation, before, after, placeholder } = withFinalIds(parts, change.plan);
   // A text edit was moved onto the text as it was at sending, which is what undo has to bring back.
@@ -83,4 +88,48 @@ export async function resultOfManualSettling(
   await requirePlausible(parts, connection, change, named);
   const panel = 'address' in operation ? await connection.open(operation.address) : undefined;
   return { ...result, id: named.id, idTyped: true, unwitnessed: panel && unwitnessedFields(parts, panel, change) };
+}
+
+/** Takes a person's word on changes of unknown outcome, save those that the site has answered for by now. Answers their write. */
+export async function settle(
+  parts: WriteContext,
+  { verdict, named, ...subject }: Settlement,
+  channel: Channel,
+): Promise<number> {
+  const { store, writes, sites, agents } = parts;
+  const chosen =
+    subject.write === undefined
+      ? [writes.change(subject.change ?? 0)]
+      : writes.changesOf(writes.write(subject.write).id);
+  const asked = chosen.filter(({ status }) => IN_DOUBT.includes(status));
+  if (!asked[0])
+    throw chosen[0]
+      ? wrongStatus(chosen[0], { verb: 'settled' })
+      : new Problem('unknown_change', 'That write holds no change.');
+  const { id: writeId, siteId, agentId } = writes.write(asked[0].writeId);
+  if (named && asked.length > 1)
+    throw new Problem(
+      'usage',
+      `An id belongs to one change. Name the part that made it, such as ${writeId}.${asked[0].position}.`,
+    );
+  await reconcileAll(parts, sites.get(siteId), asked).catch((error: unknown) => {
+    // A person's word does for the record, but nothing is sent again without a last look.
+    if (verdict === 'send_again' || !(error instanceof SiteUnavailable)) throw error;
+  });
+  const isInDoubt = ({ id, status }: Change): boolean => writes.statusOf(id) === status;
+  const results = new Map<Change, ChangeResult>();
+  if (verdict === 'applied')
+    for (const change of asked.filter(isInDoubt))
+      results.set(change, await resultOfManualSettling(parts, change, named));
+  const problem = new Problem('not_applied', 'A person found that this did not reach the site.').toJSON();
+  store.durably(() => {
+    for (const change of asked.filter(isInDoubt)) {
+      if (verdict !== 'applied') writes.decide(change, { door: channel });
+      if (verdict === 'applied') markApplied(parts, change, results.get(change) ?? {});
+      else if (verdict === 'send_again') writes.setStatus(change, 'approved');
+      else abandon(parts, change, 'rejected', { problem });
+    }
+    if (agentId !== null) enforcePowers(parts, agents.get(agentId));
+  });
+  return writeId;
 }
