@@ -33,6 +33,8 @@ type NewCall = Pick<LoggedCall, 'tool' | 'outcome' | 'milliseconds' | 'address'>
   input: unknown;
   error?: string;
   code?: string;
+  /** The write that the call made, or answered again. */
+  writeId?: number;
 };
 
 const LOGGED_CHARACTERS = 2000;
@@ -71,7 +73,7 @@ export class Activity {
 
   record(call: NewCall): void {
     this.#store.run(
-      'INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       Date.now(),
       call.agentId,
       call.tool.slice(0, 200),
@@ -81,6 +83,7 @@ export class Activity {
       Math.round(call.milliseconds * 100) / 100,
       call.address,
       describeInput(call.input),
+      call.writeId ?? null,
     );
     this.#events.changed('activity');
   }
