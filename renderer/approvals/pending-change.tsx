@@ -1,4 +1,4 @@
-import { Alert, Anchor, Button } from '@mantine/core';
+import { Alert, Anchor, Button, Text } from '@mantine/core';
 import IconCloudOff from '@tabler/icons-react/icons/IconCloudOff';
 import IconPencil from '@tabler/icons-react/icons/IconPencil';
 import { useQuery } from '@tanstack/react-query';
@@ -12,8 +12,8 @@ import { shownField } from '../changes/shown-field.ts';
 import { notifyDone } from '../components/notify.tsx';
 import { useShortcuts } from '../components/shortcuts.ts';
 import type { MatchChoice } from '../diff/matches.tsx';
-import { asText, withLetters } from '../diff/values.ts';
-import { canCorrect, CorrectDialog } from './correct-dialog.tsx';
+import { EditDialog } from '../editor/edit-dialog.tsx';
+import { canEdit } from '../editor/value-editor.tsx';
 import type { Corrections } from './corrections.ts';
 import { useApprovalStrings } from './strings.ts';
 
@@ -42,7 +42,7 @@ export function PendingChange({ change, byMatch, isAlone, corrections }: Pending
   const plan = withNames(change.plan, options.data ?? {});
   const after = { ...plan.after, ...correction?.fields } as Fields;
   const written = 'fields' in plan.operation && !plan.unread && !byMatch ? Object.keys(plan.operation.fields) : [];
-  const correctable = written.filter((name) => canCorrect(shownField(plan, name), after[name]));
+  const correctable = written.filter((name) => canEdit(shownField(plan, name), after[name]));
   useShortcuts({ e: isAlone && (() => setEditing(correctable[0])) });
 
   const matchCount = Object.values(plan.spans ?? {}).flat().length;
@@ -94,19 +94,24 @@ export function PendingChange({ change, byMatch, isAlone, corrections }: Pending
         </Anchor>
       )}
       {editing !== undefined && (
-        <CorrectDialog
+        <EditDialog
           // What was typed belongs to the passages of the text that it was typed in.
           key={change.fingerprint}
           field={shownField(plan, editing)}
-          before={plan.before[editing]}
-          // A slug means the same with its letters as with their escapes.
-          asked={editing === 'slug' ? withLetters(asText(after.slug)) : (after[editing] ?? null)}
+          title={t('correctField', { label: shownField(plan, editing).label })}
+          base={plan.before[editing]}
+          initial={after[editing] ?? null}
+          choices={{ change: change.id, name: editing }}
           onClose={() => setEditing(undefined)}
           onSave={(value) => {
             corrections.set(change, { fields: { ...correction?.fields, [editing]: value } });
             setEditing(undefined);
           }}
-        />
+        >
+          <Text size="xs" c="dimmed">
+            {t('correctHint')}
+          </Text>
+        </EditDialog>
       )}
     </>
   );

@@ -10,7 +10,9 @@ function keyOf({ key, code }: KeyboardEvent): string {
 export function useShortcuts(actions: Record<string, (() => void) | undefined | false>, repeats = false): void {
   useWindowEvent('keydown', (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || (event.repeat && !repeats)) return;
-    const isTyping = (event.target as Element).matches('textarea, select, input:not([type=checkbox], [type=radio])');
+    const isTyping = (event.target as Element).matches(
+      '[contenteditable], textarea, select, input:not([type=checkbox], [type=radio])',
+    );
     const action = actions[keyOf(event)];
     if (!action || isTyping || document.querySelector('[role=dialog]')) return;
     event.preventDefault();

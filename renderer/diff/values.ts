@@ -24,6 +24,11 @@ export function withLetters(address: string): string {
   });
 }
 
+/** WordPress prints a title as HTML, although it is typed as one line. */
+export function holdsHtml({ type, role }: ShownField): boolean {
+  return type === 'html' || (type === 'text' && role === 'document');
+}
+
 export function textsOf({ type }: ShownField, before: Json | undefined, after: Json | undefined): Texts {
   return { before: asText(before), after: asText(after), isHtml: type === 'html' };
 }

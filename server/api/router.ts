@@ -1,6 +1,7 @@
 import { activityRouter, inboxRouter } from './activity.ts';
 import { agentsRouter } from './agents.ts';
 import { approvalsRouter } from './approvals.ts';
+import { choices } from './choices.ts';
 import { clientsRouter } from './clients.ts';
 import { csv } from './csv.ts';
 import { databaseRouter } from './database.ts';
@@ -19,6 +20,7 @@ import { router } from './trpc.ts';
 export const apiRouter = router({
   overview,
   csv,
+  choices,
   events: eventsRouter,
   settings: settingsRouter,
   setup: setupRouter,

@@ -67,18 +67,19 @@ describe.skipIf(lacksChromium || lacksWordPress)('reviewing changes to WordPress
     await page.getByRole('article').getByText('פוסטים').waitFor();
 
     await button(page, 'תיקון תוכן').click();
-    const words = page.getByRole('textbox').filter({ hasText: '101' });
-    await words.and(page.locator(':focus')).waitFor();
-    expect(await page.getByRole('dialog').textContent()).not.toContain('150');
-    await words.pressSequentially('חדש: ');
-    await words.locator('..').getByText('href').fill('<a href="/new">');
+    await page.getByRole('textbox').and(page.locator(':focus')).waitFor();
+    await page.keyboard.type(' חדש');
+    await page.locator('[data-changed] [data-link]').click();
+    await inDialog(page, 'קישור').click();
+    await page.getByLabel('כתובת הקישור').fill('/new');
+    await page.keyboard.press('Enter');
     expect(await accessibilityFaults(page)).toEqual([]);
     await inDialog(page, 'שמירה').click();
     await field(page, 'תוכן').locator('ins', { hasText: 'חדש' }).waitFor();
     await button(page, 'אישור').click();
     await expect
       .poll(async () => (await stored(id)).content)
-      .toBe(asked.replace('סעיף\u00A0101  <a href="/old">', 'חדש: סעיף\u00A0101  <a href="/new">'));
+      .toBe(asked.replace(/(101 {2}<a href=)"\/old"(.*?)<\/p>/, '$1"/new"$2 חדש</p>'));
   });
 
   it('replaces only the matches that stay ticked', async () => {

@@ -1,6 +1,5 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { passageOf, withTyped } from '../../renderer/approvals/passages.ts';
 import type { Row } from '../../renderer/diff/compare-lines.ts';
 import { compare } from '../../renderer/diff/compare.ts';
 import { readable, withLetters } from '../../renderer/diff/values.ts';
@@ -114,35 +113,6 @@ describe('what a reviewer is told about', () => {
 
   it('says when a change lies in markup that the preview cannot draw', () => {
     expect(html('<p>One</p>', '<p class="theme-gone">Two</p>').changesUndrawn).toBe(true);
-  });
-});
-
-describe('a text under correction', () => {
-  const passagesOf = (before: string, after: string, isHtml = true) =>
-    compare({ before, after, isHtml }).source.map(passageOf);
-
-  it('keeps every byte but those of the run that was typed in', async () => {
-    const unit = fc.constantFrom('a', 'ב', ' ', '\u00A0', '\u200F', '\r', '\n', '\r\n', '<p>', '</p>', '<', '😀');
-    const text = fc.string({ unit });
-    await fc.assert(
-      fc.property(text, text, fc.boolean(), fc.nat(), (before, after, isHtml, pick) => {
-        const passages = passagesOf(before, after, isHtml);
-        expect(withTyped(passages, {})).toBe(after);
-        fc.pre(passages.length > 0);
-        const at = pick % passages.length;
-        const run = pick % passages[at]!.runs.length;
-        const parts = withTyped(passages, { [at]: { [run]: `§${passages[at]!.runs[run]!.text}` } }).split('§');
-        expect([parts.length, parts.join('')]).toEqual([2, after]);
-      }),
-      { seed: 7, numRuns: 300 },
-    );
-  });
-
-  it('gives a new line the text’s own line end, and leaves no stray one behind', () => {
-    const passages = passagesOf('', 'One\r\nTwo\r\nThree');
-    expect(withTyped(passages, { 0: { 0: 'One\nmore' }, 1: { 0: '' }, 2: { 0: 'Three\n' } })).toBe(
-      'One\r\nmore\r\nThree',
-    );
   });
 });
 

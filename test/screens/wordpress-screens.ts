@@ -1,0 +1,26 @@
+import { afterAll, beforeAll } from 'vitest';
+import { startWordPress, type WordPress } from '../support/wordpress.ts';
+import { reviewDesk } from './approvals-setup.ts';
+
+export const paragraph = (words: string) => `<!-- wp:paragraph -->\n<p>${words}</p>\n<!-- /wp:paragraph -->`;
+
+/** One WordPress for the file, with a fresh desk for each test. */
+export function useWordPressScreens() {
+  let wp: WordPress;
+  beforeAll(async () => void (wp = await startWordPress()));
+  afterAll(() => wp?.close());
+  const review = reviewDesk(() => wp.siteFile());
+  return {
+    review,
+    get wp() {
+      return wp;
+    },
+    addPost: async (title: string, content: string, more = {}): Promise<number> =>
+      (await wp.rest('POST', '/wp/v2/posts', { title, content, status: 'publish', ...more })).id,
+    stored: async (id: number) =>
+      (await wp.sql('SELECT post_title AS title, post_content AS content FROM wp_posts WHERE ID = ?', [id]))[0],
+    save: (id: number, fields: object, reason?: string) =>
+      review.queue('save_record', { panel: 'posts', id, fields, __reason: reason }),
+    publicPage: async (id: number) => (await fetch(`${wp.url}/?p=${id}`)).text(),
+  };
+}
