@@ -56,7 +56,8 @@ const recall = defineTool({
   effect: 'note',
   input: z
     .strictObject({ key: ifAny(key), prefix: z.string().max(190).optional(), value: ifAny(note) })
-    .refine((input) => input.value === undefined || input.key !== undefined, 'a value needs a key'),
+    .refine((input) => input.value === undefined || input.key !== undefined, 'a value needs a key')
+    .refine((input) => input.key === undefined || !input.prefix, 'give either key or prefix'),
   run(input, call) {
     const { memory } = call.services;
     if (input.key !== undefined && input.value !== undefined) return remember(input.key, input.value, call);

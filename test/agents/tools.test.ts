@@ -49,7 +49,7 @@ describe('a mistake', () => {
     ['save_record', { panel: 'articles', fields: { title: 'x' } }, '"category_id" is required'],
     ['save_record', { panel: 'articles', id: 2, fields: { category_id: 999 } }, 'Options: 1'],
     ['save_record', { panel: 'articles', id: 99_999, fields: { title: 'x' } }, 'list_rows'],
-    ['set_field', { panel: 'articles', id: 2, field: 'body', value: 'x' }, 'save_record'],
+    ['set_field', { panel: 'articles', id: 2, field: 'views', value: 'x' }, 'does not let it be changed'],
     ['delete_record', { panel: 'media', id: 1 }, 'does not allow deleting'],
     ['get_record', { panel: 'articles', id: 2, fields: ['bdy'] }, 'Did you mean "body"'],
   ])('in %s %j is answered with the way out, and nothing is queued', async (tool, input, advice) => {
