@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { type Desk, startDesk } from '../support/desk.ts';
+import type { Fault } from '../support/fault-proxy.ts';
 import { photo, writeFiles } from '../support/photos.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import type { MediaSite } from './sites.ts';
@@ -15,6 +16,32 @@ export const photos = async (count: number) =>
   Object.fromEntries(
     await Promise.all(Array.from({ length: count }, async (_, at) => [`${at}.jpg`, await photo(++seed)])),
   );
+
+/** Imports a photo whose first upload gets no answer, and reaches the site only after its repeat. */
+export async function importTwice({ api }: Desk, site: MediaSite, siteId: number) {
+  const before = await site.ids();
+  const added = async () => (await site.ids()).filter((id) => !before.includes(id));
+  const stored = Promise.withResolvers();
+  const hangUp: Fault = (_seen, forward) => (stored.resolve(forward()), 'cut');
+  site.proxy.reset();
+  site.proxy.inject(hangUp, { when: site.isUpload, times: 1 });
+  const held = site.proxy.hold('before', site.isUpload);
+  const folder = folderOf(await photos(1));
+  const { id } = await api.imports.start.mutate(await api.imports.create.mutate({ siteId, paths: [folder] }));
+  await held.reached;
+  vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  // Nothing else is waited for than the time that an unanswered upload is given.
+  const isRepeated = () => site.proxy.requests.filter(site.isUpload).length > 1;
+  await expect.poll(() => isRepeated() || void vi.setSystemTime(Date.now() + 5000)).toBe(true);
+  await expect.poll(() => api.imports.get.query({ id })).toMatchObject({ state: 'finished', suspectedTwins: 0 });
+  const kept = Number((await api.imports.files.query({ id })).files[0]!.storageId);
+  held.release();
+  await stored.promise;
+  const [late, ...others] = (await added()).filter((each) => each !== kept);
+  expect([late, others]).toEqual([expect.any(Number), []]);
+  return { id, folder, kept, late: late!, added };
+}
 
 export function importing(start: () => Promise<MediaSite>) {
   const given = {} as { desk: Desk; site: MediaSite; siteId: number };

@@ -1,10 +1,10 @@
 import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { type Fault, faults } from '../support/fault-proxy.ts';
+import { describe, expect, test } from 'vitest';
+import { faults } from '../support/fault-proxy.ts';
 import { locatedPhoto, numbered, photo, windows1255 } from '../support/photos.ts';
-import { folderOf, importing, nextSeed, photos } from './import-steps.ts';
+import { folderOf, importing, importTwice, nextSeed, photos } from './import-steps.ts';
 import { MEDIA_SITES } from './sites.ts';
 
 describe.each(MEDIA_SITES)('on %s', (_name, start) => {
@@ -158,36 +158,36 @@ describe.each(MEDIA_SITES)('on %s', (_name, start) => {
     expect(readdirSync(join(desk.home, 'imports'))).not.toContain(String(id));
   });
 
-  /** Imports a photo whose first upload gets no answer, and reaches the site only after its repeat. */
-  async function importTwice() {
-    const { desk, site } = given;
-    const before = await site.ids();
-    const added = async () => (await site.ids()).filter((id) => !before.includes(id));
-    const stored = Promise.withResolvers();
-    const hangUp: Fault = (_seen, forward) => (stored.resolve(forward()), 'cut');
-    site.proxy.inject(hangUp, { when: site.isUpload, times: 1 });
-    const held = site.proxy.hold('before', site.isUpload);
-    const folder = folderOf(await photos(1));
-    const { id } = await desk.api.imports.start.mutate(await preview(folder));
-    await held.reached;
-    vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true });
-    onTestFinished(() => void vi.useRealTimers());
-    // Nothing else is waited for than the time that an unanswered upload is given.
-    const isRepeated = () => site.proxy.requests.filter(site.isUpload).length > 1;
-    await expect.poll(() => isRepeated() || void vi.setSystemTime(Date.now() + 5000)).toBe(true);
-    const kept = Number((await finished(id)).files[0]!.storageId);
-    held.release();
-    await stored.promise;
-    const [late, ...others] = (await added()).filter((each) => each !== kept);
-    expect([late, others]).toEqual([expect.any(Number), []]);
-    return { folder, kept, late: late!, added };
-  }
-
-  test('an upload that the site stores after its repeat is not removed unasked', async () => {
-    const { folder, kept, late, added } = await importTwice();
-    await given.desk.restart();
-    expect((await run(folder)).files).toMatchObject([{ status: 'duplicate', storageId: kept }]);
+  test('an upload stored after its repeat is listed as a twin, which goes only when a person approves, and can come back', async () => {
+    const { desk } = given;
+    const { folder, kept, late, added } = await importTwice(given.desk, given.site, given.siteId);
+    await desk.restart();
+    const view = await run(folder);
+    expect(view).toMatchObject({ suspectedTwins: 1, files: [{ status: 'duplicate', storageId: kept }] });
+    expect(parse(await desk.api.imports.report.query(view), { bom: true, columns: true }).at(-1)).toMatchObject({
+      'File name': '0.jpg',
+      Result: 'suspected twin',
+      'Storage id': String(late),
+    });
+    const { writeId } = await desk.api.imports.queueTwinRemoval.mutate(view);
+    expect(await desk.api.imports.queueTwinRemoval.mutate(view)).toEqual({ writeId, inUse: [] });
     expect(await added()).toEqual([kept, late]);
+    await desk.approve(writeId!);
+    expect([await added(), await desk.api.imports.lookForTwins.mutate(view)]).toEqual([[kept], []]);
+    await desk.api.history.undo.mutate({ writes: [writeId!] });
+    await expect.poll(added).toHaveLength(2);
+  });
+
+  test('a twin is not offered for removal if it is in use, or the only copy left', async () => {
+    const { desk, site } = given;
+    const { id, kept, late } = await importTwice(given.desk, given.site, given.siteId);
+    const agent = await desk.addAgent(site.file, { mode: 'auto' });
+    const fields = { [site.fileField]: late };
+    await agent.call('save_record', { panel: site.panel, id: await site.newRecord(), fields });
+    expect(await desk.api.imports.queueTwinRemoval.mutate({ id })).toEqual({ inUse: [expect.stringMatching(/^0/)] });
+    expect((await get(id)).suspectedTwins).toBe(1);
+    await site.remove(kept);
+    expect(await desk.api.imports.lookForTwins.mutate({ id })).toEqual([]);
   });
 
   test("a web server's refusal of a large request is read as the site's limit", async () => {

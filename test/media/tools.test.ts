@@ -59,6 +59,20 @@ describe.each(MEDIA_SITES)('on %s', (name, start) => {
     expect(await site.attached(attach.id)).toBe(first.storage_id);
   });
 
+  test('words that a duplicate would not get are refused, and the same words are not', async () => {
+    const file = { ...asData(await photo(++seed)), title: 'The harbour', alt: 'Boats' };
+    const { storage_id } = await auto.call('import_media', file);
+    expect(await auto.call('import_media', file)).toMatchObject({ storage_id, duplicate: true });
+    expect(await auto.fail('import_media', { ...file, alt: 'Nets' })).toMatchObject({
+      code: 'duplicate_has_other_words',
+      extra: { storage_id, alt: 'Boats' },
+    });
+    const queuing = await desk.addAgent(site.file);
+    const queued = { ...asData(await photo(++seed)), title: 'First' };
+    await queuing.call('import_media', queued);
+    expect((await queuing.fail('import_media', { ...queued, title: 'Second' })).code).toBe('duplicate_has_other_words');
+  });
+
   test('a dry run, a bad file and a forbidden or wrong attach upload nothing', async () => {
     const before = await site.ids();
     const file = asData(await locatedPhoto(++seed));

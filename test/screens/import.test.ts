@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { importTwice } from '../media/import-steps.ts';
 import { MEDIA_SITES, type MediaSite, wordPressSite } from '../media/sites.ts';
 import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
 import { locatedPhoto, photo, picture, windows1255, writeFiles } from '../support/photos.ts';
@@ -167,5 +168,30 @@ describe.skipIf(lacksChromium || lacksWordPress)('importing on a WordPress with 
     await button(page, 'Use web size for those').click();
     await headline(page, 'One file was uploaded');
     expect(await site.ids()).toHaveLength(1);
+  });
+
+  it('lists a twin that arrived after the import, and pictures without sizes, and leads to the removal', async () => {
+    onTestFinished(
+      (site as Awaited<ReturnType<typeof wordPressSite>>).addPlugin(
+        `add_filter('intermediate_image_sizes_advanced', fn() => wp_die('No sizes'));
+         add_filter('wp_get_missing_image_subsizes', fn() => ['thumbnail' => []]);
+         add_filter('image_make_intermediate_size', fn() => wp_die('No sizes'));`,
+      ),
+    );
+    const { id, kept, added } = await importTwice(review.desk, site, 1);
+    const hebrew = await review.open({ route: `/import/${id}`, language: 'he' });
+    await button(hebrew, 'חשד לכפילות').click();
+    await hebrew.getByText('הקובץ נמצא באתר פעמיים').waitFor();
+    await screenshot(hebrew, 'import-twins-he');
+    const page = await review.open({ route: `/import/${id}`, language: 'en' });
+    await page.getByText('failed to make the smaller sizes of one picture').waitFor();
+    await button(page, 'Review the removal').waitFor();
+    await screenshot(page, 'import-twins-en');
+    await button(page, 'Review the removal').click();
+    await page.waitForURL(/approvals\/\d+/);
+    await button(page, 'Approve').waitFor();
+    await screenshot(page, 'import-twins-removal');
+    await button(page, 'Approve').click();
+    await expect.poll(added).toEqual([kept]);
   });
 });
