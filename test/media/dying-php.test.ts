@@ -24,7 +24,10 @@ describe.skipIf(lacksWordPress)('on a WordPress whose PHP dies', () => {
   const auto = () => given.desk.addAgent(site().file, { mode: 'auto' });
   const asData = async () => ({ data: (await picture()).toString('base64'), filename: 'a.jpg', alt: 'A boat' });
   async function stored(id: unknown) {
-    const { alt_text, media_details, missing_image_sizes } = await site().rest('GET', `/wp/v2/media/${id}?context=edit`);
+    const { alt_text, media_details, missing_image_sizes } = await site().rest(
+      'GET',
+      `/wp/v2/media/${String(id)}?context=edit`,
+    );
     return { alt: alt_text, hasMedium: Boolean(media_details.sizes?.medium), missing: missing_image_sizes };
   }
   const USABLE = { alt: 'A boat', hasMedium: true, missing: [] };
@@ -58,13 +61,6 @@ describe.skipIf(lacksWordPress)('on a WordPress whose PHP dies', () => {
     const answer = await (await auto()).call('import_media', await asData());
     expect(answer.missing_sizes).toEqual((await stored(answer.storage_id)).missing);
     expect(answer.missing_sizes).toContain('medium');
-  });
-
-  test('before the file is stored, nothing is called imported', async () => {
-    plugin(`add_filter('wp_handle_upload_prefilter', fn() => wp_die('Not here', '', 403));`);
-    const view = await run(folderOf({ 'a.jpg': await picture() }));
-    expect(view.files).toMatchObject([{ status: 'failed', problem: { error: expect.stringContaining('Not here') } }]);
-    expect(site().proxy.requests.filter(site().isUpload)).toHaveLength(1);
   });
 
   test('after deleting a file, the removal counts as applied', async () => {

@@ -9,7 +9,10 @@ test("a spare copy's removal that format 1 left waiting still says why, and can 
   const home = scratchFolder('spare');
   cpSync(join(import.meta.dirname, '../fixtures/format-1'), home.path, { recursive: true });
   const database = new Database(join(home.path, 'paneldesk.db'));
-  const id = database.prepare("SELECT details ->> 'storageId' FROM import_files WHERE status = 'imported'").pluck().get();
+  const id = database
+    .prepare("SELECT details ->> 'storageId' FROM import_files WHERE status = 'imported'")
+    .pluck()
+    .get();
   const cautions = [
     { code: 'late_copy', message: 'This is the spare copy; the other stays.' },
     { code: 'unchecked', message: 'The site does not show every place where a file may be in use.' },
@@ -20,7 +23,7 @@ test("a spare copy's removal that format 1 left waiting still says why, and can 
     INSERT INTO writes (id, site_id, tool, title, status, size, created_at, updated_at, needs_tools)
       VALUES (900, 1, 'delete_media', 'spare.jpg', 'pending', 1, 1, 1, '[]');
     INSERT INTO changes (id, write_id, position, site_id, kind, record_key, status, unread, fingerprint, updated_at)
-      VALUES (900, 900, 1, 1, 'remove_file', 'file#${id}', 'pending', 0, 'f', 1);
+      VALUES (900, 900, 1, 1, 'remove_file', 'file#${String(id)}', 'pending', 0, 'f', 1);
     INSERT INTO change_results (change_id) VALUES (900);
     INSERT INTO change_plans VALUES (900, '${JSON.stringify(plan)}');
     INSERT INTO unanswered_uploads (change_id, given_up_at) VALUES (900, 1);`);

@@ -25,13 +25,19 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
   const asData = (bytes: Buffer, filename: string) => ({ data: bytes.toString('base64'), filename });
 
   const uploads = () => site().proxy.requests.filter(site().isUpload);
-  const copies = (bytes: Buffer, count: number) =>
-    Object.fromEntries(Array.from({ length: count }, (_, at) => [`large ${at}.jpg`, numbered(bytes, at + 1)]));
 
   test('a preview sends nothing; one refusal spares the other large photos, and web size brings them in', async () => {
     const [fits, over] = [await grainy(200), await grainy(350)];
     expect([fits, over].map(({ length }) => Math.ceil(length / MEGABYTE))).toEqual([2, 3]);
-    const draft = await preview(folderOf({ ...copies(over, 4), 'small.jpg': fits }));
+    const draft = await preview(
+      folderOf({
+        'a.jpg': over,
+        'b.jpg': await grainy(370),
+        'c.jpg': await grainy(390),
+        'd.jpg': await grainy(700),
+        'small.jpg': fits,
+      }),
+    );
     expect([draft.needWebSize, site().proxy.requests.filter(({ method }) => method === 'POST')]).toEqual([0, []]);
 
     const view = await finished((await given.desk.api.imports.start.mutate(draft)).id);

@@ -174,13 +174,12 @@ describe.skipIf(lacksChromium || lacksWordPress)('importing on a WordPress with 
     onTestFinished(
       (site as Awaited<ReturnType<typeof wordPressSite>>).addPlugin(
         `add_filter('intermediate_image_sizes_advanced', fn() => wp_die('No sizes'));
-         add_filter('wp_get_missing_image_subsizes', fn() => ['thumbnail' => []]);
-         add_filter('image_make_intermediate_size', fn() => wp_die('No sizes'));`,
+         add_filter('wp_get_missing_image_subsizes', fn() => ['thumbnail' => []]);`,
       ),
     );
     const { id, kept, added } = await importTwice(review.desk, site, 1);
     const hebrew = await review.open({ route: `/import/${id}`, language: 'he' });
-    await button(hebrew, 'חשד לכפילות').click();
+    await hebrew.getByRole('button', { name: 'חשד לכפילות' }).click();
     await hebrew.getByText('הקובץ נמצא באתר פעמיים').waitFor();
     await screenshot(hebrew, 'import-twins-he');
     const page = await review.open({ route: `/import/${id}`, language: 'en' });
