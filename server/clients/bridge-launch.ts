@@ -1,3 +1,4 @@
+import { startNode } from '../common/node-process.ts';
 import { Problem, type ProblemData } from '../common/problem.ts';
 import { readLaunch, type Launch } from '../host/owner.ts';
 
@@ -23,22 +24,21 @@ export function startInBackground(home: string): Promise<void> {
   const launch = findLaunch(home);
   if (!launch) return Promise.reject(cannotStart);
   const { PANELDESK_TOKEN: _token, ...inherited } = process.env;
-  const server = process
-    .getBuiltinModule('node:child_process')
-    .spawn(launch.command, [...launch.args, 'serve', '--background', '--json'], {
-      cwd: process.getBuiltinModule('node:os').tmpdir(),
-      env: { ...launch.env, ...inherited, PANELDESK_HOME: home, ELECTRON_RUN_AS_NODE: '1' },
-      stdio: ['ignore', 'pipe', 'ignore'],
-      detached: true,
-      windowsHide: true,
-    });
+  const server = startNode([...launch.args, 'serve', '--background', '--json'], {
+    program: launch.command,
+    cwd: process.getBuiltinModule('node:os').tmpdir(),
+    env: { ...launch.env, ...inherited, PANELDESK_HOME: home },
+    stdio: ['ignore', 'pipe', 'ignore'],
+    detached: true,
+  });
+  const output = server.stdout!;
   server.unref();
   return new Promise<void>((resolve, reject) => {
     let said = '';
     setTimeout(() => reject(cannotStart), START_LIMIT_MS).unref();
     server.on('error', () => reject(cannotStart));
-    server.stdout.on('close', () => reject(cannotStart));
-    server.stdout.setEncoding('utf8').on('data', (text: string) => {
+    output.on('close', () => reject(cannotStart));
+    output.setEncoding('utf8').on('data', (text: string) => {
       said += text;
       const line = /^\{.*\}$/m.exec(said)?.[0];
       if (!line) return;
@@ -46,5 +46,5 @@ export function startInBackground(home: string): Promise<void> {
       if (code && error) reject(new Problem(code, error));
       else resolve();
     });
-  }).finally(() => server.stdout.destroy());
+  }).finally(() => output.destroy());
 }

@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { existsSync } from 'node:fs';
 import { isObject, type Json } from '../common/json.ts';
 import { bridgeFile } from '../common/layout.ts';
+import { nodeBinary, RUN_AS_NODE } from '../common/node-process.ts';
 import { Problem } from '../common/problem.ts';
 import { freeName } from '../common/text.ts';
 
@@ -35,10 +36,10 @@ export function assertInstalled(program: string): void {
 /** Paths travel in the environment, because clients on Windows split an argument at its spaces. */
 export function serverEntry(home: string, token: string): ServerEntry {
   return {
-    command: process.execPath,
+    command: nodeBinary(),
     args: ['-e', 'import(process.env.PANELDESK_BRIDGE)'],
     env: {
-      ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }),
+      ...(process.versions.electron && RUN_AS_NODE),
       PANELDESK_BRIDGE: pathToFileURL(bridgeFile).href,
       PANELDESK_HOME: home,
       PANELDESK_TOKEN: token,
@@ -56,6 +57,8 @@ export function tokenIn(entry: Json | undefined, home: string): string | undefin
 /** False once the app, or the Node that ran it, has been moved or removed. */
 export function canStart(entry: Json | undefined): boolean {
   if (!isObject(entry) || !isObject(entry.env) || typeof entry.command !== 'string') return false;
-  const bridge = typeof entry.env.PANELDESK_BRIDGE === 'string' && URL.parse(entry.env.PANELDESK_BRIDGE);
+  const { PANELDESK_BRIDGE: address } = entry.env;
+  // The command line may run on plain Node, which sees the app's archive but nothing in it.
+  const bridge = typeof address === 'string' && URL.parse(address.replace(/(?<=\/app\.asar)\/.*/, ''));
   return Boolean(bridge && existsSync(bridge) && existsSync(entry.command));
 }

@@ -1,6 +1,7 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import PQueue from 'p-queue';
+import { startNode } from '../common/node-process.ts';
 import { Problem, type ProblemData } from '../common/problem.ts';
 import type { Jobs } from './images.worker.ts';
 
@@ -77,9 +78,8 @@ export class WorkerPool {
   }
 
   #start(): ChildProcess {
-    const child = fork(new URL('./images.worker.ts', import.meta.url), {
-      // A small young generation is collected often, and each collection frees the buffers of finished files.
-      execArgv: ['--max-semi-space-size=1'],
+    // A small young generation is collected often, and each collection frees the buffers of finished files.
+    const child = startNode(['--max-semi-space-size=1', new URL('./images.worker.ts', import.meta.url)], {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       // With glibc's default of many arenas, the memory of decoded photos is never handed back.

@@ -9,7 +9,7 @@ import { openHost, stopOwner, type Host } from '../../server/host/host.ts';
 import { freePort } from '../support/scratch.ts';
 import { scratchUser } from '../support/scratch-user.ts';
 import { readSettings, toolsThrough } from '../support/spawn-entry.ts';
-import { importPicture } from './import-picture.ts';
+import { importPictures } from './import-pictures.ts';
 
 /** Importing `electron` would start its download, so its binary is looked for by hand. */
 function findApp(): string[] | undefined {
@@ -92,8 +92,8 @@ describe.skipIf(!command)('the desktop app', () => {
     expect(await toolsThrough(entry, user.env)).toContain('save_record');
   });
 
-  it('imports a picture', async () => {
-    expect(await importPicture(home, site, user.folder)).toMatchObject({ imported: 1, failed: 0 });
+  it('imports pictures', async () => {
+    expect(await importPictures(home, site, user.folder)).toEqual(['imported', 'imported']);
   });
 
   it('has the doctor check the database', async () => {

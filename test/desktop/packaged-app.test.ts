@@ -1,120 +1,155 @@
-import { execFile } from 'node:child_process';
-import { globSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { globSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
 import { getMcpConfigForManifest, unpackExtension, validateManifest } from '@anthropic-ai/mcpb';
-import { extractAll } from '@electron/asar';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { packageRoot } from '../../server/common/layout.ts';
+import { canStart } from '../../server/clients/server-entry.ts';
 import { openHost, stopOwner } from '../../server/host/host.ts';
-import { runCli, serve } from '../support/cli.ts';
+import { runCli } from '../support/cli.ts';
 import { scratchUser } from '../support/scratch-user.ts';
 import { readSettings, toolsThrough } from '../support/spawn-entry.ts';
-import { importPicture } from './import-picture.ts';
+import { FUSE_MARK, installImitation } from './imitation/install.ts';
+import { importPictures } from './import-pictures.ts';
 
-const user = scratchUser();
-const project = join(user.folder, '..', 'project');
-const resources = join(project, 'release/linux-unpacked/resources');
-const app = join(user.folder, 'תוכנות שלי', 'app');
-const home = join(user.folder, 'data');
-const fromApp = { command: [process.execPath, join(app, 'dist/cli.js')], env: user.env };
-const node = (cwd, ...args) => promisify(execFile)(process.execPath, args, { cwd });
+describe.runIf(process.platform === 'linux' && process.arch === 'x64')(
+  'the packaged app, on an imitation of Electron',
+  () => {
+    let user: ReturnType<typeof scratchUser>;
+    let app: Awaited<ReturnType<typeof installImitation>>;
+    let home: string;
+    let page: string;
+    let site: string;
 
-/** What marks the fuses in Electron's binary: a fixed text, the format's version and their number. */
-const FUSE_MARK = 'dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x08';
+    beforeAll(async () => {
+      user = scratchUser();
+      home = join(user.folder, 'data');
+      app = await installImitation(join(user.folder, '../project'), join(user.folder, 'תוכנות שלי'));
+      const { stdout } = spawn(app.binary, ['--demo'], {
+        // Some editors leave the second set for what they start. The app ignores it, and its children would not.
+        env: {
+          ...process.env,
+          ...user.env,
+          ELECTRON_RUN_AS_NODE: undefined,
+          ELECTRON_NO_ASAR: '1',
+          PANELDESK_HOME: home,
+        },
+        stdio: ['ignore', 'pipe', 'inherit'],
+      });
+      const { value } = await createInterface(stdout)[Symbol.asyncIterator]().next();
+      page = value;
+      site = (await runCli(home, ['site', 'list', '--json'])).json[0].name;
+    }, 600_000);
 
-/** Packs the checkout as `npm test` has built it. Electron's binary is replaced by a file that holds only its fuses. */
-async function packAroundStub() {
-  const stub = join(project, 'stub');
-  mkdirSync(join(stub, 'resources'), { recursive: true });
-  writeFileSync(join(stub, 'electron'), `${FUSE_MARK}00110001`);
-  const options = [
-    '--linux',
-    '--dir',
-    '--x64',
-    `-c.electronDist=${stub}`,
-    `-c.directories.output=${join(project, 'release')}`,
-  ];
-  await node(packageRoot, 'node_modules/electron-builder/cli.js', ...options);
-  extractAll(join(resources, 'app.asar'), app);
-}
-
-describe('the packaged app', () => {
-  let server: Awaited<ReturnType<typeof serve>>;
-  let site: string;
-
-  beforeAll(async () => {
-    await packAroundStub();
-    server = await serve(home, ['--demo'], fromApp);
-    site = (await runCli(home, ['site', 'list', '--json'], fromApp)).json[0].name;
-  }, 600_000);
-
-  afterAll(async () => {
-    await stopOwner(home);
-    user.remove();
-  });
-
-  it('holds what the window needs, with native modules outside the archive', () => {
-    const { main } = JSON.parse(readFileSync(join(app, 'package.json'), 'utf8'));
-    expect(globSync('{dist,build}/*', { cwd: app })).toEqual(
-      expect.arrayContaining([main, 'dist/preload.cjs', 'build/tray.png', 'build/trayPending@2x.png']),
-    );
-    const native = (cwd) => globSync('**/*.node', { cwd }).sort();
-    expect(native(join(resources, 'app.asar.unpacked'))).toEqual(native(app));
-    expect(readdirSync(app).sort()).toEqual(['build', 'dist', 'node_modules', 'package.json']);
-  });
-
-  it('may run as Node, and takes no debugger, NODE_OPTIONS or code from outside the archive', () => {
-    expect(readFileSync(join(resources, '../paneldesk-desktop'), 'utf8')).toBe(`${FUSE_MARK}10001100`);
-  });
-
-  it('serves the page', async () => {
-    const script = /src="([^"]+\.js)"/.exec(await (await fetch(server.ui)).text())![1];
-    expect((await fetch(new URL(script, server.ui))).headers.get('content-type')).toContain('javascript');
-  });
-
-  it("imports a picture with sharp's WebAssembly build", async () => {
-    expect(globSync('sharp*', { cwd: join(app, 'node_modules/@img') })).toEqual(['sharp-wasm32']);
-    const { files } = await importPicture(home, site, user.folder);
-    expect(files.map(({ status, reason }) => reason ?? status)).toEqual(['imported']);
-  });
-
-  it("has the doctor check the database, which takes a worker's file and SQLite's binary", async () => {
-    const { json } = await runCli(home, ['doctor', '--json'], fromApp);
-    expect(json.checks).toContainEqual(expect.objectContaining({ id: 'integrity', status: 'passed' }));
-  });
-
-  it('makes a bundle that passes the official validator, and runs', async () => {
-    const host = await openHost({ role: 'command', home });
-    const { fileName, base64 } = await host.api.clients.bundle.mutate({ site }).finally(() => host.close());
-    const [mcpbPath, extensionPath] = [join(user.folder, fileName), join(user.folder, 'הרחבה של Claude')];
-    writeFileSync(mcpbPath, base64, 'base64');
-
-    expect(await unpackExtension({ mcpbPath, outputDir: extensionPath, silent: true })).toBe(true);
-    expect(
-      globSync('**', { cwd: extensionPath })
-        .filter((file) => file !== '.')
-        .sort(),
-    ).toEqual(['bridge.mjs', 'icon.png', 'manifest.json']);
-    expect(validateManifest(extensionPath)).toBe(true);
-    const manifest = readSettings(join(extensionPath, 'manifest.json'));
-    const entry = await getMcpConfigForManifest({
-      manifest,
-      extensionPath,
-      systemDirs: {},
-      userConfig: {},
-      pathSeparator: '/',
+    afterAll(async () => {
+      await stopOwner(home);
+      user.remove();
     });
-    expect(await toolsThrough({ ...entry, command: process.execPath }, user.env)).toContain('save_record');
-  });
 
-  it('writes a command that runs from a path with spaces and Hebrew, and starts the server itself', async () => {
-    const file = user.install('claude-desktop');
-    await runCli(home, ['connect', 'claude-desktop', '--site', site, '--json'], fromApp);
-    await server.stop();
-    const [entry] = Object.values<any>(readSettings(file).mcpServers);
-    expect(entry.env.PANELDESK_BRIDGE).toBe(pathToFileURL(join(app, 'dist/bridge.mjs')).href);
-    expect(await toolsThrough(entry, user.env)).toContain('save_record');
-  });
-});
+    it('holds what the window needs, with native modules outside the archive', () => {
+      const { main } = JSON.parse(readFileSync(join(app.contents, 'package.json'), 'utf8'));
+      expect(globSync('{dist,build}/*', { cwd: app.contents })).toEqual(
+        expect.arrayContaining([main, 'dist/preload.cjs', 'build/tray.png', 'build/trayPending@2x.png']),
+      );
+      const native = (cwd) => globSync('**/*.node', { cwd }).sort();
+      expect(native(`${app.archive}.unpacked`)).toEqual(native(app.contents));
+      expect(readdirSync(app.contents).sort()).toEqual(['build', 'dist', 'node_modules', 'package.json']);
+    });
+
+    it('may run as Node, and takes no debugger, NODE_OPTIONS or code from outside the archive', () => {
+      expect(app.fuses).toBe(`${FUSE_MARK}100011001`);
+    });
+
+    it('serves the page', async () => {
+      const script = /src="([^"]+\.js)"/.exec(await (await fetch(page)).text())![1];
+      expect((await fetch(new URL(script, page))).headers.get('content-type')).toContain('javascript');
+    });
+
+    it('loads from the archive every part that waits for its first use, and the keychain module', () => {
+      const chunks = globSync('dist/*-*.js', { cwd: app.contents }).map((file) => join(app.archive, file));
+      expect(chunks).not.toHaveLength(0);
+      const script = `for (const file of process.argv.slice(1)) await import(file);
+      process.getBuiltinModule('node:module').createRequire(process.argv[1])('@napi-rs/keyring');
+      console.log('loaded');`;
+      const env = { ELECTRON_RUN_AS_NODE: '1' };
+      const args = ['--input-type=module', '-e', script, ...chunks];
+      expect(execFileSync(app.helper, args, { env, encoding: 'utf8' })).toBe('loaded\n');
+    });
+
+    it("imports pictures in the helper, with sharp's WebAssembly build", async () => {
+      expect(globSync('sharp*', { cwd: join(app.contents, 'node_modules/@img') })).toEqual(['sharp-wasm32']);
+      const starts = await app.startsDuring(async () => {
+        expect(await importPictures(home, site, user.folder)).toEqual(['imported', 'imported']);
+      });
+      expect(new Set(starts)).toEqual(new Set(['helper as Node']));
+    });
+
+    it("has the doctor check the database in the helper, which takes a worker's file and SQLite's binary", async () => {
+      const starts = await app.startsDuring(async () => {
+        const { json } = await runCli(home, ['doctor', '--json']);
+        expect(json.checks).toContainEqual(expect.objectContaining({ id: 'integrity', status: 'passed' }));
+      });
+      expect(starts).toEqual(['helper as Node']);
+    });
+
+    it('makes a bundle that passes the official validator, and runs', async () => {
+      const host = await openHost({ role: 'command', home });
+      const { fileName, base64 } = await host.api.clients.bundle.mutate({ site }).finally(() => host.close());
+      const [mcpbPath, extensionPath] = [join(user.folder, fileName), join(user.folder, 'הרחבה של Claude')];
+      writeFileSync(mcpbPath, base64, 'base64');
+
+      expect(await unpackExtension({ mcpbPath, outputDir: extensionPath, silent: true })).toBe(true);
+      expect(
+        globSync('**', { cwd: extensionPath })
+          .filter((file) => file !== '.')
+          .sort(),
+      ).toEqual(['bridge.mjs', 'icon.png', 'manifest.json']);
+      expect(validateManifest(extensionPath)).toBe(true);
+      const manifest = readSettings(join(extensionPath, 'manifest.json'));
+      const entry = await getMcpConfigForManifest({
+        manifest,
+        extensionPath,
+        systemDirs: {},
+        userConfig: {},
+        pathSeparator: '/',
+      });
+      expect(await toolsThrough({ ...entry, command: process.execPath }, user.env)).toContain('save_record');
+    });
+
+    describe("a client's entry", () => {
+      let entry: any;
+
+      /** With no server running. */
+      async function startsOf(started: object) {
+        await stopOwner(home);
+        return app.startsDuring(async () => expect(await toolsThrough(started, user.env)).toContain('save_record'));
+      }
+
+      beforeAll(async () => {
+        const file = user.install('claude-desktop');
+        await runCli(home, ['connect', 'claude-desktop', '--site', site, '--json']);
+        [entry] = Object.values(readSettings(file).mcpServers);
+      });
+
+      it('runs from a path with spaces and Hebrew, and starts the server itself, both in the helper', async () => {
+        expect(entry.env.PANELDESK_BRIDGE).toBe(pathToFileURL(join(app.archive, 'dist/bridge.mjs')).href);
+        expect(await startsOf(entry)).toEqual(['helper as Node', 'helper as Node']);
+      });
+
+      it("still works when it names the app's own binary, as 0.1.0 wrote it", async () => {
+        const earlier = { ...entry, command: app.binary };
+        await stopOwner(home);
+        const launch = { command: app.binary, args: [join(app.archive, 'dist/cli.js')] };
+        writeFileSync(join(home, 'launch.json'), JSON.stringify(launch));
+        expect(await startsOf(earlier)).toEqual(['binary as Node', 'helper as Node']);
+      });
+
+      it('is found sound by plain Node, which cannot see into the archive, until the app is gone', () => {
+        expect(canStart(entry)).toBe(true);
+        const moved = entry.env.PANELDESK_BRIDGE.replace('Resources', 'Elsewhere');
+        expect(canStart({ ...entry, env: { ...entry.env, PANELDESK_BRIDGE: moved } })).toBe(false);
+      });
+    });
+  },
+);

@@ -1,0 +1,30 @@
+import type { ChildProcess, SpawnOptions } from 'node:child_process';
+
+const { existsSync } = process.getBuiltinModule('node:fs');
+
+export const RUN_AS_NODE = { ELECTRON_RUN_AS_NODE: '1' };
+
+/**
+ * The binary that runs scripts for `program`, which is Node or the app. On macOS that is the app's helper, since each
+ * process of the app's own binary shows in the Dock. Electron tells `helperExecPath` only to the app's main process.
+ */
+export function nodeBinary(program = process.execPath): string {
+  const helper = program.replace(/\/MacOS\/([^/]+)$/, '/Frameworks/$1 Helper.app/Contents/MacOS/$1 Helper');
+  return helper !== program && existsSync(helper) ? helper : program;
+}
+
+/** Starts every child process. `fork` will not do: given a URL, Electron's starts a second copy of the app. */
+export function startNode(
+  args: (string | URL)[],
+  { program, env = process.env, ...options }: SpawnOptions & { program?: string },
+): ChildProcess {
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  const { fileURLToPath } = process.getBuiltinModule('node:url');
+  const texts = args.map((arg) => (arg instanceof URL ? fileURLToPath(arg) : arg));
+  return spawn(nodeBinary(program), texts, {
+    ...options,
+    // With ELECTRON_NO_ASAR inherited, the child could not read its own script.
+    env: { ...env, ...RUN_AS_NODE, ELECTRON_NO_ASAR: undefined },
+    windowsHide: true,
+  });
+}
