@@ -6,7 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { SiteUnavailable } from '../../server/common/problem.ts';
+import { Problem, SiteUnavailable } from '../../server/common/problem.ts';
 import { failedWrite } from '../../server/sites/http/failures.ts';
 import { findJson, readJson } from '../../server/sites/http/reply.ts';
 import { LANES, MAX_REPLY_BYTES, SiteHttp, type SiteRequest } from '../../server/sites/http/site-http.ts';
@@ -105,8 +105,8 @@ describe('writes', () => {
     ['resetMidReply', 'unknown', 1],
     ['badGatewayAfter', 'unknown', 1],
     ['maintenance', 'not_sent', 0],
-    ['firewall', 'refused', 0],
-    ['tooManyRequests', 'done', 1],
+    ['firewall', 'not_sent', 0],
+    ['tooManyRequests', 'not_sent', 0],
   ] as const)('after one %s are %s and never doubled', async (name, state, expectedRuns) => {
     proxy.inject(faults[name](), { times: 1 });
     expect([(await write()).state, runs]).toEqual([state, expectedRuns]);
@@ -133,15 +133,37 @@ describe('writes', () => {
     expect(await write({}, remote)).toMatchObject({ state: 'not_sent', problem: { code: 'plain_http' } });
   });
 
-  it('stream a body with progress, again after a 429', async () => {
-    proxy.inject(faults.tooManyRequests(0), { times: 1 });
+  it.each([
+    [403, 'Not on Sundays', 'errored'],
+    [403, 'Blocked by Wordfence', 'not_sent'],
+    [500, '<b>Fatal error</b>: Allowed memory size exhausted', 'errored'],
+    [500, 'Request Timeout', 'unknown'],
+  ])('that PHP answers with %i "%s" are %s', async (status, body, state) => {
+    proxy.inject(() => ({ status, headers: { 'x-powered-by': 'PHP/8.2' }, body }));
+    expect((await write()).state).toBe(state);
+  });
+
+  it('ask their guard once the connection is open, and stay here if it objects', async () => {
+    let isOpen = false;
+    const openStream = async () => ((isOpen = true), connect(Number(new URL(proxy.url).port), '127.0.0.1'));
+    const slow = new SiteHttp({ url: proxy.url, openStream });
+    const guard = () => {
+      if (isOpen) throw new Problem('too_slow', 'Too late.');
+    };
+    expect(await write({ guard }, slow)).toMatchObject({ state: 'not_sent', problem: { code: 'too_slow' } });
+    expect(await write({}, slow)).toEqual({ state: 'done' });
+    expect(proxy.requests).toHaveLength(1);
+    await slow.close();
+  });
+
+  it('stream a body with progress', async () => {
     const seen: number[] = [];
     const open = async function* () {
       yield* [Buffer.alloc(1000), Buffer.alloc(500)];
     };
     const body = { open, bytes: 1500, onProgress: (sent: number) => seen.push(sent) };
     expect(await read({ effect: 'write', body })).toMatchObject({ bytes: 1500 });
-    expect(seen).toEqual([1000, 1500, 1000, 1500]);
+    expect(seen).toEqual([1000, 1500]);
   });
 });
 

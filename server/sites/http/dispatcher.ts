@@ -2,11 +2,13 @@ import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Dispatcher, buildConnector } from 'undici';
 import { trustingContext } from '../../common/authorities.ts';
+import { asUnavailable, toProblem } from '../../common/problem.ts';
+import type { SendGuard } from '../contract/operation.ts';
 
 export type OpenStream = (host: string, port: number) => Promise<Duplex>;
 
 /** Passed as a request's `opaque`. Until `started`, not a byte of the request has left this machine. */
-export type Progress = { started: boolean };
+export type Progress = { started: boolean; guard?: SendGuard };
 
 const CONNECT_TIMEOUT_MS = 10_000;
 /**
@@ -19,7 +21,15 @@ const noteStart: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (option
   const start = handler.onRequestStart?.bind(handler);
   handler.onRequestStart = (controller, context) => {
     start?.(controller, context);
-    if (!controller.aborted) (options as Dispatcher.RequestOptions<Progress>).opaque!.started = true;
+    if (controller.aborted) return;
+    const progress = (options as Dispatcher.RequestOptions<Progress>).opaque!;
+    try {
+      // Only now, since getting a lane and a connection can take many seconds.
+      progress.guard?.();
+      progress.started = true;
+    } catch (error) {
+      controller.abort(asUnavailable(toProblem(error)));
+    }
   };
   return dispatch(options, handler);
 };

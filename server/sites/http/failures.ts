@@ -1,14 +1,21 @@
 import type { ProblemCode } from '../../common/problem-codes/index.ts';
-import { codeOf, type Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
+import { codeOf, Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
 import type { Outcome } from '../contract/operation.ts';
 
 export type Failure = Extract<Outcome, { problem: Problem }>;
 
 const neverRun = new WeakSet<Problem>();
+const runToItsEnd = new WeakSet<Problem>();
 
 /** Marks a failure after which the CMS has certainly changed nothing. */
 export function notRun<Thrown extends Problem>(problem: Thrown): Thrown {
   neverRun.add(problem);
+  return problem;
+}
+
+/** Marks a failure with which the CMS itself ended: it may have stored any part, but will store no more. */
+export function ended<Thrown extends Problem>(problem: Thrown): Thrown {
+  runToItsEnd.add(problem);
   return problem;
 }
 
@@ -17,11 +24,12 @@ export function wasNotRun(error: unknown): boolean {
 }
 
 /**
- * The outcome of a write that threw. Anything not marked by {@link notRun} is `unknown`. A marked failure of this one
- * request (too large, stopped by a firewall rule) is `refused`, since sending it later would fail the same way.
+ * The outcome of a write that threw. Anything unmarked is `unknown`. A failure before the CMS of this one
+ * request, such as its being too large, is `refused`, since sending it later would fail the same way.
  */
 export function failedWrite(error: unknown): Failure {
-  return wasNotRun(error) ? unsent(error) : { state: 'unknown', problem: toProblem(error) };
+  if (wasNotRun(error)) return unsent(error);
+  return { state: runToItsEnd.has(error as Problem) ? 'errored' : 'unknown', problem: toProblem(error) };
 }
 
 /** For whatever was thrown before a write went out. */
@@ -82,8 +90,9 @@ const NETWORK_FAULTS: [RegExp, ProblemCode, (host: string) => string][] = [
   ],
 ];
 
-/** Only the error's code is quoted: its text could hold the request's address, and with it a key. */
-export function networkFailure(error: unknown, host: string): SiteUnavailable {
+/** Words whatever is not worded yet. Only the error's code is quoted: its text could hold the request's address, and with it a key. */
+export function networkFailure(error: unknown, host: string): Problem {
+  if (error instanceof Problem) return error;
   const reason = codeOf(error) || 'closed';
   const fault = NETWORK_FAULTS.find(([pattern]) => pattern.test(reason));
   if (fault) return new SiteUnavailable(fault[1], fault[2](host), { host, reason });

@@ -43,7 +43,7 @@ export class PublicFiles {
     for (let hops = 0; ; hops++) {
       const { host } = url;
       const opened = await this.#open(url, { ...options, opaque: { started: false } }).catch((error: unknown) =>
-        Promise.reject(error instanceof Problem ? error : networkFailure(error, host)),
+        Promise.reject(networkFailure(error, host)),
       );
       const { status } = opened;
       if (status === 200) return { ...opened, host };

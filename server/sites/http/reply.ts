@@ -1,7 +1,7 @@
 import { parseJson, type Json } from '../../common/json.ts';
 import type { ProblemCode } from '../../common/problem-codes/index.ts';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
-import { notRun } from './failures.ts';
+import { ended, notRun } from './failures.ts';
 
 export interface Reply {
   status: number;
@@ -20,6 +20,7 @@ const INSPECTED_LENGTH = 20_000;
 const JSON_START = /(?<=^|[\n>\uFEFF])(?:\{["}]|\[[{"\]])/g;
 const WHOLE_PAGE = /<(?:!doctype|html|script)/i;
 const PHP_ERROR = /(?:Fatal error|Parse error|Warning|Notice|Deprecated)(?:<\/b>)?: [^\n]{1,300}/;
+const PHP_DEATH = /(?:Fatal|Parse) error(?:<\/b>)?: |class="wp-die-message"/;
 const FIREWALL = /firewall|cloudflare|wordfence|sucuri|mod_?security|imunify|incapsula|captcha|access denied/i;
 /** Statuses with which a web server turns a request away before PHP sees it. */
 const TURNED_AWAY = new Set([403, 405, 406, 415, 418, 501]);
@@ -55,7 +56,8 @@ export function unexpectedReply(reply: Reply): Problem {
   const { status, headers } = reply;
   const { host } = reply.url;
   const page = reply.redact(reply.text.slice(0, INSPECTED_LENGTH));
-  const extra = { host, status };
+  const wait = retryAfterMs(reply);
+  const extra = { host, status, retry_after: wait === undefined ? undefined : Math.ceil(wait / 1000) };
   const unavailable = (code: ProblemCode, message: string): Problem => new SiteUnavailable(code, message, extra);
 
   if (status === 429) {
@@ -74,9 +76,9 @@ export function unexpectedReply(reply: Reply): Problem {
   }
   if (TURNED_AWAY.has(status)) {
     const message = `A firewall in front of ${host} blocked the request (${status}). Ask the site's host, or whoever runs its security plugin, to allow it.`;
-    // A rule may object to one write's text alone, which must not hold up the writes behind it.
-    const isOneWrite = reply.effect === 'write' && !headers['cf-mitigated'];
-    return notRun(isOneWrite ? new Problem('site_firewall', message, extra) : unavailable('site_firewall', message));
+    // A plugin may end a request like this after the save, and only PHP's own mark tells its page from a firewall's.
+    const mayHaveSaved = reply.effect === 'write' && /php/i.test(headers['x-powered-by'] ?? '') && !FIREWALL.test(page);
+    return mayHaveSaved ? ended(unavailable('site_firewall', message)) : notRun(unavailable('site_firewall', message));
   }
   if (status > 501) {
     const message = `The server of ${host} is down or overloaded (error ${status}). Try again in a few minutes.`;
@@ -85,7 +87,9 @@ export function unexpectedReply(reply: Reply): Problem {
   const detail = PHP_ERROR.exec(page)?.[0].replaceAll(/<\/?\w+ ?\/?>/g, '');
   if (detail !== undefined || status === 500) {
     const message = `The code of ${host} failed (${detail ?? 'error 500'}). Tell whoever maintains the site.`;
-    return new Problem('site_error', message, { ...extra, detail });
+    const problem = new Problem('site_error', message, { ...extra, detail });
+    // A bare 500 may be a web server's that has stopped waiting, while PHP goes on.
+    return PHP_DEATH.test(page) ? ended(problem) : problem;
   }
   const kind = FIREWALL.test(page) ? 'a firewall page' : 'something other than data, such as a maintenance page';
   return unavailable(

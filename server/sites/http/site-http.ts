@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import type { Dispatcher } from 'undici';
-import { asUnavailable, toProblem, Problem, SiteUnavailable } from '../../common/problem.ts';
+import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import { isThisMachine } from '../../common/this-machine.ts';
 import type { SendGuard } from '../contract/operation.ts';
 import { Deadline } from './deadline.ts';
@@ -32,7 +32,6 @@ export interface SiteHttpOptions {
 }
 
 export interface StreamedBody {
-  /** Called again if the site asks us to come back later. */
   open(): AsyncIterable<Uint8Array>;
   bytes: number;
   onProgress?: (sentBytes: number) => void;
@@ -41,7 +40,7 @@ export interface StreamedBody {
 export interface SiteRequest {
   /** At the site's own origin. */
   url: string | URL;
-  /** A read may be sent again, whatever its method. A write is only after a reply that says it was not run. */
+  /** A read may be sent again, whatever its method. A write never is: its check has to be made anew first. */
   effect: 'read' | 'write';
   method?: string;
   headers?: Record<string, string>;
@@ -70,7 +69,7 @@ export class SiteHttp {
     upload: new PQueue({ concurrency: LANES.upload }),
   };
   #dispatcher: Promise<Dispatcher> | undefined;
-  #pausedUntil = 0;
+  #pause: { until: number; reply: Reply } | undefined;
 
   constructor(options: SiteHttpOptions) {
     this.#options = options;
@@ -87,7 +86,7 @@ export class SiteHttp {
     const lane = typeof request.body === 'object' ? 'upload' : request.effect;
     const limit = request.timeoutMs ?? this.#options.timeoutMs ?? TIMEOUT_MS[lane];
     const deadline = new Deadline(limit);
-    const progress = { started: false };
+    const progress = { started: false, guard: request.guard };
     try {
       const send = (): Promise<Reply> => {
         // A request that gets its lane late must not be cut off at once: for a write, that would leave it in doubt.
@@ -96,7 +95,7 @@ export class SiteHttp {
       };
       return await this.#lanes[lane].add(send, { signal: deadline.signal });
     } catch (error) {
-      const problem = error instanceof Problem ? error : networkFailure(error, url.host);
+      const problem = networkFailure(error, url.host);
       throw progress.started ? problem : notRun(problem);
     } finally {
       deadline.clear();
@@ -126,13 +125,7 @@ export class SiteHttp {
     const isRead = request.effect === 'read';
     let url = first;
     for (let attempt = 1, hops = 0; ;) {
-      const pause = this.#pausedUntil - performance.now();
-      if (pause > 0) await sleep(pause, undefined, { signal: deadline.signal });
-      try {
-        request.guard?.();
-      } catch (error) {
-        throw notRun(asUnavailable(toProblem(error)));
-      }
+      await this.#waitOutPause(request, deadline);
       let reply: Reply;
       try {
         reply = await this.#exchange(request, url, deadline, progress);
@@ -157,11 +150,19 @@ export class SiteHttp {
       const turnedAway = reply.status === 429 || (reply.status === 503 && asked !== undefined);
       const wait = asked ?? FIRST_BACK_OFF_MS * 2 ** (attempt - 1);
       const hasTime = wait <= MAX_PAUSE_MS && wait < deadline.remainingMs();
-      if (turnedAway && hasTime) this.#pausedUntil = Math.max(this.#pausedUntil, performance.now() + wait);
-      if (!hasTime || ++attempt > (turnedAway ? MAX_ATTEMPTS : isRead ? 2 : 1)) throw unexpectedReply(reply);
-      if (turnedAway) progress.started = false;
-      else await sleep(wait, undefined, { signal: deadline.signal });
+      if (turnedAway && hasTime)
+        this.#pause = { until: Math.max(this.#pause?.until ?? 0, performance.now() + wait), reply };
+      if (!isRead || !hasTime || ++attempt > (turnedAway ? MAX_ATTEMPTS : 2)) throw unexpectedReply(reply);
+      if (!turnedAway) await sleep(wait, undefined, { signal: deadline.signal });
     }
+  }
+
+  /** A write that rests on a check does not wait here, where that check would only age. */
+  async #waitOutPause({ guard }: SiteRequest, deadline: Deadline): Promise<void> {
+    const wait = (this.#pause?.until ?? 0) - performance.now();
+    if (!this.#pause || wait <= 0) return;
+    if (guard) throw unexpectedReply(this.#pause.reply);
+    await sleep(wait, undefined, { signal: deadline.signal });
   }
 
   async #exchange(request: SiteRequest, url: URL, deadline: Deadline, progress: Progress): Promise<Reply> {

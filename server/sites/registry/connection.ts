@@ -10,6 +10,7 @@ import type { DriverNotes } from '../contract/driver.ts';
 import type { Panel, PanelAddress, PanelSummary, RecordId, SiteRecord } from '../contract/panel.ts';
 import type { Capabilities, Site, Access } from '../contract/site.ts';
 import { openSite, type OpenSite, type SiteFile } from './drivers.ts';
+import { LoginLock } from './login-lock.ts';
 import { RecordCopies } from './record-copies.ts';
 import { SchemaCache } from './schema-cache.ts';
 
@@ -23,6 +24,7 @@ export interface SiteRow {
   sealed_file: string;
   preferences: string;
   capabilities: string | null;
+  login_refusal: string | null;
 }
 
 export interface SiteHealth {
@@ -57,6 +59,7 @@ export class Connection {
   readonly #storage: SiteStorage;
   readonly #sealedFile: string;
   readonly #schemas: SchemaCache;
+  readonly #login: LoginLock;
   #driver: OpenSite | undefined;
   #capabilitiesAskedAt: number;
   #refreshing: Promise<Capabilities> | undefined;
@@ -70,6 +73,8 @@ export class Connection {
     this.preferences = JSON.parse(row.preferences) as JsonObject;
     this.copies = new RecordCopies(storage.store, row.id);
     this.#schemas = new SchemaCache(storage.store, row.id);
+    this.#login = new LoginLock(storage.store, row.id, row.login_refusal);
+    if (this.loginRefusal) this.health = { ...this.health, state: 'offline', problem: this.loginRefusal.toJSON() };
   }
 
   /** Holds the secrets. */
@@ -90,19 +95,29 @@ export class Connection {
     return this.#openDriver().database;
   }
 
+  /** Set from a refused login until a person has checked the site, or saved its login, with success. */
+  get loginRefusal(): SiteUnavailable | undefined {
+    return this.#login.refusal;
+  }
+
   /** Reads from the site, and learns its health from how that goes. */
   async use<Result>(read: (site: Site) => Promise<Result>): Promise<Result> {
+    if (this.loginRefusal) throw this.loginRefusal;
     try {
       const result = await read(this.site);
-      this.noteHealth();
+      // A read that was under way, or that a driver answered from memory, does not take a refusal back.
+      if (!this.loginRefusal) this.noteHealth();
       return result;
     } catch (error) {
-      if (error instanceof SiteUnavailable) this.noteHealth(error);
-      throw error;
+      if (!(error instanceof SiteUnavailable)) throw error;
+      this.noteHealth(error);
+      throw this.loginRefusal ?? error;
     }
   }
 
-  noteHealth(problem?: Problem): void {
+  noteHealth(failure?: Problem): void {
+    this.#login.note(failure);
+    const problem = this.loginRefusal ?? failure;
     const state = problem ? 'offline' : 'online';
     const changed = state !== this.health.state || problem?.code !== this.health.problem?.code;
     const now = Date.now();
