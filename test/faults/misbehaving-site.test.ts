@@ -43,7 +43,8 @@ for (const { name, skipped, start } of SUBJECTS) {
       expect([statusesOf(writes), await reviewed.onSite()]).toEqual([thrice('approved'), UNTOUCHED]);
 
       rig.proxy.reset();
-      await rig.auto.call('list_rows', { panel: rig.site.panel });
+      if (Object.values(loginFaults).includes(code)) await rig.desk.api.sites.check.mutate({ site: rig.auto.site });
+      else await rig.auto.call('list_rows', { panel: rig.site.panel });
       await expect.poll(() => statusesOf(writes)).toEqual(thrice('applied'));
       expect([await reviewed.onSite(), await refused.onSite()]).toEqual([DONE_ONCE, UNTOUCHED]);
     });
@@ -76,11 +77,13 @@ for (const { name, skipped, start } of SUBJECTS) {
         return id as number;
       }
 
-      it('is undone like any other where the record is as new ones are', async () => {
-        await rig.auto.call('save_record', insert('Heard of'));
+      it('is undone only once a person has looked at what it holds', async () => {
         const { approval_id } = await rig.careful.call('save_record', insert('Untouched'));
-        const id = await loseAnswer(approval_id);
-        expect(await rig.undo(approval_id)).toMatchObject({ status: 'applied' });
+        const id = await loseAnswer(approval_id, 'Perhaps a default');
+        const { id: change, status } = await rig.undo(approval_id);
+        expect(await rig.site.stored(id)).toBeDefined();
+        if (status === 'pending') await rig.desk.api.approvals.approve.mutate({ changes: [{ id: change }] });
+        else await rig.desk.api.approvals.applyOnPresent.mutate({ change });
         expect(await rig.site.stored(id)).toBeUndefined();
       });
 

@@ -48,6 +48,8 @@ export interface SiteRequest {
   /** Hands a redirect back as the reply, unless it only leads to the same page at another origin. */
   redirects?: 'manual';
   guard?: SendGuard;
+  /** Tells a reply that the CMS may have sent after saving, which is handed back whatever its status. */
+  cameFromCms?: (reply: Reply) => boolean;
   /** Carries no credentials, so plain HTTP will do. */
   anonymous?: boolean;
   /** For getting a lane, and again for the reply with any retries; for a streamed body, from its last progress. */
@@ -143,7 +145,7 @@ export class SiteHttp {
         url = target;
         continue;
       }
-      if (![429, 502, 503, 504].includes(reply.status)) return reply;
+      if (![429, 502, 503, 504].includes(reply.status) || request.cameFromCms?.(reply)) return reply;
 
       const asked = retryAfterMs(reply);
       // A bare 503 may come from a proxy that gave up on PHP halfway.

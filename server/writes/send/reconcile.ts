@@ -107,7 +107,7 @@ async function findEffect(
   if (operation.kind === 'insert') {
     const record = await findInserted(parts, connection, panel, change, intent);
     if (!record) return undefined;
-    const facts = { id: record.id, mode: 'insert', unwitnessed: unwitnessedFields(parts, panel, change, record) };
+    const facts = { id: record.id, mode: 'insert', unwitnessed: unwitnessedFields(panel, change, record) };
     return () => recordApplied(parts, panel, change, intent, record, facts);
   }
   const record = (await connection.read(panel, [operation.id])).get(String(operation.id));

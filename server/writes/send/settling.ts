@@ -87,7 +87,7 @@ async function resultOfManualSettling(parts: WriteContext, change: Change, named
   if (!named || placeholder === undefined) return result;
   await requirePlausible(parts, connection, change, named);
   const panel = 'address' in operation ? await connection.open(operation.address) : undefined;
-  return { ...result, id: named.id, idTyped: true, unwitnessed: panel && unwitnessedFields(parts, panel, change) };
+  return { ...result, id: named.id, idTyped: true, unwitnessed: panel && unwitnessedFields(panel, change) };
 }
 
 /** Takes a person's word on changes of unknown outcome, save those that the site has answered for by now. Answers their write. */

@@ -1,4 +1,5 @@
 import { type Json, pick } from '../../common/json.ts';
+import type { ProblemData } from '../../common/problem.ts';
 import type { Field, Fields, Panel, SiteRecord } from '../../sites/contract/panel.ts';
 import { fieldsOf, isEmpty, sameValue, writableNames } from '../../sites/contract/values.ts';
 import type { ChangeResult, Discrepancy } from '../model/change.ts';
@@ -10,6 +11,11 @@ export interface Intent {
   spans?: ChangeResult['spans'];
   /** For an insert: the newest records that were there already. */
   knownIds?: SiteRecord['id'][];
+  undoData?: Json;
+  /** The error with which the CMS ended. It will store no more, so finding nothing then proves that nothing was stored. */
+  endedWith?: ProblemData;
+  /** That error may have been another change's, or a firewall's, so this one goes again if nothing of it was stored. */
+  mayGoAgain?: boolean;
 }
 
 function discrepancy(
