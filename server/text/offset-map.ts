@@ -36,15 +36,20 @@ export class OffsetMap {
   }
 }
 
-/** How many of the sorted numbers are less than `limit`. */
-export function countBelow(sorted: number[], limit: number): number {
-  let [low, high] = [0, sorted.length];
+/** The first index below `length` from which `holds` is true on, or `length`. */
+export function firstWhere(length: number, holds: (index: number) => boolean): number {
+  let [low, high] = [0, length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((sorted[middle] as number) < limit) low = middle + 1;
-    else high = middle;
+    if (holds(middle)) high = middle;
+    else low = middle + 1;
   }
   return low;
+}
+
+/** How many of the sorted numbers are less than `limit`. */
+export function countBelow(sorted: number[], limit: number): number {
+  return firstWhere(sorted.length, (index) => (sorted[index] as number) >= limit);
 }
 
 /** The spans of `text.replace(pattern, rewrite)`, for a text that starts at `offset`. */

@@ -1,12 +1,9 @@
-import { Problem } from '../common/problem.ts';
 import { occurrences } from './occurrences.ts';
 import { Paragraphs } from './paragraphs.ts';
-import { Finder, MAX_FIND_LENGTH } from './replacing/finder.ts';
 
 /** Replaces the text from `start` up to `end`. */
 export type TextSpan = { start: number; end: number; text: string };
 
-const EXCERPT_LENGTH = 160;
 /** Each text that is looked for takes a pass over the whole field. */
 const MAX_SEARCHED_CHARACTERS = 200_000_000;
 
@@ -87,51 +84,4 @@ export function refindSpans(before: string, spans: TextSpan[], present: string):
     }
   }
   return inOrder(moved);
-}
-
-/** The stored text where `find` comes nearest to matching, which shows the tag or entity that is in the way. */
-function nearestPassage(text: string, find: string): string | undefined {
-  const [respelt] = find.length <= MAX_FIND_LENGTH ? new Finder(find, { loosely: true }).matchesIn(text) : [];
-  if (respelt) return text.slice(respelt.start, respelt.end);
-  for (let length = Math.min(find.length - 1, 64); length >= 6; length = Math.floor(length * 0.7)) {
-    for (const [part, offset] of [
-      [find.slice(0, length), 0],
-      [find.slice(-length), find.length - length],
-    ] as const) {
-      const at = text.indexOf(part);
-      if (at >= 0)
-        return text.slice(Math.max(0, at - offset - 20), at - offset + Math.min(find.length, 1000) + 60).toWellFormed();
-    }
-  }
-  return undefined;
-}
-
-/** Every `find` is looked for in the text as it stands, and must match exactly once. */
-export function locateEdits(text: string, edits: { find: string; replace: string }[]): TextSpan[] {
-  const most = Math.floor(MAX_SEARCHED_CHARACTERS / text.length);
-  if (edits.length > most)
-    throw new Problem('too_many_edits', `A text this long takes ${most} edits a call. Send them in several calls.`);
-  const spans = edits.map(({ find, replace }, index) => {
-    const found = occurrences(text, find, 5);
-    const [start] = found;
-    if (start === undefined) {
-      throw new Problem(
-        'text_not_found',
-        `edits[${index}].find is not in the stored text. Copy it exactly, with any tags, entities and \\r\\n line ends, from get_record (once_approved, where an edit of yours is pending) or find_text.`,
-        { nearest: nearestPassage(text, find) },
-      );
-    }
-    if (found.length > 1) {
-      const matches = found.map((at) => text.slice(Math.max(0, at - 40), at + EXCERPT_LENGTH).toWellFormed());
-      throw new Problem(
-        'text_ambiguous',
-        `edits[${index}].find matches more than once. Add neighbouring words until it matches once.`,
-        { matches },
-      );
-    }
-    return { start, end: start + find.length, text: replace };
-  });
-  const ordered = inOrder(spans);
-  if (!ordered) throw new Problem('edits_overlap', 'Two edits cover the same text. Join them into one.');
-  return ordered;
 }

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { Problem } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
 import { fieldsOf } from '../sites/contract/values.ts';
-import { locateEdits } from '../text/spans.ts';
 import { requireForm } from '../writes/model/panel-rules.ts';
 import { idOf } from './changed-id.ts';
 import { addressOf, flag, listOf, panel, params, recordId, subPage, textOrNumber } from './inputs.ts';
@@ -13,7 +12,7 @@ const MAX_EDITS = 200;
 export const editText = defineTool({
   name: 'edit_text',
   description:
-    'Changes parts of a text field and keeps every other byte. Each find must match the stored text, markup included, exactly once.',
+    'Changes parts of a text field and keeps every other byte. Each find must match the stored text, markup included, exactly once. Inside JSON or serialised data, escapes and lengths are seen to.',
   effect: 'change',
   hidden: (connection) => connection.capabilities?.exactReads === false,
   input: z.strictObject({
@@ -35,7 +34,7 @@ export const editText = defineTool({
     const [opened] = await planner.withPanel(address, (found) => {
       const fields = [...fieldsOf(requireForm(found)).values()];
       const texts = fields
-        .filter(({ type, readOnly }) => !readOnly && (type === 'text' || type === 'html'))
+        .filter(({ type, readOnly }) => !readOnly && ['text', 'html', 'json'].includes(type))
         .map(({ name }) => name);
       if (!texts.includes(input.field)) throw unknownName('field', input.field, texts, ' that holds text');
     });
@@ -48,8 +47,17 @@ export const editText = defineTool({
         `The stored text of "${input.field}" cannot be read exactly just now, so editing part of it could lose the rest. On WIZZO, ask the admin for a token that has db_query; if the site is down, try again later.`,
       );
     }
-    const spans = locateEdits(typeof text === 'string' ? text : '', input.edits);
-    await planner.update(address, input.id, {}, { spans: { [input.field]: spans }, allowShrink: input.allow_shrink });
+    const [{ readDocument, valueWith }, { editDocument }] = await Promise.all([
+      import('../text/documents/document.ts'),
+      import('../text/replacing/edits.ts'),
+    ]);
+    // Whatever the field's role, data in it has to stay readable.
+    const document = readDocument(text ?? '', 'document');
+    const spans = editDocument(document, input.edits);
+    const options = { allowShrink: input.allow_shrink };
+    if (document.isData)
+      await planner.update(address, input.id, { [input.field]: valueWith(document, spans) }, options);
+    else await planner.update(address, input.id, {}, { ...options, spans: { [input.field]: spans } });
     planner.foldKey = JSON.stringify(input.edits);
   },
   answer: ([change], input) => ({ id: idOf(change), field: input.field, edits: input.edits.length }),

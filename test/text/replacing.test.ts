@@ -2,16 +2,16 @@ import * as fc from 'fast-check';
 import { execFileSync } from 'node:child_process';
 import { parseDocument, DomUtils } from 'htmlparser2';
 import { describe, expect, it } from 'vitest';
-import { Finder } from '../../server/text/replacing/finder.ts';
-import { replaceInValue } from '../../server/text/replacing/replace.ts';
+import { readDocument, valueWith } from '../../server/text/documents/document.ts';
+import { replaceIn } from '../../server/text/replacing/replace.ts';
+import { Replacement } from '../../server/text/replacing/replacement.ts';
 import { applySpans } from '../../server/text/spans.ts';
 import { findProgram, lacks } from '../support/programs.ts';
 
-const replacement = (find: string, replace: string) => ({ find, replace, finder: new Finder(find) });
-
-function replaced(value: any, find: string, replace: string, type: 'html' | 'text' | 'json' = 'html') {
-  const result = replaceInValue({ name: 'body', label: 'Body', type }, value, replacement(find, replace));
-  return { value: result.spans ? applySpans(value, result.spans) : result.value, leftAlone: result.leftAlone };
+function replaced(value: any, find: string, replace: string, role: any = 'document') {
+  const document = readDocument(value, role);
+  const { spans, leftAlone } = replaceIn(document, new Replacement(find, replace))!;
+  return { value: valueWith(document, spans) as any, leftAlone: leftAlone.values().reduce((a, b) => a + b, 0) };
 }
 
 const awkward = fc.string({ unit: fc.constantFrom(...'<>&"\'[]\\-;:{} $aש'.split(''), '😀', '-->'), maxLength: 8 });
@@ -75,23 +75,23 @@ describe('replacing a text', () => {
     expect(replaced(before, find, replace)).toEqual({ value: after, leftAlone });
   });
 
-  it('gives up on a long text whose start stands at every letter', () => {
-    expect(() => replaced(' '.repeat(100_000), `${' '.repeat(1999)}b`, 'c')).toThrow('too many places');
+  it('takes a long text whose start stands at every letter', () => {
+    expect(replaced(`${'a'.repeat(1_000_000)}b`, `${'a'.repeat(1999)}b`, 'c').value).toBe(`${'a'.repeat(998_001)}c`);
   });
 
   it('takes the replacement literally in plain text', () => {
-    expect(replaced('Tom, a.b', 'a.b', '$& & co', 'text').value).toBe('Tom, $& & co');
-    expect(replaced('R&D\r\nDesk', 'R&D\nDesk', 'Q&A', 'text').value).toBe('Q&A');
-    expect(replaced('R&amp;D', 'R&D', 'Q&A', 'text').value).toBe('Q&amp;A');
+    expect(replaced('Tom, a.b', 'a.b', '$& & co', 'prose').value).toBe('Tom, $& & co');
+    expect(replaced('R&D\r\nDesk', 'R&D\nDesk', 'Q&A', 'prose').value).toBe('Q&A');
+    expect(replaced('R&amp;D', 'R&D', 'Q&A', 'prose').value).toBe('Q&amp;A');
   });
 
   it("changes JSON's values, also those that PHP escaped, and leaves its keys", () => {
-    expect(replaced('{"שם":"\\u05e9\\u05dd"}', 'שם', 'a"b', 'text').value).toBe('{"שם":"a\\"b"}');
-    expect(replaced({ old: ['old', 1] }, 'old', 'new', 'json').value).toEqual({ old: ['new', 1] });
+    expect(replaced('{"שם":"\\u05e9\\u05dd"}', 'שם', 'a"b', 'prose').value).toBe('{"שם":"a\\"b"}');
+    expect(replaced({ text: ['text', 1] }, 'text', 'new').value).toEqual({ text: ['new', 1] });
   });
 
   it('leaves serialised data alone where it is broken already', () => {
-    expect(replaced('a:1:{i:0;s:9:"old";}', 'old', 'new', 'text')).toEqual({
+    expect(replaced('a:1:{i:0;s:9:"old";}', 'old', 'new', 'prose')).toEqual({
       value: 'a:1:{i:0;s:9:"old";}',
       leftAlone: 1,
     });
@@ -136,10 +136,10 @@ describe('replacing a text', () => {
     ];
     await fc.assert(
       fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 14 }), (text) => {
-        const { spans } = replaceInValue({ name: 'a', label: 'a', type: 'html' }, text, replacement('x', 'y'));
-        const edges = spans!.flatMap(({ start, end }) => [start, end]);
+        const { spans } = replaceIn(readDocument(text, 'document'), new Replacement('x', 'y'))!;
+        const edges = spans.flatMap(({ start, end }) => [start, end]);
         expect(edges).toEqual(edges.toSorted((a, b) => a - b));
-        expect(applySpans(text, spans!).replaceAll('y', 'x')).toBe(text);
+        expect(applySpans(text, spans).replaceAll('y', 'x')).toBe(text);
       }),
       { seed: 19, numRuns: 2000 },
     );
@@ -153,9 +153,15 @@ describe('replacing a text', () => {
         }).toString(),
       );
     const texts = await fc.sample(awkward, { seed: 20, numRuns: 100 });
-    const before = php(`serialize(['OLD' => 'שלום OLD";', 'n' => [1.5, true, null, serialize(['OLD'])]])`, null);
-    const changed = texts.map((text) => replaced(before, 'OLD', text, 'text').value);
-    const read = php('array_map(fn($s) => [($a = unserialize($s))["OLD"], unserialize($a["n"][3])[0]], $in)', changed);
+    const before = php(
+      `serialize(['OLD' => 'שלום OLD";', 'n' => [1.5, true, null, serialize(['title' => 'OLD'])]])`,
+      null,
+    );
+    const changed = texts.map((text) => replaced(before, 'OLD', text, 'prose').value);
+    const read = php(
+      'array_map(fn($s) => [($a = unserialize($s))["OLD"], unserialize($a["n"][3])["title"]], $in)',
+      changed,
+    );
     expect(read).toEqual(texts.map((text) => [`שלום ${text}";`, text]));
   });
 });

@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { occurrences } from '../../server/text/occurrences.ts';
-import { applySpans, invertSpans, locateEdits, rebaseSpans, refindSpans } from '../../server/text/spans.ts';
+import { locateEdits } from '../../server/text/replacing/edits.ts';
+import { applySpans, invertSpans, rebaseSpans, refindSpans } from '../../server/text/spans.ts';
 import { seededDice } from '../support/dice.ts';
 
 const edit = (text: string, find: string, replace: string) => locateEdits(text, [{ find, replace }]);

@@ -3,5 +3,4 @@ import type { TextCodes } from '../../../server/common/problem-codes/text.ts';
 export const text: Record<TextCodes['translated'], string> = {
   text_not_found: 'הטקסט שהעריכה מחליפה לא נמצא ברשומה. דחו את השינוי ובקשו אותו מחדש.',
   too_many_edits: 'יש יותר מדי עריכות בבת אחת לטקסט ארוך כל כך. בקשו מהסוכן לשלוח אותן בכמה חלקים.',
-  too_repetitive: 'תחילת הטקסט מופיעה ביותר מדי מקומות מכדי לחפש את כולו. חפשו טקסט קצר יותר.',
 };

@@ -4,3 +4,19 @@ export const BARE_LINK = /https?(?::\/\/[^\s<>"'`|\\]+|%3A%2F%2F[^\s<>"'`|\\&]+)
 export function isAddress(text: string): boolean {
   return /^(?:https?:\/\/|\/|tel:|sms:|mailto:)\S*$/i.test(text);
 }
+
+export function percentEncoded(text: string): string {
+  return encodeURIComponent(text.toWellFormed()).replace(
+    /['()]/g,
+    (character) => `%${character.charCodeAt(0).toString(16)}`,
+  );
+}
+
+/** A text that is not valid percent-encoding stays as it is. */
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

@@ -21,6 +21,9 @@ export interface Document {
   /** The field's role. Without one, its parts say what they seem to hold, and nothing may be replaced in them. */
   role: Role | undefined;
   parts: Part[];
+  /** How many parts are meant as data and do not parse, a block's settings included. No change should add to them. */
+  brokenParts: number;
+  root: Passage;
 }
 
 /** Changes to a part's text, in order, or the whole of its new text. */
@@ -30,6 +33,7 @@ const MAX_NESTED_PASSAGES = 16;
 
 class PartList implements PartSink {
   readonly parts: Part[] = [];
+  brokenParts = 0;
 
   add(passage: Passage, { path, label, within }: Place, role: Part['role'], flows?: boolean): void {
     this.parts.push({ path, label, within, role, text: passage.text, flows, passage });
@@ -39,6 +43,11 @@ class PartList implements PartSink {
     }
   }
 
+  addBroken(passage: Passage, place: Place): void {
+    this.brokenParts++;
+    this.add(passage, place, undefined);
+  }
+
   read(passage: Passage, place: Place, role: Role | undefined, isData = false): Format {
     const { text } = passage;
     const isTooDeep = passage.depth > MAX_NESTED_PASSAGES;
@@ -46,32 +55,24 @@ class PartList implements PartSink {
     const data =
       !format || isTooDeep ? undefined : format === 'json' ? parseJsonData(passage) : parseSerialised(passage);
     if (format && data) {
-      readData(data, place, role, role === undefined && passage.parent ? this.#withoutWords() : this);
+      readData(data, place, role, this);
       return format;
     }
     if (format || isTooDeep) {
-      this.add(passage, place, undefined);
+      this.addBroken(passage, place);
       return 'broken';
     }
     if ((role === 'document' || role === 'prose') && isAddress(text) && !/[<>]|&#?\w+;/.test(text)) {
       this.add(passage, place, 'address');
       return 'plain';
     }
-    if (role === 'document' || ((role === 'prose' || role === undefined) && looksLikeHtml(text))) {
-      readHtml(passage, place, role === undefined && passage.parent ? this.#withoutWords() : this);
+    const mayBeHtml = role === 'prose' || (role === undefined && !passage.parent);
+    if (role === 'document' || (mayBeHtml && looksLikeHtml(text))) {
+      readHtml(passage, place, this);
       return 'html';
     }
     this.add(passage, place, role);
     return 'plain';
-  }
-
-  /** Inside a value of unknown role, what looks like words may be a setting. */
-  #withoutWords(): PartSink {
-    return {
-      add: (passage, place, role) => this.add(passage, place, role === 'prose' ? undefined : role),
-      read: (passage, place, role) =>
-        this.read(passage, place, role === 'prose' || role === 'document' ? undefined : role),
-    };
   }
 }
 
@@ -79,9 +80,9 @@ class PartList implements PartSink {
 export function readDocument(value: Json | undefined, role: Role | undefined): Document {
   const isData = typeof value !== 'string';
   const source = isData ? JSON.stringify(value ?? null) : value;
-  const list = new PartList();
-  const format = value == null ? 'plain' : list.read(Passage.of(source), { path: '', label: 'text' }, role, isData);
-  return { source, isData, format, role, parts: list.parts };
+  const [list, root] = [new PartList(), Passage.of(source)];
+  const format = value == null ? 'plain' : list.read(root, { path: '', label: 'text' }, role, isData);
+  return { source, isData, format, role, parts: list.parts, brokenParts: list.brokenParts, root };
 }
 
 /** The one span between what two texts start and end with. */

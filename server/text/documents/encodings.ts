@@ -1,16 +1,23 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { escapeText } from 'entities/escape';
+import { parseJson } from '../../common/json.ts';
+import { percentEncoded } from './addresses.ts';
 
 /** How a text is spelt in the place where it stands. */
 export interface Encoding {
   /** The escapes, and what each stands for. */
   escapes?: { pattern: RegExp; decode: (escape: string) => string };
   encode: (text: string) => string;
+  /** For a string in data: what a text means if it is already spelt for this place, and undefined if it is not. */
+  unescape?: (spelt: string) => string | undefined;
   /** For a place that cannot hold every text. */
   accepts?: (text: string) => boolean;
 }
 
 export const PLAIN: Encoding = { encode: (text) => text };
+
+/** PHP escapes nothing: it states the length. */
+export const SERIALISED_STRING: Encoding = { ...PLAIN, unescape: (spelt) => spelt };
 
 /** A number, a boolean or null in data, which can become only another of its kind. */
 export function scalar(pattern: RegExp): Encoding {
@@ -51,13 +58,6 @@ export const LISTED_ADDRESS: Encoding = {
   accepts: (text) => text !== '',
 };
 
-export function percentEncoded(text: string): string {
-  return encodeURIComponent(text.toWellFormed()).replace(
-    /['()]/g,
-    (character) => `%${character.charCodeAt(0).toString(16)}`,
-  );
-}
-
 function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
@@ -74,6 +74,7 @@ function jsonString(respell: (escaped: string) => string): Encoding {
           : (SHORT_ESCAPES[escape.charAt(1)] ?? escape.charAt(1)),
     },
     encode: (text) => respell(JSON.stringify(text).slice(1, -1)),
+    unescape: (spelt) => parseJson(`"${spelt}"`) as string | undefined,
   };
 }
 

@@ -108,10 +108,13 @@ export function readHtml(source: Passage, outer: Place, sink: PartSink): void {
     if (head === undefined) return sink.add(source.slice(start, end - closing), placeOf('comment'), 'identifier');
     if (closes) return void blocks.pop();
     blocks.push(name);
-    const settings = source.slice(start + head.length, start + Math.max(head.length, comment.lastIndexOf('}') + 1));
+    const settings = source.slice(
+      start + head.length,
+      start + Math.max(head.length, comment.length - (comment.endsWith('/') ? 1 : 0)),
+    );
     const data = settings.text === '' ? undefined : parseJsonData(settings, BLOCK_STRING);
     if (data) readData(data, placeOf(name), 'document', sink);
-    else if (settings.text !== '') sink.add(settings, placeOf(name), undefined);
+    else if (settings.text !== '') sink.addBroken(settings, placeOf(name));
     if (comment.endsWith('/')) blocks.pop();
   }
 

@@ -26,6 +26,8 @@ export interface Part extends Place {
 /** What a codec hands its findings to. */
 export interface PartSink {
   add(passage: Passage, place: Place, role: PartRole | undefined, flows?: boolean): void;
+  /** For what is meant as data and does not parse. */
+  addBroken(passage: Passage, place: Place): void;
   /** For a text that may itself be HTML, JSON or serialised data. */
   read(passage: Passage, place: Place, role: Role | undefined): void;
 }

@@ -1,4 +1,4 @@
-import { countBelow, OffsetMap, spansOfRewrite } from '../offset-map.ts';
+import { countBelow, firstWhere, OffsetMap, spansOfRewrite } from '../offset-map.ts';
 import { applySpans, type TextSpan } from '../spans.ts';
 import { type Encoding, PLAIN } from './encodings.ts';
 
@@ -60,6 +60,15 @@ export class Passage {
 
   storedRange(range: Range): Range {
     return this.parent ? this.parent.storedRange(this.#inParent(range)) : range;
+  }
+
+  /** The range of its text that is stored just there, if there is one. */
+  rangeOf(stored: Range): Range | undefined {
+    const placeOf = (wanted: number): number =>
+      firstWhere(this.text.length, (at) => this.storedRange({ start: at, end: at + 1 }).start >= wanted);
+    const range = { start: placeOf(stored.start), end: placeOf(stored.end) };
+    const { start, end } = this.storedRange(range);
+    return start === stored.start && end === stored.end ? range : undefined;
   }
 
   /** Whether the range can be rewritten without touching a tag or half of an escape. */

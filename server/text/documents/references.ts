@@ -1,4 +1,4 @@
-import { BARE_LINK } from './addresses.ts';
+import { BARE_LINK, percentDecoded } from './addresses.ts';
 import type { Document } from './document.ts';
 
 type Id = number | string;
@@ -19,14 +19,6 @@ const ID_IN_LINK = /[?&](attachment_id|p|page_id)=(\d+)\b/g;
 function idsIn(text: string): number[] {
   const items = /^[\d\s,|;]+$/.test(text) ? (text.match(/\d+/g) ?? []) : [];
   return items.map(Number).filter((id) => id > 0 && Number.isSafeInteger(id));
-}
-
-function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }
 
 /** The links that stand in other text, without the punctuation that follows them. */

@@ -1,5 +1,5 @@
 import { type DataNode, MAX_DATA_DEPTH } from './data.ts';
-import { type Encoding, PLAIN, scalar } from './encodings.ts';
+import { type Encoding, scalar, SERIALISED_STRING } from './encodings.ts';
 import type { Passage } from './passage.ts';
 
 const SCALARS: Record<string, Encoding> = { i: scalar(/^-?\d+$/), d: scalar(/^-?\d+(?:\.\d+)?$/) };
@@ -37,7 +37,7 @@ export function parseSerialised(passage: Passage): DataNode | undefined {
     if (!text.startsWith('";', end)) return undefined;
     at = end + 2;
     const byteCount = { start: start - 2 - digits.length, end: start - 2 };
-    return { passage: passage.slice(start, end, PLAIN, { byteCount }), isText: true };
+    return { passage: passage.slice(start, end, SERIALISED_STRING, { byteCount }), isText: true };
   }
 
   function readEntries(count: number, depth: number): DataNode | undefined {

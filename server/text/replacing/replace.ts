@@ -1,62 +1,88 @@
-import { escapeText } from 'entities/escape';
-import { isObject, type Json, textsIn } from '../../common/json.ts';
-import { type TextSpan, applySpans } from '../spans.ts';
-import { markupSpans } from './markup.ts';
-import { countEntities, isAddress, literalSpans, mayChangeAddress, type Replacement } from './spellings.ts';
-import { isJson, jsonSpans, looksSerialised, serialisedSpans } from './structured.ts';
+import { type Document, spansOfEdits } from '../documents/document.ts';
+import { SEALED } from '../documents/encodings.ts';
+import type { Part } from '../documents/part.ts';
+import { type Hit, hitsIn, type PartRange } from '../matching/search.ts';
+import type { TextSpan } from '../spans.ts';
+import { linkAround, spellInLink } from './links.ts';
+import type { Replacement } from './replacement.ts';
 
-/** Keys whose values a program reads, not a person. */
-const TECHNICAL_KEY =
-  /^_|^(id|name|slug|type|kind|mode|anchor|theme|area|service|orientation|rel|linkTarget|linkDestination|tagName)$|(class(Name)?|align|alignment|color|gradient|size|slug|family|position|justifyContent)$/i;
-const MAX_NESTED_FORMATS = 6;
+/** Why a match was left alone. `no_room` is a place that cannot hold the new text, such as an unquoted attribute. */
+export type Obstacle = 'across_markup' | 'base64' | 'unknown_role' | 'no_room' | 'address' | 'setting' | 'markup';
 
 export interface Replaced {
-  /** For a text; for structured data, `value` is the whole new value. */
-  spans?: TextSpan[];
-  value?: Json;
+  /** Of the document's source. */
+  spans: TextSpan[];
   changed: number;
-  /** Matches in tags, scripts, addresses or keys, where replacing would break something. */
-  leftAlone: number;
+  leftAlone: Map<Obstacle, number>;
 }
 
-/** A literal replacement in one field's value, spelt as each place in it needs. */
-export function replaceInValue(
-  field: { name: string; type: string; readOnly?: boolean },
-  value: Json,
-  replacement: Replacement,
-): Replaced {
-  const { find, replace, finder } = replacement;
+type Edit = PartRange & { text: string };
+
+function obstacleIn({ role, passage }: Part): Obstacle | undefined {
+  if (passage.encoding === SEALED) return 'base64';
+  if (role === undefined) return 'unknown_role';
+  return role === 'prose' || role === 'address' ? undefined : 'setting';
+}
+
+function textOf({ part, start, end }: PartRange): string {
+  return part.text.slice(start, end);
+}
+
+function editsOf(hit: Hit, { find, replace, finder, changedWords }: Replacement): Edit[] | Obstacle {
+  if (!hit.part) return 'markup';
+  const obstacle = obstacleIn(hit.part);
+  if (obstacle) return obstacle;
+  const whole = hit.placeOf(0, finder.folded.length);
+  const isPlain = whole?.part.passage.isPlainAt(whole);
+  const link = whole && linkAround(whole);
+  if (whole && link !== undefined) {
+    const text = spellInLink(link, textOf(whole), find, replace);
+    return text === undefined ? 'address' : isPlain ? [{ ...whole, text }] : 'across_markup';
+  }
+  if (isPlain && whole && textOf(whole) === find) return [{ ...whole, text: replace }];
+
+  const edits: Edit[] = [];
+  for (const { start, end, text } of changedWords) {
+    // Words put before a match go with its first character, and not with what stands before it.
+    const first = end === 0 ? hit.placeOf(0, finder.folded.startsWith("''") ? 2 : 1) : undefined;
+    const range = end === 0 ? first : hit.placeOf(start, end);
+    if (!range?.part.passage.isPlainAt(range)) return 'across_markup';
+    if (textOf(range).includes('\n') && !find.includes('\n')) return 'across_markup';
+    edits.push({ ...range, text: first ? text + textOf(first) : text });
+  }
+  return edits;
+}
+
+/**
+ * Replaces a text in the words and addresses of a document, spelt as each place needs.
+ * Undefined, before any text is made, where more than `most` matches would change.
+ */
+export function replaceIn(document: Document, replacement: Replacement, most = Infinity): Replaced | undefined {
+  const leftAlone = new Map<Obstacle, number>();
+  const leave = (obstacle: Obstacle, count = 1): void =>
+    void leftAlone.set(obstacle, (leftAlone.get(obstacle) ?? 0) + count);
+  const byPart = new Map<Part, { part: Part; spans: TextSpan[]; matches: number }>();
   let changed = 0;
-
-  function spansIn(text: string, isHtml: boolean, depth: number): TextSpan[] {
-    if (depth > MAX_NESTED_FORMATS) return [];
-    const inner = (part: string, key: string): TextSpan[] =>
-      TECHNICAL_KEY.test(key) ? [] : spansIn(part, false, depth + 1);
-    if (looksSerialised(text)) return serialisedSpans(text, inner);
-    if (isJson(text)) return jsonSpans(text, 0, inner);
-    if (isHtml || /<\/[a-z]|<(br|img)\b|<!--/i.test(text)) return markupSpans(text, replacement, inner);
-    if (isAddress(text) && !mayChangeAddress(text, find)) return [];
-    return literalSpans(text, 0, finder, (matched) =>
-      countEntities(matched) > countEntities(find) ? escapeText(replace) : replace,
-    );
+  for (const hit of hitsIn(document, replacement.finder)) {
+    const edits = editsOf(hit, replacement);
+    if (edits !== 'base64' && document.role === undefined) leave('unknown_role');
+    else if (typeof edits === 'string') leave(edits);
+    else if (++changed > most) return undefined;
+    else {
+      for (const [index, { part, start, end, text }] of edits.entries()) {
+        const entry = byPart.get(part) ?? { part, spans: [], matches: 0 };
+        byPart.set(part, entry).get(part)?.spans.push({ start, end, text });
+        if (index === 0) entry.matches++;
+      }
+    }
   }
-
-  function inData(data: Json, key: string): Json {
-    if (Array.isArray(data)) return data.map((item) => inData(item, key));
-    if (isObject(data))
-      return Object.fromEntries(Object.entries(data).map(([name, item]) => [name, inData(item ?? null, name)]));
-    if (typeof data !== 'string' || TECHNICAL_KEY.test(key)) return data;
-    const spans = spansIn(data, false, 1);
-    changed += spans.length;
-    return applySpans(data, spans);
+  for (const { part, spans, matches } of byPart.values()) {
+    if (!part.passage.encoding.accepts || part.passage.lift(spans)) continue;
+    byPart.delete(part);
+    leave('no_room', matches);
+    changed -= matches;
   }
-
-  const matches = textsIn(value).reduce((sum, text) => sum + finder.countIn(text), 0);
-  // A slug is part of the record's address.
-  if (field.readOnly || field.name === 'slug') return { changed, leftAlone: matches };
-  if (typeof value !== 'string')
-    return { value: inData(value, ''), changed, leftAlone: Math.max(0, matches - changed) };
-  const spans = spansIn(value, field.type === 'html', 0);
-  const covered = spans.reduce((sum, { start, end }) => sum + finder.countIn(value.slice(start, end)), 0);
-  return { spans, changed: spans.length, leftAlone: Math.max(0, matches - covered) };
+  const spans = spansOfEdits([...byPart.values()]);
+  if (!spans) leave('no_room', changed);
+  return { spans: spans ?? [], changed: spans ? changed : 0, leftAlone };
 }
