@@ -14,8 +14,9 @@ interface FileWords {
 export function useFileWords(): (file: FileView) => FileWords {
   const t = useImportStrings();
   const language = useLanguage();
-  return ({ status, sameAs, problem, adjustments }) => {
-    const repeats = status === 'duplicate' ? t(sameAs ? 'sameAs' : 'onSite', { name: sameAs }) : '';
+  return ({ status, sameAs, sheetRow, problem, adjustments }) => {
+    const onSite = sheetRow ? 'onSiteWithCaption' : 'onSite';
+    const repeats = status === 'duplicate' ? t(sameAs ? 'sameAs' : onSite, { name: sameAs }) : '';
     return {
       status: t(status === 'duplicate' && sameAs ? 'repeat' : `status.${status}`),
       reason: problem ? problemText(problem, language).text : repeats,

@@ -34,7 +34,12 @@ export function TwinsNotice({ view, onShow }: { view: ImportView; onShow: () => 
       <Button variant="default" size="compact-xs" onClick={onShow}>
         {t('show')}
       </Button>
-      <Button variant="default" size="compact-xs" loading={removal.isPending} onClick={() => removal.mutate({ id })}>
+      <Button
+        variant="default"
+        size="compact-xs"
+        loading={removal.isPending}
+        onClick={() => removal.mutate({ id, reason: t('twinsReason') })}
+      >
         {t('removeTwins')}
       </Button>
     </Notice>

@@ -69,9 +69,10 @@ export const importsRouter = router({
   undo: procedure.input(ofImport).mutation(acting((core, { id }, channel) => core.media.imports.undo(id, channel))),
   /** Asks the site afresh. */
   lookForTwins: procedure.input(ofImport).mutation(({ ctx, input }) => ctx.core.media.imports.lookForTwins(input.id)),
+  /** The reviewer sees `reason`, so a screen gives it in their language. */
   queueTwinRemoval: procedure
-    .input(ofImport)
-    .mutation(({ ctx, input }) => ctx.core.media.imports.queueTwinRemoval(input.id)),
+    .input(ofImport.extend({ reason: z.string().max(500).default('Files that arrived twice') }))
+    .mutation(({ ctx, input }) => ctx.core.media.imports.queueTwinRemoval(input.id, input.reason)),
 
   files: procedure
     .input(

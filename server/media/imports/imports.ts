@@ -147,9 +147,9 @@ export class Imports {
     return twins;
   }
 
-  async queueTwinRemoval(id: number): Promise<TwinRemoval> {
+  async queueTwinRemoval(id: number, reason: string): Promise<TwinRemoval> {
     const connection = this.#parts.sites.get(this.journal(id).read().siteId);
-    return queueTwinRemoval(this.#parts.writes, connection, await this.lookForTwins(id));
+    return queueTwinRemoval(this.#parts.writes, connection, await this.lookForTwins(id), reason);
   }
 
   /** Removes old imports and their working copies, and answers the paths that the others may still read. */

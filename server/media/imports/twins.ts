@@ -85,6 +85,7 @@ export async function queueTwinRemoval(
   writes: WritePipeline,
   connection: Connection,
   twins: Note[],
+  reason: string,
 ): Promise<TwinRemoval> {
   const ids = twins.flatMap(({ storageId }) => storageId ?? []);
   const queuedIn = (id: RecordId): number | undefined =>
@@ -100,5 +101,5 @@ export async function queueTwinRemoval(
   );
   const title = planner.drafts[0]?.plan.title;
   if (title === undefined) return { writeId: ids.map(queuedIn).find(Boolean), inUse };
-  return { writeId: writes.submit({ siteId: connection.id, tool: 'delete_media', title }, planner), inUse };
+  return { writeId: writes.submit({ siteId: connection.id, tool: 'delete_media', title, reason }, planner), inUse };
 }
