@@ -5,7 +5,7 @@ import { parse } from 'node:path';
 import { asObject, asText } from '../../../common/json.ts';
 import { Problem, toProblem } from '../../../common/problem.ts';
 import type { MediaCaption, StagedFile } from '../../contract/media-store.ts';
-import type { Outcome } from '../../contract/operation.ts';
+import type { Outcome, SendGuard } from '../../contract/operation.ts';
 import { failedWrite } from '../../http/failures.ts';
 import type { SiteRequest } from '../../http/site-http.ts';
 import { unreadableAnswer } from '../record-writer.ts';
@@ -78,25 +78,25 @@ export class Uploader {
   }
 
   /** WordPress picks a free name and only then writes the file, so uploads that could get one name take turns. */
-  async upload(file: LocalFile, caption: MediaCaption, onProgress?: OnProgress): Promise<Outcome> {
+  async upload(file: LocalFile, caption: MediaCaption, onProgress?: OnProgress, guard?: SendGuard): Promise<Outcome> {
     const key = nameKey(file.name);
     const rival = (): Promise<Outcome> | undefined =>
       this.#running.entries().find(([other]) => other.startsWith(key) || key.startsWith(other))?.[1];
     for (let earlier = rival(); earlier; earlier = rival()) await earlier;
-    const outcome = this.#send(file, caption, onProgress)
+    const outcome = this.#send(file, caption, onProgress, guard)
       .catch(failedWrite)
       .finally(() => this.#running.delete(key));
     this.#running.set(key, outcome);
     return outcome;
   }
 
-  async #send(file: LocalFile, caption: MediaCaption, onProgress?: OnProgress): Promise<Outcome> {
+  async #send(file: LocalFile, caption: MediaCaption, onProgress?: OnProgress, guard?: SendGuard): Promise<Outcome> {
     if ((await stat(file.path).catch(() => undefined))?.size !== file.bytes) {
       const message = `"${file.name}" was moved or changed before it could be sent. Check the file, then try again.`;
       return { state: 'refused', problem: new Problem('file_changed', message, { name: file.name }) };
     }
     const fields = file.siteFields ?? toSiteFields(caption);
-    const form = asForm(file, fields, onProgress);
+    const form = { ...asForm(file, fields, onProgress), guard };
     const post = (): Promise<Answer> => this.#api.write(MEDIA_ROUTE, { _fields: ITEM_FIELDS }, form);
     let answer = await post();
     // A month's first uploads race to make its folder, and the loser is refused with nothing stored.
