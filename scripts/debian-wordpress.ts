@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, globSync, mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { testCache } from './run.ts';
 
 const RELEASES = {
   newest: { suite: 'sid', theme: 'twentytwentyfive' },
@@ -13,7 +13,7 @@ export type Release = keyof typeof RELEASES;
 const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg';
 /** Debian takes these libraries out of WordPress, and leaves links to their own packages. */
 const LINKED_LIBRARY = /^(libjs-|libphp-|node-|php-getid3$)/;
-const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'paneldesk-tests', 'debian');
+const CACHE = join(testCache, 'debian');
 
 /** Where `unpackWordPress` leaves a release: WordPress's own folder, with one theme and no links. */
 export function unpackedWordPress(release: Release): string {

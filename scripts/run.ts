@@ -1,8 +1,11 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 
 export const root = join(import.meta.dirname, '..');
+/** What the tests download or build once, outside the checkout. */
+export const testCache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'paneldesk-tests');
 
 /** Runs a program to its end, handing it our signals, and gives its exit code. */
 export function run(command: string, args: string[], options: SpawnOptions = {}): Promise<number> {

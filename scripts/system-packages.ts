@@ -22,6 +22,7 @@ const DEBIAN_PACKAGES = [
   'openssl',
   'curl',
   'git',
+  'procps',
 ];
 
 function isInstalled(name: string): boolean {

@@ -10,6 +10,7 @@ import { OWNER_FILE, readOwner } from '../../server/host/owner.ts';
 import { rawBridge } from '../bridge/raw-bridge.ts';
 import { connectAgent } from '../support/agent.ts';
 import { runCli, serve } from '../support/cli.ts';
+import { isWindows } from '../support/programs.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 let home: string;
@@ -38,6 +39,7 @@ describe('a data folder', () => {
     expect(await Promise.all(launches.filter((launch) => launch !== owner).map(({ exited }) => exited))).toEqual([
       0, 0,
     ]);
+    if (isWindows) return;
     expect(statSync(join(home, OWNER_FILE)).mode & 0o077).toBe(0);
     expect(await owner.stop()).toBe(0);
     expect(existsSync(join(home, OWNER_FILE))).toBe(false);
@@ -101,35 +103,38 @@ describe('the demo', () => {
   });
 });
 
-test('a bridge kept elsewhere starts the server, gives way to the app, and outlives its crash', async () => {
-  const first = await serve(home, ['--demo']);
-  await first.stop();
-  const copy = join(home, 'bridge.mjs');
-  await build({ input: bridgeFile, platform: 'node', output: { file: copy } });
-  const bridge = rawBridge(home, first.token, { command: [process.execPath, copy] });
-  onTestFinished(() => void bridge.child.kill());
-  const listPanels = async () => JSON.stringify(await bridge.ask('tools/call', { name: 'list_panels' }));
+test.skipIf(isWindows)(
+  'a bridge kept elsewhere starts the server, gives way to the app, and outlives its crash',
+  async () => {
+    const first = await serve(home, ['--demo']);
+    await first.stop();
+    const copy = join(home, 'bridge.mjs');
+    await build({ input: bridgeFile, platform: 'node', output: { file: copy } });
+    const bridge = rawBridge(home, first.token, { command: [process.execPath, copy] });
+    onTestFinished(() => void bridge.child.kill());
+    const listPanels = async () => JSON.stringify(await bridge.ask('tools/call', { name: 'list_panels' }));
 
-  expect(await listPanels()).toContain('articles');
-  expect(readOwner(home)?.role).toBe('background');
+    expect(await listPanels()).toContain('articles');
+    expect(readOwner(home)?.role).toBe('background');
 
-  let launched = false;
-  const launching = serve(home).finally(() => (launched = true));
-  while (!launched) expect(await listPanels()).toContain('articles');
-  const app = await launching;
-  expect(readOwner(home)?.pid).toBe(app.pid);
+    let launched = false;
+    const launching = serve(home).finally(() => (launched = true));
+    while (!launched) expect(await listPanels()).toContain('articles');
+    const app = await launching;
+    expect(readOwner(home)?.pid).toBe(app.pid);
 
-  // Held still, the bridge meets the next call before it has closed its connection to the dead app.
-  expect(await listPanels()).toContain('articles');
-  bridge.child.kill('SIGSTOP');
-  await app.stop('SIGKILL');
-  const afterCrash = listPanels();
-  bridge.child.kill('SIGCONT');
-  expect(await afterCrash).toContain('articles');
-  const refused = rawBridge(home, 'wrong');
-  expect((await refused.ask('tools/list')).error).toMatchObject({
-    code: -32_000,
-    message: expect.stringContaining('token'),
-  });
-  expect(await Promise.all([bridge.end(), refused.end()])).toEqual([0, 0]);
-});
+    // Held still, the bridge meets the next call before it has closed its connection to the dead app.
+    expect(await listPanels()).toContain('articles');
+    bridge.child.kill('SIGSTOP');
+    await app.stop('SIGKILL');
+    const afterCrash = listPanels();
+    bridge.child.kill('SIGCONT');
+    expect(await afterCrash).toContain('articles');
+    const refused = rawBridge(home, 'wrong');
+    expect((await refused.ask('tools/list')).error).toMatchObject({
+      code: -32_000,
+      message: expect.stringContaining('token'),
+    });
+    expect(await Promise.all([bridge.end(), refused.end()])).toEqual([0, 0]);
+  },
+);

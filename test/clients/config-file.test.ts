@@ -11,6 +11,7 @@ import {
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { ConfigFile, MAX_CONFIG_MEGABYTES } from '../../server/clients/config-file.ts';
+import { isWindows } from '../support/programs.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 let folder: ReturnType<typeof scratchFolder>;
@@ -29,22 +30,26 @@ describe("saving a client's settings", () => {
   it('makes a missing file that only its owner can read', () => {
     add();
     expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual({ mcpServers: { ours: { command: 'x' } } });
+    if (isWindows) return;
     expect(modeOf(file)).toBe(0o600);
   });
 
-  it('writes through a link, keeps the byte order mark, and leaves the file and its backup private', () => {
-    const target = join(folder.path, 'dotfile.json');
-    const original = '\uFEFF{"שם": "דנה"}';
-    writeFileSync(target, original);
-    chmodSync(target, 0o640);
-    symlinkSync(target, file);
-    add();
-    expect(lstatSync(file).isSymbolicLink()).toBe(true);
-    expect(readFileSync(target, 'utf8')).toMatch(/^\uFEFF\{[^]*"ours"[^]*"שם": "דנה"\}$/);
-    expect(modeOf(target)).toBe(0o600);
-    expect(readFileSync(`${file}.paneldesk-backup`, 'utf8')).toBe(original);
-    expect(modeOf(`${file}.paneldesk-backup`)).toBe(0o600);
-  });
+  it.skipIf(isWindows)(
+    'writes through a link, keeps the byte order mark, and leaves the file and its backup private',
+    () => {
+      const target = join(folder.path, 'dotfile.json');
+      const original = '\uFEFF{"שם": "דנה"}';
+      writeFileSync(target, original);
+      chmodSync(target, 0o640);
+      symlinkSync(target, file);
+      add();
+      expect(lstatSync(file).isSymbolicLink()).toBe(true);
+      expect(readFileSync(target, 'utf8')).toMatch(/^\uFEFF\{[^]*"ours"[^]*"שם": "דנה"\}$/);
+      expect(modeOf(target)).toBe(0o600);
+      expect(readFileSync(`${file}.paneldesk-backup`, 'utf8')).toBe(original);
+      expect(modeOf(`${file}.paneldesk-backup`)).toBe(0o600);
+    },
+  );
 
   it('writes nothing when nothing changes', () => {
     open().save({ remove: ['ours'] });

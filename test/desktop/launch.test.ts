@@ -3,9 +3,10 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { chromium, type Browser, type Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { packageRoot } from '../../server/common/layout.ts';
 import { openHost, stopOwner, type Host } from '../../server/host/host.ts';
+import { readOwner } from '../../server/host/owner.ts';
 import { freePort } from '../support/scratch.ts';
 import { scratchUser } from '../support/scratch-user.ts';
 import { readSettings, toolsThrough } from '../support/spawn-entry.ts';
@@ -30,6 +31,7 @@ describe.skipIf(!command)('the desktop app', () => {
   let page: Page;
   let host: Host;
   let site: string;
+  let entry: any;
 
   function launch(...options: string[]) {
     const [program, ...args] = command!;
@@ -84,11 +86,12 @@ describe.skipIf(!command)('the desktop app', () => {
     expect(await page.evaluate('window.open("about:blank") === null')).toBe(true);
   });
 
-  it('runs the bridge with its own binary', async () => {
+  it('runs the bridge with its own binary, or on macOS its helper', async () => {
     const file = user.install('cursor');
     await host.api.clients.connect.mutate({ client: 'cursor', site });
-    const [entry] = Object.values<any>(readSettings(file).mcpServers);
+    [entry] = Object.values<any>(readSettings(file).mcpServers);
     expect(entry.env.ELECTRON_RUN_AS_NODE).toBe('1');
+    expect(entry.command.endsWith(' Helper')).toBe(process.platform === 'darwin');
     expect(await toolsThrough(entry, user.env)).toContain('save_record');
   });
 
@@ -112,5 +115,13 @@ describe.skipIf(!command)('the desktop app', () => {
     const exited = once(app, 'exit');
     await stopOwner(home);
     expect(await exited).toEqual([0, null]);
+  });
+
+  it('is started with no window by a client, once it has quit', async () => {
+    onTestFinished(async () => {
+      await stopOwner(home);
+    });
+    expect(await toolsThrough(entry, user.env)).toContain('save_record');
+    expect(readOwner(home)?.role).toBe('background');
   });
 });

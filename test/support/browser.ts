@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { createHash, randomInt } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
@@ -10,7 +10,12 @@ import { packageRoot } from '../../server/common/layout.ts';
 import { cachedFolder } from './mariadb.ts';
 import { findProgram, lacks } from './programs.ts';
 
-const executablePath = ['chromium', 'chromium-browser', 'google-chrome'].map(findProgram).find(Boolean);
+const INSTALLED_CHROME = [
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  String.raw`C:\Program Files\Google\Chrome\Application\chrome.exe`,
+];
+const executablePath =
+  ['chromium', 'chromium-browser', 'google-chrome'].map(findProgram).find(Boolean) ?? INSTALLED_CHROME.find(existsSync);
 
 export const lacksChromium = lacks('Chromium', executablePath);
 

@@ -7,8 +7,8 @@ import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import envPaths from 'env-paths';
 import { createConnection, escapeId, type Connection } from 'mysql2/promise';
+import { testCache } from '../../scripts/run.ts';
 import { findProgram, lacks } from './programs.ts';
 import { freePort, scratchFolder } from './scratch.ts';
 
@@ -33,10 +33,9 @@ export type SqlServer = Awaited<ReturnType<typeof startSqlServer>>;
 
 /** A folder in the user's cache, built once. Parallel builders race, and the first rename wins. */
 export async function cachedFolder(name: string, build: (folder: string) => Promise<unknown>) {
-  const root = envPaths('paneldesk-tests', { suffix: '' }).cache;
-  const folder = join(root, name);
+  const folder = join(testCache, name);
   if (existsSync(folder)) return folder;
-  mkdirSync(root, { recursive: true });
+  mkdirSync(testCache, { recursive: true });
   const draft = mkdtempSync(`${folder}-draft-`);
   try {
     await build(draft);

@@ -16,10 +16,14 @@ export function findProgram(name: string): string | undefined {
     });
 }
 
-/** For `describe.skipIf`. Under CI a missing part fails the run instead of skipping its tests. */
+/** Windows has neither Unix's file modes nor signals that a process can catch. */
+export const isWindows = process.platform === 'win32';
+
+/** For `describe.skipIf`. CI on Linux has every service, so there a missing one fails the run. */
 export function lacks(what: string, found: unknown): boolean {
   if (found) return false;
-  if (process.env.CI === 'true') throw new Error(`${what} is not installed, and CI may skip nothing.`);
+  if (process.env.CI === 'true' && process.platform === 'linux')
+    throw new Error(`${what} is not installed, and CI may skip nothing.`);
   console.warn(`Skipping the tests that need ${what}. Install it to run them.`);
   return true;
 }

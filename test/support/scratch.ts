@@ -1,10 +1,11 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 export function scratchFolder(label = 'test') {
-  const path = mkdtempSync(join(tmpdir(), `paneldesk-${label}-`));
+  // The temporary folder is behind a link on macOS, and may have a shortened name on Windows.
+  const path = mkdtempSync(join(realpathSync.native(tmpdir()), `paneldesk-${label}-`));
   return { path, remove: () => rmSync(path, { recursive: true, force: true, maxRetries: 5 }) };
 }
 
