@@ -1,11 +1,13 @@
 import type { Role } from '../role.ts';
 import { roleInData } from './key-roles.ts';
 import type { PartSink, Place } from './part.ts';
-import type { Passage } from './passage.ts';
+import type { Passage, Range } from './passage.ts';
 import { readStyle } from './style.ts';
 
-/** JSON and PHP's serialised data are both read into this. */
-export type DataNode = { passage: Passage; isText: boolean } | { entries: [string, DataNode][]; isList: boolean };
+export type DataValue = { passage: Passage; isText: boolean } | { entries: [string, DataNode][]; isList: boolean };
+
+/** JSON and PHP's serialised data are both read into this. `range` is where all of the value stands, without its key. */
+export type DataNode = DataValue & { range: Range };
 
 export const MAX_DATA_DEPTH = 256;
 

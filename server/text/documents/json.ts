@@ -25,28 +25,30 @@ export function parseJsonData(passage: Passage, strings?: Encoding): DataNode | 
   const json = passage.text;
   if (parseJson(json) === undefined) return undefined;
   const encoding = strings ?? (json.includes('\\/') ? PHP_JSON_STRING : JSON_STRING);
-  const top = { entries: [] as [string, DataNode][], isList: true };
+  const top = { entries: [] as [string, DataNode][], isList: true, range: { start: 0, end: json.length } };
   const open = [top];
   let key: string | undefined;
   const tokens = /["[\]{}]|[^\s"[\]{},:]+/g;
   for (let token = tokens.exec(json); token; token = tokens.exec(json)) {
     const parent = open.at(-1) as typeof top;
+    const range = { start: token.index, end: tokens.lastIndex };
     let node: DataNode;
     if (token[0] === ']' || token[0] === '}') {
+      parent.range.end = range.end;
       open.pop();
       continue;
     } else if (token[0] === '[' || token[0] === '{') {
-      node = { entries: [], isList: token[0] === '[' };
+      node = { entries: [], isList: token[0] === '[', range };
       if (open.push(node) > MAX_DATA_DEPTH) return undefined;
     } else if (token[0] === '"') {
       const end = endOfString(json, tokens.lastIndex);
-      node = { passage: passage.slice(tokens.lastIndex, end, encoding), isText: true };
-      tokens.lastIndex = end + 1;
+      node = { passage: passage.slice(tokens.lastIndex, end, encoding), isText: true, range };
+      tokens.lastIndex = range.end = end + 1;
       if (!parent.isList && key === undefined) {
         key = node.passage.text;
         continue;
       }
-    } else node = { passage: passage.slice(token.index, tokens.lastIndex, JSON_SCALAR), isText: false };
+    } else node = { passage: passage.slice(token.index, tokens.lastIndex, JSON_SCALAR), isText: false, range };
     parent.entries.push([key ?? String(parent.entries.length), node]);
     key = undefined;
   }

@@ -1,4 +1,4 @@
-import { type DataNode, MAX_DATA_DEPTH } from './data.ts';
+import { type DataNode, type DataValue, MAX_DATA_DEPTH } from './data.ts';
 import { type Encoding, scalar, SERIALISED_STRING } from './encodings.ts';
 import type { Passage } from './passage.ts';
 
@@ -32,7 +32,7 @@ export function parseSerialised(passage: Passage): DataNode | undefined {
     return match ?? undefined;
   }
 
-  function readString(digits: string): DataNode | undefined {
+  function readString(digits: string): DataValue | undefined {
     const [start, end] = [at, endOfBytes(text, at, Number(digits))];
     if (!text.startsWith('";', end)) return undefined;
     at = end + 2;
@@ -40,12 +40,12 @@ export function parseSerialised(passage: Passage): DataNode | undefined {
     return { passage: passage.slice(start, end, SERIALISED_STRING, { byteCount }), isText: true };
   }
 
-  function readEntries(count: number, depth: number): DataNode | undefined {
+  function readEntries(count: number, depth: number): DataValue | undefined {
     const entries: [string, DataNode][] = [];
     let isList = true;
     while (entries.length < count) {
       const key = readValue(MAX_DATA_DEPTH);
-      const value = key && readValue(depth + 1);
+      const value = key && readNode(depth + 1);
       if (!value || !('passage' in key)) return undefined;
       isList &&= !key.isText;
       // The name of a property that is not public follows its class and a NUL.
@@ -54,7 +54,13 @@ export function parseSerialised(passage: Passage): DataNode | undefined {
     return take(/\}/y) && { entries, isList };
   }
 
-  function readValue(depth: number): DataNode | undefined {
+  function readNode(depth: number): DataNode | undefined {
+    const start = at;
+    const value = readValue(depth);
+    return value && { ...value, range: { start, end: at } };
+  }
+
+  function readValue(depth: number): DataValue | undefined {
     const digits = take(/s:(\d+):"/y)?.[1];
     if (digits) return readString(digits);
     const [, kind = '', number = ''] = take(/([id]):([^;]{1,400});/y) ?? [];
@@ -64,6 +70,6 @@ export function parseSerialised(passage: Passage): DataNode | undefined {
     return count === undefined ? undefined : readEntries(Number(count), depth);
   }
 
-  const root = readValue(0);
+  const root = readNode(0);
   return at === text.length ? root : undefined;
 }

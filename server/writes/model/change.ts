@@ -49,6 +49,8 @@ export type ShownField = Pick<Field, 'label' | 'type' | 'role' | 'multiple' | 's
   names?: Record<string, string>;
 };
 
+export type ListEdit = { add: Json[]; remove: Json[] };
+
 /**
  * One change to one record or file. Dry run, queue, diff, check, apply, verify and undo all work from this value,
  * and it holds everything that a reviewer needs with the site out of reach.
@@ -64,8 +66,12 @@ export interface PlannedChange {
   lossyBefore: Fields;
   /** What those fields should hold afterwards. */
   after: Fields;
-  /** For fields that are edited in part: spans of `before`, of which only the paragraphs must still hold. */
+  /** For texts that are edited in part: spans of `before`, of which only the paragraphs must still hold. */
   spans?: Record<string, TextSpan[]>;
+  /** For lists that are edited in part: done to whatever they hold at sending. */
+  listEdits?: Record<string, ListEdit>;
+  /** As the agent asked for it, where a reviewer has corrected it since. */
+  uncorrected?: PlannedChange;
   wholeForm?: boolean;
   /** The record was in the trash when this was planned. Its having gone there since is a conflict. */
   inTrash?: boolean;
