@@ -27,7 +27,7 @@ describe.runIf(process.platform === 'linux' && process.arch === 'x64')(
       home = join(user.folder, 'data');
       app = await installImitation(join(user.folder, '../project'), join(user.folder, 'תוכנות שלי'));
       const { stdout } = spawn(app.binary, ['--demo'], {
-        // Some editors leave the second set for what they start. The app ignores it, and its children would not.
+        // The app ignores an inherited ELECTRON_NO_ASAR, and its children would not.
         env: {
           ...process.env,
           ...user.env,
