@@ -45,12 +45,12 @@ export interface Paneldesk {
   addAgent(agent: NewAgent): Promise<Result<{ token: string }>>;
   addTool<Input = Record<string, unknown>>(tool: OwnTool<Input>): void;
   listTools(token: string): Result<{ name: string; description: string; inputSchema: Record<string, unknown> }[]>;
-  /** Calls a tool as the agent with this token, under the same rules as over MCP. `run` names the run. */
+  /** Calls a tool as the agent with this token, under the same rules as over MCP. `run` names the run; after `signal` aborts, what has not left is not sent. */
   call<Data = Record<string, unknown>>(
     token: string,
     tool: string,
     input?: Record<string, unknown>,
-    options?: { run?: string },
+    options?: { run?: string; signal?: AbortSignal },
   ): Promise<Result<Data>>;
   close(): Promise<void>;
 }
@@ -170,8 +170,8 @@ export async function openPaneldesk(
         return failure(problemOf(error));
       }
     },
-    async call(agentToken, tool = '', input, { run } = {}) {
-      const origin = { address: 'in process', runName: run };
+    async call(agentToken, tool = '', input, { run, signal } = {}) {
+      const origin = { address: 'in process', runName: run, cancelled: signal };
       const called = await resultOf(() => core.toolbox.call(agentWith(agentToken), tool, asJson(input), origin));
       if (!called.ok) return called;
       return called.data.ok ? (called.data as Result<never>) : failure(called.data);

@@ -23,7 +23,7 @@ if (!/^[!-~]+$/.test(token)) {
 const home = dataFolder();
 const link = new OwnerLink(home, () => startInBackground(home));
 /** By request id. A cancelled request leaves `awaited`, and nothing more is said about it. */
-const awaited = new Set<unknown>();
+const awaited = new Map<unknown, AbortController>();
 const streams = new Map<unknown, IncomingMessage>();
 const commonHeaders = {
   authorization: `Bearer ${token}`,
@@ -48,7 +48,13 @@ function relayEvents(id: Message['id'], reply: IncomingMessage): Promise<void> {
 
 async function carry(line: Buffer, message: Message, awaitsReply: boolean): Promise<void> {
   const headers = { ...commonHeaders, ...protocolHeaders(message, negotiatedVersion) };
-  const reply = await link.send({ method: 'POST', path: '/system/mcp', headers: () => headers, body: line });
+  const reply = await link.send({
+    method: 'POST',
+    path: '/system/mcp',
+    headers: () => headers,
+    body: line,
+    signal: awaitsReply ? awaited.get(message.id)?.signal : undefined,
+  });
   const type = reply.headers['content-type'] ?? '';
   const isAwaited = (): boolean => awaitsReply && awaited.has(message.id);
   if (type.startsWith('text/event-stream')) return isAwaited() ? relayEvents(message.id, reply) : void reply.destroy();
@@ -81,10 +87,12 @@ function receive(line: string | null): void {
   if (typeof message !== 'object' || message === null || Array.isArray(message))
     return fail(null, { code: INVALID_REQUEST, message: 'Send one JSON-RPC object a line, with no batches.' });
   const awaitsReply = message.id !== undefined && !('result' in message || 'error' in message);
-  if (awaitsReply) awaited.add(message.id);
+  if (awaitsReply) awaited.set(message.id, new AbortController());
   if (message.method === 'notifications/cancelled') {
+    // Closing the request says it better: the server would not know whose id this is, where clients share a token.
+    awaited.get(message.params?.requestId)?.abort();
     awaited.delete(message.params?.requestId);
-    streams.get(message.params?.requestId)?.destroy();
+    return;
   }
   carry(bytes, message, awaitsReply)
     .catch((error: unknown) => {

@@ -17,6 +17,8 @@ export interface LinkRequest {
   path: string;
   headers(owner: Owner): OutgoingHttpHeaders;
   body?: string | Buffer;
+  /** Closes the request, which the owner takes as its cancellation. */
+  signal?: AbortSignal;
 }
 
 /** The request certainly did not run, so it may be sent again. */
@@ -85,6 +87,7 @@ export class OwnerLink {
   async send(request: LinkRequest): Promise<IncomingMessage> {
     const deadline = performance.now() + REACH_LIMIT_MS;
     for (let attempt = 0; performance.now() < deadline; attempt++) {
+      request.signal?.throwIfAborted();
       try {
         return await this.#sendOnce(request);
       } catch (error) {
@@ -123,8 +126,16 @@ export class OwnerLink {
       if (!this.#line) return reject(new NotRun());
       const { owner, agent } = this.#line;
       dropIdleIfDead(owner, agent);
-      const { method, path, body } = request;
-      const options = { agent, host: '127.0.0.1', port: owner.port, method, path, headers: request.headers(owner) };
+      const { method, path, body, signal } = request;
+      const options = {
+        agent,
+        host: '127.0.0.1',
+        port: owner.port,
+        method,
+        path,
+        signal,
+        headers: request.headers(owner),
+      };
       http
         .request(options, (reply) => {
           if (!reply.headers[CLOSING_HEADER]) return resolve(reply);

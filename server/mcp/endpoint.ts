@@ -1,9 +1,10 @@
 import express, { type ErrorRequestHandler, type Request, type RequestHandler, type Router } from 'express';
 import type { Agent } from '../agents/agent.ts';
-import { isObject } from '../common/json.ts';
+import { asObject, isObject } from '../common/json.ts';
 import { Problem, toProblem } from '../common/problem.ts';
 import type { Core } from '../core.ts';
 import { exchange } from './exchange.ts';
+import { OpenCalls } from './open-calls.ts';
 import { sendError } from './replies.ts';
 import { RequestBodies } from './request-bodies.ts';
 
@@ -48,12 +49,15 @@ const otherMethods: RequestHandler = (request, response) => {
 
 export function mcpEndpoint(core: Core): Router {
   const bodies = new RequestBodies();
+  const calls = new OpenCalls();
   const post: RequestHandler = async (request, response) => {
     const body = (request.body = await bodies.read(request, response, () => senderOf(core, request).id));
     if (Array.isArray(body))
       return sendError(response, 400, INVALID_REQUEST, 'Batches are not supported. Send one message a request.');
     if (!isObject(body))
       return sendError(response, 400, PARSE_ERROR, 'The body must be one JSON-RPC message, as a JSON object.');
+    const canceller = body.method === 'notifications/cancelled' && core.agents.authenticate(tokenOf(request) ?? '');
+    if (canceller) calls.cancel(canceller.id, request, asObject(body.params).requestId);
     if (typeof body.method === 'string' && body.method.startsWith('notifications/'))
       return void response.status(202).end();
     const agent = senderOf(core, request);
@@ -65,7 +69,7 @@ export function mcpEndpoint(core: Core): Router {
         INVALID_REQUEST,
         'The request has no "id", so it was not run. Add one, such as 1.',
       );
-    return exchange(core, agent, request, response, body);
+    return exchange(core, agent, request, response, body, calls.open(agent.id, request, response, body.id));
   };
 
   const failure: ErrorRequestHandler = (error: unknown, request, response, _next) => {

@@ -38,10 +38,11 @@ export async function exchange(
   request: Request,
   response: Response,
   sent: JsonObject,
+  cancelled: AbortSignal,
 ): Promise<void> {
   const body = completed(sent);
   const input = takeArguments(body);
-  const origin = { address: request.socket.remoteAddress ?? '', runName: request.get('paneldesk-run') };
+  const origin = { address: request.socket.remoteAddress ?? '', runName: request.get('paneldesk-run'), cancelled };
   const makeServer = (): Server => protocolServer(core, agent, origin, { method: body.method, input });
   const revision = request.get('mcp-protocol-version');
   const route = classifyInboundRequest({

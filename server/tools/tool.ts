@@ -13,7 +13,7 @@ export interface ToolCall extends Caller {
   dryRun: boolean;
   /** Only `read` in a dry run and for a read-only agent, which must leave no trace on the site. */
   access: Access;
-  /** Aborts when the reply is due. */
+  /** Aborts when the reply is due, or nobody waits for it any more. */
   signal: AbortSignal;
 }
 

@@ -15,7 +15,7 @@ import { type ListedTool, listingOf } from './listing.ts';
 import type { Services } from './services.ts';
 import { siteTool } from './site-tools.ts';
 import { Illustrated, type Tool, type ToolCall, type ToolImage, writes } from './tool.ts';
-import { WriteCalls } from './write-calls.ts';
+import { WriteCalls, type WriteRequest } from './write-calls.ts';
 
 /** Clients give up after a minute. Work is told to wrap up at this limit, and is cut off a tenth later. */
 const REPLY_LIMIT = 48 * SECOND;
@@ -29,6 +29,8 @@ export interface CallOrigin {
   /** Where the call came from, for the log. */
   address: string;
   runName?: string;
+  /** Aborts when the caller cancels the call, or goes away. */
+  cancelled?: AbortSignal;
 }
 
 /** The code of a result for a tool that does not exist for this agent. */
@@ -98,10 +100,14 @@ export class Toolbox {
     const started = performance.now();
     let input: unknown;
     let result: ToolResult;
+    let writeId: number | undefined;
+    const onWrite = (id: number): void => void (writeId = id);
     try {
       refuseDeepNesting(given);
       input = given;
-      const data = await this.#inTime(agent, (signal) => this.#dispatch(agent, name, given ?? {}, origin, signal));
+      const data = await this.#inTime(agent, (due) =>
+        this.#dispatch(agent, name, given ?? {}, origin, { due, onWrite }),
+      );
       result = data instanceof Illustrated ? { ok: true, data: data.data, images: data.images } : { ok: true, data };
     } catch (error) {
       if (!(error instanceof Problem)) this.#services.log.fault(`calling ${name.slice(0, 100)}`, error);
@@ -119,6 +125,7 @@ export class Toolbox {
         tool: name,
         input,
         address: origin.address,
+        writeId,
         ...details,
       });
     } catch (error) {
@@ -163,8 +170,8 @@ export class Toolbox {
     agent: Agent,
     name: string,
     given: unknown,
-    origin: CallOrigin,
-    signal: AbortSignal,
+    { runName, cancelled }: CallOrigin,
+    { due, onWrite }: Pick<WriteRequest, 'due' | 'onWrite'>,
   ): Promise<object> {
     const services = this.#services;
     const connection = services.sites.get(agent.siteId);
@@ -199,7 +206,7 @@ export class Toolbox {
       );
 
     const dryRun = common.data.__dry_run ?? false;
-    const run = services.runs.enter(agent.id, origin.runName);
+    const run = services.runs.enter(agent.id, runName);
     const call: ToolCall = {
       services,
       connection,
@@ -207,14 +214,17 @@ export class Toolbox {
       run,
       dryRun,
       access: dryRun || agent.mode === 'read_only' ? 'read' : 'write',
-      signal,
+      signal: cancelled ? AbortSignal.any([due, cancelled]) : due,
     };
     if (writes(tool)) {
       const [callId, reason] = [
         common.data.__tool_call_id || undefined,
         common.data.__reason?.trim().slice(0, 1000).toWellFormed() || undefined,
       ];
-      return this.#writeCalls.run({ tool, input: parsed.data, arguments: own, callId, reason }, call);
+      return this.#writeCalls.run(
+        { tool, input: parsed.data, arguments: own, callId, reason, due, cancelled, onWrite },
+        call,
+      );
     }
     const data = await tool.run(parsed.data, call);
     return dryRun && tool.effect === 'note' ? { dry_run: true, ...data } : data;

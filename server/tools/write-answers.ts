@@ -31,14 +31,18 @@ function whereTheyDiffer(asked: Json | undefined, stored: Json): JsonObject {
   return { asked: from(asked), stored: from(stored) };
 }
 
-export function verificationOf({ plan, result }: Change): JsonObject {
+export function verificationOf({ plan, result, status }: Change): JsonObject {
   const notAsAsked = result.discrepancies?.map(({ field, kind, asked, stored }) => ({
     field,
     site: kind,
     ...whereTheyDiffer(asked, stored),
   }));
   const siteWarning = isObject(result.data) && plan.operation.kind !== 'call' ? result.data.warning : undefined;
-  return { not_as_asked: notAsAsked, unverified: result.unverified, site_warning: siteWarning };
+  const errorAfterSaving =
+    status === 'applied' && result.problem
+      ? `Stored, although the site answered with an error. ${result.problem.error}`
+      : undefined;
+  return { not_as_asked: notAsAsked, unverified: result.unverified, site_warning: siteWarning ?? errorAfterSaving };
 }
 
 function cautionsOf(plans: PlannedChange[]): Json | undefined {
@@ -101,12 +105,19 @@ export function queuedAnswer(changes: Change[], planned: JsonObject): JsonObject
   };
 }
 
+export function whyWaiting(changes: Change[], awaitedWrite: number | undefined, obstacle: Problem | undefined): string {
+  if (awaitedWrite) return `Not applied yet: it builds on write ${awaitedWrite}, which is not settled.`;
+  const held = changes.find(({ status, result }) => status === 'approved' && result.problem);
+  if (held?.result.problem) return held.result.problem.error;
+  return obstacle ? `Delayed, and goes on by itself. ${obstacle.message}` : 'Still being applied.';
+}
+
 /** The answer to a write that needed no approval. `own` is the tool's own data. Throws where nothing was applied. */
 export function outcomeAnswer(
   changes: Change[],
   planned: JsonObject,
   own: () => JsonObject,
-  heldUpBy: () => number | undefined,
+  state: () => string,
 ): JsonObject {
   const approvalId = changes[0]?.writeId;
   const having = (...statuses: Change['status'][]): Change[] =>
@@ -125,15 +136,11 @@ export function outcomeAnswer(
     };
   }
   if (having('sending').length > 0 || (having('approved').length > 0 && having('uncertain').length === 0)) {
-    const earlier = heldUpBy();
-    const state = earlier
-      ? `Not applied yet: it builds on write ${earlier}, which is not settled.`
-      : 'Still being applied.';
     return {
       in_progress: true,
       approval_id: approvalId,
       ...planned,
-      note: `${state} Do not repeat it; approval_status tells the outcome.`,
+      note: `${state()} Do not repeat it; approval_status tells the outcome.`,
     };
   }
   const applied = having('applied');

@@ -1,13 +1,15 @@
 import { hash } from 'node:crypto';
+import { addAbortListener } from 'node:events';
 import { allowsTool } from '../agents/agent.ts';
 import { canonicalJson, type JsonObject } from '../common/json.ts';
-import { Problem, type ProblemData } from '../common/problem.ts';
+import { codeOf, Problem, type ProblemData } from '../common/problem.ts';
 import { keepReviewPictures } from '../media/review-pictures.ts';
 import type { Planner } from '../writes/plan/planner.ts';
+import { cancellation } from '../writes/send/outcomes.ts';
 import type { Ledger } from '../writes/store/ledger.ts';
 import type { Services } from './services.ts';
 import type { ToolCall, WriteTool } from './tool.ts';
-import { dryRunAnswer, outcomeAnswer, queuedAnswer, REPEATED } from './write-answers.ts';
+import { dryRunAnswer, outcomeAnswer, queuedAnswer, REPEATED, whyWaiting } from './write-answers.ts';
 
 const MAX_PLANNINGS = 100;
 const STORED_ARGUMENT_CHARACTERS = 1_000_000;
@@ -19,6 +21,10 @@ export interface WriteRequest {
   arguments: JsonObject;
   callId?: string;
   reason?: string;
+  due: AbortSignal;
+  cancelled?: AbortSignal;
+  /** Told of the write that the call made, or repeats. */
+  onWrite(writeId: number): void;
 }
 
 type Planned = { planned: JsonObject; writeId?: number };
@@ -59,7 +65,13 @@ export class WriteCalls {
     ];
     const twin = this.#underWay.get(keys[0] as string) as Promise<JsonObject> | undefined;
     // The same write, while its twin is still under way, is a retry: it shares that one's outcome.
-    if (twin && request.callId === undefined) return twin;
+    if (twin && request.callId === undefined) {
+      const isOthersCancellation = (error: unknown): boolean =>
+        codeOf(error) === 'cancelled' && !request.cancelled?.aborted;
+      return twin.catch((error: unknown) =>
+        isOthersCancellation(error) ? this.run(request, call) : Promise.reject(error),
+      );
+    }
     for (let busy; (busy = keys.map((key) => this.#underWay.get(key)).find(Boolean));)
       await busy.catch(() => undefined);
     const running = this.#once(request, call, argumentsHash).finally(() =>
@@ -72,6 +84,7 @@ export class WriteCalls {
   async #once(request: WriteRequest, call: ToolCall, argumentsHash: string): Promise<JsonObject> {
     const { callId } = request;
     const entry = callId === undefined ? undefined : this.#ledger.find(call.run.id, callId, argumentsHash);
+    if (entry) request.onWrite(entry.writeId);
     if (entry?.answer) return unpack(JSON.parse(entry.answer) as Stored);
     const earlier = entry?.writeId ?? this.#ledger.twin(call.run, argumentsHash);
     if (earlier === undefined) return this.#planAndSubmit(request, call, argumentsHash);
@@ -114,7 +127,7 @@ export class WriteCalls {
 
   /** Undefined where another of the agent's calls has changed what this one was planned on. */
   async #attempt(request: WriteRequest, call: ToolCall, argumentsHash: string): Promise<Planned | undefined> {
-    if (call.signal.aborted) throw tooSlow();
+    if (call.signal.aborted) throw request.cancelled?.aborted ? cancellation() : tooSlow();
     const planner = this.#services.writes.planner(call.connection, {
       caller: call,
       dryRun: call.dryRun,
@@ -173,18 +186,27 @@ export class WriteCalls {
     return writeId;
   }
 
-  async #answer(
-    { tool, input, callId }: WriteRequest,
-    call: ToolCall,
-    writeId: number,
-    planned: JsonObject,
-  ): Promise<JsonObject> {
+  /** What has left by the time of a cancellation is still waited for, since a retry of the call may share this answer. */
+  async #awaitOutcome({ due, cancelled }: WriteRequest, writeId: number): Promise<void> {
+    const { writes, log } = this.#services;
+    const cancel = (): void => {
+      try {
+        writes.cancel(writeId);
+      } catch (error) {
+        log.fault('cancelling a write', error);
+      }
+    };
+    const listening = cancelled && addAbortListener(cancelled, cancel);
+    await writes.concluded(writeId, due).finally(() => listening?.[Symbol.dispose]());
+  }
+
+  async #answer(request: WriteRequest, call: ToolCall, writeId: number, planned: JsonObject): Promise<JsonObject> {
     const { writes } = this.#services;
+    const { tool, input, callId, cancelled } = request;
+    request.onWrite(writeId);
     const isAutomatic = call.agent.mode === 'auto';
-    if (isAutomatic) await writes.concluded(writeId, call.signal);
-    const obstacle = isAutomatic ? writes.obstacle(call.connection.id) : undefined;
-    if (obstacle)
-      writes.giveUp(writeId, new Problem(obstacle.code, `Nothing was sent. ${obstacle.message}`, obstacle.extra));
+    if (isAutomatic) await this.#awaitOutcome(request, writeId);
+    const obstacle = isAutomatic ? writes.giveUpIfKeptBack(writeId) : undefined;
 
     const changes = writes.stored.changesOf(writeId);
     const awaitsPerson = changes.some(
@@ -200,7 +222,7 @@ export class WriteCalls {
               changes,
               planned,
               () => tool.answer(changes, input, planned),
-              () => writes.heldUpBy(writeId),
+              () => whyWaiting(changes, writes.stored.queue.awaitedWrite(writeId), writes.obstacle(call.connection.id)),
             ),
       };
     } catch (error) {
@@ -210,11 +232,11 @@ export class WriteCalls {
     const isOpen = !awaitsPerson && changes.some(({ status }) => ['approved', 'sending', 'uncertain'].includes(status));
     // One that is still under way is answered afresh each time.
     if (isOpen) return unpack(answer);
-    this.#ledger.noteAnswered(writeId);
+    if (!cancelled?.aborted) this.#ledger.noteAnswered(writeId);
     if (callId === undefined) return unpack(answer);
     try {
       // A write that never left may be tried again under its id.
-      if (obstacle && changes.every(({ result }) => result.problem?.code === obstacle.code))
+      if (changes.every(({ result: { problem } }) => problem && [obstacle?.code, 'cancelled'].includes(problem.code)))
         this.#ledger.forget(call.run.id, callId);
       else this.#ledger.close(call.run.id, callId, JSON.stringify(answer));
     } catch (error) {

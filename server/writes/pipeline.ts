@@ -1,14 +1,19 @@
 import { EventEmitter, once } from 'node:events';
 import type { Caller } from '../agents/agent.ts';
 import { Problem } from '../common/problem.ts';
+import { SECOND } from '../common/time.ts';
 import type { Connection } from '../sites/registry/connection.ts';
 import type { LocalCall, WriteContext, WriteServices } from './context.ts';
-import { type Channel, IN_DOUBT, statusIn } from './model/change.ts';
+import type { Channel } from './model/change.ts';
 import { Planner, type PlannerOptions } from './plan/planner.ts';
 import { RecordViews } from './plan/record-views.ts';
 import { Simulations } from './plan/simulations.ts';
 import { Review, type Selection } from './review/review.ts';
-import { reconcileAll } from './send/reconcile.ts';
+import { reconcile } from './send/doubt/reconcile.ts';
+import { cancellation } from './send/outcomes.ts';
+import { Stopwatch } from './send/pacing/check-age.ts';
+import type { Offer } from './send/pacing/just-read.ts';
+import type { Pause } from './send/pacing/pause.ts';
 import { Sender } from './send/sender.ts';
 import { settle, type Settlement } from './send/settling.ts';
 import { type NewWrite, WriteStore } from './store/write-store.ts';
@@ -18,14 +23,8 @@ import { isUndone } from './undo/undo.ts';
 
 export const MAX_PENDING_WRITES = 50_000;
 
-/** The changes that a write's approved ones wait for, through any number of other approved ones. */
-const AWAITED = `WITH RECURSIVE awaited(id, status, write_id) AS (
-  SELECT id, status, write_id FROM changes WHERE write_id = ? AND status = 'approved'
-  UNION SELECT n.id, n.status, n.write_id FROM awaited a CROSS JOIN dependencies d ON d.change_id = a.id
-    CROSS JOIN changes n ON n.id = d.needs WHERE a.status = 'approved' AND n.status != 'applied')`;
-
-const CAN_MOVE = `${AWAITED} SELECT 1 FROM awaited a WHERE status = 'sending' OR status = 'approved' AND NOT EXISTS (
-  SELECT 1 FROM dependencies d CROSS JOIN changes n ON n.id = d.needs WHERE d.change_id = a.id AND n.status != 'applied')`;
+/** A pause that is longer than this would outlast the call of an agent that waits for it. */
+const LONGEST_AWAITED_PAUSE = 40 * SECOND;
 
 /**
  * The one way to a site: plan, queue, decide, check, send, verify, undo.
@@ -41,6 +40,7 @@ export class WritePipeline extends EventEmitter<{
   readonly localCalls = new Map<string, LocalCall>();
   readonly #parts: WriteContext;
   readonly #senders = new Map<number, Sender>();
+  readonly #planningTimes = new WeakMap<Planner, Stopwatch>();
 
   constructor(services: WriteServices) {
     super();
@@ -70,15 +70,14 @@ export class WritePipeline extends EventEmitter<{
     }
     events.on('changed', (topic) => {
       if (topic !== 'sites') return;
-      const back = sites
-        .list()
-        .filter(({ id, health }) => health.state === 'online' && this.#senders.get(id)?.obstacle);
-      for (const { id } of back) this.#sender(id).recover();
+      for (const { id, health } of sites.list()) if (health.state === 'online') this.#senders.get(id)?.noteSiteIsBack();
     });
   }
 
   planner(connection: Connection, options: PlannerOptions = {}): Planner {
-    return new Planner(this.#parts, connection, options);
+    const planner = new Planner(this.#parts, connection, options);
+    this.#planningTimes.set(planner, new Stopwatch());
+    return planner;
   }
 
   views(connection: Connection, caller: Caller): RecordViews {
@@ -100,14 +99,12 @@ export class WritePipeline extends EventEmitter<{
       const id = this.stored.addWrite(write);
       this.stored.addChanges(id, planner?.drafts ?? [], approvedBy);
       // An earlier change may have ended while this one was being planned on it.
-      const ended = `+status IN ('stale', 'failed', 'rejected') AND c.id IN
-        (SELECT needs FROM changes own CROSS JOIN dependencies d ON d.change_id = own.id WHERE own.write_id = ?)`;
-      for (const need of this.stored.where(ended, id)) spoilDependents(this.#parts, need, 'was not applied');
+      for (const need of this.stored.queue.endedNeeds(id)) spoilDependents(this.#parts, need, 'was not applied');
       alongside?.(id);
       return id;
     });
     if (approvedBy || planner?.drafts.some(({ plan }) => plan.unread))
-      this.#sender(write.siteId).wake(planner?.records.fresh);
+      this.#sender(write.siteId).wake(planner && this.#readsOf(planner));
     return writeId;
   }
 
@@ -118,56 +115,80 @@ export class WritePipeline extends EventEmitter<{
       alongside?.(added);
       return added;
     });
-    this.#sender(this.stored.write(writeId).siteId).wake(planner.records.fresh);
+    this.#sender(this.stored.write(writeId).siteId).wake(this.#readsOf(planner));
     return ids;
   }
 
   /** Why the site's approved changes are waiting, if they are. */
   obstacle(siteId: number): Problem | undefined {
-    return this.#senders.get(siteId)?.obstacle;
+    return this.#senders.get(siteId)?.pause?.problem;
   }
 
   /** Waits until nothing more can happen to the writes without a person or the site's return, or until the signal. */
-  async waitForSending(writeIds: number[], signal?: AbortSignal): Promise<void> {
+  async waitForSending(
+    writeIds: number[],
+    signal?: AbortSignal,
+    outwaits = (pause: Pause) => pause.isBrief,
+  ): Promise<void> {
+    const { queue } = this.stored;
     for (const id of writeIds) {
       const sender = this.#sender(this.stored.write(id).siteId);
-      const { store } = this.#parts;
-      const canMove = (): unknown =>
-        store.get("SELECT 1 FROM changes WHERE write_id = ? AND status = 'sending'", id) ??
-        (!sender.obstacle && store.get(CAN_MOVE, id));
-      while (!signal?.aborted && sender.isBusy && canMove())
+      const canMove = (): boolean =>
+        queue.isBeingSent(id) || ((!sender.pause || outwaits(sender.pause)) && queue.canMove(id));
+      while (!signal?.aborted && sender.isAtWork && canMove())
         await once(this, 'progress', { signal }).catch(() => undefined);
     }
   }
 
-  /** As {@link waitForSending}, with one look on the site for what is uncertain: a reply that was only cut needs no person. */
+  /**
+   * As {@link waitForSending}, for an agent's call: it also waits while the site turns us away, and looks once for what
+   * is uncertain, since a reply that was only cut needs no person.
+   */
   async concluded(writeId: number, signal: AbortSignal): Promise<void> {
-    await this.waitForSending([writeId], signal);
-    const uncertain = this.stored.where("write_id = ? AND status = 'uncertain'", writeId);
+    const outwaits = ({ isTurnedAway, wait }: Pause): boolean => isTurnedAway && wait <= LONGEST_AWAITED_PAUSE;
+    await this.waitForSending([writeId], signal, outwaits);
+    const uncertain = this.stored.queue.uncertainIn(writeId);
     if (!uncertain[0] || signal.aborted) return;
     const { siteId } = uncertain[0];
-    const looking = reconcileAll(this.#parts, this.#parts.sites.get(siteId), uncertain, signal).then(
+    const looking = reconcile(
+      this.#parts,
+      this.#parts.sites.get(siteId),
+      uncertain.map(({ id }) => id),
+      signal,
+    ).then(
       () => this.#sender(siteId).wake(),
       // It stays uncertain, and the sender goes on looking.
       () => undefined,
     );
     await Promise.race([looking, once(signal, 'abort')]);
-    await this.waitForSending([writeId], signal);
+    await this.waitForSending([writeId], signal, outwaits);
   }
 
-  /** The earlier write that holds this one up until a person, or the site, has settled it. */
-  heldUpBy(writeId: number): number | undefined {
-    const sql = `${AWAITED} SELECT write_id AS id FROM awaited WHERE ${statusIn(['pending', ...IN_DOUBT])}`;
-    return this.#parts.store.get<{ id: number }>(sql, writeId)?.id;
+  /**
+   * For an agent that is about to be answered: what the site is keeping back fails now, and is not sent later unannounced.
+   * A write that is part done is only delayed by a site that turns us away. Answers the cause, if it gave up.
+   */
+  giveUpIfKeptBack(writeId: number): Problem | undefined {
+    const { pause } = this.#sender(this.stored.write(writeId).siteId);
+    const unsent = pause ? this.stored.queue.unsentAutomatic(writeId) : [];
+    if (!pause || (pause.isTurnedAway && unsent.length < this.stored.write(writeId).size)) return undefined;
+    const { code, message, extra } = pause.problem;
+    const problem = new Problem(code, `Nothing was sent. ${message}`, extra);
+    this.#parts.store.durably(() =>
+      unsent.forEach((change) => abandon(this.#parts, change, 'failed', { problem: problem.toJSON() })),
+    );
+    return problem;
   }
 
-  /** For an agent that is waiting for the answer: what could not be sent now is not sent later, unannounced. */
-  giveUp(writeId: number, problem: Problem): void {
+  /** The agent has stopped its call: whatever has not left is not sent. */
+  cancel(writeId: number): void {
+    const problem = cancellation().toJSON();
     this.#parts.store.durably(() => {
-      for (const change of this.stored.where("write_id = ? AND status = 'approved' AND door = 'auto'", writeId)) {
-        abandon(this.#parts, change, 'failed', { problem: problem.toJSON() });
-      }
+      this.stored.queue.markCancelled(writeId);
+      for (const change of this.stored.queue.unsentAutomatic(writeId))
+        abandon(this.#parts, change, 'rejected', { problem });
     });
+    this.emit('progress');
   }
 
   async undo(selection: Selection, channel: Channel): Promise<Undoing> {
@@ -191,6 +212,11 @@ export class WritePipeline extends EventEmitter<{
   async stop(): Promise<void> {
     await Promise.all([...this.#senders.values()].map((sender) => sender.stop()));
     this.stored.ledger.stop();
+  }
+
+  #readsOf(planner: Planner): Offer | undefined {
+    const since = this.#planningTimes.get(planner);
+    return since && { records: planner.records.fresh, since };
   }
 
   #requireRoom(): void {

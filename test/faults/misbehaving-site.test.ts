@@ -39,7 +39,9 @@ for (const { name, skipped, start } of SUBJECTS) {
       if (code === 'login_refused') rig.proxy.inject(faults.firewall(), { when: ({ url }) => url.includes('xmlrpc') });
       rig.proxy.inject(fault());
       expect((await rig.desk.api.approvals.approve.mutate({ writes })).obstacle).toMatchObject({ code });
-      for (const call of refused.calls) expect(await rig.auto.fail(...call)).toMatchObject({ code });
+      // An agent's call waits for a firewall to let it in again.
+      for (const call of code === 'site_firewall' ? [] : refused.calls)
+        expect(await rig.auto.fail(...call)).toMatchObject({ code });
       expect([statusesOf(writes), await reviewed.onSite()]).toEqual([thrice('approved'), UNTOUCHED]);
 
       rig.proxy.reset();

@@ -1,6 +1,7 @@
 import type { SendingCodes } from '../../../server/common/problem-codes/sending.ts';
 
 export const sending: Record<SendingCodes['translated'], string> = {
+  cancelled: 'דבר לא נשלח: הסוכן ביטל את הקריאה לפני שהשינוי יצא.',
   earlier_write_changed: 'דבר לא נכתב: השינוי מסתמך על שינוי קודם, שתוקן, נדחה או לא בוצע.',
   file_missing: 'הקובץ או התיקייה אינם נמצאים במחשב הזה. בדקו את השם ושהכונן מחובר, וייבאו שוב.',
   file_now_in_use: '„{{title}}” לא נמחק, כי בינתיים נעשה בו שימוש: {{places}}.',
@@ -9,6 +10,8 @@ export const sending: Record<SendingCodes['translated'], string> = {
   not_the_new_record: 'מספר {{id}} הוא „{{title}}”, שהיה באתר עוד לפני השליחה או נוצר בשינוי אחר. בדקו את המספר.',
   nothing_under_id: 'באתר אין פריט מסוג זה שמספרו {{id}}. בדקו את המספר.',
   outcome_unknown: 'השינוי נשלח אבל לא התקבלה תשובה, ולכן לא ידוע אם הוא באתר. הפירוט: {{english}}',
+  record_in_doubt:
+    'עוד לא נשלח: שינוי {{write}} באותה רשומה עדיין עלול להגיע לאתר ולמחוק את זה. השליחה תימשך כשהוא יימצא באתר, או כשתקבעו מה עלה בגורלו.',
   title_not_confirmed: 'מספר {{id}} הוא „{{title}}”, ואין בו אף אחד מהטקסטים שנשלחו. בדקו את המספר.',
   unknown_tool: 'הכלי „{{name}}” כבר אינו קיים באתר הזה. פתחו את הסוכן מחדש ובחרו שוב.',
 };

@@ -1,5 +1,6 @@
 export interface SendingCodes {
   translated:
+    | 'cancelled'
     | 'earlier_write_changed'
     | 'file_missing'
     | 'file_now_in_use'
@@ -8,7 +9,8 @@ export interface SendingCodes {
     | 'not_the_new_record'
     | 'nothing_under_id'
     | 'outcome_unknown'
+    | 'record_in_doubt'
     | 'title_not_confirmed'
     | 'unknown_tool';
-  englishOnly: never;
+  englishOnly: 'check_expired';
 }

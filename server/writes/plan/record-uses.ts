@@ -1,9 +1,9 @@
-import { isRefusal, Problem } from '../../common/problem.ts';
+import { isRefusal } from '../../common/problem.ts';
 import type { FileUse } from '../../sites/contract/media-store.ts';
 import type { Panel, RecordId } from '../../sites/contract/panel.ts';
 import { fieldsOf } from '../../sites/contract/values.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
-import type { Change, PlannedChange } from '../model/change.ts';
+import type { PlannedChange } from '../model/change.ts';
 
 const MAX_PAGES = 25;
 const NAMED_USES = 5;
@@ -24,7 +24,7 @@ async function usesIn(connection: Connection, panel: Panel, field: string, id: R
 }
 
 /** The records that would lose their category, menu or parent for good by this change, as far as the site's lists show. */
-async function usesOf(connection: Connection, panel: Panel, { operation }: PlannedChange): Promise<FileUse[]> {
+export async function usesOf(connection: Connection, panel: Panel, { operation }: PlannedChange): Promise<FileUse[]> {
   if (operation.kind !== 'delete' || Number(operation.id) < 0) return [];
   if (connection.site.forecast({ panel, operation }).toTrash) return [];
   const inPanel = async (other: Panel): Promise<FileUse[]> => {
@@ -49,7 +49,7 @@ async function usesOf(connection: Connection, panel: Panel, { operation }: Plann
   return found.flat();
 }
 
-function listed(uses: FileUse[]): string {
+export function listed(uses: FileUse[]): string {
   const titles = uses.slice(0, NAMED_USES).map((use) => use.title);
   return titles.join(', ') + (uses.length > NAMED_USES ? ` +${uses.length - NAMED_USES}` : '');
 }
@@ -61,23 +61,4 @@ export async function noteUses(connection: Connection, panel: Panel, plan: Plann
   const detail = listed(uses);
   plan.cautions.unshift({ code: 'record_in_use', message: `Other records are filed under it: ${detail}.`, detail });
   return Object.assign(plan, { uses });
-}
-
-/** By change id, the deletions of records that have come into use since they were planned. */
-export async function refusalsForUse(
-  connection: Connection,
-  panel: Panel,
-  changes: Change[],
-): Promise<Map<number, Problem>> {
-  const refusals = new Map<number, Problem>();
-  const check = async ({ id, plan }: Change): Promise<void> => {
-    const known = new Set(plan.uses?.map((use) => `${use.panel}#${use.id}`));
-    const added = (await usesOf(connection, panel, plan)).filter((use) => !known.has(`${use.panel}#${use.id}`));
-    if (added.length === 0) return;
-    const [{ title }, places] = [plan, listed(added)];
-    const message = `"${title}" was not deleted, since it has come into use in: ${places}.`;
-    refusals.set(id, new Problem('record_now_in_use', message, { title, places }));
-  };
-  await Promise.all(changes.map(check));
-  return refusals;
 }

@@ -1,26 +1,18 @@
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import type { Outcome } from '../../sites/contract/operation.ts';
-import type { Connection } from '../../sites/registry/connection.ts';
 import type { WriteContext } from '../context.ts';
 import type { Change } from '../model/change.ts';
 import { abandon, enforcePowers } from '../transitions.ts';
-
-/** A decision may be taken back, and a change corrected, while its record is being read. */
-export function isUnchangedApproval({ store }: WriteContext, change: Change): boolean {
-  return (
-    store.get(
-      "SELECT 1 FROM changes WHERE id = ? AND status = 'approved' AND fingerprint = ?",
-      change.id,
-      change.fingerprint,
-    ) !== undefined
-  );
-}
 
 export function unresolvedId(): Problem {
   return new Problem(
     'earlier_write_changed',
     'Nothing was written: this names a record that an earlier write did not make.',
   );
+}
+
+export function cancellation(): Problem {
+  return new Problem('cancelled', 'Nothing was sent: the call was cancelled before this left.');
 }
 
 export function markUncertain({ writes }: WriteContext, change: Change, cause: string): void {
@@ -32,20 +24,37 @@ export function markUncertain({ writes }: WriteContext, change: Change, cause: s
   writes.ledger.noteInDoubt(change.writeId);
 }
 
-export function recordFailure(
-  parts: WriteContext,
-  connection: Connection,
-  change: Change,
-  outcome: Exclude<Outcome, { state: 'done' }>,
-): void {
+/** For a change of which the site has certainly stored nothing. */
+export function returnToApproved(parts: WriteContext, change: Change): void {
   const { writes } = parts;
-  if (outcome.state === 'queued_on_site') return writes.setStatus(change, 'queued_on_site', { data: outcome.data });
-  if (outcome.problem instanceof SiteUnavailable) connection.noteHealth(outcome.problem);
-  if (outcome.state === 'refused') return abandon(parts, change, 'failed', { problem: outcome.problem.toJSON() });
-  if (outcome.state === 'unknown' || outcome.state === 'errored')
-    return markUncertain(parts, change, outcome.problem.message);
+  if (writes.queue.isCancelled(change)) return abandon(parts, change, 'rejected', { problem: cancellation().toJSON() });
   writes.setStatus(change, 'approved');
   // The agent may have been revoked while this was on its way.
   const { agentId } = writes.write(change.writeId);
   if (agentId !== null) enforcePowers(parts, parts.agents.get(agentId));
+}
+
+/** An `errored` change stays `sending`, for the look on the site that follows. `isShared` says that others errored with it. */
+export function recordFailure(
+  parts: WriteContext,
+  change: Change,
+  outcome: Exclude<Outcome, { state: 'done' }>,
+  isShared = false,
+): void {
+  const { writes } = parts;
+  switch (outcome.state) {
+    case 'queued_on_site':
+      return writes.setStatus(change, 'queued_on_site', { data: outcome.data });
+    case 'refused':
+      return abandon(parts, change, 'failed', { problem: outcome.problem.toJSON() });
+    case 'unknown':
+      return markUncertain(parts, change, outcome.problem.message);
+    case 'not_sent':
+      return returnToApproved(parts, change);
+    case 'errored': {
+      const mayGoAgain = isShared || outcome.problem instanceof SiteUnavailable;
+      const intent = { asked: {}, ...writes.intentOf(change.id), endedWith: outcome.problem.toJSON(), mayGoAgain };
+      return writes.setStatus(change, 'sending', {}, intent);
+    }
+  }
 }

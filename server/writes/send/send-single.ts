@@ -1,40 +1,32 @@
 import { existsSync } from 'node:fs';
-import { asUnavailable, Problem, toProblem } from '../../common/problem.ts';
-import type { CallOperation, FileOperation, Outcome } from '../../sites/contract/operation.ts';
+import { Problem, toProblem } from '../../common/problem.ts';
+import type { CallOperation, FileOperation, Outcome, SendGuard } from '../../sites/contract/operation.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import type { WriteContext } from '../context.ts';
 import type { Change } from '../model/change.ts';
 import { isPlaceholder } from '../model/placeholders.ts';
 import { goneFromSite } from '../plan/baseline.ts';
 import { abandon, markApplied, withFinalIds } from '../transitions.ts';
-import { isUnchangedApproval, recordFailure, unresolvedId } from './outcomes.ts';
+import type { Attempt } from './attempt.ts';
+import { recordFailure, unresolvedId } from './outcomes.ts';
+import { refusalsForUse } from './refusals-for-use.ts';
 
 type SingleOperation = FileOperation | CallOperation;
-type Checked = { change: Change; operation: SingleOperation; problem?: Problem };
 
-async function objection(
+/** Why there is nothing to upload or to remove. */
+async function missingFile(
   parts: WriteContext,
   connection: Connection,
-  change: Change,
-  operation: SingleOperation,
+  { plan }: Change,
 ): Promise<Problem | undefined> {
-  const { title, uses = [] } = change.plan;
+  const { title, operation } = plan;
   if (operation.kind === 'upload' && !existsSync(operation.file.source ?? parts.files.pathOf(operation.file.sha256))) {
     return new Problem('file_missing', `"${title}" is no longer on this computer. Import it again.`, { title });
   }
   if (operation.kind !== 'remove_file') return undefined;
   if (isPlaceholder(operation.id)) return unresolvedId();
-  const [[item], now] = await connection.use((site) =>
-    Promise.all([site.media.read([operation.id]), site.media.findUses(operation.id)]),
-  );
-  if (!item) return goneFromSite(title);
-  const added = now.uses.filter((use) => !uses.some((known) => known.panel === use.panel && known.id === use.id));
-  if (added.length === 0) return undefined;
-  const places = added.map((use) => use.title).join(', ');
-  return new Problem('file_now_in_use', `"${title}" was not deleted, since it has come into use in: ${places}.`, {
-    title,
-    places,
-  });
+  const [item] = await connection.use((site) => site.media.read([operation.id]));
+  return item ? undefined : goneFromSite(title);
 }
 
 async function callLocally(
@@ -55,6 +47,7 @@ async function perform(
   connection: Connection,
   changeId: number,
   operation: SingleOperation,
+  guard: SendGuard,
 ): Promise<Outcome> {
   const { site } = connection;
   switch (operation.kind) {
@@ -65,7 +58,7 @@ async function perform(
       );
     }
     case 'remove_file':
-      return site.media.remove(operation.id, () => undefined);
+      return site.media.remove(operation.id, guard);
     case 'call': {
       const outcome = operation.local
         ? await callLocally(parts, connection, operation)
@@ -77,37 +70,41 @@ async function perform(
   }
 }
 
-async function send(
+/** Uploads, removals of files or calls of the site's own tools: checked together, then sent one by one. */
+export async function sendSingleChanges(
   parts: WriteContext,
   connection: Connection,
-  { change, operation, problem }: Checked,
+  stored: Change[],
+  attempt: Attempt,
 ): Promise<void> {
-  // No read need go before these, and a request to a site that is down would leave their outcome unknown.
-  if (connection.health.state !== 'online') await connection.use((site) => site.ping());
-  const isCleared = parts.store.durably(() => {
-    if (!isUnchangedApproval(parts, change)) return false;
-    if (problem)
-      abandon(parts, change, operation.kind === 'upload' ? 'failed' : 'stale', { problem: problem.toJSON() });
-    else parts.writes.setStatus(change, 'sending', {}, { asked: {} });
-    return !problem;
-  });
-  if (!isCleared) return;
-
-  const outcome = await perform(parts, connection, change.id, operation);
-  parts.store.durably(() => {
-    if (outcome.state !== 'done') return recordFailure(parts, connection, change, outcome);
-    const id = operation.kind === 'remove_file' ? operation.id : outcome.id;
-    markApplied(parts, change, { id, data: outcome.data });
-  });
-  if (outcome.state === 'not_sent') throw asUnavailable(outcome.problem);
-  if (outcome.state === 'done' && operation.kind !== 'call') parts.events.changed('media');
-}
-
-/** Uploads, removals of files or calls of the site's own tools: checked together, then sent one by one. */
-export async function sendSingleChanges(parts: WriteContext, connection: Connection, changes: Change[]): Promise<void> {
-  const check = async (change: Change): Promise<Checked> => {
-    const operation = withFinalIds(parts, change.plan).operation as SingleOperation;
-    return { change, operation, problem: await objection(parts, connection, change, operation) };
-  };
-  for (const checked of await Promise.all(changes.map(check))) await send(parts, connection, checked);
+  const { store, writes, events } = parts;
+  const changes = stored.map((change) => ({ ...change, plan: withFinalIds(parts, change.plan) }));
+  const [inUse, missing] = await Promise.all([
+    refusalsForUse(connection, changes),
+    Promise.all(changes.map((change) => missingFile(parts, connection, change))),
+  ]);
+  for (const [index, change] of changes.entries()) {
+    const operation = change.plan.operation as SingleOperation;
+    // No read need go before these, and a request to a site that is down would leave their outcome unknown.
+    if (connection.health.state !== 'online') await connection.use((site) => site.ping());
+    if (!writes.queue.isStillApproved(change)) continue;
+    const problem = (missing[index] ?? inUse.get(change.id))?.toJSON();
+    if (problem) {
+      store.durably(() => abandon(parts, change, operation.kind === 'upload' ? 'failed' : 'stale', { problem }));
+      continue;
+    }
+    store.durably(() => writes.setStatus(change, 'sending', {}, { asked: {} }));
+    const [outcome] = (await attempt.send([change], async (guard) => [
+      await perform(parts, connection, change.id, operation, guard),
+    ])) as [Outcome];
+    store.durably(() => {
+      if (outcome.state !== 'done') return recordFailure(parts, change, outcome);
+      markApplied(parts, change, {
+        id: operation.kind === 'remove_file' ? operation.id : outcome.id,
+        data: outcome.data,
+      });
+    });
+    if (outcome.state === 'not_sent' || outcome.state === 'unknown') return;
+    if (outcome.state === 'done' && operation.kind !== 'call') events.changed('media');
+  }
 }

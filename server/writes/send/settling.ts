@@ -9,7 +9,8 @@ import { type Change, type ChangeResult, type Channel, IN_DOUBT, type Verdict } 
 import { fileKey } from '../plan/plan-file.ts';
 import { wrongStatus } from '../review/review.ts';
 import { abandon, enforcePowers, markApplied, withFinalIds } from '../transitions.ts';
-import { isClaimed, isNewerThan, reconcileAll } from './reconcile.ts';
+import { isNewerThan } from './doubt/evidence.ts';
+import { reconcile } from './doubt/reconcile.ts';
 import { unwitnessedFields } from './unwitnessed.ts';
 
 /** The record or file that a person says a change made. With `title`, they have seen what that id names. */
@@ -60,7 +61,10 @@ async function requirePlausible(
   const found = await lookAt(connection, change, id);
   if (!found) throw new Problem('nothing_under_id', `The site has nothing under ${id} there. Check the id.`, { id });
   const { key, title, values } = found;
-  if (!isNewerThan(parts.writes.intentOf(change.id)?.knownIds)(id) || isClaimed(parts, connection, key)) {
+  if (
+    !isNewerThan(parts.writes.intentOf(change.id)?.knownIds)(id) ||
+    parts.writes.queue.isClaimed(connection.id, key)
+  ) {
     throw new Problem(
       'not_the_new_record',
       `${id} is "${title}", which was there before this was sent, or was made by another write. Check the id.`,
@@ -80,9 +84,9 @@ async function resultOfManualSettling(parts: WriteContext, change: Change, named
   const connection = parts.sites.get(change.siteId);
   const { operation, before, after, placeholder } = withFinalIds(parts, change.plan);
   // A text edit was moved onto the text as it was at sending, which is what undo has to bring back.
-  const { record, asked: sent = after, spans } = parts.writes.intentOf(change.id) ?? {};
+  const { record, asked: sent = after, spans, undoData } = parts.writes.intentOf(change.id) ?? {};
   const was = { ...before, ...pick(record?.values ?? {}, Object.keys(sent)) };
-  const result = { before: was, after: sent, spans, unverified: Object.keys(sent) };
+  const result = { before: was, after: sent, spans, undoData, unverified: Object.keys(sent) };
   if ('id' in operation) return { ...result, id: operation.id };
   if (!named || placeholder === undefined) return result;
   await requirePlausible(parts, connection, change, named);
@@ -112,7 +116,11 @@ export async function settle(
       'usage',
       `An id belongs to one change. Name the part that made it, such as ${writeId}.${asked[0].position}.`,
     );
-  await reconcileAll(parts, sites.get(siteId), asked).catch((error: unknown) => {
+  await reconcile(
+    parts,
+    sites.get(siteId),
+    asked.map(({ id }) => id),
+  ).catch((error: unknown) => {
     // A person's word does for the record, but nothing is sent again without a last look.
     if (verdict === 'send_again' || !(error instanceof SiteUnavailable)) throw error;
   });

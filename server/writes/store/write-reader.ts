@@ -1,44 +1,23 @@
 import { Problem } from '../../common/problem.ts';
 import type { Store } from '../../store/store.ts';
-import type { Change, ChangeResult, Channel, PlannedChange, Status, Write } from '../model/change.ts';
+import type { Change, Status, Write } from '../model/change.ts';
 import type { Intent } from '../send/verify.ts';
+import { selectChanges } from './change-rows.ts';
+import { SendingQueue } from './sending-queue.ts';
 import { WriteCounts } from './write-counts.ts';
-
-type ChangeRow = Omit<Change, 'plan' | 'result' | 'corrected' | 'decision' | 'undoes'> & {
-  plan: string;
-  result: string;
-  corrected: number;
-  decidedAt: number | null;
-  door: Channel | null;
-  reason: string | null;
-  undoes: number | null;
-};
 
 export const WRITE_COLUMNS = `w.id, w.site_id AS siteId, w.agent_id AS agentId, w.run_id AS runId, w.tool, w.title, w.reason,
   w.status, w.size, w.created_at AS createdAt, w.updated_at AS updatedAt`;
 
-const SELECT_CHANGES = `SELECT c.id, write_id AS writeId, site_id AS siteId, record_key AS recordKey, position, status, plan, result,
-  fingerprint, corrected, decided_at AS decidedAt, door, decision_reason AS reason, undoes
-  FROM changes c CROSS JOIN change_plans p ON p.change_id = c.id CROSS JOIN change_results r ON r.change_id = c.id`;
-
-function fromRow({ plan, result, corrected, decidedAt, door, reason, undoes, ...rest }: ChangeRow): Change {
-  return {
-    ...rest,
-    plan: JSON.parse(plan) as PlannedChange,
-    result: JSON.parse(result) as ChangeResult,
-    corrected: corrected === 1,
-    decision: decidedAt === null || door === null ? undefined : { at: decidedAt, door, reason: reason ?? undefined },
-    undoes: undoes ?? undefined,
-  };
-}
-
 /** Turns the rows behind the write pipeline into writes and changes. */
 export class WriteReader {
   readonly store: Store;
+  readonly queue: SendingQueue;
   readonly counts: WriteCounts;
 
   constructor(store: Store) {
     this.store = store;
+    this.queue = new SendingQueue(store);
     this.counts = new WriteCounts(store);
   }
 
@@ -70,7 +49,7 @@ export class WriteReader {
 
   /** `condition` is Paneldesk's own SQL, and may end in ORDER BY and LIMIT. */
   where(condition: string, ...parameters: unknown[]): Change[] {
-    return this.store.all<ChangeRow>(`${SELECT_CHANGES} WHERE ${condition}`, ...parameters).map(fromRow);
+    return selectChanges(this.store, condition, ...parameters);
   }
 
   changesOf(writeId: number, afterPosition = 0, limit = -1): Change[] {
