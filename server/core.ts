@@ -9,6 +9,8 @@ import { Events } from './common/events.ts';
 import { FaultLog } from './common/log.ts';
 import { HOUR } from './common/time.ts';
 import { Media } from './media/media.ts';
+import { Mirrors } from './mirror/mirrors.ts';
+import { copiesIn } from './mirror/records/copies.ts';
 import { SiteDirectory } from './sites/registry/directory.ts';
 import { FileStore } from './store/file-store.ts';
 import { pruneStore } from './store/retention.ts';
@@ -40,7 +42,9 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
   const files = new FileStore(home);
   const settings = new Settings(store, events);
   const secrets = new Secrets(home, settings);
-  const sites = new SiteDirectory({ store, secrets, events });
+  // A site's connection passes on to its mirror whatever it reads.
+  const sites = new SiteDirectory({ store, secrets, events, copiesOf: (id) => copiesIn(() => mirrors.of(id), log) });
+  const mirrors: Mirrors = new Mirrors({ home, store, events, log, sites });
   const agentParts = {
     agents: new Agents(store, events),
     runs: new Runs(store),
@@ -50,7 +54,7 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
     inbox: new Inbox(store, events),
     activity: new Activity(store, events),
   };
-  const base = { home, store, events, log, files, settings, secrets, sites, ...agentParts };
+  const base = { home, store, events, log, files, settings, secrets, sites, mirrors, ...agentParts };
   const writes = new WritePipeline(base);
   const media = new Media({ ...base, writes });
   const services: Services = { ...base, writes, media };
@@ -70,7 +74,9 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
     async close() {
       clearInterval(pruning);
       media.close();
+      mirrors.stop();
       await writes.stop();
+      mirrors.close();
       await sites.close();
       store.close();
     },

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { crc32 } from 'node:zlib';
 import { characters } from '../php.ts';
 
 export type SqlValue = string | number | Buffer | null;
@@ -59,6 +60,7 @@ function addInterval(date: Present, amount: Present, unit: Present): string {
 
 /** The functions that SQLite lacks, or has with another meaning. */
 export const MYSQL_FUNCTIONS: Record<string, SqlFunction> = {
+  CRC32: strict((value) => crc32(bytes(value))),
   MD5: strict((value) => digest('md5', value)),
   SHA1: strict((value) => digest('sha1', value)),
   SHA2: strict((value, bits) => digest(`sha${Number(bits) || 256}`, value)),

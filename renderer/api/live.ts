@@ -21,6 +21,7 @@ const DATED_BY: Record<Topic, string[]> = {
   settings: ['settings'],
   clients: ['clients'],
   imports: ['imports.list', 'imports.get', 'imports.files', 'imports.notes'],
+  mirror: ['library.coverage'],
   media: ['library.search', 'library.coverage'],
 };
 

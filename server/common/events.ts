@@ -1,7 +1,17 @@
 import { EventEmitter } from 'node:events';
 
 /** What the screens may have to load again. */
-export type Topic = 'writes' | 'sites' | 'agents' | 'activity' | 'inbox' | 'settings' | 'clients' | 'imports' | 'media';
+export type Topic =
+  | 'writes'
+  | 'sites'
+  | 'agents'
+  | 'activity'
+  | 'inbox'
+  | 'settings'
+  | 'clients'
+  | 'imports'
+  | 'media'
+  | 'mirror';
 
 /** Something that deserves a desktop notification. */
 export type Alert =

@@ -16,32 +16,3 @@ export const GIBBERISH = /[a-z][\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Cyrillic}]|[À-�
 export async function likelyEncoding(bytes: Uint8Array): Promise<string | undefined> {
   return (await import('jschardet')).detect(bytes, { detectEncodings: LIKELY_ENCODINGS }).encoding ?? undefined;
 }
-
-const SAME_LETTER: Record<string, string> = {
-  ך: 'כ',
-  ם: 'מ',
-  ן: 'נ',
-  ף: 'פ',
-  ץ: 'צ',
-  ς: 'σ',
-  ß: 'ss',
-  '׳': "'",
-  '‘': "'",
-  '’': "'",
-  '״': '"',
-  '“': '"',
-  '”': '"',
-  '־': '-',
-};
-const VARIANT_LETTER = new RegExp(`[${Object.keys(SAME_LETTER).join('')}]`, 'g');
-
-/** Text as it is compared: without letter case, niqqud, accents, final forms or direction marks. */
-export function fold(text: string): string {
-  return text
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(/[\p{M}\p{Cf}]/gu, '')
-    .replace(VARIANT_LETTER, (letter) => SAME_LETTER[letter] ?? letter)
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim();
-}

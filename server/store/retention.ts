@@ -10,7 +10,6 @@ export const RETENTION = {
   newestCalls: 100_000,
   newestWrites: 10_000,
   readingDays: 7,
-  copyDays: 30,
 } as const;
 
 const ROWS_AT_ONCE = 500;
@@ -41,7 +40,6 @@ export async function pruneStore(store: Store, now = Date.now()): Promise<void> 
     RETENTION.newestCalls,
   );
   await deleteWhere(store, 'readings', 'read_at < ?', ago(RETENTION.readingDays));
-  await deleteWhere(store, 'record_copies', 'read_at < ?', ago(RETENTION.copyDays));
   if (!store.database.open) return;
   store.run('DELETE FROM leases WHERE expires_at < ?', now);
 }

@@ -3,51 +3,34 @@ import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { toProblem } from '../common/problem.ts';
 import { migrate } from './migrate.ts';
+import { Statements } from './statements.ts';
 
-/** The SQLite database of one data folder. Statements are prepared once, by their text. */
-export class Store {
-  readonly database: Database.Database;
-  readonly #statements = new Map<string, Database.Statement>();
-  readonly #inTransaction: (work: () => unknown) => unknown;
+function openDatabase(home: string): Database.Database {
+  let database: Database.Database | undefined;
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    const file = join(home, 'paneldesk.db');
+    // SQLite opens a read-only file without a word, and leaves read-only files of its own beside it.
+    if (existsSync(file)) accessSync(file, constants.W_OK);
+    // The folder may have been there already, open to others. SQLite gives its own files the database's mode.
+    else writeFileSync(file, '', { mode: 0o600 });
+    database = new Database(file);
+    migrate(database, home);
+    database.pragma('journal_mode = WAL');
+    database.pragma('synchronous = NORMAL');
+    database.pragma('foreign_keys = ON');
+    return database;
+  } catch (error) {
+    database?.close();
+    const isDenied = error instanceof Error && 'code' in error && (error.code === 'EACCES' || error.code === 'EPERM');
+    throw toProblem(isDenied ? Object.assign(error, { code: 'EROFS' }) : error);
+  }
+}
 
+/** The SQLite database of one data folder. */
+export class Store extends Statements {
   constructor(home: string) {
-    let database: Database.Database | undefined;
-    try {
-      mkdirSync(home, { recursive: true, mode: 0o700 });
-      const file = join(home, 'paneldesk.db');
-      // SQLite opens a read-only file without a word, and leaves read-only files of its own beside it.
-      if (existsSync(file)) accessSync(file, constants.W_OK);
-      // The folder may have been there already, open to others. SQLite gives its own files the database's mode.
-      else writeFileSync(file, '', { mode: 0o600 });
-      database = new Database(file);
-      migrate(database, home);
-      database.pragma('journal_mode = WAL');
-      database.pragma('synchronous = NORMAL');
-      database.pragma('foreign_keys = ON');
-    } catch (error) {
-      database?.close();
-      const isDenied = error instanceof Error && 'code' in error && (error.code === 'EACCES' || error.code === 'EPERM');
-      throw toProblem(isDenied ? Object.assign(error, { code: 'EROFS' }) : error);
-    }
-    this.database = database;
-    this.#inTransaction = database.transaction((work: () => unknown) => work());
-  }
-
-  get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
-    return this.#prepared(sql).get(...parameters) as Row | undefined;
-  }
-
-  all<Row>(sql: string, ...parameters: unknown[]): Row[] {
-    return this.#prepared(sql).all(...parameters) as Row[];
-  }
-
-  run(sql: string, ...parameters: unknown[]): { id: number; changes: number } {
-    const { lastInsertRowid, changes } = this.#prepared(sql).run(...parameters);
-    return { id: Number(lastInsertRowid), changes };
-  }
-
-  transaction<Result>(work: () => Result): Result {
-    return this.#inTransaction(work) as Result;
+    super(openDatabase(home));
   }
 
   /** A transaction that also survives a power cut: for queued writes, decisions and the intent to send. */
@@ -59,16 +42,5 @@ export class Store {
     } finally {
       this.database.pragma('synchronous = NORMAL');
     }
-  }
-
-  close(): void {
-    this.database.close();
-  }
-
-  #prepared(sql: string): Database.Statement {
-    return (
-      this.#statements.get(sql) ??
-      (this.#statements.set(sql, this.database.prepare(sql)).get(sql) as Database.Statement)
-    );
   }
 }

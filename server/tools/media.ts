@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { extensionOf } from '../common/extension.ts';
 import type { JsonObject } from '../common/json.ts';
 import { Problem, SiteUnavailable } from '../common/problem.ts';
 import { MAX_QUERY_LENGTH } from '../media/library/search-index.ts';
-import { extensionOf } from '../media/prepare/names.ts';
 import type { MediaItem } from '../sites/contract/media-store.ts';
 import { count, jsonOrText, recordId } from './inputs.ts';
 import { generateImage, hasMedia, importMedia } from './new-media.ts';

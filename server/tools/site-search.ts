@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { isRefusal } from '../common/problem.ts';
-import type { Panel, SiteRecord } from '../sites/contract/panel.ts';
-import { MAX_FIND_LENGTH } from '../text/replacing/finder.ts';
+import type { JsonObject } from '../common/json.ts';
+import { freshnessOf } from '../mirror/coverage.ts';
+import type { HeldRecord } from '../mirror/records/records.ts';
+import { MAX_FIND_LENGTH } from '../text/matching/finder.ts';
 import { listOf, panel, textOrNumber } from './inputs.ts';
 import type { ToolCall } from './tool.ts';
 
@@ -17,46 +18,34 @@ export const searchText = textOrNumber(
 export const panels = listOf(z.array(panel).max(200)).optional();
 
 export interface Search {
-  found: { panel: Panel; record: SiteRecord }[];
+  found: HeldRecord[];
   unsearched: string[];
-  /** The panels in which more records may hold the text than were read. */
+  /** The panels in which more records may hold the text than the limit. */
   cut: string[];
+  /** Joins the answer: it tells when that is dated, or covers only part of the site. */
+  freshness?: JsonObject;
 }
 
+/** The records that may hold the text, up to `limit` of each panel. With `whole` it waits until all have been read. */
 export async function searchSite(
-  { connection, access }: ToolCall,
+  { services, connection, signal }: ToolCall,
   text: string,
   chosen: string[] | undefined,
   limit: number,
+  { whole }: { whole?: boolean } = {},
 ): Promise<Search> {
-  const { spellingsOf } = await import('../text/replacing/spellings.ts');
-  const summaries = chosen?.length
-    ? await Promise.all([...new Set(chosen)].map((name) => connection.panelNamed(name)))
-    : await connection.panels();
-  const results = await Promise.all(
-    summaries.map(async ({ name }): Promise<Search> => {
-      try {
-        const opened = await connection.open({ panel: name }, { access });
-        if (!opened.schema.table)
-          return { found: [], unsearched: [`${name}: ${opened.schema.tableError ?? 'it has no table'}`], cut: [] };
-        const { records, unsearched } = await connection.use((site) =>
-          site.findRecords(opened, spellingsOf(text), limit),
-        );
-        const found = records.filter((record) => !record.trashed).map((record) => ({ panel: opened, record }));
-        return {
-          found,
-          unsearched: unsearched.map((what) => (what.startsWith(name) ? what : `${name}: ${what}`)),
-          cut: records.length >= limit ? [name] : [],
-        };
-      } catch (error) {
-        if (!isRefusal(error)) throw error;
-        return { found: [], unsearched: [`${name}: ${error.message}`], cut: [] };
+  const named = chosen?.length ? [...new Set(chosen)] : undefined;
+  for (const name of named ?? []) await connection.panelNamed(name);
+  return services.mirrors.ask(connection.id, { panels: named, whole, signal }, async ({ records }, coverage) => {
+    const search: Search = { found: [], unsearched: coverage.unseen, cut: [], freshness: freshnessOf(coverage) };
+    for await (const { panel, matches } of records.withText(text, named)) {
+      let count = 0;
+      for await (const record of matches) {
+        if (++count > limit) break;
+        search.found.push({ panel, record });
       }
-    }),
-  );
-  return {
-    found: results.flatMap((result) => result.found),
-    unsearched: results.flatMap((result) => result.unsearched),
-    cut: results.flatMap((result) => result.cut),
-  };
+      if (count > limit) search.cut.push(panel.address.panel);
+    }
+    return search;
+  });
 }

@@ -5,6 +5,7 @@ import type { Runs } from '../agents/runs.ts';
 import type { Events } from '../common/events.ts';
 import type { Json, JsonObject } from '../common/json.ts';
 import type { FaultLog } from '../common/log.ts';
+import type { Mirrors } from '../mirror/mirrors.ts';
 import type { Connection } from '../sites/registry/connection.ts';
 import type { SiteDirectory } from '../sites/registry/directory.ts';
 import type { FileStore } from '../store/file-store.ts';
@@ -20,6 +21,7 @@ export interface WriteServices {
   log: FaultLog;
   files: FileStore;
   sites: SiteDirectory;
+  mirrors: Mirrors;
   agents: Agents;
   runs: Runs;
   readings: Readings;

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { type LibraryQuery, SearchIndex } from '../../server/media/library/search-index.ts';
-import { fold } from '../../server/media/text.ts';
+import { foldLoosely } from '../../server/common/loose-fold.ts';
 import { Store } from '../../server/store/store.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -72,8 +72,10 @@ test('a search finds exactly what reading every item would', async () => {
   await fc.assert(
     fc.property(fc.array(text(12), { minLength: 8, maxLength: 8 }), text(5), (names, query) => {
       index.keep(names.map((name, at) => ({ id: at + 1, name })));
-      const words = fold(query).split(' ');
-      const expected = names.flatMap((name, at) => (words.every((word) => fold(name).includes(word)) ? [at + 1] : []));
+      const words = foldLoosely(query).split(' ');
+      const expected = names.flatMap((name, at) =>
+        words.every((word) => foldLoosely(name).includes(word)) ? [at + 1] : [],
+      );
       expect(ids(query)).toEqual(expected.reverse());
     }),
     { seed: 6, numRuns: 300 },

@@ -7,7 +7,7 @@ import { Problem } from '../../server/common/problem.ts';
 import { faults, type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
 import { lacksMariaDb } from '../support/mariadb.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { PHONE, startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
+import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { type Driver, openDriver, saves } from './driver.ts';
 
 const CASES = [
@@ -233,19 +233,6 @@ for (const { way, mariadb } of CASES) {
       await proxy.start();
       await fresh.close();
       expect(outcomes).toMatchObject([{ state: 'not_sent' }]);
-    });
-
-    it('finds text in stored values, whatever it holds', async () => {
-      const panel = await driver.open('articles');
-      const expected = await standIn.sql('SELECT id FROM CRM_articles WHERE body LIKE ? ORDER BY id DESC', [
-        `%${PHONE}%`,
-      ]);
-      const { records } = await driver.site.findRecords(panel, [PHONE, `'; INTO OUTFILE ? \\`], 100);
-      expect(expected.length).toBeGreaterThan(3);
-      expect(records.map((record) => String(record.id))).toEqual(expected.map((row) => row.id));
-      expect((await driver.site.findRecords(await driver.open('events'), [PHONE], 100)).unsearched).toEqual([
-        'events: the fields topics',
-      ]);
     });
 
     it('uploads with a caption, finds by content, downloads and removes', async () => {

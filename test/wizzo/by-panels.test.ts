@@ -117,8 +117,6 @@ describe.skipIf(lacksMariaDb)('the rows that a connection by panels makes', () =
     const panel = await connect().open('categories');
     const { site } = connect({ admin: { id: standIn.editorId } });
     await expect(site.readRecords(panel, [1])).rejects.toMatchObject({ code: 'panel_forbidden' });
-    await expect(site.findRecords(panel, ['e'], 10)).rejects.toMatchObject({ code: 'panel_forbidden' });
-    await expect(site.findRecords(panel, ['nowhere at all'], 10)).rejects.toMatchObject({ code: 'panel_forbidden' });
   });
 
   it('respects a product that is off, and goes on with the rest', async () => {

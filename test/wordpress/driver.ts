@@ -34,7 +34,6 @@ export function drive(file: WordPressFile, notes = new Map()) {
     remove: (name: string, id: RecordId) => send(name, { kind: 'delete', id }),
     rows: async (name: string, query: Partial<RowQuery> = {}) =>
       site.listRows(await open(name), { pageNumber: 1, filters: {}, withActions: false, ...query }),
-    find: async (name: string, text: string, limit = 50) => site.findRecords(await open(name), [text], limit),
   };
 }
 

@@ -301,27 +301,4 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     );
     expect(cautions).toMatchObject([[{ code: 'newer_autosave', fields: ['content'] }], []]);
   });
-
-  it("finds text wherever it is kept, also what WordPress's search would misread", async () => {
-    const ids = async (name: string, text: string) => (await admin.find(name, text)).records.map(({ id }) => id);
-    const phone = '03-5550199';
-    const holders = {
-      pages: { content: `<a href="tel:${phone}">call</a>` },
-      books: { title: 'B', 'meta.isbn': phone },
-      tags: { name: 'Contact', description: phone },
-      comments: { post: 1, content: `Call ${phone}` },
-      'menu-items': { title: 'Call', url: `tel:${phone}` },
-      widgets: { id_base: 'block', sidebar: 'footer', 'instance.content': `<p>${phone}</p>` },
-      'template-parts': { slug: 'contact', title: 'Contact', content: phone },
-    };
-    for (const [name, fields] of Object.entries(holders)) {
-      const { id } = await admin.insert(name, fields);
-      expect([name, await ids(name, phone)]).toEqual([name, [id]]);
-    }
-    const odd = ['-5 degrees', 'to be', 'say "hi", ok', '100%25 off', '<b>x</b>', 'a  b', 'C:\\dir', '--', "it's"];
-    const id = await post({ content: odd.join(' | ') });
-    for (const text of odd) expect([text, await ids('posts', text)]).toEqual([text, expect.arrayContaining([id])]);
-    expect((await admin.find('posts', 'כותרת', 3)).unsearched).toContain('Posts past the first 3 that match');
-    expect((await author.find('posts', phone)).unsearched).toContain('Posts that other users wrote');
-  });
 });

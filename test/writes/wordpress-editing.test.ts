@@ -189,7 +189,8 @@ describe.skipIf(lacksWordPress)("a newsroom's day on WordPress", () => {
       await blog.auto.fail('save_record', { ...post, fields: { status: 'private' } }),
     ];
     expect(refusals.map(({ code }) => code)).toEqual(['password_at_risk', 'password_at_risk']);
-    expect(JSON.stringify(blog.desk.core.store.all('SELECT * FROM record_copies'))).not.toContain('members-only');
+    const { record } = blog.desk.core.mirrors.of(1).records.get('posts', post.id)!;
+    expect(JSON.stringify(record)).not.toContain('members-only');
   });
 
   it('does not take the parts of an unknown field for fields', async () => {

@@ -5,6 +5,7 @@ import { clients } from './clients.ts';
 import { connection } from './connection.ts';
 import { database } from './database.ts';
 import { media } from './media.ts';
+import { mirror } from './mirror.ts';
 import { planning } from './planning.ts';
 import { review } from './review.ts';
 import { sending } from './sending.ts';
@@ -24,6 +25,7 @@ export const HEBREW_PROBLEMS: Record<TranslatedCode, string> = {
   ...connection,
   ...database,
   ...media,
+  ...mirror,
   ...planning,
   ...review,
   ...sending,

@@ -4,6 +4,7 @@ import type { ClientsCodes } from './clients.ts';
 import type { ConnectionCodes } from './connection.ts';
 import type { DatabaseCodes } from './database.ts';
 import type { MediaCodes } from './media.ts';
+import type { MirrorCodes } from './mirror.ts';
 import type { PlanningCodes } from './planning.ts';
 import type { ReviewCodes } from './review.ts';
 import type { SendingCodes } from './sending.ts';
@@ -19,6 +20,7 @@ type Area =
   | ConnectionCodes
   | DatabaseCodes
   | MediaCodes
+  | MirrorCodes
   | PlanningCodes
   | ReviewCodes
   | SendingCodes

@@ -8,7 +8,7 @@ import { recordKey } from '../../sites/registry/record-copies.ts';
 import type { Change } from '../../writes/model/change.ts';
 import type { Planner } from '../../writes/plan/planner.ts';
 import { appliedInsert, outstandingChangeOfField, outstandingInsert } from '../../writes/store/file-queries.ts';
-import { fold } from '../text.ts';
+import { foldLoosely } from '../../common/loose-fold.ts';
 import type { ImportChoices } from './choices.ts';
 import type { ImportFile } from './file-list.ts';
 import type { Journal } from './journal.ts';
@@ -51,7 +51,7 @@ export function sheetPlacements({ sheet }: ImportChoices, files: ImportFile[]): 
   const placements = new Map<string, Placement>();
   for (const { file, row, attach } of wishes) {
     const [panel, field] = [attach.panel || (sheet?.panel ?? ''), attach.field || sheet?.field];
-    const key = fold(JSON.stringify([panel, attach.record, field]));
+    const key = foldLoosely(JSON.stringify([panel, attach.record, field]));
     const note = { row, file: file.name, place: `${panel} ${attach.record}` };
     const placement: Placement = placements.get(key) ?? { note, panel, field, id: attach.record, files: [] };
     placement.files.push(file.storageId as RecordId);

@@ -5,7 +5,7 @@ import type { Field, FieldType, Panel, RecordId } from '../../sites/contract/pan
 import type { Access } from '../../sites/contract/site.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import { requireForm } from '../../writes/model/panel-rules.ts';
-import { fold } from '../text.ts';
+import { foldLoosely } from '../../common/loose-fold.ts';
 
 export type Target = { panel: Panel; field: Field };
 
@@ -28,17 +28,17 @@ export async function findTarget(
       'The sheet names a record but not its panel. Add a "Panel" column, or pick one for the whole sheet.',
     );
   }
-  const wanted = fold(typed.panel);
-  const known = (await connection.panels()).find(({ name, title }) => [name, title].map(fold).includes(wanted));
+  const wanted = foldLoosely(typed.panel);
+  const known = (await connection.panels()).find(({ name, title }) => [name, title].map(foldLoosely).includes(wanted));
   const panel = await connection.open({ panel: known?.name ?? typed.panel }, { access });
   const fields = fileFields(connection, panel, galleryOnly);
   const names = fields.map(({ name }) => name);
-  const named = fold(typed.field ?? '');
+  const named = foldLoosely(typed.field ?? '');
   const likely = fields.filter(({ name, type }) =>
     galleryOnly ? type === 'gallery' || name === 'content' : type === 'file',
   );
   const [field, another] = named
-    ? fields.filter(({ name, label }) => [name, `${name}_sid`, label].map(fold).includes(named))
+    ? fields.filter(({ name, label }) => [name, `${name}_sid`, label].map(foldLoosely).includes(named))
     : likely.length > 0
       ? likely
       : fields;
@@ -70,7 +70,9 @@ export async function recordsTitled(
 }
 
 export async function recordTitled(connection: Connection, panel: Panel, title: string): Promise<RecordId | undefined> {
-  const found = (await recordsTitled(connection, panel, title)).filter((record) => fold(record.title) === fold(title));
+  const found = (await recordsTitled(connection, panel, title)).filter(
+    (record) => foldLoosely(record.title) === foldLoosely(title),
+  );
   if (found.length < 2) return found[0]?.id;
   throw new Problem('several_galleries', `Several records are titled "${title}". Pick the one that you mean.`, {
     title,

@@ -1,8 +1,8 @@
+import { extensionOf } from '../../common/extension.ts';
 import type { MediaCaption, MediaItem } from '../../sites/contract/media-store.ts';
 import type { RecordId } from '../../sites/contract/panel.ts';
 import type { Store } from '../../store/store.ts';
-import { extensionOf } from '../prepare/names.ts';
-import { fold } from '../text.ts';
+import { foldLoosely } from '../../common/loose-fold.ts';
 
 const IDS_PER_SITE = 2 ** 36;
 const GRAM_LENGTH = 3;
@@ -80,7 +80,7 @@ export class SearchIndex {
 
   /** Newest first. Every word of the text must occur somewhere in the file's name or caption. */
   search({ text = '', extension, kind, limit, cursor }: LibraryQuery): { items: LibraryItem[]; nextCursor?: number } {
-    const words = fold(text).split(' ').filter(Boolean);
+    const words = foldLoosely(text).split(' ').filter(Boolean);
     const terms = words.map(lettersOf).flatMap((letters) => gramsOf(letters, Math.min(GRAM_LENGTH, letters.length)));
     if (extension) terms.push(`extension${extensionOf(`.${extension}`)}`);
     if (kind) terms.push(`kind${kind}`);
@@ -133,7 +133,7 @@ export class SearchIndex {
       ...tags,
       copyright,
     ]);
-    const folded = fold([item.name, ...texts].join(' '));
+    const folded = foldLoosely([item.name, ...texts].join(' '));
     const grams = new Set([`extension${extensionOf(item.name)}`, `kind${kindOf(item)}`]);
     for (const letters of [...new Set(folded.split(' '))].map(lettersOf)) {
       for (let length = 1; length <= GRAM_LENGTH; length++)

@@ -1,5 +1,4 @@
 const MAX_STEM_BYTES = 180;
-const SAME_EXTENSION: Record<string, string> = { jpeg: 'jpg', tiff: 'tif' };
 const MEDIA_EXTENSION =
   /\.(jpe?g|jfif|png|gif|webp|avif|hei[cf]|tiff?|bmp|pdf|mp[34]|m4[av]|mov|webm|mkv|avi|wav|og[agv]|opus|flac|aac|3gp|wmv|mpe?g)$/i;
 
@@ -10,11 +9,6 @@ export function hasMediaExtension(name: string): boolean {
 /** Only a known extension is taken off, so that "Party 12.5.2026" keeps its year. */
 export function stemOf(name: string): string {
   return name.replace(MEDIA_EXTENSION, '');
-}
-
-export function extensionOf(name: string): string {
-  const extension = /\.([a-z\d]+)$/i.exec(name)?.[1]?.toLowerCase() ?? '';
-  return SAME_EXTENSION[extension] ?? extension;
 }
 
 export function lastPart(path: string): string {

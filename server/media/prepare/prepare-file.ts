@@ -4,6 +4,7 @@ import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { open, readFile, stat, writeFile } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import writeFileAtomic from 'write-file-atomic';
+import { extensionOf } from '../../common/extension.ts';
 import { Problem } from '../../common/problem.ts';
 import type { StagedFile } from '../../sites/contract/media-store.ts';
 import { thumbnailPath } from '../library/thumbnails.ts';
@@ -11,7 +12,7 @@ import { type Patch, videoLocationPatches } from '../location/video.ts';
 import { cutShort, damaged, tooLarge } from './faults.ts';
 import { hashOf } from './hash.ts';
 import { prepareImage } from './image.ts';
-import { extensionOf, hasMediaExtension, uploadName } from './names.ts';
+import { hasMediaExtension, uploadName } from './names.ts';
 import { decodingProblem, thumbnailOf } from './pixels.ts';
 import { MAX_FILE_BYTES, MAX_IMAGE_BYTES, type Prepared, type PrepareJob } from './prepared.ts';
 

@@ -1,4 +1,4 @@
-import { fold } from '../text.ts';
+import { foldLoosely } from '../../common/loose-fold.ts';
 
 export const SHEET_PARTS = [
   'file',
@@ -35,7 +35,7 @@ const HEADINGS: Record<SheetPart, string> = {
 const WEAK_RECORD_HEADINGS = 'id, מזהה';
 
 function keyOf(heading: string): string {
-  return fold(heading.slice(0, 100))
+  return foldLoosely(heading.slice(0, 100))
     .replace(/\([^()]*\)/g, '')
     .replace(/[^\p{L}\p{N}]/gu, '');
 }

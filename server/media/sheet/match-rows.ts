@@ -1,6 +1,7 @@
+import { extensionOf } from '../../common/extension.ts';
 import { Problem, type ProblemData } from '../../common/problem.ts';
-import { extensionOf, hasMediaExtension, lastPart, stemOf } from '../prepare/names.ts';
-import { fold } from '../text.ts';
+import { hasMediaExtension, lastPart, stemOf } from '../prepare/names.ts';
+import { foldLoosely } from '../../common/loose-fold.ts';
 import type { SheetRow } from './read-sheet.ts';
 
 export type UnmatchedRow = { row: number; file: string; problem: ProblemData };
@@ -9,7 +10,7 @@ export type UnmatchedRow = { row: number; file: string; problem: ProblemData };
 const bareName = (path: string): string => stemOf(lastPart(path)).replace(/^0+(?=\d+$)/, '');
 
 const withFolder = (path: string): string => path.split('/').slice(-2).join('/');
-const pathOf = (name: string): string => fold(name).replaceAll('\\', '/').replace(/^\.\//, '');
+const pathOf = (name: string): string => foldLoosely(name).replaceAll('\\', '/').replace(/^\.\//, '');
 
 /** `name` is the path below the chosen folder. */
 type Named = { name: string; path: string };

@@ -1,7 +1,7 @@
 import { Problem } from '../../common/problem.ts';
 import type { MediaCaption } from '../../sites/contract/media-store.ts';
 import type { RecordId } from '../../sites/contract/panel.ts';
-import { fold } from '../text.ts';
+import { foldLoosely } from '../../common/loose-fold.ts';
 import { type Columns, matchColumns, type SheetPart } from './columns.ts';
 import { readTables, type Table } from './tables.ts';
 
@@ -47,7 +47,7 @@ function plainText(cell: string): string {
 
 /** An id as a spreadsheet formats a number: 1,300 or 1300.0. What could be read two ways (12.000) is left as typed. */
 function recordId(cell: string): RecordId {
-  const typed = fold(cell);
+  const typed = foldLoosely(cell);
   if (/^\d+\.000$/.test(typed)) return cell;
   const digits = /^\d{1,3}([,. ']\d{3})+$/.test(typed) ? typed.replace(/\D/g, '') : typed.replace(/[.,]0{1,2}$/, '');
   return /^\d{1,15}$/.test(digits) ? Number(digits) : cell;

@@ -1,3 +1,4 @@
+import type { Feed } from './feed.ts';
 import type { Outcome, SendGuard } from './operation.ts';
 import type { RecordId } from './panel.ts';
 
@@ -42,11 +43,14 @@ export type MediaCapabilities = {
   captionParts: (keyof MediaCaption)[];
 };
 
-export type FileUse = { panel: string; id: RecordId; title: string; field: string };
+/** A `possible` use is a number that may be the id, or an address that may lead to it. */
+export type FileUse = { panel: string; id: RecordId; title: string; field: string; possible?: true };
 
 export type ListOrder = 'id' | 'change';
 
 export interface MediaStore {
+  /** What exists and what has changed, for the mirror. */
+  readonly feed: Feed<MediaItem>;
   search(query: { text?: string; extension?: string; limit: number }): Promise<MediaItem[]>;
   /** Leaves out the files that are gone. */
   read(ids: RecordId[]): Promise<MediaItem[]>;
@@ -75,6 +79,7 @@ export interface MediaStore {
     file: StagedFile & { path: string },
     caption: MediaCaption,
     onProgress?: (sentBytes: number) => void,
+    guard?: SendGuard,
   ): Promise<Outcome>;
   /** Where an upload takes several requests: completes one that was cut short, and answers the item as it then is. */
   finishUpload?(item: MediaItem, file: StagedFile, caption: MediaCaption): Promise<MediaItem>;

@@ -1,5 +1,6 @@
 import type { CheckResult } from '../../common/checklist.ts';
 import type { Json, JsonObject } from '../../common/json.ts';
+import type { Feed } from './feed.ts';
 import type { MediaCapabilities, MediaStore } from './media-store.ts';
 import type { CallOperation, Caution, Forecast, Outcome, RecordRequest, SendGuard } from './operation.ts';
 import type {
@@ -60,15 +61,8 @@ export interface Site {
   readRecords(panel: Panel, ids: RecordId[]): Promise<SiteRecord[]>;
   /** The most recently made records, by which an insert of unknown outcome is looked for. */
   newestIds(panel: Panel): Promise<RecordId[]>;
-  /**
-   * Records whose stored values may hold one of the spellings; extra ones do no harm.
-   * `unsearched` names, in words, whatever this could have missed.
-   */
-  findRecords(
-    panel: Panel,
-    spellings: string[],
-    limit: number,
-  ): Promise<{ records: SiteRecord[]; unsearched: string[] }>;
+  /** What exists and what has changed, for the mirror. */
+  feed(panel: Panel): Feed<SiteRecord>;
 
   /**
    * Makes no request, so it works offline. It runs when a change is planned, and again just before sending.
@@ -90,7 +84,7 @@ export interface Site {
   send(requests: RecordRequest[], guard: SendGuard): Promise<Outcome[]>;
 
   /** Runs one of `Capabilities.tools`, or `generate_image`, whose outcome's `id` is the new storage id. */
-  callTool?(operation: CallOperation): Promise<Outcome>;
+  callTool?(operation: CallOperation, guard?: SendGuard): Promise<Outcome>;
   /** The site's own `db_query`, unguarded: its data as the site gave it. */
   forwardSql?(sql: string): Promise<JsonObject>;
   notifyAdmin?(message: string): Promise<void>;

@@ -11,7 +11,7 @@ import type { Panel, PanelAddress, PanelSummary, RecordId, SiteRecord } from '..
 import type { Capabilities, Site, Access } from '../contract/site.ts';
 import { openSite, type OpenSite, type SiteFile } from './drivers.ts';
 import { LoginLock } from './login-lock.ts';
-import { RecordCopies } from './record-copies.ts';
+import { readingTime, type RecordCopies } from './record-copies.ts';
 import { SchemaCache } from './schema-cache.ts';
 
 const CAPABILITIES_MAX_AGE = 10 * MINUTE;
@@ -39,6 +39,7 @@ export interface SiteStorage {
   store: Store;
   secrets: Secrets;
   events: Events;
+  copiesOf(siteId: number): RecordCopies;
 }
 
 export interface OpenOptions {
@@ -71,7 +72,7 @@ export class Connection {
     this.#storage = storage;
     this.capabilities = row.capabilities === null ? undefined : (JSON.parse(row.capabilities) as Capabilities);
     this.preferences = JSON.parse(row.preferences) as JsonObject;
-    this.copies = new RecordCopies(storage.store, row.id);
+    this.copies = storage.copiesOf(row.id);
     this.#schemas = new SchemaCache(storage.store, row.id);
     this.#login = new LoginLock(storage.store, row.id, row.login_refusal);
     if (this.loginRefusal) this.health = { ...this.health, state: 'offline', problem: this.loginRefusal.toJSON() };
@@ -187,8 +188,9 @@ export class Connection {
 
   /** Fresh from the site, by id as text. */
   async read(panel: Panel, ids: RecordId[]): Promise<Map<string, SiteRecord>> {
+    const askedAt = readingTime();
     const records = ids.length > 0 ? await this.use((site) => site.readRecords(panel, ids)) : [];
-    this.copies.keep(panel, records);
+    if (records.length > 0) this.copies.keep(panel, records, askedAt);
     return new Map(records.map((record) => [String(record.id), record]));
   }
 

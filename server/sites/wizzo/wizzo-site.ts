@@ -11,10 +11,11 @@ import { KnownPanels } from './known-panels.ts';
 import { WizzoMedia } from './media/wizzo-media.ts';
 import { withNewId } from './outcomes.ts';
 import { withOptionKeys } from './records/filters.ts';
-import { findRecords, readRecords } from './records/records.ts';
+import { readRecords } from './records/records.ts';
 import { newestFirst } from './records/rows.ts';
 import { send } from './send.ts';
 import { queryRows, wasCut } from './sql/query-answer.ts';
+import { recordFeed } from './sync/feeds.ts';
 
 /** Everything that the two ways into WIZZO share. */
 export function wizzoSite(gateway: Gateway, http: SiteHttp, described: () => Panel[]): Site {
@@ -46,7 +47,7 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, described: () => Pan
     listRows: async (panel, query) => gateway.listRows(panel, withOptionKeys(panel, query)),
     readRecords: (panel, ids) => readRecords(gateway, panel, ids),
     newestIds: async (panel) => (await gateway.listRows(panel, newestFirst())).rows.map((row) => row.id),
-    findRecords: (panel, spellings, limit) => findRecords(gateway, panel, spellings, limit),
+    feed: (panel) => recordFeed(gateway, panel),
 
     forecast: (request) => forecast(request, gateway.keepsUnsentFields),
     inspect: async (requests) => requests.map(() => []),

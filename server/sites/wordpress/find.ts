@@ -112,11 +112,3 @@ export async function searchPanel(
   const ids = new Set([...found.flat(), ...matching.map(({ id }) => id as RecordId)]);
   return { records: await readRecords(api, panel, capped([...ids])), gaps, scanned };
 }
-
-export async function findRecords(
-  ...search: Parameters<typeof searchPanel>
-): Promise<{ records: SiteRecord[]; unsearched: string[] }> {
-  const { records, gaps } = await searchPanel(...search);
-  const hidden = 'the trash, and fields that plugins and page builders keep out of the REST API';
-  return { records, unsearched: shapeOf(search[1]).family === 'post' ? [...gaps, hidden] : gaps };
-}

@@ -5,7 +5,6 @@ import type { DriverContext, Driver } from '../contract/driver.ts';
 import type { Site } from '../contract/site.ts';
 import { LANES } from '../http/site-http.ts';
 import { autosaveCautions } from './autosaves.ts';
-import { findRecords } from './find.ts';
 import { forecast } from './forecast.ts';
 import { discoverWordPress } from './login/discover.ts';
 import { createMediaStore } from './media/media.ts';
@@ -16,6 +15,7 @@ import { listRows } from './rows.ts';
 import { type Catalogue, catalogueReader, currentUser } from './schema/catalogue.ts';
 import { describePanel } from './schema/describe.ts';
 import { type WordPressFile, wordpressFile } from './site-file.ts';
+import { recordFeed } from './sync/record-feed.ts';
 import { refuseTwinTerm } from './terms.ts';
 
 const LOGIN_FAILURES = /^(login_refused|authorization_dropped|not_application_password|application_passwords_off)$/;
@@ -89,7 +89,7 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
     listRows: (panel, query) => listRows(api, panel, query),
     readRecords: recordReader(api),
     newestIds: (panel) => newestIds(api, panel),
-    findRecords: (panel, spellings, limit) => findRecords(api, panel, spellings, limit),
+    feed: (panel) => recordFeed(api, panel),
     forecast: (request) => forecast(request, api.now()),
     async inspect(requests) {
       for (const { panel, operation } of requests)

@@ -4,6 +4,7 @@ import type { MediaItem } from '../../contract/media-store.ts';
 import { COLUMNS, ID_COLUMN, KEYS, TABLES } from '../guesses.ts';
 import { first, firstText, toId } from '../shapes.ts';
 import { columnOf, contains, ID, type SiteSql, type Table, type TableColumn } from '../sql/site-sql.ts';
+import type { SummedTable } from '../sync/checksums.ts';
 
 const { hidden, ...SHOWN } = COLUMNS.file;
 
@@ -47,6 +48,18 @@ class StorageTable {
     return ids.flatMap((id) => (rows.has(id) ? [toMediaItem({ ...rows.get(id), id })] : []));
   }
 
+  summed(): SummedTable<MediaItem> {
+    const columns = this.#columns(Object.values(SHOWN));
+    return {
+      table: this.#table,
+      columns,
+      galleries: [],
+      condition: this.#shown(),
+      read: (ids) => this.read(ids),
+      unseen: [],
+    };
+  }
+
   async named(parts: string[]): Promise<MediaItem[]> {
     const condition = parts.map((part) => contains(this.#nameColumn, part)).join(' OR ');
     const rows = await this.#sql.selectAll(`${ID} AS id`, `${quoteName(this.#table.name)} WHERE ${condition}`, ID);
@@ -66,8 +79,7 @@ class StorageTable {
         .map(({ name }) => contains(name, part))
         .join(' OR ')})`;
     const conditions = [
-      '1 = 1',
-      ...this.#columns([hidden]).map(({ name }) => `COALESCE(${quoteName(name)}, 0) = 0`),
+      this.#shown(),
       ...(text ? [anyOf([SHOWN.name, SHOWN.description, SHOWN.tags, SHOWN.copyright], text)] : []),
       ...(extension ? [anyOf([[...SHOWN.extension, ...SHOWN.name]], extension)] : []),
     ];
@@ -76,6 +88,11 @@ class StorageTable {
       `SELECT ${ID} AS id, (SELECT COUNT(*) FROM ${source}) AS total FROM ${source}${before ? ` AND ${ID} < ${before}` : ''} ORDER BY ${ID} DESC LIMIT ${limit}`,
     );
     return { items: await this.read(rows.map((row) => Number(row.id))), total: Number(rows[0]?.total ?? 0) };
+  }
+
+  #shown(): string {
+    const column = columnOf(this.#table, hidden);
+    return column ? `COALESCE(${quoteName(column.name)}, 0) = 0` : '1 = 1';
   }
 
   #columns(roles: (readonly string[])[]): TableColumn[] {

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { parse } from 'node:path';
 import { isObject } from '../../../common/json.ts';
 import { Problem, toProblem } from '../../../common/problem.ts';
+import type { Feed } from '../../contract/feed.ts';
 import type { FileUse, MediaCaption, MediaItem, MediaStore, StagedFile } from '../../contract/media-store.ts';
 import type { Outcome, SendGuard } from '../../contract/operation.ts';
 import type { RecordId } from '../../contract/panel.ts';
@@ -11,6 +12,7 @@ import { CAPTION_PARTS, KEYS, wrongGuess } from '../guesses.ts';
 import type { KnownPanels } from '../known-panels.ts';
 import { ifOffered, withNewId } from '../outcomes.ts';
 import { listIn, toId } from '../shapes.ts';
+import { fileFeed } from '../sync/feeds.ts';
 import { STREAMED } from '../token/tool-client.ts';
 import { usesIn } from './file-uses.ts';
 import { MediaPanel } from './media-panel.ts';
@@ -28,6 +30,7 @@ function markOf(file: StagedFile): string {
 
 export class WizzoMedia implements MediaStore {
   readonly panel: MediaPanel;
+  readonly feed: Feed<MediaItem>;
   readonly #gateway: Gateway;
   readonly #http: SiteHttp;
   readonly #panels: KnownPanels;
@@ -39,6 +42,8 @@ export class WizzoMedia implements MediaStore {
     this.#http = http;
     this.#panels = panels;
     this.panel = new MediaPanel(gateway, panels);
+    // A media panel would show more, but hidden files among them.
+    this.feed = fileFeed(gateway, () => this.#searchSite({ limit: MAX_SEARCH_RESULTS }), MAX_SEARCH_RESULTS);
   }
 
   async search(query: { text?: string; extension?: string; limit: number }): Promise<MediaItem[]> {

@@ -3,18 +3,22 @@ import { quoteName } from '../../../sql/quoting.ts';
 import type { Fields, Panel, RecordId, SiteRecord } from '../../contract/panel.ts';
 import type { Gateway } from '../gateway.ts';
 import { FIELD_NAMES } from '../guesses.ts';
-import { formFields, notesOf } from '../schema.ts';
+import { notesOf } from '../schema.ts';
 import { firstText, toId } from '../shapes.ts';
-import { contains, holdsText, ID, type SiteSql, type StoredRow } from '../sql/site-sql.ts';
+import { ID, type SiteSql, type StoredRow } from '../sql/site-sql.ts';
 import { agreement, findRecordTable, type GalleryTable, type RecordTable } from './record-table.ts';
-import { findRows, newestFirst, type Row } from './rows.ts';
+import { findRows, type Row } from './rows.ts';
 import { fromStored } from './values.ts';
 
-const MAX_SEARCHED_PAGES = 10;
 /** Requests that wait for a lane use up their time limit, so a long list is read in turns. */
 const RECORDS_AT_ONCE = 60;
 
 type Reading = { rows: Map<number, StoredRow>; galleries: [field: string, files: Map<number, RecordId[]>][] };
+
+export function toRecord({ id, cells }: Row, values: Fields = {}): SiteRecord {
+  const title = firstText(values, FIELD_NAMES.title) ?? firstText(cells, FIELD_NAMES.title) ?? `#${id}`;
+  return { id, title, values, cells };
+}
 
 export async function readRecords(gateway: Gateway, panel: Panel, ids: RecordId[]): Promise<SiteRecord[]> {
   const records: SiteRecord[] = [];
@@ -32,8 +36,7 @@ async function readTogether(gateway: Gateway, panel: Panel, ids: RecordId[]): Pr
     ]);
     return rows.map((row) => {
       const values = source && reading && confirmedValues(panel, source, row, reading);
-      const title = firstText(values, FIELD_NAMES.title) ?? firstText(row.cells, FIELD_NAMES.title) ?? `#${row.id}`;
-      return { record: { id: row.id, title, values: values ?? {}, cells: row.cells }, exact: values !== undefined };
+      return { record: toRecord(row, values), exact: values !== undefined };
     });
   };
   const results = await attempt(ids);
@@ -106,46 +109,4 @@ export async function idsWhere(
     limit + 1,
   );
   return rows.map((row) => toId(row.id));
-}
-
-export async function findRecords(
-  gateway: Gateway,
-  panel: Panel,
-  spellings: string[],
-  limit: number,
-): Promise<{ records: SiteRecord[]; unsearched: string[] }> {
-  const name = panel.address.panel;
-  const source = await findRecordTable(gateway.sql, panel);
-  const columns = source?.stored.filter(({ column }) => holdsText(column)) ?? [];
-  const conditions = columns.flatMap(({ column }) => spellings.map((text) => contains(column.name, text)));
-  // The panel is asked in any case: even "nothing found" tells something of a table that it may refuse.
-  const [ids] = source
-    ? await Promise.all([idsWhere(gateway.sql, source, conditions, limit), gateway.listRows(panel, newestFirst())])
-    : [await searchTable(gateway, panel, spellings, limit)];
-  const records = await readRecords(gateway, panel, ids.slice(0, limit));
-
-  const unread = formFields(panel).filter(
-    (field) =>
-      ['text', 'html', 'widget'].includes(field.type) &&
-      (!source?.stored.some((each) => each.field.name === field.name) ||
-        records.some(({ values }) => !(field.name in values))),
-  );
-  const unsearched = [];
-  if (!source)
-    unsearched.push(`${name}: only what the panel's own search finds, since this connection cannot read whole records`);
-  else if (unread.length > 0) unsearched.push(`${name}: the fields ${unread.map((field) => field.name).join(', ')}`);
-  if (ids.length > limit) unsearched.push(`${name}: matches beyond the newest ${limit} records`);
-  return { records, unsearched };
-}
-
-async function searchTable(gateway: Gateway, panel: Panel, spellings: string[], limit: number): Promise<RecordId[]> {
-  const ids = new Set<RecordId>();
-  for (const search of spellings) {
-    for (let pageNumber = 1; pageNumber <= MAX_SEARCHED_PAGES && ids.size <= limit; pageNumber++) {
-      const page = await gateway.listRows(panel, { pageNumber, search, filters: {}, withActions: false });
-      for (const row of page.rows) ids.add(row.id);
-      if (!page.paging.has_more) break;
-    }
-  }
-  return [...ids];
 }

@@ -8,6 +8,7 @@ import { searchTerm } from '../find.ts';
 import { isNumericId, RECORDS_PER_READ } from '../records.ts';
 import { MAX_PER_PAGE, type Query, type RestApi, hasSiteCode } from '../rest/rest-api.ts';
 import type { Catalogue } from '../schema/catalogue.ts';
+import { fileFeed } from '../sync/file-feed.ts';
 import { ContentIndex, uncachedAddress } from './content-index.ts';
 import { usesFinder } from './file-uses.ts';
 import { finishUpload } from './finish-upload.ts';
@@ -28,11 +29,14 @@ export function createMediaStore(
   const index = new ContentIndex(api, notes);
   const uploader = new Uploader(api);
 
-  async function page(query: Query): Promise<{ items: MediaItem[]; total: number; pages: number }> {
+  async function itemQuery(): Promise<Query> {
     const library = (await catalogue(RIGHTS_KEPT_MS)).resources.find(({ family }) => family === 'media');
     // In the edit context an author would see only their own uploads.
-    const context = library?.ownOnly === false ? 'edit' : 'view';
-    const listed = await api.page(MEDIA_ROUTE, { context, per_page: MAX_PER_PAGE, _fields: ITEM_FIELDS, ...query });
+    return { context: library?.ownOnly === false ? 'edit' : 'view', _fields: ITEM_FIELDS };
+  }
+
+  async function page(query: Query): Promise<{ items: MediaItem[]; total: number; pages: number }> {
+    const listed = await api.page(MEDIA_ROUTE, { ...(await itemQuery()), per_page: MAX_PER_PAGE, ...query });
     return { ...listed, items: listed.items.map(toMediaItem) };
   }
 
@@ -54,6 +58,7 @@ export function createMediaStore(
   }
 
   return {
+    feed: fileFeed(api, itemQuery),
     read,
     galleryMarkup,
 
@@ -107,8 +112,8 @@ export function createMediaStore(
     findsUsesTogether: true,
     findUses: usesFinder(api, () => catalogue(RIGHTS_KEPT_MS), read),
 
-    async upload(file, caption, onProgress) {
-      const outcome = await uploader.upload(file, caption, onProgress);
+    async upload(file, caption, onProgress, guard) {
+      const outcome = await uploader.upload(file, caption, onProgress, guard);
       if (outcome.state === 'done') index.add(outcome.data as MediaItem, file);
       return outcome;
     },

@@ -1,0 +1,105 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import type { SiteRecord } from '../../sites/contract/panel.ts';
+import { fieldsOf } from '../../sites/contract/values.ts';
+import { fold } from '../../text/matching/fold.ts';
+import { placeOf } from '../references/addresses.ts';
+import type { MirrorFile } from '../store/mirror-file.ts';
+import { inSlices } from '../store/slices.ts';
+import type { Sources } from '../store/sources.ts';
+import type { Extract, IndexedField } from './extract.ts';
+
+const PASSAGE_LENGTH = 32_000;
+/** A longer text is looked up by its start, which no passage's end can then cut. */
+const LOOKED_UP = 200;
+const MAX_TRIGRAMS = 24;
+
+type Waiting = { key: number; source: number | null; digest: string | null; record: string | null };
+
+export type Lookup = {
+  /** For FTS5. Absent where the text is too short, so that every passage has to be looked through. */
+  match?: string;
+  isIn(key: number): boolean;
+};
+
+/** The text and references of records. It is brought up to date behind them, a few milliseconds at a time. */
+export class RecordIndex {
+  readonly #file: MirrorFile;
+  readonly #sources: Sources;
+  #updating: Promise<void> | undefined;
+
+  constructor(file: MirrorFile, sources: Sources) {
+    this.#file = file;
+    this.#sources = sources;
+  }
+
+  /** Resolves once it has every record that is stored by now. */
+  async update(): Promise<void> {
+    while (this.#next()) await (this.#updating ??= this.#indexWaiting().finally(() => (this.#updating = undefined)));
+  }
+
+  lookUp(text: string): Lookup {
+    const letters = Array.from(fold(text)).slice(0, LOOKED_UP);
+    const trigrams = [...new Set(letters.slice(2).map((_, at) => letters.slice(at, at + 3).join('')))]
+      .filter((trigram) => !/[\0\p{Surrogate}]/u.test(trigram))
+      .filter((_, at, all) => at % Math.ceil(all.length / MAX_TRIGRAMS) === 0);
+    const bytes = Buffer.from(letters.join(''));
+    return {
+      match: trigrams.map((trigram) => `"${trigram.replaceAll('"', '""')}"`).join(' ') || undefined,
+      isIn: (key) =>
+        this.#file
+          .all<{ text: Buffer }>('SELECT text FROM passages WHERE key = ?', key)
+          .some((passage) => this.#file.decode(() => inflateRawSync(passage.text)).includes(bytes)),
+    };
+  }
+
+  #next(): Waiting | undefined {
+    return this.#file.get(
+      'SELECT key, source, digest, record FROM unindexed LEFT JOIN entries USING (key) LEFT JOIN records USING (key) LIMIT 1',
+    );
+  }
+
+  async #indexWaiting(): Promise<void> {
+    // Loaded on first use, with the HTML parser behind it.
+    const { extract } = await import('./extract.ts');
+    await nextTurn();
+    await inSlices(this.#file, this.#steps(extract));
+  }
+
+  *#steps(extract: (record: SiteRecord, fields: IndexedField[]) => Extract): Generator<void> {
+    for (let waiting; (waiting = this.#next());) {
+      const { key, source, digest } = waiting;
+      for (const table of ['passages', 'refs', 'headings']) this.#file.run(`DELETE FROM ${table} WHERE key = ?`, key);
+      const panel = this.#sources.all().find(({ id }) => id === source)?.state.panel;
+      if (panel && waiting.record !== null) {
+        const record = this.#file.parse<SiteRecord>(waiting.record);
+        yield* this.#write(key, record, extract(record, [...fieldsOf(panel.schema).values()]));
+      }
+      // It may have changed again between two slices.
+      this.#file.run(
+        'DELETE FROM unindexed WHERE key = @key AND @digest IS (SELECT digest FROM entries WHERE key = @key)',
+        { key, digest },
+      );
+      yield;
+    }
+  }
+
+  *#write(key: number, { title, trashed, link }: SiteRecord, { text, references }: Extract): Generator<void> {
+    const path = link === undefined ? undefined : placeOf(link)?.path;
+    this.#file.run('INSERT INTO headings VALUES (?, ?, ?, ?)', key, title, Number(trashed === true), path ?? null);
+    for (const { field, kind, target, detail } of references) {
+      this.#file.run('INSERT OR IGNORE INTO refs VALUES (?, ?, ?, ?, ?)', key, field, kind, target, detail);
+      yield;
+    }
+    for (let start = 0; start < text.length; start += PASSAGE_LENGTH) {
+      const passage = text.slice(start, start + PASSAGE_LENGTH + 2 * LOOKED_UP + 1);
+      const { id } = this.#file.run(
+        'INSERT INTO passages VALUES (NULL, ?, ?)',
+        key,
+        deflateRawSync(passage, { level: 1 }),
+      );
+      this.#file.run('INSERT INTO passage_index (rowid, text) VALUES (?, ?)', id, passage.replaceAll('\0', ' '));
+      yield;
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import type Database from 'better-sqlite3';
+
+/** A SQLite database whose statements are prepared once, by their text. */
+export class Statements {
+  readonly database: Database.Database;
+  readonly #statements = new Map<string, Database.Statement>();
+  readonly #inTransaction: (work: () => unknown) => unknown;
+
+  constructor(database: Database.Database) {
+    this.database = database;
+    this.#inTransaction = database.transaction((work: () => unknown) => work());
+  }
+
+  get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
+    return this.attempt(() => this.#prepared(sql).get(...parameters) as Row | undefined);
+  }
+
+  all<Row>(sql: string, ...parameters: unknown[]): Row[] {
+    return this.attempt(() => this.#prepared(sql).all(...parameters) as Row[]);
+  }
+
+  run(sql: string, ...parameters: unknown[]): { id: number; changes: number } {
+    const { lastInsertRowid, changes } = this.attempt(() => this.#prepared(sql).run(...parameters));
+    return { id: Number(lastInsertRowid), changes };
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    return this.attempt(() => this.#inTransaction(work) as Result);
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  /** Every use of the database passes through here. */
+  protected attempt<Result>(work: () => Result): Result {
+    return work();
+  }
+
+  #prepared(sql: string): Database.Statement {
+    return (
+      this.#statements.get(sql) ??
+      (this.#statements.set(sql, this.database.prepare(sql)).get(sql) as Database.Statement)
+    );
+  }
+}
