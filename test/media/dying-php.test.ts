@@ -63,6 +63,13 @@ describe.skipIf(lacksWordPress)('on a WordPress whose PHP dies', () => {
     expect(answer.missing_sizes).toContain('medium');
   });
 
+  test("before the file is stored, it fails with the site's words and is not sent again", async () => {
+    plugin(`add_filter('wp_handle_upload_prefilter', fn() => wp_die('Not here', '', 403));`);
+    const view = await run(folderOf({ 'a.jpg': await picture() }));
+    expect(view.files).toMatchObject([{ status: 'failed', problem: { error: expect.stringContaining('Not here') } }]);
+    expect(site().proxy.requests.filter(site().isUpload)).toHaveLength(1);
+  });
+
   test('after deleting a file, the removal counts as applied', async () => {
     const { id } = await site().upload('gone.jpg', await picture());
     plugin(refusesIn('deleted_post'));
