@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { isRefusal, Problem } from '../common/problem.ts';
+import { Problem } from '../common/problem.ts';
 import type { RecordId } from '../sites/contract/panel.ts';
 import { Replacement } from '../text/replacing/replacement.ts';
-import { spellingsOf } from '../text/replacing/spellings.ts';
 import type { Planner } from '../writes/plan/planner.ts';
+import { queuedValuesOf } from '../writes/store/queued-values.ts';
 import { listOf, recordId, textOrNumber } from './inputs.ts';
 import { panels, type Search, searchSite, searchText } from './site-search.ts';
 import { defineTool, type ToolCall } from './tool.ts';
@@ -21,35 +21,21 @@ async function namedRecords(planner: Planner, panel: string, ids: RecordId[]): P
 
 /** The records that hold the text, on the site or once the agent's queued writes are applied, with those on top. */
 async function recordsWith(
-  text: string,
+  replacement: Replacement,
   chosen: string[] | undefined,
   planner: Planner,
   call: ToolCall,
 ): Promise<Search> {
-  const onSite = await searchSite(call, text, chosen, MAX_RECORDS + 1);
+  const onSite = await searchSite(call, replacement.find, chosen, MAX_RECORDS + 1);
   if (onSite.cut.length > 0 || onSite.found.length > MAX_RECORDS) {
     throw new Problem(
       'too_many_matches',
       `Nothing was replaced: more than ${MAX_RECORDS} records may hold that text, and one call takes no more. Use a longer find, or split the work by panels or ids so that no record is in two calls.`,
     );
   }
-  const found = new Map<string, Search['found'][number]>();
-  for (const { panel, record } of onSite.found) {
-    const view = planner.records.adopt(panel, record);
-    found.set(view.key, { panel, record: view.record });
-  }
-  for (const { address, id } of call.services.writes.views(call.connection, call).queuedWith(spellingsOf(text))) {
-    if (chosen?.length && !chosen.includes(address.panel)) continue;
-    try {
-      const [panel] = await planner.withPanel(address, () => undefined);
-      const { key, record } = await planner.view(panel, id);
-      found.set(key, { panel, record });
-    } catch (error) {
-      // It is gone, or on its way out.
-      if (!isRefusal(error)) throw error;
-    }
-  }
-  return { ...onSite, found: [...found.values()] };
+  const { withQueued } = await import('./text/replacing.ts');
+  const queued = queuedValuesOf(call.services.writes.stored, call.agent.id);
+  return { ...onSite, found: await withQueued(planner, onSite.found, queued, chosen, replacement) };
 }
 
 export const replaceText = defineTool({
@@ -82,7 +68,7 @@ export const replaceText = defineTool({
     const replacement = new Replacement(input.find, input.replace);
     const result = input.ids
       ? await namedRecords(planner, input.panels?.[0] ?? '', input.ids)
-      : await recordsWith(input.find, input.panels, planner, call);
+      : await recordsWith(replacement, input.panels, planner, call);
     const { matches, leftAlone } = await planReplacement(planner, result.found, replacement);
     const report = {
       left_alone: leftAlone.length > 0 ? leftAlone.slice(0, LISTED) : undefined,

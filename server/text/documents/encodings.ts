@@ -7,7 +7,8 @@ import { percentEncoded } from './addresses.ts';
 export interface Encoding {
   /** The escapes, and what each stands for. */
   escapes?: { pattern: RegExp; decode: (escape: string) => string };
-  encode: (text: string) => string;
+  /** `before` is the end of what is stored before the text. */
+  encode: (text: string, before: string) => string;
   /** For a string in data: what a text means if it is already spelt for this place, and undefined if it is not. */
   unescape?: (spelt: string) => string | undefined;
   /** For a place that cannot hold every text. */
@@ -33,15 +34,22 @@ function escapeBrackets(text: string): string {
   return text.replace(/\[[^a-z/[\]][^[\]=]*\]|[[\]]/g, (token) => (token.length > 1 ? token : numericEntity(token)));
 }
 
+/** After a bare `&` or `<`, a text's first character could make an entity or a tag of it. */
+function keptApart(escaped: string, before: string): string {
+  const joins = before.endsWith('<') ? /^[a-z/!?]/i.test(escaped) : /&#?\w*$/.test(before) && /^#?\w*;/.test(escaped);
+  return joins ? numericEntity(escaped) + escaped.slice(1) : escaped;
+}
+
 export const HTML_TEXT: Encoding = {
   escapes: { pattern: /&(?:#\d+;?|#x[\da-f]+;?|[a-z][a-z\d]{1,31};|(?:amp|lt|gt|quot|nbsp))/gi, decode: decodeHTML },
-  encode: (text) => escapeBrackets(escapeText(text)),
+  encode: (text, before) => keptApart(escapeBrackets(escapeText(text)), before),
 };
 
 /** For a text with no markup so far, which may also be shown where entities are not decoded. */
 export const UNMARKED_TEXT: Encoding = {
   ...HTML_TEXT,
-  encode: (text) => escapeBrackets(text.replace(/&(?=#|\w+;|[a-z]{2}|$)|<(?=[A-Za-z/!?]|$)/g, escapeText)),
+  encode: (text, before) =>
+    keptApart(escapeBrackets(text.replace(/&(?=#|\w+;|[a-z]{2}|$)|<(?=[A-Za-z/!?]|$)/g, escapeText)), before),
 };
 
 export const QUOTED_ATTRIBUTE: Encoding = {

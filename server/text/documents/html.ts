@@ -74,7 +74,8 @@ export function readHtml(source: Passage, outer: Place, sink: PartSink): void {
   }
 
   function addText(start: number, end: number): void {
-    if (end <= readUpTo) return;
+    // The tokenizer gives a closing tag that never ends as text from -1.
+    if (start < 0 || end <= readUpTo) return;
     if (holder === 'style') return readStyle(source.slice(start, end), placeOf(holder), sink);
     if (holder === 'script') return sink.add(source.slice(start, end), placeOf(holder), undefined);
     for (; shortcode && shortcode.index < end; shortcode = shortcodes.next().value) {

@@ -27,6 +27,9 @@ const FILE_HOLDERS = setOf('image cover video audio file gallery media-text play
 const FILE_KEYS = setOf('id ids mediaId include');
 const RECORD_LINKS = setOf('navigation-link navigation-submenu');
 
+/** A key is read again for each item of its list. */
+const MAX_KEY_LENGTH = 80;
+
 export interface DataPlace {
   /** The keys that lead to the value, its own last. */
   keys: string[];
@@ -38,6 +41,7 @@ export interface DataPlace {
 
 function wordsOf(key: string): string[] {
   const words = key
+    .slice(-MAX_KEY_LENGTH)
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .split(/[^a-z]+/);

@@ -85,7 +85,7 @@ export class Passage {
       return undefined;
     const lifted = spans.map((span) => {
       const { start, end } = this.#inParent(span);
-      return { start, end, text: encode(span.text) };
+      return { start, end, text: encode(span.text, this.parent?.text.slice(Math.max(0, start - 32), start) ?? '') };
     });
     const { byteCount } = this.#extras;
     if (!byteCount) return lifted;

@@ -2,6 +2,7 @@ import { type Document, spansOfEdits } from '../documents/document.ts';
 import { SEALED } from '../documents/encodings.ts';
 import type { Part } from '../documents/part.ts';
 import { type Hit, hitsIn, type PartRange } from '../matching/search.ts';
+import { firstWhere } from '../offset-map.ts';
 import type { TextSpan } from '../spans.ts';
 import { linkAround, spellInLink } from './links.ts';
 import type { Replacement } from './replacement.ts';
@@ -22,6 +23,16 @@ function obstacleIn({ role, passage }: Part): Obstacle | undefined {
   if (passage.encoding === SEALED) return 'base64';
   if (role === undefined) return 'unknown_role';
   return role === 'prose' || role === 'address' ? undefined : 'setting';
+}
+
+/** Letters that happen to stand in base64 are no word. */
+function base64Test({ parts }: Document): (hit: Hit) => boolean {
+  const runs = parts.flatMap(({ passage }) => (passage.encoding === SEALED ? passage.stored : []));
+  runs.sort((a, b) => a.start - b.start);
+  return ({ part, stored }) => {
+    const run = runs[firstWhere(runs.length, (index) => (runs[index]?.end ?? 0) > stored.start)];
+    return run !== undefined && part?.passage.encoding !== SEALED && run.start <= stored.start && stored.end <= run.end;
+  };
 }
 
 function textOf({ part, start, end }: PartRange): string {
@@ -62,9 +73,10 @@ export function replaceIn(document: Document, replacement: Replacement, most = I
   const leave = (obstacle: Obstacle, count = 1): void =>
     void leftAlone.set(obstacle, (leftAlone.get(obstacle) ?? 0) + count);
   const byPart = new Map<Part, { part: Part; spans: TextSpan[]; matches: number }>();
+  const isInBase64 = base64Test(document);
   let changed = 0;
   for (const hit of hitsIn(document, replacement.finder)) {
-    const edits = editsOf(hit, replacement);
+    const edits = isInBase64(hit) ? 'markup' : editsOf(hit, replacement);
     if (edits !== 'base64' && document.role === undefined) leave('unknown_role');
     else if (typeof edits === 'string') leave(edits);
     else if (++changed > most) return undefined;

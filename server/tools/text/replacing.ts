@@ -1,12 +1,13 @@
 import type { JsonObject } from '../../common/json.ts';
 import { isRefusal, Problem } from '../../common/problem.ts';
-import type { Fields, RecordId } from '../../sites/contract/panel.ts';
+import type { RecordId } from '../../sites/contract/panel.ts';
 import { readDocument, valueWith } from '../../text/documents/document.ts';
 import { hitsIn } from '../../text/matching/search.ts';
 import { type Obstacle, replaceIn } from '../../text/replacing/replace.ts';
 import type { Replacement } from '../../text/replacing/replacement.ts';
 import type { TextSpan } from '../../text/spans.ts';
 import type { Planner } from '../../writes/plan/planner.ts';
+import type { QueuedValues } from '../../writes/store/queued-values.ts';
 import type { Search } from '../site-search.ts';
 import { documentsOf, inTurns } from './record-documents.ts';
 
@@ -35,8 +36,32 @@ function explain(counts: Map<keyof typeof REASONS, number>): { why: string; rank
   return { why: `${reasons.join('; ')}; use edit_text if meant`, rank: RANKS.indexOf(sorted[0]?.[0] ?? '') };
 }
 
-export function holdsMatch(values: Fields, { finder }: Replacement): boolean {
-  return Object.values(values).some((value) => !hitsIn(readDocument(value, 'document'), finder).next().done);
+/** The records with the agent's queued writes on top, and those into which such writes will put the text. */
+export async function withQueued(
+  planner: Planner,
+  onSite: Search['found'],
+  queued: Iterable<QueuedValues>,
+  chosen: string[] | undefined,
+  { finder }: Replacement,
+): Promise<Search['found']> {
+  const found = new Map<string, Search['found'][number]>();
+  for await (const { panel, record } of inTurns(onSite)) {
+    const view = planner.records.adopt(panel, record);
+    found.set(view.key, { panel, record: view.record });
+  }
+  for await (const { address, id, values } of inTurns(queued)) {
+    if (chosen?.length && !chosen.includes(address.panel)) continue;
+    if (Object.values(values).every((value) => hitsIn(readDocument(value, 'document'), finder).next().done)) continue;
+    try {
+      const [panel] = await planner.withPanel(address, () => undefined);
+      const { key, record } = await planner.view(panel, id);
+      found.set(key, { panel, record });
+    } catch (error) {
+      // It is gone, or on its way out.
+      if (!isRefusal(error)) throw error;
+    }
+  }
+  return [...found.values()];
 }
 
 /** Plans the replacement in each record, and answers how many matches change and which do not. */
