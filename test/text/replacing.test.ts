@@ -75,6 +75,75 @@ describe('replacing a text', () => {
     expect(replaced(before, find, replace)).toEqual({ value: after, leftAlone });
   });
 
+  it.each([
+    ['the word that differs', 'our <b>big</b> sale', 'our big sale', 'our big fair', 'our <b>big</b> fair'],
+    ['words on both sides of one that stays', 'a <b>b and</b> c', 'a b and c', 'a x and y', 'a <b>x and</b> y'],
+    ['words that are added', 'Acme <b>Ltd</b>', 'Acme Ltd', 'The Acme Ltd', 'The Acme <b>Ltd</b>'],
+    ['a word that is dropped', 'a very <b>big</b> one', 'very big', 'big', 'a <b>big</b> one'],
+    ['a word, and keeps how the others are spelt', 'O&#8217;Hara pub', "O'Hara pub", "O'Hara bar", 'O&#8217;Hara bar'],
+    ['the end of one paragraph', '<p>a b</p><p>c</p>', 'b c', 'x c', '<p>a x</p><p>c</p>'],
+    ['one kind of dash by another', 'a-b c–d e--f', '--', '—', 'a-b c–d e—f'],
+    ['one kind of quote by another', '“a” "a"', '"a"', '“a”', '“a” “a”'],
+    [
+      'a host that is percent-encoded',
+      '[a link="url:https%3A%2F%2Fold.example%2F"]',
+      'old.example',
+      'new.example/a',
+      '[a link="url:https%3A%2F%2Fnew.example%2Fa%2F"]',
+    ],
+    ['a Hebrew path', '<a href="/%d7%90/">x</a>', '/א/', '/ב/', '<a href="/%D7%91/">x</a>'],
+    ['an address that is typed encoded', '<a href="/a%20b">x</a>', '/a%20b', '/c%20d', '<a href="/c%20d">x</a>'],
+    [
+      'an address in a style',
+      '<p style="background:url(/a.png)">',
+      '/a.png',
+      '/(b).png',
+      '<p style="background:url(/%28b%29.png)">',
+    ],
+    [
+      'an e-mail address',
+      '<a href="mailto:a@b.example">a@b.example</a>',
+      'a@b.example',
+      'c@d.example',
+      '<a href="mailto:c@d.example">c@d.example</a>',
+    ],
+    ['a field that is one link', 'https://a.example/x', '/x', '/y?a=1&b=2', 'https://a.example/y?a=1&b=2'],
+    ['a text after a bare ampersand', '<p>R&D</p>', 'D', 'amp;', '<p>R&&#097;mp;</p>'],
+    ['a text after a bare angle', '<p>a < b</p>', ' b', 'b', '<p>a <&#098;</p>'],
+  ])('changes %s', (_what, before, find, replace, after) => {
+    expect(replaced(before, find, replace)).toEqual({ value: after, leftAlone: 0 });
+  });
+
+  it.each([
+    ['across_markup', 'big <b>sale</b>', 'big sale', 'discount'],
+    ['across_markup', 'big <a href="/x">sale</a>', 'big sale', 'small fair'],
+    ['across_markup', 'big<br>sale', 'big sale', 'discount'],
+    ['across_markup', 'big\n\nsale', 'big sale', 'discount'],
+    ['address', 'Write to sales@a.example', 'sale', 'deal'],
+    ['address', '<a href="mailto:sales@a.example">x</a>', 'sale', 'deal'],
+    ['address', '<a href="https://a.example/">x</a>', 'a.example', 'Our Shop'],
+    ['address', '<a href="https://a--b.example/">x</a>', 'a-b.example', 'c.example'],
+    ['no_room', '<img alt=sale>', 'sale', 'big fair'],
+    ['unknown_role', '{"skin_of":"sale"}', 'sale', 'fair'],
+    ['unknown_role', '<option value="sale">', 'sale', 'fair'],
+    ['setting', '[box class="sale"]', 'sale', 'fair'],
+    ['base64', `[raw]${btoa('<p>The big sale is on</p>')}[/raw]`, 'sale', 'fair'],
+    ['markup', `[raw]${btoa('<p>The big sale is on</p>')}[/raw]`, 'VGhl', 'fair'],
+  ])('leaves a match alone for the reason %s in %s', (reason, before, find, replace) => {
+    expect(replaceIn(readDocument(before, 'document'), new Replacement(find, replace))).toEqual({
+      spans: [],
+      changed: 0,
+      leftAlone: new Map([[reason, 1]]),
+    });
+  });
+
+  it.each([undefined, 'identifier', 'choice', 'money'])('changes nothing in a field whose role is %s', (role) => {
+    for (const value of ['Big sale', '<p>Big sale</p>', { title: 'Big sale' }]) {
+      const { spans, leftAlone } = replaceIn(readDocument(value, role as any), new Replacement('sale', 'fair'))!;
+      expect([spans, [...leftAlone.values()]]).toEqual([[], [1]]);
+    }
+  });
+
   it('takes a long text whose start stands at every letter', () => {
     expect(replaced(`${'a'.repeat(1_000_000)}b`, `${'a'.repeat(1999)}b`, 'c').value).toBe(`${'a'.repeat(998_001)}c`);
   });
