@@ -1,6 +1,6 @@
 import { useSessionStorage } from '@mantine/hooks';
 import type { Change } from '../../server/writes/model/change.ts';
-import type { Correction } from '../../server/writes/review/replan.ts';
+import type { Correction } from '../../server/writes/review/corrections.ts';
 
 type Shown = Pick<Change, 'id' | 'fingerprint'>;
 

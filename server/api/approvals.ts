@@ -39,6 +39,16 @@ export async function afterDeciding(
 
 const oneChange = waiting.extend({ change: id, fingerprint: z.string().optional() });
 
+const correction = z.object({
+  fields: jsonObject.optional(),
+  skipSpans: z.record(z.string(), z.array(z.int())).optional(),
+});
+
+const side = z.enum(['ours', 'theirs']);
+
+/** `keep` settles every passage that clashes and has no choice yet: `ours` is the change's, `theirs` the site's. */
+const resolution = z.object({ fields: jsonObject.optional(), keep: side.optional() });
+
 export const approvalsRouter = router({
   /** Newest first, of all statuses unless one is given. */
   list: procedure.input(page.extend({ status: z.enum(STATUSES).optional() })).query(({ ctx: { core }, input }) => {
@@ -81,11 +91,39 @@ export const approvalsRouter = router({
     .input(selection)
     .mutation(({ ctx: { core }, input }) => afterDeciding(core, core.writes.review.dismiss(input), false)),
 
+  /** Returns rejected changes to the queue. */
+  reopen: procedure
+    .input(selection)
+    .mutation(({ ctx: { core }, input }) => afterDeciding(core, core.writes.review.reopen(input), false)),
+
+  leaveOut: procedure
+    .input(z.object({ changes: z.array(id), isLeftOut: z.boolean() }))
+    .mutation(({ ctx: { core }, input }) => core.writes.review.leaveOut(input.changes, input.isLeftOut)),
+
+  /** Without a correction, the change goes back to what the agent asked for. Answers the fingerprints that it may have moved. */
+  saveCorrection: procedure
+    .input(z.object({ change: id, fingerprint: z.string().optional(), correction: correction.optional() }))
+    .mutation(async ({ ctx: { core }, input }) => {
+      const changes = await core.writes.review.saveCorrection(input.change, input.fingerprint, input.correction);
+      return changes.map((change) => ({ id: change.id, fingerprint: change.fingerprint }));
+    }),
+
+  choose: procedure
+    .input(
+      z.object({
+        change: id,
+        field: z.string().max(200),
+        passage: z.string().max(100),
+        choice: z.union([side, z.literal('combined'), z.object({ text: z.string() })]),
+      }),
+    )
+    .mutation(({ ctx: { core }, input }) =>
+      core.writes.review.choose(input.change, input.field, input.passage, input.choice),
+    ),
+
   /** Approves with the reviewer's own values, or without some of a text's replacements. */
   correct: procedure
-    .input(
-      oneChange.extend({ fields: jsonObject.optional(), skipSpans: z.record(z.string(), z.array(z.int())).optional() }),
-    )
+    .input(oneChange.extend(correction.shape))
     .mutation(async ({ ctx: { core, channel }, input, signal }) =>
       afterDeciding(
         core,
@@ -96,16 +134,16 @@ export const approvalsRouter = router({
     ),
 
   previewOnPresent: procedure
-    .input(z.object({ change: id, fields: jsonObject.optional() }))
-    .query(({ ctx: { core }, input }) => core.writes.review.previewOnPresent(input.change, input.fields)),
+    .input(resolution.extend({ change: id }))
+    .query(({ ctx: { core }, input }) => core.writes.review.previewOnPresent(input.change, input)),
 
   /** The fingerprint is the preview's. */
   applyOnPresent: procedure
-    .input(oneChange.extend({ fields: jsonObject.optional() }))
+    .input(oneChange.extend(resolution.shape))
     .mutation(async ({ ctx: { core, channel }, input, signal }) =>
       afterDeciding(
         core,
-        await core.writes.review.applyOnPresent(input.change, input.fingerprint, channel, input.fields),
+        await core.writes.review.applyOnPresent(input.change, input.fingerprint, channel, input),
         input.wait,
         signal,
       ),

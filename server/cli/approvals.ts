@@ -38,19 +38,33 @@ async function show({ api }: Session, id: string): Promise<Outcome> {
   };
 }
 
-/** Two steps, because this overwrites someone's edit: the approval binds to the preview by its fingerprint. */
+const SIDES = { agent: 'ours', site: 'theirs' } as const;
+
+/** Two steps, because this meets someone's edit: the approval binds to the preview by its fingerprint. */
 async function reapply(
   { api }: Session,
   id: string,
-  { set, confirm }: Fields & { confirm?: string },
+  { set, keep, confirm }: Fields & { keep?: keyof typeof SIDES; confirm?: string },
 ): Promise<Outcome> {
-  const { id: change } = await oneChange(api, id);
+  const asked = { change: (await oneChange(api, id)).id, fields: set, keep: keep && SIDES[keep] };
   if (confirm !== undefined)
-    return sendingOutcome(await api.approvals.applyOnPresent.mutate({ change, fields: set, fingerprint: confirm }));
-  const preview = await api.approvals.previewOnPresent.query({ change, fields: set });
+    return sendingOutcome(await api.approvals.applyOnPresent.mutate({ ...asked, fingerprint: confirm }));
+  const preview = await api.approvals.previewOnPresent.query(asked);
   const { planLines } = await import('./change-text.ts');
-  const next = `Nothing was sent. To apply this, repeat the command with --confirm ${preview.fingerprint}`;
-  return { json: preview, text: [...planLines(preview.plan), '', next].join('\n') };
+  const clashes = Object.entries(preview.passages).flatMap(([name, passages]) =>
+    passages
+      .filter(({ choice }) => !choice)
+      .flatMap(({ theirs, ours }) => [
+        `Both changed ${name}:`,
+        `  site:  ${oneLine(theirs)}`,
+        `  agent: ${oneLine(ours)}`,
+      ]),
+  );
+  const next =
+    clashes.length > 0
+      ? 'Nothing was sent. Repeat the command with --keep agent, --keep site or --set, or choose passage by passage in the app.'
+      : `Nothing was sent. To apply this, repeat the command with --confirm ${preview.fingerprint}`;
+  return { json: preview, text: [...planLines(preview.plan), ...clashes, '', next].join('\n') };
 }
 
 export function addApprovalCommands(program: Command): void {
@@ -113,6 +127,7 @@ export function addApprovalCommands(program: Command): void {
     .command('reapply <id>')
     .description('preview a stale or failed write on the record as it is now, then apply it')
     .option('--set <field=value>', 'your own value for a field; may be repeated', fieldText)
+    .addOption(new Option('--keep <side>', 'whose words stay where both changed the same').choices(Object.keys(SIDES)))
     .option('--confirm <fingerprint>', 'apply what the preview with this fingerprint showed')
     .action(
       action(

@@ -34,3 +34,18 @@ export function parseBoundedJson(json: string): Json {
   refuseDeepNesting(value);
   return value;
 }
+
+export function isMeantAsJson(text: string): boolean {
+  return /^\s*[[{]/.test(text);
+}
+
+/** Models sometimes send a list or an object as JSON text. Any other value is answered as it is. */
+export function unquoted(value: Json): Json {
+  if (typeof value !== 'string' || !isMeantAsJson(value)) return value;
+  try {
+    return parseBoundedJson(value);
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    return value;
+  }
+}

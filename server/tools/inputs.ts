@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { parseBoundedJson } from '../common/bounded-json.ts';
+import { isMeantAsJson, unquoted } from '../common/bounded-json.ts';
 import { isObject, type Json, type JsonObject } from '../common/json.ts';
-import { Problem } from '../common/problem.ts';
 import type { PanelAddress } from '../sites/contract/panel.ts';
 import { toRecordId } from '../writes/model/placeholders.ts';
 
@@ -32,23 +31,17 @@ export const flag = z.preprocess(
 
 export function jsonOrText<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
   return z.preprocess((value, context) => {
-    if (typeof value !== 'string') return value;
-    try {
-      return parseBoundedJson(value);
-    } catch (error) {
-      if (error instanceof Problem) throw error;
-      context.addIssue({ code: 'custom', message: 'is text that is not valid JSON; send it as JSON' });
-      return z.NEVER;
-    }
+    const parsed = unquoted(value as Json);
+    if (typeof parsed !== 'string') return parsed;
+    context.addIssue({ code: 'custom', message: 'is text that is not valid JSON; send it as JSON' });
+    return z.NEVER;
   }, schema);
 }
 
 /** Also one item alone, and items with commas between them. */
 export function listOf<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
   const split = (value: unknown): unknown =>
-    typeof value === 'string' && !/^\s*[[{]/.test(value)
-      ? value.split(',').flatMap((item) => item.trim() || [])
-      : value;
+    typeof value === 'string' && !isMeantAsJson(value) ? value.split(',').flatMap((item) => item.trim() || []) : value;
   const wrapped = (value: unknown): unknown => (typeof value === 'number' || isObject(value) ? [value] : value);
   return z.preprocess(split, jsonOrText(z.preprocess(wrapped, schema)));
 }

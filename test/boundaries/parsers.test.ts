@@ -13,7 +13,7 @@ import { retryAfterMs, unexpectedReply } from '../../server/sites/http/reply.ts'
 import { failureIn } from '../../server/sites/wizzo/panels/panel-http.ts';
 import { homeAddress } from '../../server/sites/wordpress/login/home-address.ts';
 import { functionBody, viewDefinition } from '../../server/sql/create-statement.ts';
-import { applySpans, rebaseSpans } from '../../server/text/spans.ts';
+import { merge } from '../../server/text/merging/merge.ts';
 import { checkedFields } from '../../server/writes/plan/field-input.ts';
 
 const SEEDED = { seed: 8, numRuns: 300 };
@@ -57,11 +57,10 @@ test('edits among repeated paragraphs move to the same words, or not at all', as
   const property = fc.property(paragraphs, fc.nat(), (parts, place) => {
     const before = parts.join('');
     const present = parts.toSpliced(place % (parts.length + 1), 0, '<p>new</p>').join('');
-    const spans = [...before.matchAll(/x/g)].map(({ index }) => ({ start: index, end: index + 1, text: 'yy' }));
-    const moved = rebaseSpans(before, spans, present);
-    fc.pre(moved !== undefined && spans.length > 0);
+    const { value, isApart } = merge({ base: before, ours: before.replaceAll('x', 'yy'), theirs: present });
+    fc.pre(isApart && before.includes('x'));
     moves++;
-    expect(applySpans(present, moved)).toBe(present.replaceAll('x', 'yy'));
+    expect(value).toBe(present.replaceAll('x', 'yy'));
   });
   await fc.assert(property, SEEDED);
   expect(moves).toBe(SEEDED.numRuns);

@@ -65,15 +65,21 @@ describe("an agent's queued work", () => {
     expect((await agent.fail('edit_text', editing(article, 'Three', 'Four'))).code).toBe('unknown_id');
   });
 
-  it('goes stale when that is corrected', async () => {
+  it('goes on from a correction, and asks again for an approval that showed something else', async () => {
     const { made, category, all } = await queueAStory('Scince');
-    await room.desk.approve(category.approval_id);
+    await room.desk.approve(category.approval_id, ...all.slice(2).map((answer) => answer.approval_id));
     await room.desk.api.approvals.correct.mutate({
       change: (await room.change(made)).id,
       fields: { title: 'Corrected' },
     });
-    expect(await room.statuses(...all)).toEqual(['applied', 'applied', 'stale', 'stale', 'stale']);
-    expect((await room.stored((await room.change(made)).result as any)).title).toBe('Corrected');
+    await expect.poll(() => room.statuses(...all)).toEqual(['applied', 'applied', 'applied', 'applied', 'pending']);
+    expect((await room.change(all[4])).plan).toMatchObject({ title: 'Corrected', before: { title: 'Corrected' } });
+    await room.desk.approve(all[4].approval_id);
+    expect(await room.stored((await room.change(made)).result as any)).toMatchObject({
+      title: 'Corrected',
+      body: `<p>Three ${category.id}.</p>`,
+      is_active: '1',
+    });
   });
 
   it('leaves edits of other paragraphs standing when one is rejected', async () => {

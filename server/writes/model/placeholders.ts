@@ -55,7 +55,8 @@ export function withIds(plan: PlannedChange, resolve: (placeholder: number) => R
   const operation: Operation = { ...plan.operation };
   if ('id' in operation) operation.id = replace(operation.id);
   if ('fields' in operation) operation.fields = inFields(operation.fields);
-  return { ...plan, operation, before: inFields(plan.before), after: inFields(plan.after) };
+  const listEdits = plan.listEdits && (inFields(plan.listEdits) as typeof plan.listEdits);
+  return { ...plan, operation, listEdits, before: inFields(plan.before), after: inFields(plan.after) };
 }
 
 export function placeholdersIn(plan: PlannedChange): number[] {

@@ -1,16 +1,16 @@
 import type { Reading } from '../../agents/readings.ts';
-import { pick } from '../../common/json.ts';
+import { type Json, pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import type { Fields, SiteRecord } from '../../sites/contract/panel.ts';
 import { lettersOf, sameValue } from '../../sites/contract/values.ts';
-import { applySpans, rebaseSpans, refindSpans, type TextSpan } from '../../text/spans.ts';
 import type { Change, PlannedChange } from '../model/change.ts';
+import { hasTicked } from '../model/counters.ts';
+import { editedInPart, isEditedInPart, mergeField } from '../model/merge-field.ts';
 
 export interface Comparison {
   /** Fields that no longer hold what the plan was made on. */
   conflicts: string[];
-  /** The plan's spans, moved onto the present text, and the texts that they give there. */
-  spans: Record<string, TextSpan[]>;
+  /** What the fields that it edits in part come to on the present record. */
   edited: Fields;
 }
 
@@ -32,7 +32,10 @@ function sideEffects(earlier: Change[], { before, shown }: PlannedChange): Readi
     const { plan, result } = change;
     // An edit of one paragraph leaves a colleague's work on the others in the text, and that is no effect of the site's.
     const tookInOtherWork = (name: string): boolean =>
-      name in (plan.spans ?? {}) && ![plan.before[name], effects.values[name]].includes(result.before?.[name]);
+      isEditedInPart(plan, name) &&
+      ![plan.before[name], effects.values[name]].some((value) =>
+        sameValue(value, result.before?.[name], plan.shown[name]),
+      );
     const unforeseen = Object.keys(plan.after).filter((name) => tookInOtherWork(name) || !keptItsMeaning(change, name));
     Object.assign(effects.values, result.after);
     for (const name of unforeseen) delete effects.values[name];
@@ -45,51 +48,56 @@ function sideEffects(earlier: Change[], { before, shown }: PlannedChange): Readi
   return effects;
 }
 
+/** The edit on a text that only the site has tidied since, which may have touched the same paragraphs. */
+function editedOnTidied({ shown, before, after }: PlannedChange, name: string, tidied: Json): Json | undefined {
+  const merged = mergeField(shown[name], { base: before[name] ?? null, ours: after[name] ?? null, theirs: tidied });
+  return merged.isSettled ? merged.value : undefined;
+}
+
+/** A counter that the plan does not write is nobody's edit. */
+function isTick(plan: PlannedChange, record: SiteRecord, name: string, was: Json | undefined): boolean {
+  return !(name in plan.after) && hasTicked(plan.shown[name], was, record.values[name] ?? record.cells[name], record);
+}
+
 /** `earlier` are the applied changes to the same record that the plan depends on, oldest first. */
 export function compareBaseline(plan: PlannedChange, record: SiteRecord, earlier: Change[] = []): Comparison {
-  const comparison: Comparison = { conflicts: [], spans: {}, edited: {} };
+  const comparison: Comparison = { conflicts: [], edited: {} };
   const effects = sideEffects(earlier, plan);
   const isChecked = (name: string): boolean => plan.wholeForm === true || name in plan.after;
   const checked = (fields: Fields): Fields => pick(fields, Object.keys(fields).filter(isChecked));
+  const listsAlone = Object.fromEntries(Object.keys(plan.listEdits ?? {}).map((name) => [name, []]));
 
-  for (const [name, expected] of Object.entries({ ...checked(effects.values), ...plan.before })) {
+  for (const [name, expected] of Object.entries({ ...listsAlone, ...checked(effects.values), ...plan.before })) {
     const present = record.values[name];
-    const spans = plan.spans?.[name];
     if (plan.unset?.includes(name) && record.unset?.includes(name)) continue;
-    if (spans) {
-      const moved =
-        typeof present === 'string' &&
-        (rebaseSpans(expected as string, spans, present) ??
-          (present === effects.values[name] && refindSpans(expected as string, spans, present)));
-      if (moved) [comparison.spans[name], comparison.edited[name]] = [moved, applySpans(present, moved)];
-      else comparison.conflicts.push(name);
+    if (isEditedInPart(plan, name)) {
+      const isTidied = present !== undefined && present === effects.values[name];
+      const edited = editedInPart(plan, name, present) ?? (isTidied ? editedOnTidied(plan, name, present) : undefined);
+      if (edited === undefined) comparison.conflicts.push(name);
+      else comparison.edited[name] = edited;
     } else {
       const accepted = name in effects.values ? [expected, effects.values[name]] : [expected];
       const holds = present !== undefined && accepted.some((value) => sameValue(value, present, plan.shown[name]));
-      if (!holds) comparison.conflicts.push(name);
+      if (!holds && !isTick(plan, record, name, expected)) comparison.conflicts.push(name);
     }
   }
   for (const [name, cell] of Object.entries({ ...plan.lossyBefore, ...checked(effects.cells) })) {
-    if (name in record.cells && !(name in plan.before) && !sameValue(cell, record.cells[name]))
-      comparison.conflicts.push(name);
+    const differs = name in record.cells && !(name in plan.before) && !sameValue(cell, record.cells[name]);
+    if (differs && !isTick(plan, record, name, cell)) comparison.conflicts.push(name);
   }
   return comparison;
 }
 
 /** The fields, among `names`, that somebody changed after the agent read them. */
-export function changedSince(
-  seen: Reading,
-  record: SiteRecord,
-  names: string[],
-  shown: PlannedChange['shown'],
-): string[] {
+export function changedSince(seen: Reading, record: SiteRecord, names: string[], plan: PlannedChange): string[] {
   return names.filter((name) => {
+    if (plan.listEdits?.[name] || isTick(plan, record, name, seen.values[name] ?? seen.cells[name])) return false;
     const cellChanged = name in seen.cells && name in record.cells && !sameValue(seen.cells[name], record.cells[name]);
     if (!(name in seen.values && name in record.values)) return cellChanged;
     const present = record.values[name];
     // A list that was read later may have shown the present value in full.
     const listedInFull = name in seen.cells && sameValue(seen.cells[name], present);
-    return !listedInFull && !sameValue(seen.values[name], present, shown[name]);
+    return !listedInFull && !sameValue(seen.values[name], present, plan.shown[name]);
   });
 }
 

@@ -1,10 +1,14 @@
-import { rebaseSpans } from '../../text/spans.ts';
 import type { Change, PlannedChange } from '../model/change.ts';
+import { editedInPart, isEditedInPart, listEditBetween } from '../model/merge-field.ts';
 
-function editsOtherParagraphs(plan: PlannedChange, earlier: PlannedChange, name: string): boolean {
-  const spans = plan.spans?.[name];
-  if (!spans || !earlier.spans?.[name]) return false;
-  return rebaseSpans(plan.before[name] as string, spans, earlier.before[name] as string) !== undefined;
+function editsOtherParts(plan: PlannedChange, earlier: PlannedChange, name: string): boolean {
+  const [own, other] = [plan, earlier].map(({ listEdits }) => listEdits?.[name]);
+  if (own && other) {
+    const named = [...own.add, ...own.remove];
+    return listEditBetween([...other.add, ...other.remove], named).add.length === named.length;
+  }
+  if (!plan.spans?.[name] || !earlier.spans?.[name]) return false;
+  return editedInPart(plan, name, earlier.before[name]) !== undefined;
 }
 
 /** Among the agent's outstanding changes to the record, those that the plan was made on. */
@@ -13,10 +17,10 @@ export function dependenciesOf(plan: PlannedChange, earlier: Change[]): number[]
   const uncovered = new Set(Object.keys(plan.after));
   const needed: number[] = [];
   for (const { id, plan: other } of earlier.toReversed()) {
-    const shared = [...uncovered].filter((name) => name in other.after && !editsOtherParagraphs(plan, other, name));
+    const shared = [...uncovered].filter((name) => name in other.after && !editsOtherParts(plan, other, name));
     if (shared.length > 0 || other.wholeForm || other.operation.kind !== 'update') needed.push(id);
     // A whole value was itself planned on all that came before it.
-    for (const name of shared) if (!other.spans?.[name]) uncovered.delete(name);
+    for (const name of shared) if (!isEditedInPart(other, name)) uncovered.delete(name);
   }
   return needed;
 }

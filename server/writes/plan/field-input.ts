@@ -1,4 +1,4 @@
-import { parseBoundedJson } from '../../common/bounded-json.ts';
+import { unquoted } from '../../common/bounded-json.ts';
 import { isObject, type Json, type JsonObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { nearest } from '../../common/suggest.ts';
@@ -34,17 +34,6 @@ function toStorageId(value: Json): RecordId {
 function bounded(list: Json[]): Json[] {
   if (list.length > MAX_LIST_LENGTH) throw new Invalid(`takes ${MAX_LIST_LENGTH} items at most`);
   return list;
-}
-
-/** Models sometimes send a list as JSON text. */
-function unquoted(value: Json): Json {
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
-  try {
-    return parseBoundedJson(value);
-  } catch (error) {
-    if (error instanceof Problem) throw error;
-    return value;
-  }
 }
 
 function toGalleryEdit(value: Json): GalleryEdit {
@@ -121,8 +110,11 @@ function toValue(field: Field, value: Json): Json {
   if (!field.multiple || field.type === 'widget' || field.type === 'json') return toSingle(field, value);
   if (isEmpty(value)) return [];
   const list = unquoted(value);
-  if (isObject(list)) throw new Invalid('takes the whole new list, with those to keep');
-  return bounded(Array.isArray(list) ? list : [list]).map((item) => toSingle(field, item));
+  const items = (given: Json): Json[] => bounded([given].flat()).map((item) => toSingle(field, item));
+  if (!isObject(list)) return items(list);
+  if (Object.keys(list).some((key) => key !== 'add' && key !== 'remove'))
+    throw new Invalid('takes the whole new list, or {add, remove} with lists');
+  return { add: items(list.add ?? []), remove: items(list.remove ?? []) };
 }
 
 /** Also a field's aliases, `{meta: {price}}` for `meta.price`, and a compound field's own parts. */

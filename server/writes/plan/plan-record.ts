@@ -1,4 +1,4 @@
-import { pick } from '../../common/json.ts';
+import { asText, pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import type { Caution, Forecast, RecordOperation } from '../../sites/contract/operation.ts';
 import type { Fields, GalleryEdit, Panel, SiteRecord } from '../../sites/contract/panel.ts';
@@ -10,13 +10,13 @@ import { idsIn } from '../model/placeholders.ts';
 
 const GUARDED_LENGTH = 2000;
 const MAX_TITLE_LENGTH = 300;
-const TITLE_FIELDS = ['title', 'name'];
 
 export interface RecordDraft {
   panel: Panel;
   operation: RecordOperation;
   record?: SiteRecord;
   spans?: Record<string, TextSpan[]>;
+  listEdits?: PlannedChange['listEdits'];
   /** The record is yet to be inserted or read, so a field with no reading may still get one. */
   unseen?: boolean;
 }
@@ -58,6 +58,13 @@ export function shownFields(panel: Panel, ...valueSets: Fields[]): Record<string
   return shown;
 }
 
+/** A plan made anew, with what only the site could tell the earlier one. */
+export function keepNames(plan: PlannedChange, earlier: PlannedChange): PlannedChange {
+  for (const [name, shown] of Object.entries(plan.shown))
+    shown.names = { ...earlier.shown[name]?.names, ...shown.names };
+  return { ...plan, panelTitle: earlier.panelTitle, placeholder: earlier.placeholder };
+}
+
 /** The fields that cautions name, as a set of values: a reviewer needs their labels too. */
 export function namedIn(cautions: Caution[]): Fields {
   return Object.fromEntries(cautions.flatMap(({ fields = [] }) => fields.map((name) => [name, null])));
@@ -70,6 +77,24 @@ function shrunkFields(before: Fields, after: Fields): string[] {
       typeof from === 'string' && typeof to === 'string' && from.length > GUARDED_LENGTH && to.length < from.length / 2
     );
   });
+}
+
+export function shrinkCautions(before: Fields, after: Fields): Caution[] {
+  const fields = shrunkFields(before, after);
+  return fields.length > 0
+    ? [{ code: 'shrinks', message: `More than half of ${fields.join(', ')} is removed.`, fields }]
+    : [];
+}
+
+/** A new record goes by the first line of words that it is given. */
+export function titleOf(panel: Panel, after: Fields, record?: SiteRecord): string {
+  const line = fieldsOf(panel.schema)
+    .values()
+    .find(
+      ({ name, type, role }) => type === 'text' && (role === 'prose' || role === 'document') && asText(after[name]),
+    );
+  const title = record?.title || (line ? asText(after[line.name]) : panel.address.panel);
+  return title.slice(0, MAX_TITLE_LENGTH).toWellFormed();
 }
 
 function deletionCautions({ panel, record }: RecordDraft, forecast: Forecast, unread: string[]): Caution[] {
@@ -125,7 +150,7 @@ function readingCautions(
 
 /** Turns an operation on a record into a planned change. It makes no request, so it also works offline. */
 export function planRecordChange(site: Site, draft: RecordDraft): PlannedChange {
-  const { panel, record, spans } = draft;
+  const { panel, record, spans, listEdits } = draft;
   const forecast = site.forecast(draft);
   const fields = fieldsOf(panel.schema);
   const after = plannedValues(panel, forecast, record);
@@ -153,22 +178,21 @@ export function planRecordChange(site: Site, draft: RecordDraft): PlannedChange 
         { fields: shrunk },
       );
     }
-    if (shrunk.length > 0)
-      cautions.push({ code: 'shrinks', message: `More than half of ${shrunk.join(', ')} is removed.`, fields: shrunk });
+    cautions.push(...shrinkCautions(before, after));
     operation = { ...operation, allowShrink: draft.operation.allowShrink || written.every((name) => name in before) };
   }
 
-  const newTitle = TITLE_FIELDS.map((name) => after[name]).find((value) => typeof value === 'string' && value !== '');
-  const title = record?.title || (newTitle as string | undefined) || panel.address.panel;
-  const shown = shownFields(panel, before, lossyBefore, after, namedIn(cautions));
+  const named = Object.fromEntries(checked.map((name) => [name, null]));
+  const shown = shownFields(panel, before, lossyBefore, after, namedIn(cautions), named);
   return {
     operation,
-    title: title.slice(0, MAX_TITLE_LENGTH).toWellFormed(),
+    title: titleOf(panel, after, record),
     link: record?.link,
     before,
     lossyBefore,
     after,
     spans,
+    listEdits,
     wholeForm,
     inTrash: record?.trashed,
     unset: record?.unset,

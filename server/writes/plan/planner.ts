@@ -17,6 +17,7 @@ import type { Draft } from '../store/write-store.ts';
 import { annotate, type RecordPlan } from './annotate.ts';
 import { dependenciesOf } from './dependencies.ts';
 import { checkedFields } from './field-input.ts';
+import { takeListEdits } from './list-edits.ts';
 import { LoadedRecords } from './loaded-records.ts';
 import { fileKey, planCall, planFileRemoval, planUpload, planWithoutFields } from './plan-file.ts';
 import { planOnView } from './plan-on-view.ts';
@@ -105,10 +106,9 @@ export class Planner {
   /** Answers the id by which later changes can name the new record. */
   async insert(address: PanelAddress, input: JsonObject): Promise<number> {
     const [panel, typed] = await this.withPanel(address, (opened) => checkedFields(requireForm(opened), input, true));
-    const plan = planRecordChange(this.#connection.site, {
-      panel,
-      operation: { kind: 'insert', address, fields: this.#views.ids.inFields(panel, typed) },
-    });
+    const fields = this.#views.ids.inFields(panel, typed);
+    takeListEdits(panel.schema, fields, {}, false);
+    const plan = planRecordChange(this.#connection.site, { panel, operation: { kind: 'insert', address, fields } });
     const id = this.#views.ids.issue(plan);
     this.#addDraft(recordKey(panel, id), plan, []);
     this.#recordPlans.push({ panel, plan });
@@ -136,9 +136,15 @@ export class Planner {
       );
       Object.assign(fields, this.#views.ids.inFields(panel, edited));
     }
+    const listEdits = takeListEdits(panel.schema, fields, view.record.values, view.stored !== undefined);
     if (Object.keys(fields).length === 0)
       throw new Problem('nothing_to_save', 'No field was given. Name at least one; panel_schema lists them.');
-    this.#addRecordChange(panel, view, { kind: 'update', address, id: view.id, fields, tool, allowShrink }, spans);
+    this.#addRecordChange(
+      panel,
+      view,
+      { kind: 'update', address, id: view.id, fields, tool, allowShrink },
+      { spans, listEdits },
+    );
   }
 
   async action(address: PanelAddress, id: RecordId, title: string): Promise<void> {
@@ -214,9 +220,9 @@ export class Planner {
     panel: Panel,
     view: RecordView,
     operation: RecordOperation,
-    spans?: Record<string, TextSpan[]>,
+    inPart?: Pick<PlannedChange, 'spans' | 'listEdits'>,
   ): void {
-    const plan = planOnView(this.#connection.site, this.#views, view, { panel, operation, spans });
+    const plan = planOnView(this.#connection.site, this.#views, view, { panel, operation, ...inPart });
     this.#addDraft(view.key, plan, dependenciesOf(plan, view.earlier));
     this.#recordPlans.push({ panel, plan, stored: view.stored });
     this.records.buildOn(view, plan);

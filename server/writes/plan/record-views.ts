@@ -5,22 +5,18 @@ import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import type { Fields, Panel, PanelAddress, RecordId, SiteRecord } from '../../sites/contract/panel.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import { recordKey } from '../../sites/registry/record-copies.ts';
-import { applySpans, rebaseSpans } from '../../text/spans.ts';
 import type { WriteContext } from '../context.ts';
-import { type Change, IS_OUTSTANDING_SQL, type PlannedChange } from '../model/change.ts';
+import type { Change, PlannedChange } from '../model/change.ts';
+import { editedInPart, isEditedInPart } from '../model/merge-field.ts';
 import { isSimulatedId } from '../model/placeholders.ts';
+import { AgentChanges } from '../store/agent-changes.ts';
 import { withFinalIds } from '../transitions.ts';
 import { changedSince, compareBaseline } from './baseline.ts';
 import { IdResolver } from './id-resolver.ts';
 
-const REVISION = `SELECT max(id) || '/' || total(id * (${IS_OUTSTANDING_SQL})) AS text
-  FROM changes WHERE record_key = ? AND agent_id = ?`;
-
 /** Each write to a record is planned on top of all the agent's outstanding ones, which are loaded for that. */
 export const MAX_OUTSTANDING_ON_A_RECORD = 200;
 const MAX_OUTSTANDING_MEGABYTES = 100;
-
-const OWN_OUTSTANDING = `record_key = ? AND agent_id = ? AND open = 1 AND +${IS_OUTSTANDING_SQL}`;
 
 /** A record as one agent knows it: the site's, with that agent's outstanding changes on top. */
 export interface RecordView {
@@ -38,10 +34,9 @@ export interface RecordView {
 export function withChange<Shape extends Reading>(record: Shape, plan: PlannedChange, allExact: boolean): Shape {
   const [values, cells] = [{ ...record.values }, { ...record.cells }];
   for (const [name, value] of Object.entries(plan.after)) {
-    const [spans, present] = [plan.spans?.[name], values[name]];
-    if (spans) {
-      const moved = typeof present === 'string' && rebaseSpans(plan.before[name] as string, spans, present);
-      if (moved) values[name] = applySpans(present, moved);
+    if (isEditedInPart(plan, name)) {
+      const edited = editedInPart(plan, name, values[name]);
+      if (edited !== undefined) values[name] = edited;
     } else if (allExact || name in values) values[name] = value;
     delete cells[name];
   }
@@ -50,10 +45,14 @@ export function withChange<Shape extends Reading>(record: Shape, plan: PlannedCh
 
 /** What a reviewer corrected is news to the agent from then on, though the site may not have it yet. */
 export function withCorrections(stored: SiteRecord, earlier: Change[]): SiteRecord {
-  return earlier.reduce(
-    (record, { corrected, plan }) => (corrected ? withChange(record, plan, false) : record),
-    stored,
-  );
+  return earlier.reduce((record, { corrected, plan }) => {
+    if (!corrected) return record;
+    // A correction in a paragraph that an earlier queued edit touches too cannot be placed, and must still show.
+    const placed = Object.keys(plan.spans ?? {}).filter(
+      (name) => editedInPart(plan, name, record.values[name]) !== undefined,
+    );
+    return withChange(record, { ...plan, spans: pick(plan.spans ?? {}, placed) }, false);
+  }, stored);
 }
 
 export function recordNotFound(panel: Panel, id: RecordId): Problem {
@@ -68,24 +67,19 @@ export class RecordViews {
   readonly #parts: WriteContext;
   readonly #connection: Connection;
   readonly #caller: Caller | undefined;
+  readonly #own: AgentChanges;
 
   constructor(parts: WriteContext, connection: Connection, caller: Caller | undefined, dryRun = false) {
     this.ids = new IdResolver(parts, connection.id, caller?.agent.id, dryRun);
     this.#parts = parts;
     this.#connection = connection;
     this.#caller = caller;
+    this.#own = new AgentChanges(parts.writes, caller?.agent.id);
   }
 
   /** The agent's inserts into the panel that have not been applied yet. */
   queuedInserts(panel: Panel, limit: number): Change[] {
-    const condition = `record_key > ? AND record_key < ? AND agent_id = ? AND kind = 'insert' AND +status IN ('pending', 'approved') LIMIT ?`;
-    return this.#parts.writes.where(
-      condition,
-      recordKey(panel, '-'),
-      recordKey(panel, '.'),
-      this.#caller?.agent.id ?? null,
-      limit,
-    );
+    return this.#own.inserts(recordKey(panel, ''), limit);
   }
 
   /** The records into which the agent's queued writes may put one of the spellings. */
@@ -103,20 +97,16 @@ export class RecordViews {
 
   /** Differs whenever the agent's own changes to the record have been added to or settled. */
   revision(key: string): string {
-    if (!this.#caller) return '';
-    return this.#parts.writes.store.get<{ text: string | null }>(REVISION, key, this.#caller.agent.id)?.text ?? '';
+    return this.#own.revision(key);
   }
 
   outstandingWrites(key: string): number[] {
-    const sql = `SELECT write_id AS id FROM changes WHERE ${OWN_OUTSTANDING} ORDER BY changes.id`;
-    return this.#parts.store.all<{ id: number }>(sql, key, this.#caller?.agent.id ?? null).map(({ id }) => id);
+    return this.#own.outstandingWrites(key);
   }
 
   requireRoom({ key, earlier }: RecordView): void {
     if (earlier.length === 0) return;
-    const sql = `SELECT total(octet_length(plan)) / 1e6 AS megabytes FROM changes CROSS JOIN change_plans ON change_id = id
-      WHERE ${OWN_OUTSTANDING}`;
-    const { megabytes = 0 } = this.#parts.store.get<{ megabytes: number }>(sql, key, this.#caller?.agent.id) ?? {};
+    const megabytes = this.#own.outstandingBytes(key) / 1e6;
     if (earlier.length < MAX_OUTSTANDING_ON_A_RECORD && megabytes < MAX_OUTSTANDING_MEGABYTES) return;
     throw new Problem(
       'record_queue_full',
@@ -147,7 +137,7 @@ export class RecordViews {
     const simulated = isSimulatedId(id) ? this.#parts.simulations.find(id, this.#caller?.agent.id) : undefined;
     let record = stored ?? simulated ?? { id, title: '', values: {}, cells: {} };
     const earlier: Change[] = [];
-    for (const change of this.#outstanding(key)) {
+    for (const change of this.#own.outstanding(key)) {
       const plan = withFinalIds(this.#parts, change.plan);
       if (stored && this.#isDoomed(change, plan, record)) continue;
       record = withChange(record, plan, !stored && this.#connection.capabilities?.exactReads === true);
@@ -166,9 +156,9 @@ export class RecordViews {
     );
     const seen = { ...read, values: { ...this.#authored(view.key, rewritten), ...read.values } };
     const known = view.earlier.reduce((reading, change) => withChange(reading, change.plan, false), seen);
-    return changedSince(seen, withCorrections(view.stored, view.earlier), checked, plan.shown).filter((name) => {
+    return changedSince(seen, withCorrections(view.stored, view.earlier), checked, plan).filter((name) => {
       const [spans, text] = [plan.spans?.[name], known.values[name]];
-      return !spans || (typeof text === 'string' && !rebaseSpans(plan.before[name] as string, spans, text));
+      return !spans || (typeof text === 'string' && editedInPart(plan, name, text) === undefined);
     });
   }
 
@@ -176,19 +166,11 @@ export class RecordViews {
     return this.#caller && this.#parts.readings.get(this.#caller.run, view.key);
   }
 
-  #outstanding(key: string): Change[] {
-    return this.#caller ? this.#parts.writes.where(`${OWN_OUTSTANDING} ORDER BY c.id`, key, this.#caller.agent.id) : [];
-  }
-
   /** An agent rewrites an article of its own from memory, without reading it, so what it wrote stands for its reading. */
   #authored(key: string, names: string[]): Fields {
-    if (names.length === 0 || !this.#caller) return {};
-    const { writes } = this.#parts;
-    const own = "record_key = ? AND agent_id = ? AND open = 0 AND +status = 'applied'";
-    if (!writes.store.get(`SELECT 1 FROM changes WHERE ${own} AND kind = 'insert'`, key, this.#caller.agent.id))
-      return {};
+    if (names.length === 0) return {};
     const known: Fields = {};
-    for (const { plan, result, corrected } of writes.where(`${own} ORDER BY c.id`, key, this.#caller.agent.id)) {
+    for (const { plan, result, corrected } of this.#own.appliedToOwnRecord(key)) {
       for (const [name, stored] of Object.entries(pick(result.after ?? {}, names))) {
         // Null stands for a text that holds words which the agent has never seen.
         const isNews = corrected || (plan.spans?.[name] && result.before?.[name] !== known[name]);

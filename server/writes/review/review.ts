@@ -1,11 +1,19 @@
-import type { JsonObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
+import { sameValue } from '../../sites/contract/values.ts';
+import type { Choice } from '../../text/merging/passages.ts';
 import type { WriteContext } from '../context.ts';
-import { type Change, type Channel, type PlannedChange, type Status } from '../model/change.ts';
+import { reinstate, returnToQueue, revise, spoilDependents, unblock, withdraw } from '../dependents.ts';
+import { type Change, type Channel, IN_DOUBT, type Status } from '../model/change.ts';
+import { withoutCounts } from '../model/counters.ts';
+import { isEditedInPart } from '../model/merge-field.ts';
+import { dependenciesOf } from '../plan/dependencies.ts';
+import { fieldsAtRisk } from '../send/check.ts';
+import type { Choices } from '../store/review-changes.ts';
 import { fingerprintOf } from '../store/write-store.ts';
-import { abandon, enforcePowers, returnToQueue, spoilDependents } from '../transitions.ts';
+import { abandon, enforcePowers, withFinalIds } from '../transitions.ts';
 import { isUndone } from '../undo/undo.ts';
-import { type Correction, correctedPlan, planOnPresent } from './replan.ts';
+import { type Correction, correctedPlan } from './corrections.ts';
+import { type OnPresent, planOnPresent, requireSettled, type Resolution } from './on-present.ts';
 
 /** Which changes a decision is about. A change's fingerprint, where given, must still be the one that was shown. */
 export interface Selection {
@@ -21,6 +29,8 @@ interface Decision {
   verb: string;
   from: readonly Status[];
   madeAlready?: readonly Status[];
+  /** So that nothing is rebased which the same decision is about to end. */
+  isLastFirst?: boolean;
 }
 
 const APPROVING: Decision = { verb: 'approved', from: ['pending'], madeAlready: ['approved', 'sending', 'applied'] };
@@ -28,9 +38,11 @@ const REJECTING: Decision = {
   verb: 'rejected',
   from: ['pending', 'approved', 'stale', 'failed'],
   madeAlready: ['rejected'],
+  isLastFirst: true,
 };
 const TAKING_BACK: Decision = { verb: 'taken back', from: ['approved'] };
 const DISMISSING: Decision = { verb: 'dismissed', from: ['stale', 'failed', 'queued_on_site'] };
+const REOPENING: Decision = { verb: 'returned to the queue', from: ['rejected'], madeAlready: ['pending'] };
 const CORRECTING: Decision = { verb: 'corrected', from: ['pending'] };
 const APPLYING_AGAIN: Decision = { verb: 'applied again', from: ['stale', 'failed'] };
 
@@ -63,7 +75,10 @@ export class Review {
   /** Each of these answers the ids of the writes that it touched. */
   approve(selection: Selection, channel: Channel): number[] {
     const shown = new Map(selection.changes?.map(({ id, fingerprint }) => [id, fingerprint]));
+    const { reviews } = this.#parts.writes;
     return this.#decide(selection, APPROVING, (change) => {
+      if (!shown.has(change.id) && reviews.isLeftOut(change.id)) return;
+      reviews.setLeftOut([change.id], false);
       requireShown(change.fingerprint, shown.get(change.id));
       this.#approve(change, channel);
     });
@@ -90,55 +105,115 @@ export class Review {
   dismiss(selection: Selection): number[] {
     return this.#decide(selection, DISMISSING, (change) => {
       this.#parts.writes.dismiss(change);
-      spoilDependents(this.#parts, change, 'was dismissed');
+      (IN_DOUBT.includes(change.status) ? spoilDependents : withdraw)(this.#parts, change, 'was dismissed');
     });
   }
 
-  /** Approves a change with the reviewer's own values. */
+  /** Returns what a person rejected to the queue, with whatever went stale for want of it. */
+  reopen(selection: Selection): number[] {
+    const { writes, memory } = this.#parts;
+    return this.#decide(selection, REOPENING, (change) => {
+      if (change.result.problem) throw wrongStatus(change, REOPENING);
+      returnToQueue(this.#parts, change);
+      reinstate(this.#parts, change);
+      const { id, agentId } = writes.write(change.writeId);
+      if (agentId !== null) memory.set(agentId, 'feedback', `write ${id}`, '');
+    });
+  }
+
+  /** Unticked changes stay waiting when their write or their run is approved. */
+  leaveOut(changeIds: number[], isLeftOut: boolean): void {
+    const { store, writes, events } = this.#parts;
+    store.durably(() => writes.reviews.setLeftOut(changeIds, isLeftOut));
+    events.changed('writes');
+  }
+
+  /**
+   * Stores a reviewer's own values in a change that goes on waiting; without a `correction`, takes them out again.
+   * Answers it and the later changes to its record, as they are now.
+   */
+  async saveCorrection(changeId: number, shown: string | undefined, correction?: Correction): Promise<Change[]> {
+    const { writes } = this.#parts;
+    const original = writes.change(changeId);
+    requireShown(original.fingerprint, shown);
+    const plan = correction ? await correctedPlan(this.#parts, original, correction) : original.plan.uncorrected;
+    this.#decide({ changes: [{ id: changeId }] }, CORRECTING, (change) => {
+      requireShown(change.fingerprint, original.fingerprint);
+      if (!plan || fingerprintOf(plan) === change.fingerprint) return;
+      const isAsAsked = !correction || (plan.uncorrected && fingerprintOf(plan.uncorrected) === fingerprintOf(plan));
+      writes.replacePlan(change, isAsAsked ? { ...plan, uncorrected: undefined } : plan, { corrected: !isAsAsked });
+      writes.reviews.addNeeds(change.id, dependenciesOf(plan, writes.reviews.earlier(change)));
+      revise(this.#parts, change, plan);
+    });
+    return [writes.change(changeId), ...writes.reviews.later(original)];
+  }
+
+  /** Corrects and approves in one step, unless the correction puts a field at risk, which a person has yet to see. */
   async correct(
     changeId: number,
     shown: string | undefined,
     correction: Correction,
     channel: Channel,
   ): Promise<number[]> {
-    const { writes, sites } = this.#parts;
-    const original = writes.change(changeId);
-    requireShown(original.fingerprint, shown);
-    const plan = await correctedPlan(sites.get(original.siteId), original.plan, correction);
-    return this.#decide({ changes: [{ id: changeId }] }, CORRECTING, (change) => {
-      requireShown(change.fingerprint, original.fingerprint);
-      if (fingerprintOf(plan) !== change.fingerprint) {
-        writes.replacePlan(change, plan, { corrected: true });
-        spoilDependents(this.#parts, change, 'a reviewer corrected');
-      }
-      this.#approve(change, channel);
-    });
+    const accepted = fieldsAtRisk(this.#parts.writes.change(changeId).plan.cautions);
+    const change = (await this.saveCorrection(changeId, shown, correction))[0] as Change;
+    if (!fieldsAtRisk(change.plan.cautions).isSubsetOf(accepted)) return [change.writeId];
+    return this.approve({ changes: [change] }, channel);
   }
 
-  /** What a stale or failed change would do to the record as it is now. */
-  async previewOnPresent(changeId: number, fields?: JsonObject): Promise<{ plan: PlannedChange; fingerprint: string }> {
+  /** What a stale or failed change would do to the record as it is now, with the choices made so far. */
+  async previewOnPresent(changeId: number, resolution: Resolution = {}): Promise<OnPresent & { fingerprint: string }> {
     const change = this.#parts.writes.change(changeId);
     if (!APPLYING_AGAIN.from.includes(change.status)) throw wrongStatus(change, APPLYING_AGAIN);
-    const plan = await planOnPresent(this.#parts, this.#parts.sites.get(change.siteId), change, fields);
-    return { plan, fingerprint: fingerprintOf(plan) };
+    const preview = await planOnPresent(this.#parts, change, resolution);
+    return { ...preview, fingerprint: fingerprintOf(withoutCounts(preview.plan)) };
+  }
+
+  /** Stores a person's word on one passage of a conflict. */
+  async choose(changeId: number, field: string, passageId: string, choice: Choice): Promise<void> {
+    const { store, writes, events } = this.#parts;
+    const withIt = (): Choices => {
+      const choices = writes.reviews.choices(changeId);
+      return { ...choices, [field]: { ...choices[field], [passageId]: choice } };
+    };
+    if (typeof choice !== 'string') {
+      const { passages } = await this.previewOnPresent(changeId, { choices: withIt() });
+      if (passages[field]?.some(({ id, choice: taken }) => id === passageId && !taken))
+        throw new Problem(
+          'breaks_markup',
+          'That text would leave a tag or a block open, or cannot stand in this value. Write it again.',
+        );
+    }
+    store.durably(() => writes.reviews.setChoices(changeId, withIt()));
+    events.changed('writes');
   }
 
   async applyOnPresent(
     changeId: number,
     shown: string | undefined,
     channel: Channel,
-    fields?: JsonObject,
+    resolution: Resolution = {},
   ): Promise<number[]> {
-    const { plan, fingerprint } = await this.previewOnPresent(changeId, fields);
+    const { writes } = this.#parts;
+    const { plan, fingerprint, passages } = await this.previewOnPresent(changeId, resolution);
     requireShown(fingerprint, shown);
+    requireSettled(passages);
+    const isOwnText = Object.values(passages).some((all) => all.some(({ choice }) => typeof choice === 'object'));
     return this.#decide({ changes: [{ id: changeId }] }, APPLYING_AGAIN, (change) => {
       if (change.undoes !== undefined && isUndone(this.#parts, change.undoes))
         throw new Problem('nothing_to_undo', 'This has been undone already, by a later undo.');
-      this.#parts.writes.replacePlan(change, plan, {
-        standsAlone: true,
-        corrected: change.corrected || fields !== undefined,
-      });
+      // A whole value that was merged holds words which the agent has not read, as a corrected one does.
+      const asked = withFinalIds(this.#parts, change.plan);
+      const isMerged = Object.entries(asked.after).some(
+        ([name, value]) => !isEditedInPart(asked, name) && !sameValue(value, plan.after[name], plan.shown[name]),
+      );
+      const corrected = change.corrected || resolution.fields !== undefined || isOwnText || isMerged;
+      writes.replacePlan(change, plan, { standsAlone: true, corrected });
+      writes.reviews.setChoices(change.id, undefined);
       this.#approve({ ...change, plan }, channel);
+      if (change.undoes !== undefined) return;
+      unblock(this.#parts, change);
+      revise(this.#parts, { ...change, plan: asked }, plan);
     });
   }
 
@@ -166,9 +241,7 @@ export class Review {
       throw new Problem('unknown_run', `There is no run ${unknown}. Take the id from the list of approvals.`, {
         id: unknown,
       });
-    const ofRuns = runs.flatMap((run) =>
-      store.where('open = 1 AND write_id IN (SELECT id FROM writes WHERE run_id = ?)', run),
-    );
+    const ofRuns = runs.flatMap((run) => store.reviews.openOfRun(run));
     return {
       named: [
         ...changes.map(({ id }) => [store.change(id)]),
@@ -191,7 +264,8 @@ export class Review {
     const changes = [...chosen.values()].sort((a, b) => a.id - b.id);
     const writeIds = [...new Set(changes.map((change) => change.writeId))];
     store.durably(() => {
-      for (const change of changes) if (from.includes(writes.statusOf(change.id) as Status)) act(change);
+      for (const change of decision.isLastFirst ? changes.toReversed() : changes)
+        if (from.includes(writes.statusOf(change.id) as Status)) act(change);
       // Narrowing an agent's powers removes its pending changes at once, but not those that come back from another status.
       if (from.includes('pending')) return;
       for (const agentId of new Set(writeIds.map((id) => writes.write(id).agentId)))

@@ -43,7 +43,7 @@ export function check(
   if (operation.kind !== 'insert' && !record) return stop('stale', goneFromSite(plan.title));
 
   const earlier = parts.writes.needsOf(change.id).filter((need) => need.recordKey === change.recordKey);
-  const { conflicts = [], edited, spans } = record ? compareBaseline(plan, record, earlier) : {};
+  const { conflicts = [], edited } = record ? compareBaseline(plan, record, earlier) : {};
   if (record && conflicts.length > 0)
     return stop('stale', changedOnSite(plan.title, conflicts), { present: presentValues(record, conflicts) });
   if (record?.trashed && !plan.inTrash) return stop('stale', goneFromSite(plan.title));
@@ -67,7 +67,7 @@ export function check(
     }
     if (forecast.operation.kind === 'update' && operation.kind === 'update')
       forecast.operation.allowShrink = operation.allowShrink;
-    const intent: Intent = { asked: expectedValues(panel, forecast, record), record, spans };
+    const intent: Intent = { asked: expectedValues(panel, forecast, record), record };
     return { change, request: { panel, operation: forecast.operation, record }, intent };
   } catch (error) {
     const problem = toProblem(error);

@@ -84,9 +84,9 @@ async function resultOfManualSettling(parts: WriteContext, change: Change, named
   const connection = parts.sites.get(change.siteId);
   const { operation, before, after, placeholder } = withFinalIds(parts, change.plan);
   // A text edit was moved onto the text as it was at sending, which is what undo has to bring back.
-  const { record, asked: sent = after, spans, undoData } = parts.writes.intentOf(change.id) ?? {};
+  const { record, asked: sent = after, undoData } = parts.writes.intentOf(change.id) ?? {};
   const was = { ...before, ...pick(record?.values ?? {}, Object.keys(sent)) };
-  const result = { before: was, after: sent, spans, undoData, unverified: Object.keys(sent) };
+  const result = { before: was, after: sent, undoData, unverified: Object.keys(sent) };
   if ('id' in operation) return { ...result, id: operation.id };
   if (!named || placeholder === undefined) return result;
   await requirePlausible(parts, connection, change, named);

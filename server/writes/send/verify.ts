@@ -3,12 +3,12 @@ import type { ProblemData } from '../../common/problem.ts';
 import type { Field, Fields, Panel, SiteRecord } from '../../sites/contract/panel.ts';
 import { fieldsOf, isEmpty, sameValue, writableNames } from '../../sites/contract/values.ts';
 import type { ChangeResult, Discrepancy } from '../model/change.ts';
+import { hasTicked } from '../model/counters.ts';
 
 /** Stored before a change is sent: enough to tell afterwards, also after a crash, what became of it. */
 export interface Intent {
   asked: Fields;
   record?: SiteRecord;
-  spans?: ChangeResult['spans'];
   /** For an insert: the newest records that were there already. */
   knownIds?: SiteRecord['id'][];
   undoData?: Json;
@@ -44,11 +44,11 @@ export function verify(
   after: SiteRecord | null | undefined,
   isSave: boolean,
 ): ChangeResult {
-  const { asked, record, spans } = intent;
+  const { asked, record } = intent;
   const names = writableNames(panel.schema);
   const was = record?.values ?? {};
   if (after === null) return { before: pick(was, names) };
-  if (!after) return { before: pick(was, Object.keys(asked)), after: asked, spans, unverified: Object.keys(asked) };
+  if (!after) return { before: pick(was, Object.keys(asked)), after: asked, unverified: Object.keys(asked) };
 
   const discrepancies: Discrepancy[] = [];
   const unverified: string[] = [];
@@ -60,6 +60,7 @@ export function verify(
       if (name in asked && !(name in after.cells && sameValue(after.cells[name], asked[name]))) unverified.push(name);
       continue;
     }
+    if (!(name in asked) && hasTicked(field, was[name], stored, after)) continue;
     if (name in asked || !record || !sameValue(was[name], stored, field)) touched.push(name);
     const found = isSave || name in asked ? discrepancy(field, asked[name], was[name], stored) : undefined;
     if (found) discrepancies.push(found);
@@ -67,12 +68,6 @@ export function verify(
   return {
     before: pick(was, touched),
     after: pick(after.values, touched),
-    spans:
-      spans &&
-      pick(
-        spans,
-        Object.keys(spans).filter((name) => after.values[name] === asked[name]),
-      ),
     lossyAfter: pick(
       after.cells,
       names.filter((name) => !(name in after.values)),

@@ -4,6 +4,7 @@ import type { Change, Status, Write } from '../model/change.ts';
 import type { Intent } from '../send/verify.ts';
 import { selectChanges } from './change-rows.ts';
 import { SendingQueue } from './sending-queue.ts';
+import { ReviewChanges } from './review-changes.ts';
 import { WriteCounts } from './write-counts.ts';
 
 export const WRITE_COLUMNS = `w.id, w.site_id AS siteId, w.agent_id AS agentId, w.run_id AS runId, w.tool, w.title, w.reason,
@@ -14,6 +15,7 @@ export class WriteReader {
   readonly store: Store;
   readonly queue: SendingQueue;
   readonly counts: WriteCounts;
+  readonly reviews: ReviewChanges = new ReviewChanges(this);
 
   constructor(store: Store) {
     this.store = store;
