@@ -28,9 +28,9 @@ export const findText = defineTool({
     const page = input.pgnm ?? 1;
     const wanted = page * PER_PAGE + 1;
     const first = await look(call, input, Math.max(FIRST_LOOK, wanted));
-    // A site's search also gives records that only nearly match, which may fill all that was read of a panel.
+    // The index may also give records that only nearly match, and those could fill all that was read of a panel.
     const isEnough = first.cut.every((name) => first.hits.filter((hit) => hit.panel === name).length >= wanted);
-    const { hits, cut, unsearched } = isEnough ? first : await look(call, input, MAX_RECORDS_A_PANEL);
+    const { hits, cut, unsearched, freshness } = isEnough ? first : await look(call, input, MAX_RECORDS_A_PANEL);
     return {
       matches: hits.slice((page - 1) * PER_PAGE, page * PER_PAGE),
       paging: {
@@ -40,6 +40,7 @@ export const findText = defineTool({
         has_more: hits.length >= wanted,
       },
       unsearched: unsearched.length > 0 ? unsearched : undefined,
+      ...freshness,
     };
   },
 });

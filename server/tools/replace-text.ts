@@ -26,7 +26,7 @@ async function recordsWith(
   planner: Planner,
   call: ToolCall,
 ): Promise<Search> {
-  const onSite = await searchSite(call, replacement.find, chosen, MAX_RECORDS + 1);
+  const onSite = await searchSite(call, replacement.find, chosen, MAX_RECORDS, { whole: true });
   if (onSite.cut.length > 0 || onSite.found.length > MAX_RECORDS) {
     throw new Problem(
       'too_many_matches',

@@ -1,1 +1,0 @@
-export { MAX_FIND_LENGTH } from '../matching/finder.ts';
