@@ -21,7 +21,7 @@ export const useFormStrings = defineStrings(
     logIn: 'Log in with WordPress',
     logInAgain: 'Log in again',
     loggedIn: 'Logged in as {{user}}',
-    waiting: 'Waiting for you to approve in the browser.',
+    waiting: 'Waiting for you to approve in the browser. If WordPress shows an error there, paste a password instead.',
     openAgain: 'Open the page again',
     declined: 'The connection was not approved in WordPress. Try again, or paste a password instead.',
     expired: 'The time to approve has run out. Log in again.',
@@ -29,6 +29,8 @@ export const useFormStrings = defineStrings(
     useBrowser: 'Log in through the browser instead',
     pasteAdvice:
       'Open the page below and approve. WordPress then shows a new password: copy it here. You can also make one under Users, Profile, Application Passwords.',
+    mustPaste:
+      'This version of WordPress cannot hand the password to Paneldesk by itself. Log in and approve in the page that has opened, then copy the password that it shows to here.',
     makePassword: 'Make a password in WordPress',
     user: 'WordPress user name',
     password: 'Application password',
@@ -120,7 +122,7 @@ export const useFormStrings = defineStrings(
     logIn: 'התחברות דרך וורדפרס',
     logInAgain: 'התחברות מחדש',
     loggedIn: 'מחוברים בתור {{user}}',
-    waiting: 'ממתינים לאישור שלכם בדפדפן.',
+    waiting: 'ממתינים לאישור שלכם בדפדפן. אם וורדפרס מציג שם שגיאה, הדביקו סיסמה במקום.',
     openAgain: 'פתיחת הדף שוב',
     declined: 'החיבור לא אושר בוורדפרס. נסו שוב, או הדביקו סיסמה במקום.',
     expired: 'הזמן לאישור נגמר. התחברו שוב.',
@@ -128,6 +130,8 @@ export const useFormStrings = defineStrings(
     useBrowser: 'חזרה להתחברות דרך הדפדפן',
     pasteAdvice:
       'פתחו את הדף שלמטה ואשרו. וורדפרס יציג סיסמה חדשה: העתיקו אותה לכאן. אפשר ליצור סיסמה כזו גם תחת משתמשים, פרופיל, סיסמאות אפליקציה.',
+    mustPaste:
+      'גרסת וורדפרס הזו לא יכולה למסור את הסיסמה ל-Paneldesk בעצמה. התחברו ואשרו בדף שנפתח, ואז העתיקו לכאן את הסיסמה שמוצגת בו.',
     makePassword: 'יצירת סיסמה בוורדפרס',
     user: 'שם המשתמש בוורדפרס',
     password: 'סיסמת אפליקציה',

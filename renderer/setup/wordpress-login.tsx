@@ -3,7 +3,7 @@ import IconBrandWordpress from '@tabler/icons-react/icons/IconBrandWordpress';
 import IconCircleCheck from '@tabler/icons-react/icons/IconCircleCheck';
 import IconExternalLink from '@tabler/icons-react/icons/IconExternalLink';
 import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
-import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { ProblemData } from '../../server/common/problem.ts';
 import { api } from '../api/client.ts';
 import { ProblemAlert } from '../components/states.tsx';
@@ -27,13 +27,13 @@ interface LoginProps {
   onApproved: (login: Partial<Draft>) => void;
 }
 
-function PastedPassword({ form, obstacle }: LoginProps): ReactNode {
+function PastedPassword({ form, obstacle, isOnlyWay }: LoginProps & { isOnlyWay: boolean }): ReactNode {
   const t = useFormStrings();
   const page = useMutation(api.setup.passwordPage.mutationOptions(OPENS_BROWSER));
   return (
     <>
       <ProblemAlert error={page.isIdle ? obstacle : page.error} />
-      <Text size="sm">{t('pasteAdvice')}</Text>
+      {isOnlyWay ? <Alert>{t('mustPaste')}</Alert> : <Text size="sm">{t('pasteAdvice')}</Text>}
       <Group>
         <Button
           variant="default"
@@ -41,7 +41,7 @@ function PastedPassword({ form, obstacle }: LoginProps): ReactNode {
           loading={page.isPending}
           onClick={() => page.mutate({ url: form.draft.url })}
         >
-          {t('makePassword')}
+          {t(isOnlyWay ? 'openAgain' : 'makePassword')}
         </Button>
       </Group>
       <div className={classes.pair}>
@@ -52,9 +52,22 @@ function PastedPassword({ form, obstacle }: LoginProps): ReactNode {
   );
 }
 
-function BrowserLogin({ form: { draft }, obstacle, onApproved }: LoginProps): ReactNode {
+function BrowserLogin({
+  form: { draft },
+  obstacle,
+  onApproved,
+  onMustPaste,
+}: LoginProps & { onMustPaste: () => void }): ReactNode {
   const t = useFormStrings();
-  const begin = useMutation(api.setup.authorise.mutationOptions(OPENS_BROWSER));
+  const begin = useMutation(
+    api.setup.authorise.mutationOptions({
+      ...OPENS_BROWSER,
+      onSuccess(begun) {
+        openInBrowser(begun);
+        if (!begun.id) onMustPaste();
+      },
+    }),
+  );
   const id = begin.data?.id;
   const { data: answer } = useQuery(
     api.setup.authorisation.queryOptions(id ? { id } : skipToken, {
@@ -112,19 +125,24 @@ function BrowserLogin({ form: { draft }, obstacle, onApproved }: LoginProps): Re
 export function WordPressLogin(props: LoginProps): ReactNode {
   const t = useFormStrings();
   const { draft, change } = props.form;
-  const Way = draft.pastesPassword ? PastedPassword : BrowserLogin;
+  const [mustPaste, setMustPaste] = useState(false);
+  const switchWay = (): void => change({ pastesPassword: !draft.pastesPassword, authorisation: '', password: '' });
+  const leadToPasting = (): void => {
+    setMustPaste(true);
+    switchWay();
+  };
   return (
     <Stack gap="md">
-      <Way {...props} />
-      <Anchor
-        component="button"
-        type="button"
-        size="sm"
-        w="fit-content"
-        onClick={() => change({ pastesPassword: !draft.pastesPassword, authorisation: '', password: '' })}
-      >
-        {t(draft.pastesPassword ? 'useBrowser' : 'usePaste')}
-      </Anchor>
+      {draft.pastesPassword ? (
+        <PastedPassword {...props} isOnlyWay={mustPaste} />
+      ) : (
+        <BrowserLogin {...props} onMustPaste={leadToPasting} />
+      )}
+      {!(mustPaste && draft.pastesPassword) && (
+        <Anchor component="button" type="button" size="sm" w="fit-content" onClick={switchWay}>
+          {t(draft.pastesPassword ? 'useBrowser' : 'usePaste')}
+        </Anchor>
+      )}
     </Stack>
   );
 }

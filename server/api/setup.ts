@@ -27,7 +27,7 @@ export const setupRouter = router({
     return { ...found, name: suggestName(core, found), unencrypted: crossesNetworkUnencrypted(new URL(found.url)) };
   }),
 
-  /** Answers a link for the system browser, which comes back to this server at `port`. */
+  /** Answers a link for the system browser, which comes back to this server at `port` if there is an `id`. */
   authorise: procedure
     .input(place.extend({ port: z.int().min(1).max(65_535) }))
     .mutation(({ ctx: { core }, input: { port, ...site } }) => authorisationsOf(core).begin(site, port)),

@@ -61,6 +61,34 @@ describe.skipIf(lacksChromium || lacksWordPress).each(releases)(
         })
       ).status;
 
+    /** Adds the site, and answers the password that the browser saw. */
+    async function approveAtWordPress(page: Page, ui: string) {
+      const tab = await logInAtWordPress(page, 'Log in with WordPress');
+      if (release === 'oldest') {
+        await shows(page, 'cannot hand the password to Paneldesk');
+        await inspect(page, app.desk, 'setup-must-paste');
+        await tab.locator('#approve').click();
+        const password = await tab.locator('#new-application-password-value').inputValue();
+        await fill(page, { 'WordPress user name': 'editor', 'Application password': password });
+        await checkAndAdd(page);
+        return password;
+      }
+      const [returned] = await Promise.all([
+        tab.waitForRequest((request) => new URL(request.url()).searchParams.has('password')),
+        tab.locator('#approve').click(),
+      ]);
+      await shows(tab, 'WordPress has approved Paneldesk');
+      expect(tab.url()).toBe(`${new URL(ui).origin}/authorised/approved`);
+      await shows(page, 'Logged in as editor');
+      // Whatever the browser's history kept opens nothing: neither the link nor the password in it.
+      const travelled = new URL(returned.url()).searchParams.get('password')!;
+      expect(await statusWith(travelled)).toBe(401);
+      expect((await fetch(returned.url())).url).toMatch(/\/authorised\/expired$/);
+      await tab.close();
+      await button(page, 'Add the site').click();
+      return travelled;
+    }
+
     it('goes from an empty data folder to an edit that is approved and undone', async () => {
       const home = scratchFolder('first launch');
       const settingsFile = app.user.install('claude-desktop');
@@ -76,21 +104,7 @@ describe.skipIf(lacksChromium || lacksWordPress).each(releases)(
       await page.getByRole('heading', { name: 'Welcome to Paneldesk' }).waitFor();
       await typeAddress(page, `${new URL(wp.url).host}/hello-world/`);
 
-      const tab = await logInAtWordPress(page, 'Log in with WordPress');
-      const [returned] = await Promise.all([
-        tab.waitForRequest((request) => new URL(request.url()).searchParams.has('password')),
-        tab.locator('#approve').click(),
-      ]);
-      await shows(tab, 'WordPress has approved Paneldesk');
-      expect(tab.url()).toBe(`${new URL(server.ui).origin}/authorised/approved`);
-      await shows(page, 'Logged in as editor');
-      // Whatever the browser's history kept opens nothing: neither the link nor the password in it.
-      const travelled = new URL(returned.url()).searchParams.get('password')!;
-      expect(await statusWith(travelled)).toBe(401);
-      expect((await fetch(returned.url())).url).toMatch(/\/authorised\/expired$/);
-      await tab.close();
-
-      await button(page, 'Add the site').click();
+      const travelled = await approveAtWordPress(page, server.ui);
       await page.getByRole('switch', { name: 'Claude Desktop' }).press('Space');
       await shows(page, 'Quit Claude Desktop completely');
       const [entry] = Object.values<any>(readSettings(settingsFile).mcpServers);
@@ -114,7 +128,7 @@ describe.skipIf(lacksChromium || lacksWordPress).each(releases)(
       expect(kept.filter((file) => readFileSync(join(file.parentPath, file.name)).includes(travelled))).toEqual([]);
     });
 
-    it('says when the user declines, and takes a pasted password instead', async () => {
+    it.skipIf(release === 'oldest')('says when the user declines, and takes a pasted password instead', async () => {
       const page = await app.open();
       await inspect(page, app.desk, 'setup-address');
       await typeAddress(page, `${wp.url}/wp-admin/edit.php?post_type=page`);

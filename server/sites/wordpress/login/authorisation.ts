@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { asObject, asText } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
 import { MINUTE } from '../../../common/time.ts';
-import { RestApi } from '../rest/rest-api.ts';
+import { RestApi, hasSiteCode } from '../rest/rest-api.ts';
 import type { WordPressFile } from '../site-file.ts';
 import { discoverWordPress } from './discover.ts';
 import { homeAddress } from './home-address.ts';
@@ -36,6 +36,19 @@ export async function authorisePage(url: string): Promise<URL> {
   return page;
 }
 
+/** WordPress takes a return to `http://127.0.0.1` from 7.0. It tells nobody its version, but that one added this route. */
+async function refusesLoopback(url: string): Promise<boolean> {
+  const api = new RestApi({ url });
+  try {
+    await api.get('/wp/v2/icons', { _fields: 'name' });
+    return false;
+  } catch (error) {
+    return hasSiteCode(error, 'rest_no_route');
+  } finally {
+    await api.http.close();
+  }
+}
+
 /** The password came in an address, which a browser's history may keep, so it is swapped for one that never did. */
 async function exchange(place: Place, travelled: Login): Promise<Login> {
   const api = new RestApi({ ...place, ...travelled });
@@ -60,13 +73,15 @@ async function exchange(place: Place, travelled: Login): Promise<Login> {
 export class Authorisations {
   readonly #attempts = new Map<string, Attempt>();
 
-  /** `port` is this server's. The id is the unguessable state that the browser must bring back. */
-  async begin(place: Place, port: number): Promise<{ id: string; link: string }> {
+  /**
+   * `port` is this server's. The id is the unguessable state that the browser must bring back. There is none where
+   * WordPress would refuse to send the browser here, and the page then shows the password for pasting.
+   */
+  async begin(place: Place, port: number): Promise<{ id?: string; link: string }> {
     const page = await authorisePage(place.url);
+    if (await refusesLoopback(place.url)) return { link: page.href };
     const id = randomBytes(24).toString('hex');
-    // WordPress accepts http to 127.0.0.1 from 7.0. Before that it refuses the scheme as spelt in small letters, also
-    // for an address that never leaves the machine; browsers read both spellings alike.
-    const back = `HTTP://127.0.0.1:${port}${RETURN_PATH}/${id}`;
+    const back = `http://127.0.0.1:${port}${RETURN_PATH}/${id}`;
     page.searchParams.set('success_url', back);
     page.searchParams.set('reject_url', back);
     this.#attempts.set(id, { ...place, expiresAt: Date.now() + TIME_TO_APPROVE, isAnswered: false });
