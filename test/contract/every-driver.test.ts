@@ -64,7 +64,7 @@ for (const { name, skipped, start } of [...SUBJECTS, OLDEST_WORDPRESS]) {
         expect(record.partial).toBeUndefined();
       });
 
-      it('search, page and warn of a filter that is no column', async () => {
+      it('search, page and name a filter that is no column', async () => {
         const { id } = await article();
         await site.colleagueSets(id, 'title', 'מחט בערימה');
         const found = await auto.call('list_rows', { panel, q: 'מחט' });
@@ -72,7 +72,13 @@ for (const { name, skipped, start } of [...SUBJECTS, OLDEST_WORDPRESS]) {
           rows: [{ id, title: 'מחט בערימה' }],
           paging: { page: 1, total_results: 1, has_more: false },
         });
-        expect((await auto.call('list_rows', { panel, filters: { nonsense: 1 } })).warning).toContain('nonsense');
+        // A WIZZO site judges its own filters, and answers with a warning.
+        const asked = { panel, filters: { nonsense: 1 } };
+        const isWordPress = name.startsWith('WordPress');
+        const said = isWordPress
+          ? (await auto.fail('list_rows', asked)).error
+          : (await auto.call('list_rows', asked)).warning;
+        expect(said).toContain('nonsense');
       });
 
       it('keep the fields that an update does not name', async () => {

@@ -21,7 +21,14 @@ export function drive(file: WordPressFile, notes = new Map()) {
     const record = 'id' in operation ? await read(name, operation.id) : undefined;
     return { panel, record, ...site.forecast({ panel, operation, record }) };
   }
-  const send = async (name: string, partial: object): Promise<any> => (await site.send([await plan(name, partial)]))[0];
+  const lastUndoData = new Map<string, any>();
+  async function send(name: string, partial: object): Promise<any> {
+    const request = await plan(name, partial);
+    const key = `${name} ${request.record?.id}`;
+    const undoData = lastUndoData.get(key);
+    lastUndoData.set(key, (await site.readUndoData([request]))[0]);
+    return (await site.send([{ ...request, undoData }], () => undefined))[0];
+  }
 
   return {
     site,

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { Problem } from '../../server/common/problem.ts';
 import { discoverWordPress } from '../../server/sites/wordpress/login/discover.ts';
 import { type FaultProxy, type SeenRequest, faults, startFaultProxy } from '../support/fault-proxy.ts';
 import { type WordPress, lacksWordPress, startWordPress } from '../support/wordpress.ts';
@@ -44,7 +45,7 @@ describe.skipIf(lacksWordPress)('WordPress in a sub-folder, with plain permalink
     ['cutAfter', 'unknown', 2],
     ['resetMidReply', 'unknown', 2],
     ['badGatewayAfter', 'unknown', 2],
-    ['tooManyRequests', 'done', 2],
+    ['tooManyRequests', 'not_sent', 0],
     ['maintenance', 'not_sent', 0],
     ['dropAuthorization', 'not_sent', 0],
     ['expiredPassword', 'not_sent', 0],
@@ -58,6 +59,31 @@ describe.skipIf(lacksWordPress)('WordPress in a sub-folder, with plain permalink
     expect(proxy.requests).toHaveLength(1);
     proxy.inject(faults.firewall(), { when: ({ url }) => url.includes('batch') });
     expect([await insertTwo('Apart'), await count('Apart')]).toEqual([['done', 'done'], 2]);
+  });
+
+  it('goes on batching after a ban, and after a rule that objects to one text', async () => {
+    const fresh = drive(wp.siteFile('admin', { url: proxy.url }));
+    const plan = await fresh.plan('posts', { kind: 'insert', fields: { title: 'Banned' } });
+    const sendFive = async () => {
+      proxy.requests.length = 0;
+      const outcomes = await fresh.site.send(Array(5).fill(plan), () => undefined);
+      return [new Set(outcomes.map(({ state }) => state)), proxy.requests.length];
+    };
+    proxy.inject(faults.firewall(), { when: isWrite, times: 2 });
+    expect(await sendFive()).toEqual([new Set(['not_sent']), 2]);
+    proxy.inject(faults.firewall(), { when: isWrite, times: 1 });
+    expect(await sendFive()).toEqual([new Set(['done']), 7]);
+    expect([await sendFive(), await count('Banned')]).toEqual([[new Set(['done']), 1], 10]);
+    await fresh.site.close();
+  });
+
+  it('sends nothing, alone or in a batch, once the guard objects', async () => {
+    const plan = await blog.plan('posts', { kind: 'insert', fields: { title: 'Late' } });
+    const guard = () => {
+      throw new Problem('stale', 'Too late');
+    };
+    const outcomes = [...(await blog.site.send([plan], guard)), ...(await blog.site.send([plan, plan], guard))];
+    expect([outcomes.map(({ state }) => state), await count('Late')]).toEqual([Array(3).fill('not_sent'), 0]);
   });
 
   it('reads errors and totals when early output from a plugin has cost the reply its headers', async () => {
@@ -74,7 +100,7 @@ describe.skipIf(lacksWordPress)('WordPress in a sub-folder, with plain permalink
     proxy.inject(faults.page(200, 'Coming soon'), { when: isWrite, times: 1 });
     expect(await blog.insert('posts', { title: 'Soon' })).toMatchObject({ state: 'unknown' });
     const remove = wp.addPlugin(`add_action('rest_after_insert_post', fn() => missing_function());`);
-    expect(await blog.insert('posts', { title: 'Crash' }).finally(remove)).toMatchObject({ state: 'unknown' });
+    expect(await blog.insert('posts', { title: 'Crash' }).finally(remove)).toMatchObject({ state: 'errored' });
     expect(await count('Crash')).toBe(1);
   });
 

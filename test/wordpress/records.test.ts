@@ -124,7 +124,7 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
   it('writes in batches, where one refusal leaves the rest applied', async () => {
     const fields = Array.from({ length: 25 }, (_, at) => ({
       title: `כותרת ארוכה למדי של כתבה באתר חדשות ${at}`,
-      date: `2019-03-${String(at + 1).padStart(2, '0')}T12:00:00`,
+      date: `2019-03-${String(at + 1).padStart(2, '0')}T12:00:00+02:00`,
       ...(at === 24 && { author: 999 }),
     }));
     const plans = await Promise.all(fields.map((one) => admin.plan('posts', { kind: 'insert', fields: one })));
@@ -133,7 +133,7 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     expect(outcomes[24]).toMatchObject({ state: 'refused' });
   });
 
-  it('lists compactly, with filters, and says what it ignored', async () => {
+  it('lists compactly, with filters, and refuses one that it lacks', async () => {
     const march = { date: ['2019-03-01', '2019-03-31'] };
     const page = await admin.rows('posts', { filters: march });
     expect(page.paging).toEqual({ page: 1, total_pages: 2, total_results: 24, per_page: 20, has_more: true });
@@ -143,7 +143,7 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
       rows: [],
       paging: { total_results: 24 },
     });
-    expect((await admin.rows('posts', { filters: { colour: 'red' } })).warning).toContain('colour');
+    await expect(admin.rows('posts', { filters: { colour: 'red' } })).rejects.toThrow('colour');
   });
 
   it('lists all statuses of their own posts to an author', async () => {
@@ -214,7 +214,7 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     const id = await post({ title: 'Later', status: 'publish' });
     const planned = await admin.plan('posts', { kind: 'update', id, fields: { date: '2099-01-01T07:00:00Z' } });
     expect(planned).toMatchObject({
-      operation: { fields: { date: '2099-01-01T09:00:00', status: 'future' } },
+      operation: { fields: { date: '2099-01-01T09:00:00+02:00', status: 'future' } },
       cautions: [{ code: 'scheduled', detail: '2099-01-01 09:00:00 (Asia/Jerusalem)' }],
     });
     await admin.site.send([planned]);
@@ -284,7 +284,7 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     const remove = wp.addPlugin(`add_filter('auth_post_meta_subtitle_for_post', '__return_false', 99);`);
     const id = await post({ title: 'Old' });
     const outcome = await admin.update('posts', id, { title: 'New', 'meta.subtitle': 'No' }).finally(remove);
-    expect(outcome).toMatchObject({ state: 'done', data: { warning: expect.stringContaining('subtitle') } });
+    expect(outcome).toMatchObject({ state: 'errored', problem: { message: expect.stringContaining('subtitle') } });
     expect((await admin.read('posts', id)).values).toMatchObject({ title: 'New', 'meta.subtitle': '' });
   });
 

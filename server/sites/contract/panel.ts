@@ -72,6 +72,8 @@ export type Field = {
   siteManaged?: boolean;
   /** Writing it can make the record public, so the whole form is checked first. */
   publishes?: boolean;
+  /** Of a date that names an instant: the zone in which one without an offset is read. */
+  timeZone?: string;
   /** A line for the agent, such as a date's format and time zone. */
   hint?: string;
 };

@@ -1,5 +1,6 @@
-import { canonicalJson, isObject, type Json } from '../../common/json.ts';
+import { canonicalJson, isObject, type Json, type JsonObject } from '../../common/json.ts';
 import type { Field, GalleryEdit, PanelSchema, RecordId } from './panel.ts';
+import { sameTime, splitTime } from './typed-time.ts';
 
 export function isEmpty(value: Json | undefined): boolean {
   return value == null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
@@ -15,6 +16,7 @@ function comparable(value: Json | undefined): Json {
 
 export function sameValue(a: Json | undefined, b: Json | undefined, field?: Pick<Field, 'multiple' | 'type'>): boolean {
   if (a === b) return true;
+  if (field?.type === 'date' && typeof a === 'string' && typeof b === 'string') return sameTime(a, b);
   const spelt = (value: Json | undefined): string => {
     if (field?.multiple && field.type !== 'gallery' && Array.isArray(value) && value.length > 0) {
       return canonicalJson(value.map((item) => canonicalJson(comparable(item))).sort());
@@ -42,6 +44,12 @@ export function fieldsOf(schema: PanelSchema): Map<string, Field> {
   }
   fieldMaps.set(schema, fields);
   return fields;
+}
+
+/** A date without an offset is read in the site's time zone, which may have changed since the schema was cached. */
+export function holdsLocalTime(schema: PanelSchema, values: JsonObject): boolean {
+  const isLocal = (value: Json | undefined): boolean => typeof value === 'string' && !splitTime(value).offset;
+  return Object.entries(values).some(([name, value]) => fieldsOf(schema).get(name)?.timeZone && isLocal(value));
 }
 
 export function writableNames(schema: PanelSchema): string[] {

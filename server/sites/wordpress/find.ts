@@ -1,15 +1,17 @@
 import type { Json, JsonObject } from '../../common/json.ts';
 import { startOf } from '../../common/text.ts';
 import type { Panel, RecordId, SiteRecord } from '../contract/panel.ts';
-import { RECORDS_PER_READ, listQuery, readRecords, readWholeList, toRecord } from './records.ts';
+import { listQuery, readQuery, readRecords, recordsOf, toRecord } from './records.ts';
+import { RECORDS_PER_READ } from './rest/by-id.ts';
+import { readList } from './rest/paging.ts';
 import type { RestApi } from './rest/rest-api.ts';
-import { FAMILIES, type Shape, shapeOf } from './schema/shape.ts';
+import { listOf, shapeOf } from './schema/shape.ts';
 
 /** How many records are looked through for what WordPress's own search does not cover. */
 export const MAX_SCANNED_RECORDS = 5000;
 
 /** The fields that WordPress's own search covers. */
-const SEARCHED: Partial<Record<Shape['family'], string[]>> = {
+const SEARCHED: Partial<Record<string, string[]>> = {
   post: ['title', 'content', 'excerpt'],
   media: ['title', 'caption', 'description'],
   comment: ['content', 'author_name', 'author_email', 'author_url'],
@@ -60,15 +62,15 @@ export async function searchPanel(
     if (found.length > limit) gaps.push(`${shape.title} past the first ${limit} that match`);
     return found.slice(0, limit);
   };
-  if (FAMILIES[shape.family].unpaged) {
-    const all = await readWholeList(api, panel);
-    const closed = shape.family === 'widget' ? all.filter(({ values }) => values.instance === undefined) : [];
+  if (listOf(shape).paging === 'none') {
+    const all = await recordsOf(api, panel, (await readList(api, listOf(shape), readQuery(shape))).items);
+    const closed = shape.adapter === 'widget' ? all.filter(({ values }) => values.instance === undefined) : [];
     if (closed.length > 0)
       gaps.push(`widgets that do not show their settings (${closed.map(({ id }) => id).join(', ')})`);
     return { records: capped(all.filter(({ values }) => holdsAny(values, spellings))), gaps, scanned: [] };
   }
 
-  const terms = [...new Set(spellings.map((spelling) => searchTerm(spelling, shape.family !== 'comment')))];
+  const terms = [...new Set(spellings.map((spelling) => searchTerm(spelling, shape.adapter !== 'comment')))];
   // Each term costs the site a request and a pass over its whole table, so a small panel is cheaper to read.
   const count = { ...listQuery(shape, []), per_page: 1 };
   const total = terms.length > FEW_TERMS ? (await api.page(shape.route, count)).total : Infinity;
@@ -76,7 +78,7 @@ export async function searchPanel(
   const isSmall = total <= Math.min(terms.length * RECORDS_PER_READ, MAX_SCANNED_RECORDS);
   // PHP takes "0" for no search at all.
   const isSearchable = !isSmall && terms.every((term) => term !== '' && term !== '0');
-  const searched = isSearchable ? (SEARCHED[shape.family] ?? []) : [];
+  const searched = isSearchable ? (SEARCHED[shape.adapter] ?? []) : [];
   const fields = (panel.schema.form?.fields ?? [])
     .filter(({ type, readOnly }) => ['text', 'html', 'json'].includes(type) && !readOnly)
     .map(({ name }) => name)
@@ -90,7 +92,7 @@ export async function searchPanel(
   };
   // One search that finds nothing rules out every term that starts so, as the files of one import do.
   const searchAlike = async (alike: string[]): Promise<RecordId[]> => {
-    const start = searchTerm(commonStart(alike), shape.family !== 'comment');
+    const start = searchTerm(commonStart(alike), shape.adapter !== 'comment');
     const isRuledOut =
       terms.length > FEW_TERMS &&
       alike.length > 1 &&

@@ -1,47 +1,40 @@
-import type { CheckResult } from '../../common/checklist.ts';
-import { Problem, toProblem } from '../../common/problem.ts';
+import { Problem } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
 import type { DriverContext, Driver } from '../contract/driver.ts';
+import type { PanelAddress } from '../contract/panel.ts';
 import type { Site } from '../contract/site.ts';
+import { isEmpty } from '../contract/values.ts';
 import { LANES } from '../http/site-http.ts';
-import { autosaveCautions } from './autosaves.ts';
-import { forecast } from './forecast.ts';
+import { check } from './login/check.ts';
 import { discoverWordPress } from './login/discover.ts';
+import { MEDIA_ROUTE } from './media/media-item.ts';
 import { createMediaStore } from './media/media.ts';
-import { BATCH_SIZE, RecordWriter } from './record-writer.ts';
 import { newestIds, recordReader } from './records.ts';
 import { RestApi } from './rest/rest-api.ts';
 import { listRows } from './rows.ts';
-import { type Catalogue, catalogueReader, currentUser } from './schema/catalogue.ts';
+import { catalogueReader, currentUser, zoneReader } from './schema/catalogue.ts';
 import { describePanel } from './schema/describe.ts';
 import { type WordPressFile, wordpressFile } from './site-file.ts';
 import { recordFeed } from './sync/record-feed.ts';
-import { refuseTwinTerm } from './terms.ts';
+import { BATCH_SIZE } from './writing/call-sender.ts';
+import { forecast } from './writing/forecast.ts';
+import { inspect, readUndoData } from './writing/preparing.ts';
+import { RecordWriter } from './writing/record-writer.ts';
 
-const LOGIN_FAILURES = /^(login_refused|authorization_dropped|not_application_password|application_passwords_off)$/;
-
-async function check(api: RestApi, catalogue: () => Promise<Catalogue>): Promise<CheckResult[]> {
-  const reach = { id: 'reach', title: 'The site answers', status: 'passed' } as const;
-  const login = { id: 'login', title: 'WordPress accepts the application password', status: 'passed' } as const;
-  const panels = { id: 'panels', title: 'This user can edit content', status: 'passed' } as const;
-  const html = { id: 'unfiltered_html', title: 'Saving keeps embedded videos and scripts', status: 'passed' } as const;
-  const failure = await currentUser(api, 'id').then(() => undefined, toProblem);
-  if (failure) {
-    const failed = { status: 'failed', problem: failure.toJSON() } as const;
-    return LOGIN_FAILURES.test(failure.code) ? [reach, { ...login, ...failed }] : [{ ...reach, ...failed }];
-  }
-  const site = await catalogue().catch(toProblem);
-  if (site instanceof Problem) return [reach, login, { ...panels, status: 'failed', problem: site.toJSON() }];
-  if (!site.user.filtersHtml) return [reach, login, panels, html];
-  const error =
-    'WordPress removes embedded videos and scripts from any post that this user saves, so such edits always wait for approval. Connect as an editor to avoid that.';
-  return [reach, login, panels, { ...html, status: 'warning', problem: { code: 'html_filtered', error } }];
+/** A WordPress panel is one list of records, so these could only be ignored. */
+function refuseSubPages({ page, formPage, params }: PanelAddress): void {
+  const given = Object.entries({ page, form_page: formPage, params }).filter(([, value]) => !isEmpty(value));
+  if (given.length === 0) return;
+  const names = given.map(([name]) => name);
+  const message = `WordPress panels take no ${names.join(' or ')}. Leave that out; list_rows narrows a list by filters.`;
+  throw new Problem('invalid_input', message, { faults: names.map((name) => `${name}: is not used on WordPress`) });
 }
 
 function connect(file: WordPressFile, { notes }: DriverContext): Site {
   const api = new RestApi(file, notes);
   const catalogue = catalogueReader(api);
-  const writer = new RecordWriter(api, notes);
+  const writer = new RecordWriter({ api, notes });
+  const presentZone = zoneReader(api);
   return {
     pace: { batchSize: BATCH_SIZE, lanes: LANES.write },
     media: createMediaStore(api, catalogue, notes),
@@ -53,7 +46,7 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
 
     async capabilities() {
       const { user, title, zone, resources } = await catalogue();
-      const hasMedia = resources.some(({ family }) => family === 'media');
+      const hasMedia = resources.some(({ route }) => route === MEDIA_ROUTE);
       return {
         // With everything that cached schemas rely on.
         identity: [
@@ -74,7 +67,9 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
 
     listPanels: async () => (await catalogue()).resources.map(({ name, title }) => ({ name, title })),
 
-    async describePanel({ panel }) {
+    async describePanel(address) {
+      refuseSubPages(address);
+      const { panel } = address;
       const site = await catalogue();
       const resource = site.resources.find(({ name }) => name === panel);
       if (!resource)
@@ -83,7 +78,7 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
           panel,
           site.resources.map(({ name }) => name),
         );
-      return describePanel(api, resource, site);
+      return describePanel(api, resource, { ...site, zone: await presentZone() });
     },
 
     listRows: (panel, query) => listRows(api, panel, query),
@@ -91,13 +86,9 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
     newestIds: (panel) => newestIds(api, panel),
     feed: (panel) => recordFeed(api, panel),
     forecast: (request) => forecast(request, api.now()),
-    async inspect(requests) {
-      for (const { panel, operation } of requests)
-        if (operation.kind === 'insert') await refuseTwinTerm(api, panel, operation.fields);
-      return autosaveCautions(api, requests);
-    },
-    readUndoData: async (requests) => requests.map(() => undefined),
-    send: (requests) => writer.send(requests),
+    inspect: (requests) => inspect(api, requests),
+    readUndoData: (requests) => readUndoData(api, requests),
+    send: (requests, guard) => writer.send(requests, guard),
     close: () => api.http.close(),
   };
 }

@@ -1,115 +1,88 @@
 import { gathering } from '../../common/gather.ts';
-import { asObject, asText, type Json, type JsonObject, isObject, pick } from '../../common/json.ts';
+import { asObject, asText, type Json, type JsonObject } from '../../common/json.ts';
 import { SiteUnavailable } from '../../common/problem.ts';
 import type { Field, Fields, Panel, RecordId, SiteRecord } from '../contract/panel.ts';
 import { LANES } from '../http/site-http.ts';
-import { actionTitles } from './actions.ts';
+import { adaptersOf, ownerOf } from './adapters/index.ts';
+import { actionsFrom } from './adapters/statuses.ts';
 import { RECORDS_PER_READ, readByIds } from './rest/by-id.ts';
 import { readList } from './rest/paging.ts';
 import type { Query, RestApi } from './rest/rest-api.ts';
-export { RECORDS_PER_READ, isNumericId } from './rest/by-id.ts';
-import { optionLabel } from './schema/fields.ts';
-import { FAMILIES, INACTIVE_SIDEBAR, type Shape, WIDGET_TEXTS, listOf, shapeOf } from './schema/shape.ts';
+import { optionLabel } from './schema/labels.ts';
+import { type Shape, listOf, pathOf, shapeOf } from './schema/shape.ts';
 import { plainText } from './text.ts';
+import { withOffset } from './times.ts';
 
 const MAX_CELL_LENGTH = 120;
 
-/** Splits `meta.price` at its first dot; a key may hold more. */
-export function pathOf(name: string): [string, string | undefined] {
-  const dot = name.indexOf('.');
-  return dot < 0 ? [name, undefined] : [name.slice(0, dot), name.slice(dot + 1)];
-}
-
-export function otherWidgetSettings(settings: JsonObject): JsonObject {
-  return Object.fromEntries(Object.entries(settings).filter(([key]) => !WIDGET_TEXTS.includes(key)));
-}
-
-function storedValue(shape: Shape, item: JsonObject, field: Field): Json | undefined {
+function storedValue(shape: Shape, row: JsonObject, field: Field): Json | undefined {
   const [name, key] = pathOf(field.name);
-  const value = item[name];
-  if (shape.family === 'widget' && name === 'instance') {
-    const settings = asObject(value).raw;
-    if (!isObject(settings)) return undefined;
-    return key === undefined ? otherWidgetSettings(settings) : (settings[key] ?? null);
-  }
-  // WordPress answers null for a custom field whose stored value does not fit its declared type.
-  if (name === 'meta' && key !== undefined) return asObject(value)[key] ?? undefined;
+  const value = row[name];
   if (key !== undefined) return asObject(value)[key];
   if (shape.rawFields.includes(name)) return asObject(value).raw;
-  // A plain link has no target; WordPress fills in the item's own id.
-  if (shape.family === 'menu_item' && name === 'object_id' && item.type === 'custom') return 0;
+  if (field.type === 'date' && typeof value === 'string') return withOffset(value, asText(row[`${name}_gmt`]));
   if (field.type === 'file') return value === 0 ? null : value;
   if (field.multiple && Array.isArray(value)) return value.toSorted((a, b) => Number(a) - Number(b));
   return value;
 }
 
-/**
- * WordPress does not say whether a draft has a date of its own. One without shows the time of its last save, as does
- * one that was made with a date and never edited; that date, being typed, is on the minute.
- */
-function isUndatedDraft({ status, date, modified }: Fields): boolean {
-  return (status === 'draft' || status === 'pending') && date === modified && !asText(date).endsWith(':00');
+function cellOf({ type, options }: Field, value: Json): Json {
+  if (options) return options.find((one) => one.value === value)?.label ?? optionLabel(asText(value));
+  if (type === 'date') return asText(value).slice(0, 19);
+  return typeof value === 'string' ? plainText(value, MAX_CELL_LENGTH) : value;
 }
 
-export function toRecord(panel: Panel, item: JsonObject): SiteRecord {
+export function toRecord(panel: Panel, row: JsonObject): SiteRecord {
   const shape = shapeOf(panel);
-  const values: Fields = {};
-  const cells: Fields = {};
-  for (const field of panel.schema.form?.fields ?? []) {
-    const value = storedValue(shape, item, field);
-    if (value === undefined) continue;
-    values[field.name] = value;
-    if (!shape.cells.includes(field.name) || value === null) continue;
-    const label =
-      field.options && (field.options.find((one) => one.value === value)?.label ?? optionLabel(asText(value)));
-    cells[field.name] = label ?? (typeof value === 'string' ? plainText(value, MAX_CELL_LENGTH) : value);
+  const { titleField, actions } = ownerOf(shape);
+  const fields = panel.schema.form?.fields ?? [];
+  const [values, cells]: [Fields, Fields] = [{}, {}];
+  for (const field of fields) {
+    const value = storedValue(shape, row, field);
+    if (value !== undefined) values[field.name] = value;
   }
-  const id = item.id as RecordId;
-  const title = shape.family === 'widget' ? cells['instance.title'] : (cells.title ?? cells.name ?? cells.content);
-  return {
-    id,
-    title: asText(title) || `${shape.title} ${id}`,
-    link: asText(item.link) || undefined,
+  const record: SiteRecord = {
+    id: row.id as RecordId,
+    title: '',
+    link: asText(row.link) || undefined,
     values,
     cells,
-    actions: actionTitles(shape.family, values.status),
-    trashed: values.status === 'trash' || values.sidebar === INACTIVE_SIDEBAR,
-    unset: shape.family === 'post' && isUndatedDraft(values) ? ['date'] : undefined,
-    driverNotes: {
-      ...pick(item, ['modified_gmt', 'author_ip', 'author_user_agent']),
-      isProtected: item.password ? true : undefined,
-    },
+    actions: actionsFrom(actions, values.status).map(({ title }) => title),
+    trashed: values.status === 'trash',
   };
+  for (const adapter of adaptersOf(shape)) adapter.read?.(record, row);
+  for (const field of fields) {
+    const value = values[field.name];
+    if (value != null && shape.cells.includes(field.name)) cells[field.name] = cellOf(field, value);
+  }
+  record.title = asText(cells[titleField]) || `${shape.title} ${record.id}`;
+  return record;
 }
 
 /** The query that lists what this user can edit, with only the named fields. */
 export function listQuery(shape: Shape, fields: string[]): Query {
-  const { context, listed } = FAMILIES[shape.family];
+  const { context = 'edit', statuses } = ownerOf(shape);
   const wanted = new Set(['id', ...fields.map((name) => pathOf(name)[0])]);
   return {
     context,
-    status: listed,
+    status: statuses?.listed,
     // Otherwise WordPress counts and pages other people's records, then drops them from the page.
     author: shape.ownOnly ? shape.userId : undefined,
     _fields: shape.readFields.filter((name) => wanted.has(pathOf(name)[0])).join(),
   };
 }
 
-export async function readWholeList(api: RestApi, panel: Panel): Promise<SiteRecord[]> {
-  const shape = shapeOf(panel);
-  const { items } = await readList(api, listOf(shape), listQuery(shape, shape.readFields));
-  return items.map((item) => toRecord(panel, item));
-}
-
 /** The query that reads whole records of every status, those in the trash too. */
 export function readQuery(shape: Shape): Query {
-  const { context, readable } = FAMILIES[shape.family];
-  return { context, status: readable, _fields: shape.readFields.join() };
+  const { context = 'edit', statuses } = ownerOf(shape);
+  return { context, status: statuses?.readable, _fields: shape.readFields.join() };
 }
 
 /** Whole records from the rows that {@link readQuery} gave. */
-export async function recordsOf(_api: RestApi, panel: Panel, items: JsonObject[]): Promise<SiteRecord[]> {
-  return items.map((item) => toRecord(panel, item));
+export async function recordsOf(api: RestApi, panel: Panel, rows: JsonObject[]): Promise<SiteRecord[]> {
+  const records = rows.map((row) => toRecord(panel, row));
+  for (const adapter of adaptersOf(shapeOf(panel))) await adapter.readMore?.(api, panel, records);
+  return records;
 }
 
 export async function readRecords(api: RestApi, panel: Panel, ids: RecordId[]): Promise<SiteRecord[]> {
@@ -137,7 +110,8 @@ export function recordReader(api: RestApi): (panel: Panel, ids: RecordId[]) => P
 
 export async function newestIds(api: RestApi, panel: Panel): Promise<RecordId[]> {
   const shape = shapeOf(panel);
-  if (FAMILIES[shape.family].unpaged) return (await readWholeList(api, panel)).map(({ id }) => id);
-  const query = { ...listQuery(shape, []), orderby: 'id', order: 'desc' };
-  return (await readList(api, listOf(shape), query, { count: RECORDS_PER_READ })).items.map(({ id }) => id as RecordId);
+  const list = listOf(shape);
+  const newest = list.paging === 'none' ? undefined : { count: RECORDS_PER_READ };
+  const query = { ...listQuery(shape, []), ...(newest && { orderby: 'id', order: 'desc' }) };
+  return (await readList(api, list, query, newest)).items.map(({ id }) => id as RecordId);
 }

@@ -1,32 +1,34 @@
-import { asText, type Json } from '../../common/json.ts';
+import { asText, textsIn } from '../../common/json.ts';
+import { Problem } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
 import type { Panel, RowPage, RowQuery, SiteRecord } from '../contract/panel.ts';
+import { splitTime } from '../contract/typed-time.ts';
+import { adaptersOf } from './adapters/index.ts';
 import { listQuery, toRecord } from './records.ts';
 import { sliceByDate } from './rest/date-order.ts';
 import { type List, type Tally, readList, walkList } from './rest/paging.ts';
 import type { Query, RestApi } from './rest/rest-api.ts';
-import { shifted, siteTime } from './schedule.ts';
-import type { Family } from './schema/catalogue.ts';
-import { FAMILIES, type Shape, listOf, shapeOf } from './schema/shape.ts';
+import { type Shape, listOf, shapeOf } from './schema/shape.ts';
+import { shifted, siteTime } from './times.ts';
 
 const ROWS_PER_PAGE = 20;
-const COMMENT_STATUSES = ['approved', 'approve', 'hold', 'spam', 'trash', 'all', 'any'];
 const DAY_SECONDS = 86_400;
-const BY_DATE: Family[] = ['post', 'media'];
 
 type Found = { records: SiteRecord[]; total: number; warning?: string };
-
-function textsIn(value: Json | undefined): string[] {
-  return typeof value === 'object' ? Object.values(value ?? {}).flatMap(textsIn) : [asText(value)];
-}
 
 /** WordPress's bounds are exclusive; a filter's are inclusive, and a date alone means the whole day. */
 function dateBounds(shape: Shape, name: string, value: string | string[]): Query {
   const [from, to] = typeof value === 'string' ? [value, value] : value;
   const prefix = name === 'modified' ? 'modified_' : '';
+  // Left as it was typed, a bound is read by the site in its present zone.
+  const bound = (typed: string, seconds: number): string => {
+    siteTime(typed, shape.zone);
+    const { day, clock, offset = '' } = splitTime(typed);
+    return shifted(`${day}T${clock}`, seconds) + offset.replace(/(?<=\d\d)(?=\d\d)/, ':');
+  };
   return {
-    [`${prefix}after`]: from ? shifted(siteTime(from, shape.zone), -1) : undefined,
-    [`${prefix}before`]: to ? shifted(siteTime(to, shape.zone), to.includes(':') ? 1 : DAY_SECONDS) : undefined,
+    [`${prefix}after`]: from ? bound(from, -1) : undefined,
+    [`${prefix}before`]: to ? bound(to, to.includes(':') ? 1 : DAY_SECONDS) : undefined,
   };
 }
 
@@ -40,18 +42,14 @@ function filterQuery(panel: Panel, name: string, value: string | string[]): Quer
     .flat()
     .map((one) => one.toLowerCase())
     .map((one) => String(options.find(({ label }) => label.toLowerCase() === one)?.value ?? one));
-  // WordPress answers an unknown status of comments with an empty list.
-  if (name === 'status' && shape.family === 'comment' && !COMMENT_STATUSES.includes(keys.join()))
-    throw unknownName('status', keys.join(), COMMENT_STATUSES);
-  return { [name]: keys.join().replace(/^approved$/, name === 'status' ? 'approve' : '$&') };
+  return { [name]: keys.join() };
 }
 
 function filtersQuery(panel: Panel, { filters, orderBy, orderDirection }: RowQuery, fields: string[]): Query {
   const shape = shapeOf(panel);
   const asked: Query = { ...listQuery(shape, fields), orderby: orderBy, order: orderDirection };
   for (const [name, value] of Object.entries(filters)) Object.assign(asked, filterQuery(panel, name, value));
-  // Every menu counts its places from 1, and pages are not stable among equals.
-  if (shape.family === 'menu_item' && !asked.menus) asked.orderby ??= 'id';
+  for (const adapter of adaptersOf(shape)) adapter.list?.(asked);
   return asked;
 }
 
@@ -69,10 +67,8 @@ async function askSite(api: RestApi, panel: Panel, query: RowQuery): Promise<Fou
   const list = listOf(shape);
   const asked: Query = { ...filtersQuery(panel, query, shape.cells), search: query.search || undefined };
   const start = (query.pageNumber - 1) * ROWS_PER_PAGE;
-  const isByDate =
-    BY_DATE.includes(shape.family) && shape.cells.includes('date') && (asked.orderby ?? 'date') === 'date';
   const [{ items, total, strays }, isSearchSound] = await Promise.all([
-    isByDate
+    asked.orderby === 'date'
       ? sliceByDate(api, list, asked, start, ROWS_PER_PAGE)
       : readList(api, list, asked, { start, count: ROWS_PER_PAGE }),
     !query.search || !list.mark?.type || searchesAll(api, list, asked),
@@ -103,8 +99,8 @@ async function sift(api: RestApi, panel: Panel, query: RowQuery): Promise<Found>
   };
   const fields = words.length > 0 || isWhole ? shape.readFields : shape.cells;
   const asked = isWhole ? listQuery(shape, fields) : filtersQuery(panel, query, fields);
-  // Only ids give an order that holds from page to page.
-  if (!isWhole && (asked.orderby ?? 'relevance') === 'relevance') asked.orderby = 'id';
+  // Only ids give an order that holds from request to request.
+  if (asked.orderby === 'date' || asked.orderby === 'relevance') asked.orderby = 'id';
   const parts: [number, SiteRecord[]][] = [];
   const { complete } = await walkList(api, list, asked, (items, at) => {
     const matches = items.map((item) => toRecord(panel, item)).filter(isMatch);
@@ -120,28 +116,38 @@ async function sift(api: RestApi, panel: Panel, query: RowQuery): Promise<Found>
   };
 }
 
-export async function listRows(api: RestApi, panel: Panel, asked: RowQuery): Promise<RowPage> {
-  const shape = shapeOf(panel);
+/** WordPress answers with the whole list where it does not know a parameter. */
+function refuseUnusable(panel: Panel, { filters, orderBy, orderDirection }: RowQuery): void {
+  const { name: panelName, orders } = shapeOf(panel);
   const known = panel.schema.table?.filters ?? [];
-  // WordPress answers an unknown filter with the whole list, so it is caught here.
-  const isUsable = ([name, value]: [string, string | string[]]): boolean =>
-    known.includes(name) && !(name === 'id' && Array.isArray(value) && value.length === 2);
-  const ignored = Object.entries(asked.filters).filter((filter) => !isUsable(filter));
-  const canOrder = asked.orderBy === undefined || shape.orders.includes(asked.orderBy);
-  const query = {
-    ...asked,
-    filters: Object.fromEntries(Object.entries(asked.filters).filter(isUsable)),
-    orderBy: canOrder ? asked.orderBy : undefined,
-  };
-  const fromSite = FAMILIES[shape.family].unpaged ? undefined : await askSite(api, panel, query);
-  const { records, total, warning } = fromSite ?? (await sift(api, panel, query));
+  for (const [name, value] of Object.entries(filters)) {
+    if (!known.includes(name))
+      throw unknownName('column', name, known, ` by which "${panelName}" filters (q searches text)`);
+    const count = Array.isArray(value) ? value.length : 1;
+    const isRange = name === 'date' || name === 'modified';
+    const fault =
+      (count === 0 && 'is an empty list') ||
+      (isRange && count > 2 && 'takes a date or [from, to]') ||
+      (!isRange &&
+        Array.isArray(value) &&
+        (value.includes('') || (name === 'id' && count === 2)) &&
+        'takes no range: only date and modified do');
+    if (fault)
+      throw new Problem('invalid_input', `The filter ${name} ${fault}.`, { faults: [`filters.${name}: ${fault}`] });
+  }
+  if (orders.length === 0 && (orderBy ?? orderDirection)) {
+    const fault = `"${panelName}" has one order only`;
+    throw new Problem('invalid_input', `${fault}. Leave out order_by and order_dir.`, { faults: [fault] });
+  }
+  if (orderBy !== undefined && !orders.includes(orderBy))
+    throw unknownName('column', orderBy, orders, ` by which "${panelName}" orders`);
+}
 
-  const warnings = [
-    warning,
-    ignored.length > 0 &&
-      `Ignored the filter ${ignored.map(([name]) => name).join(', ')}. This panel filters by ${known.join(', ')} (ranges for dates only); q searches text.`,
-    !canOrder && `Ignored order_by. This panel orders by ${shape.orders.join(', ') || 'nothing'}.`,
-  ].filter(Boolean);
+export async function listRows(api: RestApi, panel: Panel, query: RowQuery): Promise<RowPage> {
+  const shape = shapeOf(panel);
+  refuseUnusable(panel, query);
+  const fromSite = listOf(shape).paging === 'none' ? undefined : await askSite(api, panel, query);
+  const { records, total, warning } = fromSite ?? (await sift(api, panel, query));
   const pages = Math.ceil(total / ROWS_PER_PAGE);
   return {
     tableId: shape.name,
@@ -153,6 +159,6 @@ export async function listRows(api: RestApi, panel: Panel, asked: RowQuery): Pro
       has_more: query.pageNumber < pages,
     },
     rows: records.map(({ id, cells, actions }) => ({ id, cells, ...(query.withActions && { actions }) })),
-    warning: warnings.join(' ') || undefined,
+    warning,
   };
 }

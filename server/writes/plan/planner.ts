@@ -4,8 +4,9 @@ import { Problem } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
 import type { MediaCaption, StagedFile } from '../../sites/contract/media-store.ts';
 import type { Caution, RecordOperation } from '../../sites/contract/operation.ts';
-import type { Panel, PanelAddress, RecordId } from '../../sites/contract/panel.ts';
+import type { Fields, Panel, PanelAddress, RecordId } from '../../sites/contract/panel.ts';
 import type { Access } from '../../sites/contract/site.ts';
+import { holdsLocalTime } from '../../sites/contract/values.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import { recordKey } from '../../sites/registry/record-copies.ts';
 import { applySpans, type TextSpan } from '../../text/spans.ts';
@@ -72,19 +73,27 @@ export class Planner {
     return this.#views.ids.simulated;
   }
 
-  /** Runs a check against the panel's schema, and once more against a fresh one before it believes a refusal. */
-  async withPanel<Result>(address: PanelAddress, check: (panel: Panel) => Result): Promise<[Panel, Result]> {
+  /**
+   * Runs a check against the panel's schema, and once more against a fresh one before it believes a refusal.
+   * `input` are the values that are about to be planned.
+   */
+  async withPanel<Result>(
+    address: PanelAddress,
+    check: (panel: Panel) => Result,
+    input: JsonObject = {},
+  ): Promise<[Panel, Result]> {
     this.#views.ids.refuseIn(address.params ?? {}, 'params');
     const { access } = this.#options;
     const cached = await this.#connection.open(address, { access });
+    const isFresh = this.#refreshed.has(address.panel);
     try {
-      return [cached, check(cached)];
+      if (isFresh || !holdsLocalTime(cached.schema, input)) return [cached, check(cached)];
     } catch (error) {
-      if (this.#refreshed.has(address.panel)) throw error;
-      this.#refreshed.add(address.panel);
-      const panel = await this.#connection.open(address, { access, refresh: true });
-      return [panel, check(panel)];
+      if (isFresh) throw error;
     }
+    this.#refreshed.add(address.panel);
+    const panel = await this.#connection.open(address, { access, refresh: true });
+    return [panel, check(panel)];
   }
 
   /** The record with the agent's own queued changes on top. */
@@ -105,7 +114,11 @@ export class Planner {
 
   /** Answers the id by which later changes can name the new record. */
   async insert(address: PanelAddress, input: JsonObject): Promise<number> {
-    const [panel, typed] = await this.withPanel(address, (opened) => checkedFields(requireForm(opened), input, true));
+    const [panel, typed] = await this.withPanel(
+      address,
+      (opened) => checkedFields(requireForm(opened), input, true),
+      input,
+    );
     const fields = this.#views.ids.inFields(panel, typed);
     takeListEdits(panel.schema, fields, {}, false);
     const plan = planRecordChange(this.#connection.site, { panel, operation: { kind: 'insert', address, fields } });
@@ -121,11 +134,12 @@ export class Planner {
     input: JsonObject,
     { tool, allowShrink, spans }: UpdateOptions = {},
   ): Promise<void> {
-    const [panel, typed] = await this.withPanel(address, (opened) => {
+    const check = (opened: Panel): Fields => {
       const named = [...Object.keys(input), ...Object.keys(spans ?? {})];
       const schema = tool === 'set_field' ? requireEditable(opened, named) : requireForm(opened);
       return checkedFields(schema, input, false);
-    });
+    };
+    const [panel, typed] = await this.withPanel(address, check, input);
     const view = await this.view(panel, id);
     const fields = this.#views.ids.inFields(panel, typed);
     for (const [name, parts] of Object.entries(spans ?? {})) {

@@ -2,7 +2,7 @@ import { canonicalJson, type JsonObject, pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import type { Caution } from '../../sites/contract/operation.ts';
 import type { Fields, GalleryEdit, Panel, SiteRecord } from '../../sites/contract/panel.ts';
-import { editedGallery, fieldsOf, galleryEditBetween } from '../../sites/contract/values.ts';
+import { editedGallery, fieldsOf, galleryEditBetween, holdsLocalTime } from '../../sites/contract/values.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import { applySpans } from '../../text/spans.ts';
 import type { WriteContext } from '../context.ts';
@@ -77,7 +77,8 @@ export async function correctedPlan(
   if (!('fields' in operation))
     throw new Problem('not_correctable', 'This change has no values to correct. Approve or reject it.');
   const connection = parts.sites.get(siteId);
-  const panel = await connection.open(operation.address);
+  const refresh = holdsLocalTime((await connection.open(operation.address)).schema, fields);
+  const panel = await connection.open(operation.address, { refresh });
   const values = correctedFields(panel, plan, fields);
   const typed = Object.keys(values);
   const spans = { ...plan.spans };

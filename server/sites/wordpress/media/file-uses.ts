@@ -6,9 +6,8 @@ import type { Panel, RecordId, SiteRecord } from '../../contract/panel.ts';
 import { holdsAny, searchPanel } from '../find.ts';
 import { toRecord } from '../records.ts';
 import type { RestApi } from '../rest/rest-api.ts';
-import type { Catalogue, Resource } from '../schema/catalogue.ts';
+import { type Catalogue, type Resource, shapeOf } from '../schema/shape.ts';
 import { describePanel } from '../schema/describe.ts';
-import { shapeOf } from '../schema/shape.ts';
 
 /** How a file shows in text: what to search the site for, and whether a value really names it. */
 type Traces = { id: RecordId; spellings: string[]; isIn(value: Json | undefined): boolean };
@@ -78,7 +77,7 @@ export function usesFinder(
     const [items, site] = await Promise.all([read(ids), catalogue()]);
     const files = items.map(tracesOf);
     const searched = site.resources.filter(
-      ({ family }) => items.length > 0 && ['post', 'widget', 'template'].includes(family),
+      ({ adapter }) => items.length > 0 && ['post', 'widget', 'template'].includes(adapter),
     );
     const [index, ...searches] = await Promise.all([
       api.get('/', { _fields: 'site_logo,site_icon' }),

@@ -5,9 +5,9 @@ import type { DriverNotes } from '../../contract/driver.ts';
 import type { MediaItem, MediaStore } from '../../contract/media-store.ts';
 import type { RecordId } from '../../contract/panel.ts';
 import { searchTerm } from '../find.ts';
-import { isNumericId, RECORDS_PER_READ } from '../records.ts';
+import { isNumericId, RECORDS_PER_READ } from '../rest/by-id.ts';
 import { MAX_PER_PAGE, type Query, type RestApi, hasSiteCode } from '../rest/rest-api.ts';
-import type { Catalogue } from '../schema/catalogue.ts';
+import type { Catalogue } from '../schema/shape.ts';
 import { fileFeed } from '../sync/file-feed.ts';
 import { ContentIndex, uncachedAddress } from './content-index.ts';
 import { usesFinder } from './file-uses.ts';
@@ -30,7 +30,7 @@ export function createMediaStore(
   const uploader = new Uploader(api);
 
   async function itemQuery(): Promise<Query> {
-    const library = (await catalogue(RIGHTS_KEPT_MS)).resources.find(({ family }) => family === 'media');
+    const library = (await catalogue(RIGHTS_KEPT_MS)).resources.find(({ route }) => route === MEDIA_ROUTE);
     // In the edit context an author would see only their own uploads.
     return { context: library?.ownOnly === false ? 'edit' : 'view', _fields: ITEM_FIELDS };
   }
@@ -118,6 +118,6 @@ export function createMediaStore(
       return outcome;
     },
 
-    remove: (id) => removeFile(api, id),
+    remove: (id, guard) => removeFile(api, id, guard),
   };
 }

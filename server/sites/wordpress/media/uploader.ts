@@ -8,9 +8,8 @@ import type { MediaCaption, StagedFile } from '../../contract/media-store.ts';
 import type { Outcome, SendGuard } from '../../contract/operation.ts';
 import { failedWrite } from '../../http/failures.ts';
 import type { SiteRequest } from '../../http/site-http.ts';
-import { unreadableAnswer } from '../record-writer.ts';
+import { failedAnswer, unreadableAnswer } from '../rest/outcomes.ts';
 import { type Answer, type RestApi, errorCode } from '../rest/rest-api.ts';
-import { failedFileWrite } from './file-failure.ts';
 import { finishUpload } from './finish-upload.ts';
 import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem, toSiteFields } from './media-item.ts';
 
@@ -118,6 +117,6 @@ export class Uploader {
   }
 
   #failure(file: StagedFile, answer: Answer): Outcome {
-    return isOverLimit(answer) ? { state: 'refused', problem: tooLarge(file) } : failedFileWrite(this.#api, answer);
+    return isOverLimit(answer) ? { state: 'refused', problem: tooLarge(file) } : failedAnswer(this.#api, answer);
   }
 }

@@ -1,5 +1,5 @@
 import { asText, type JsonObject } from '../../../common/json.ts';
-import { shifted } from '../schedule.ts';
+import { shifted } from '../times.ts';
 import { type List, type Listing, readList } from './paging.ts';
 import type { Query, RestApi } from './rest-api.ts';
 

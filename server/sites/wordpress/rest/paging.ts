@@ -28,6 +28,8 @@ export type Tally = {
   strays: number;
   /** Every row that WordPress counts in the range was given. It also counts some that this login may not see. */
   complete: boolean;
+  /** False where a theme has switched counting off, so that `total` is only what was met. */
+  isCounted: boolean;
   /** When the first reply was sent, by the site's clock. */
   servedAt: number;
 };
@@ -94,7 +96,7 @@ export async function walkList(
   const [own, strays] = [new Set<unknown>(), new Set<unknown>()];
   const stride = list.paging === 'none' ? Infinity : size;
   const end = start + count;
-  let total = 0;
+  let [total, hasCount] = [0, true];
 
   /** Answers whether the rows kept their places meanwhile. */
   async function pass(): Promise<boolean> {
@@ -104,6 +106,7 @@ export async function walkList(
       const from = next;
       next += stride;
       const { rows, totals, isCounted } = await readStretch(ask, from, Math.min(next, end));
+      hasCount &&= isCounted;
       // Uncounted, it goes on until a stretch brings nothing new.
       const isNew = rows.some(({ id }) => !own.has(id) && !strays.has(id));
       if (!isCounted) total = Math.max(total, isNew ? totals.at(-1)! + Number(totals.at(-1) === from + stride) : 0);
@@ -140,7 +143,7 @@ export async function walkList(
   if (total === 0 && start > 0) total = (await ask(0, 1)).total;
   const isOtherList = strays.size > 0 && own.size === 0;
   const complete = isSteady && !isOtherList && own.size + strays.size >= Math.min(total, end) - start;
-  return { total: total - strays.size, strays: strays.size, complete, servedAt: servedAt! };
+  return { total: total - strays.size, strays: strays.size, complete, isCounted: hasCount, servedAt: servedAt! };
 }
 
 /** {@link walkList}, for a list or a range that is small enough to hold. */

@@ -3,8 +3,9 @@ import PQueue from 'p-queue';
 import { asObject, asText, type Json, type JsonObject, isObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
 import type { DriverNotes } from '../../contract/driver.ts';
+import type { SendGuard } from '../../contract/operation.ts';
 import { redirectProblem, redirectTarget } from '../../http/redirects.ts';
-import { type Reply, readJson, unexpectedReply } from '../../http/reply.ts';
+import { type Reply, findJson, readJson, unexpectedReply } from '../../http/reply.ts';
 import { LANES, SiteHttp, type SiteRequest } from '../../http/site-http.ts';
 import { homeAddress } from '../login/home-address.ts';
 import { explainRejection } from '../login/login.ts';
@@ -27,6 +28,22 @@ export function queryText(query: Query): string {
 export function errorCode({ status, body }: Pick<Answer, 'status' | 'body'>): string | undefined {
   if (status < 400) return undefined;
   return isObject(body) && typeof body.code === 'string' ? body.code : 'unknown';
+}
+
+/** `wp_die` words its errors so. A plugin may call it at any point, after a save too. */
+export function isPluginExit({ body }: Pick<Answer, 'body'>): boolean {
+  return isObject(body) && 'additional_errors' in body;
+}
+
+/** The REST server sends this header before it runs a request, so no firewall's page has it. */
+function isFromRestServer({ headers }: Reply): boolean {
+  return /x-wp-total/i.test(headers['access-control-expose-headers'] ?? '');
+}
+
+/** A plugin ended a write with a page, a redirect or nothing at all, perhaps after the save. */
+function cutShort(reply: Reply): Answer {
+  const message = `A plugin or the theme ended the request (status ${reply.status}). ${plainText(reply.text.slice(0, 20_000), 200)}`;
+  return { status: 500, headers: reply.headers, body: { code: 'cut_short', message } };
 }
 
 export function hasSiteCode(error: unknown, ...codes: string[]): boolean {
@@ -103,12 +120,16 @@ export class RestApi {
   }
 
   /** Always a POST, since many hosts block PUT and DELETE: `_method` in the query stands in for them. */
-  write(route: string, query: Query, content: Pick<SiteRequest, 'body' | 'headers'>): Promise<Answer> {
+  write(route: string, query: Query, content: Pick<SiteRequest, 'body' | 'headers' | 'guard'>): Promise<Answer> {
     return this.#ask(this.#pretty, route, query, { effect: 'write', method: 'POST', ...content });
   }
 
-  writeJson(route: string, query: Query, body: JsonObject): Promise<Answer> {
-    return this.write(route, query, { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } });
+  writeJson(route: string, query: Query, body: JsonObject, guard?: SendGuard): Promise<Answer> {
+    return this.write(route, query, {
+      body: JSON.stringify(body),
+      headers: { 'content-type': 'application/json' },
+      guard,
+    });
   }
 
   async throwIfLoggedOut(answer: Pick<Answer, 'status' | 'body'>): Promise<void> {
@@ -137,11 +158,12 @@ export class RestApi {
     const detail = [body.message, ...params.map(([, reason]) => reason)].map(worded).join(' ');
     const invalid = params.length > 0 && Object.fromEntries(params.map(([name, reason]) => [name, worded(reason)]));
     const extra = { detail, site_code: errorCode(answer), validation_errors: invalid || undefined };
-    if (answer.status === 403) {
+    if (answer.status === 403 && !isPluginExit(answer)) {
       const message = `WordPress does not let this user do that: ${detail} Ask the site's administrator for the right.`;
       return new Problem('not_permitted', message, extra);
     }
-    if (answer.status >= 500) return new Problem('site_error', `WordPress failed: ${detail}`, extra);
+    if (answer.status >= 500 || isPluginExit(answer))
+      return new Problem('site_error', `WordPress failed: ${detail}`, extra);
     return new Problem(invalid ? 'validation_failed' : 'site_refused_request', `WordPress said no: ${detail}`, extra);
   }
 
@@ -170,6 +192,8 @@ export class RestApi {
       anonymous: !login,
       // A write could not follow a redirect, so an address that needs one must fail at the first read.
       redirects: 'manual',
+      cameFromCms: (one) =>
+        request.effect === 'write' && isFromRestServer(one) && isPluginExit({ body: findJson(one.text) ?? null }),
       headers: {
         accept: 'application/json',
         'cache-control': 'no-cache',
@@ -177,13 +201,16 @@ export class RestApi {
         ...request.headers,
       },
     });
+    const mayHaveSaved = request.effect === 'write' && isFromRestServer(reply);
+    if (mayHaveSaved && typeof findJson(reply.text) !== 'object') return cutShort(reply);
     const target = redirectTarget(reply);
     if (target) throw redirectProblem(reply, target, new URL(this.home));
     const answer = unwrap(reply, query);
+    if (mayHaveSaved && errorCode(answer) === 'unknown') return cutShort(reply);
     // Firewalls and gateways answer in JSON too, but not in the shape of WordPress's errors.
     if (errorCode(answer) === 'unknown' || typeof answer.body !== 'object') throw unexpectedReply(reply);
     this.#clockLagMs = Math.max(0, Date.parse(reply.headers.date ?? '') - Date.now() || 0);
-    await this.throwIfLoggedOut(answer);
+    if (!(mayHaveSaved && isPluginExit(answer))) await this.throwIfLoggedOut(answer);
     return answer;
   }
 }

@@ -1,17 +1,47 @@
+import type { JsonObject } from '../../../common/json.ts';
 import type { Panel } from '../../contract/panel.ts';
-import type { HtmlRules } from '../html-filter.ts';
 import type { List } from '../rest/paging.ts';
-import type { Family, Resource, Zone } from './catalogue.ts';
+import type { Zone } from '../times.ts';
+import type { HtmlRules } from '../writing/html-filter.ts';
+
+/** What a site says of itself, from which adapters tell whether they apply. */
+export type SiteIndex = {
+  /** Such as `wp/v2` and `wc/v3`. */
+  namespaces: string[];
+  types: JsonObject[];
+  taxonomies: JsonObject[];
+  can: (capability: string) => boolean;
+};
+
+export type Resource = {
+  name: string;
+  title: string;
+  /** The one that owns it. */
+  adapter: string;
+  route: string;
+  mark?: List['mark'];
+  /** The user may edit only the records that they wrote. */
+  ownOnly: boolean;
+};
+
+export type Catalogue = SiteIndex & {
+  user: { id: number; roles: string[]; filtersHtml: boolean };
+  title: string;
+  zone: Zone;
+  resources: Resource[];
+};
 
 /** The driver's own facts about a panel, cached with its schema. */
 export type Shape = Resource & {
+  /** The other adapters that have a part in it. */
+  joinedBy: string[];
   userId: number;
   zone: Zone;
   /** The `_fields` that read a whole record. */
   readFields: string[];
   /** Fields that WordPress answers as `{raw, rendered}`. */
   rawFields: string[];
-  /** What a table row shows; its first is the record's title. */
+  /** What a table row shows. */
   cells: string[];
   parameters: string[];
   orders: string[];
@@ -20,83 +50,16 @@ export type Shape = Resource & {
   filtered: Record<string, HtmlRules>;
 };
 
-type Habits = {
-  cells: string[];
-  /** Selects what a list shows, and everything that can be read. */
-  listed?: string;
-  readable?: string;
-  /** Terms hold the same values in either context, and an author may read them only as a visitor does. */
-  context: 'edit' | 'view';
-  /** The list is whole: no paging, search or `include`. Ids are text. */
-  unpaged?: boolean;
-  hasTrash?: boolean;
-  /** REST fields that are secret, personal, or a second spelling of another. */
-  omitted: string[];
-  shownOnly: string[];
-};
-
-export const FAMILIES: Record<Family, Habits> = {
-  post: {
-    cells: ['title', 'status', 'date'],
-    listed: 'any',
-    readable: 'any,trash',
-    context: 'edit',
-    hasTrash: true,
-    omitted: [],
-    shownOnly: ['modified'],
-  },
-  media: {
-    cells: ['title', 'mime_type', 'date'],
-    listed: 'inherit,private',
-    readable: 'inherit,private',
-    context: 'edit',
-    omitted: ['status', 'template', 'ping_status'],
-    shownOnly: ['mime_type', 'source_url'],
-  },
-  term: { cells: ['name', 'parent', 'count'], context: 'view', omitted: [], shownOnly: ['count'] },
-  comment: {
-    cells: ['content', 'author_name', 'post', 'status', 'date'],
-    listed: 'all',
-    readable: 'any',
-    context: 'edit',
-    hasTrash: true,
-    omitted: ['author_ip', 'author_user_agent'],
-    shownOnly: [],
-  },
-  menu_item: {
-    cells: ['title', 'url', 'menus', 'parent', 'menu_order'],
-    listed: 'any',
-    readable: 'any',
-    context: 'edit',
-    omitted: [],
-    shownOnly: [],
-  },
-  widget: {
-    cells: ['id_base', 'sidebar', 'instance.title', 'instance.text', 'instance.content'],
-    context: 'edit',
-    unpaged: true,
-    hasTrash: true,
-    omitted: ['id', 'form_data'],
-    shownOnly: [],
-  },
-  template: {
-    cells: ['title', 'area', 'source'],
-    context: 'edit',
-    unpaged: true,
-    omitted: ['theme', 'type', 'status', 'author'],
-    shownOnly: ['source', 'has_theme_file'],
-  },
-};
-
-/** The settings of a widget that are fields of their own, so that their text can be searched and edited in part. */
-export const WIDGET_TEXTS = ['title', 'text', 'content'];
-/** Where WordPress keeps a removed widget. */
-export const INACTIVE_SIDEBAR = 'wp_inactive_widgets';
-
-export function listOf({ route, mark, family, parameters }: Shape): List {
-  return { route, mark, paging: FAMILIES[family].unpaged ? 'none' : parameters.includes('offset') ? 'offset' : 'page' };
-}
-
 export function shapeOf(panel: Panel): Shape {
   return panel.schema.driverNotes as Shape;
+}
+
+export function listOf({ route, mark, parameters }: Shape): List {
+  return { route, mark, paging: (['offset', 'page'] as const).find((name) => parameters.includes(name)) ?? 'none' };
+}
+
+/** Splits `meta.price` at its first dot; a key may hold more. */
+export function pathOf(name: string): [string, string | undefined] {
+  const dot = name.indexOf('.');
+  return dot < 0 ? [name, undefined] : [name.slice(0, dot), name.slice(dot + 1)];
 }

@@ -1,9 +1,10 @@
-import { asObject, asText } from '../../common/json.ts';
-import type { Caution, RecordRequest } from '../contract/operation.ts';
-import type { Panel, SiteRecord } from '../contract/panel.ts';
-import { isNumericId } from './records.ts';
-import { type RestApi, hasSiteCode } from './rest/rest-api.ts';
-import { shapeOf } from './schema/shape.ts';
+import { asObject, asText } from '../../../../common/json.ts';
+import type { Caution, RecordRequest } from '../../../contract/operation.ts';
+import type { Panel, SiteRecord } from '../../../contract/panel.ts';
+import { isNumericId } from '../../rest/by-id.ts';
+import { readList } from '../../rest/paging.ts';
+import { type RestApi, hasSiteCode } from '../../rest/rest-api.ts';
+import { shapeOf } from '../../schema/shape.ts';
 
 /** Each post costs a request, and the agent is waiting for its answer. */
 const TIME_ALLOWED_MS = 10_000;
@@ -11,10 +12,10 @@ const AUTOSAVED = ['title', 'content', 'excerpt'];
 
 /** Someone has unsaved work on the post: saving it would overwrite ours, and ours hides theirs. */
 async function cautionsOf(api: RestApi, panel: Panel, record: SiteRecord): Promise<Caution[]> {
-  const { family, route } = shapeOf(panel);
-  if (family !== 'post' || !isNumericId(record.id)) return [];
+  if (!isNumericId(record.id)) return [];
+  const list = { route: `${shapeOf(panel).route}/${record.id}/autosaves`, paging: 'none' } as const;
   const query = { context: 'edit', _fields: ['modified', 'modified_gmt', ...AUTOSAVED].join() };
-  const { items } = await api.page(`${route}/${record.id}/autosaves`, query).catch((error: unknown) => {
+  const { items } = await readList(api, list, query).catch((error: unknown) => {
     if (hasSiteCode(error, 'rest_no_route', 'rest_post_invalid_parent', 'rest_cannot_read')) return { items: [] };
     throw error;
   });

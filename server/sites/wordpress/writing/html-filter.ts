@@ -1,7 +1,7 @@
 import { decodeHTMLAttribute } from 'entities';
-import { asObject, parseJson } from '../../common/json.ts';
-import { wordSet } from '../../common/text.ts';
-import { FlatParser } from './text.ts';
+import { asObject, parseJson } from '../../../common/json.ts';
+import { wordSet } from '../../../common/text.ts';
+import { FlatParser } from '../text.ts';
 
 /** WordPress's two lists of allowed HTML: one for bodies, and a short one for titles, comments and terms. */
 export type HtmlRules = 'post' | 'inline';

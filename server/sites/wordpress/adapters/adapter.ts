@@ -1,0 +1,76 @@
+import type { Json, JsonObject } from '../../../common/json.ts';
+import type { DriverNotes } from '../../contract/driver.ts';
+import type { Caution, Forecast, Outcome, RecordRequest } from '../../contract/operation.ts';
+import type { Field, Fields, Panel, SiteRecord } from '../../contract/panel.ts';
+import type { Query, RestApi } from '../rest/rest-api.ts';
+import type { Catalogue, Resource, Shape, SiteIndex } from '../schema/shape.ts';
+import type { StatusAction } from './statuses.ts';
+
+/** One write as the REST API takes it. */
+export type Call = {
+  method: 'POST' | 'DELETE';
+  route: string;
+  query: Query;
+  body: JsonObject;
+  /** It rewrites a setting that other records share, so writes at the same moment would undo each other. */
+  inTurn?: boolean;
+};
+
+/** A panel's schema in the making. */
+export type Description = { fields: Field[]; shape: Shape; canDelete: boolean; note?: string };
+
+export type SiteAccess = { api: RestApi; notes: DriverNotes };
+
+/**
+ * What one resource or plugin adds to the way in which the driver treats any REST collection. A panel has the adapter
+ * that owns it, and then each that joins it. At every step they amend the same draft, in that order.
+ */
+export interface Adapter {
+  /** Stored with cached schemas. */
+  name: string;
+  /** Whether it has a part in another adapter's panel. `properties` are those of that panel's REST schema. */
+  joins?(resource: Resource, site: Catalogue, properties: JsonObject): boolean;
+  describe?(draft: Description, from: { api: RestApi; site: Catalogue; properties: JsonObject }): void | Promise<void>;
+
+  /** Amends the query of `list_rows`. */
+  list?(query: Query): void;
+  /** Amends a record from its row. A row of a list holds only some of the fields. */
+  read?(record: SiteRecord, row: JsonObject): void;
+  /** Adds to whole records the values that take requests of their own. */
+  readMore?(api: RestApi, panel: Panel, records: SiteRecord[]): Promise<void>;
+
+  /** Respells what an agent sent, before each value is held to its field's type. */
+  accept?(fields: Fields, request: RecordRequest): Fields;
+  /** Makes no request. Throws a `Problem` for what the site would refuse. */
+  forecast?(draft: Forecast, request: RecordRequest, now: number): void;
+  /** See `Site.inspect`. */
+  inspect?(api: RestApi, requests: RecordRequest[]): Promise<Caution[][]>;
+  /** See `Site.readUndoData`. Each adapter is later handed its own part as `undoData`. */
+  readUndoData?(api: RestApi, requests: RecordRequest[]): Promise<(Json | undefined)[]>;
+  /** Amends the calls that make a write. The first is the record's own; each further one goes once that has succeeded. */
+  write?(calls: [Call, ...Call[]], request: RecordRequest, now: number): void;
+  /** Runs after a write that is `done` or `errored`. Answers a warning about what it could not do. */
+  followUp?(site: SiteAccess, request: RecordRequest, outcome: Outcome): Promise<string | undefined>;
+}
+
+/** An adapter with panels of its own. */
+export interface PanelAdapter extends Adapter {
+  /** Its panels on this site, for this login. Of two adapters that offer one name, the earlier listed has it. */
+  panels(site: SiteIndex): Omit<Resource, 'adapter'>[];
+  /** What a table row shows. */
+  cells: string[];
+  titleField: string;
+  /** The `status` that selects what a list shows, and everything that can be read. */
+  statuses?: { listed: string; readable: string };
+  /** `edit` unless given. */
+  context?: 'view';
+  /** Where deleted records go to a trash: whether that only moves one, or also saves it. */
+  trash?: 'moves' | 'saves';
+  actions?: StatusAction[];
+  /** REST properties that are secret, personal, or a second spelling of another. */
+  omitted?: string[];
+  /** REST properties that cannot be written, but are worth showing. */
+  shownOnly?: string[];
+  /** What the REST schema does not say about its fields. */
+  traits?: Record<string, Partial<Field>>;
+}

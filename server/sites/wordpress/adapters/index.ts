@@ -1,0 +1,31 @@
+import type { Resource, Shape } from '../schema/shape.ts';
+import type { Adapter, PanelAdapter } from './adapter.ts';
+import { comments } from './comments.ts';
+import { customFields } from './custom-fields.ts';
+import { media } from './media.ts';
+import { menuItems } from './menu-items.ts';
+import { posts } from './posts/posts.ts';
+import { templates } from './templates.ts';
+import { terms } from './terms.ts';
+import { widgets } from './widgets.ts';
+
+/** Those of particular types come before `posts` and `terms`, which take whatever is left. */
+export const ADAPTERS: (Adapter | PanelAdapter)[] = [
+  media,
+  menuItems,
+  templates,
+  posts,
+  terms,
+  comments,
+  widgets,
+  customFields,
+];
+
+export function ownerOf({ adapter }: Resource): PanelAdapter {
+  return ADAPTERS.find(({ name }) => name === adapter) as PanelAdapter;
+}
+
+/** The panel's owner, and then the adapters that have joined it. */
+export function adaptersOf(shape: Shape): Adapter[] {
+  return [ownerOf(shape), ...ADAPTERS.filter(({ name }) => shape.joinedBy.includes(name))];
+}

@@ -1,0 +1,44 @@
+import { choiceOf } from '../schema/labels.ts';
+import type { PanelAdapter } from './adapter.ts';
+import { noteLossOnDeletion, typeResources } from './resources.ts';
+import { publishingCautions } from './statuses.ts';
+
+export const menuItems: PanelAdapter = {
+  name: 'menu_item',
+  panels: (site) => typeResources(site, /^nav_menu_item$/),
+  cells: ['title', 'url', 'menus', 'parent', 'menu_order'],
+  titleField: 'title',
+  statuses: { listed: 'any', readable: 'any' },
+  traits: {
+    status: choiceOf(['publish', 'draft']),
+    type: { label: 'Leads to' },
+    url: { label: 'Address', siteManaged: true },
+    object: { label: 'Kind of target', role: 'identifier', siteManaged: true },
+    object_id: {
+      label: 'Target',
+      type: 'reference',
+      siteManaged: true,
+      hint: 'For a page, its id, with type "post_type" and object "page". A plain link needs only url.',
+    },
+    menu_order: { hint: 'Its place in the menu. Left out, a new item gets 1, not the last place.' },
+    attr_title: { label: 'Tooltip', role: 'prose' },
+    classes: { label: 'CSS classes', role: 'identifier' },
+    xfn: { label: 'Link relationship', role: 'identifier' },
+    target: { label: 'Opens in' },
+  },
+
+  list(query) {
+    // Every menu counts its places from 1, and pages are not stable among equals.
+    if (!query.menus) query.orderby ??= 'id';
+  },
+
+  read({ values }) {
+    // A plain link has no target; WordPress fills in the item's own id.
+    if (values.type === 'custom' && 'object_id' in values) values.object_id = 0;
+  },
+
+  forecast(draft, { record }) {
+    noteLossOnDeletion(draft, 'Undo does not put its sub-items, if it has any, back under it.');
+    draft.cautions.push(...publishingCautions(draft, record, 'publish'));
+  },
+};

@@ -1,0 +1,72 @@
+import { asObject, asText, type Json, type JsonObject } from '../../../../common/json.ts';
+import type { Outcome, RecordRequest } from '../../../contract/operation.ts';
+import type { RecordId } from '../../../contract/panel.ts';
+import { readList } from '../../rest/paging.ts';
+import { type RestApi, errorCode, hasSiteCode } from '../../rest/rest-api.ts';
+import { shapeOf } from '../../schema/shape.ts';
+import type { SiteAccess } from '../adapter.ts';
+import { COMMENT_ORIGIN } from '../comments.ts';
+import { isDeletion } from '../statuses.ts';
+
+// Trashing a post hides its comments. WordPress shows them again only when the post is restored from its own
+// screens, and the REST API does not tell which of them had been approved, so that is read beforehand.
+
+const COMMENTS = { route: '/wp/v2/comments', paging: 'offset' } as const;
+
+async function commentsOf(api: RestApi, posts: RecordId[], status: string): Promise<JsonObject[]> {
+  if (posts.length === 0) return [];
+  try {
+    return (await readList(api, COMMENTS, { post: posts.join(), status, type: '', _fields: 'post,status' })).items;
+  } catch (error) {
+    if (hasSiteCode(error, 'rest_no_route', 'rest_cannot_read_post', 'rest_comment_not_supported_post_type')) return [];
+    throw error;
+  }
+}
+
+/** For each post that is about to go to the trash, the statuses of its comments by id. */
+export async function readCommentStatuses(api: RestApi, requests: RecordRequest[]): Promise<(Json | undefined)[]> {
+  const trashed = requests.map((request) =>
+    isDeletion(request) && 'id' in request.operation ? Number(request.operation.id) : undefined,
+  );
+  const all = await commentsOf(
+    api,
+    trashed.filter((id): id is number => id !== undefined && id > 0),
+    'any',
+  );
+  const byPost = Map.groupBy(all, ({ post }) => post);
+  return trashed.map((id) => {
+    const own = byPost.get(id);
+    return own && Object.fromEntries(own.map((comment) => [asText(comment.id), comment.status]));
+  });
+}
+
+async function setStatus(api: RestApi, id: Json | undefined, status: Json): Promise<boolean> {
+  const route = `${COMMENTS.route}/${Number(id)}`;
+  const origin = await api.get(route, { context: 'edit', _fields: COMMENT_ORIGIN.join() }).catch(() => ({}));
+  const kept = Object.fromEntries(Object.entries(origin).filter(([, value]) => value));
+  return errorCode(await api.writeJson(route, { _fields: 'id' }, { ...kept, status })) === undefined;
+}
+
+/** Once a post is out of the trash. Comments whose earlier status is not known go back to moderation. */
+export async function restoreComments(
+  { api, notes }: SiteAccess,
+  { panel, record, undoData }: RecordRequest,
+  outcome: Outcome,
+): Promise<string | undefined> {
+  if (!record?.trashed) return undefined;
+  const answered = outcome.state === 'done' ? outcome.record?.values : undefined;
+  const { status } = answered ?? (await api.get(`${shapeOf(panel).route}/${record.id}`, { _fields: 'status' }));
+  if (status === 'trash') return undefined;
+  // Where format 1 kept them, sealed, so that no migration can move them.
+  const noteKey = `comments of ${record.id}`;
+  const known = asObject(undoData ?? notes.get(noteKey));
+  const hidden = await commentsOf(api, [record.id], 'post-trashed');
+  let isWhole = true;
+  for (const { id } of hidden) isWhole = (await setStatus(api, id, known[asText(id)] ?? 'hold')) && isWhole;
+  if (!isWhole) return 'Some of its comments are still hidden. Tell whoever maintains the site.';
+  if (notes.get(noteKey)) notes.set(noteKey, undefined);
+  const unknown = hidden.filter(({ id }) => !(asText(id) in known)).length;
+  return unknown > 0
+    ? `${unknown} of its comments now await moderation: which had been approved is not known.`
+    : undefined;
+}

@@ -1,0 +1,33 @@
+import { asObject, asText, type JsonObject } from '../../../common/json.ts';
+import type { Forecast } from '../../contract/operation.ts';
+import type { Resource, SiteIndex } from '../schema/shape.ts';
+import { plainText } from '../text.ts';
+
+type Offer = Omit<Resource, 'adapter'>;
+
+/** `kind` is a post type or a taxonomy, as the REST API describes it. */
+export function resourceOf(kind: JsonObject): Offer {
+  const name = asText(kind.rest_base) || asText(kind.slug);
+  return {
+    name,
+    title: plainText(kind.name),
+    route: `/${asText(kind.rest_namespace) || 'wp/v2'}/${name}`,
+    ownOnly: false,
+  };
+}
+
+/** The panels of the post types whose slugs match. `marker` is the property in which a row names its type. */
+export function typeResources({ types, can }: SiteIndex, slugs: RegExp, marker?: string): Offer[] {
+  return types
+    .filter(({ slug }) => slugs.test(asText(slug)))
+    .map((type) =>
+      Object.assign(resourceOf(type), {
+        ownOnly: !can(asText(asObject(type.capabilities).edit_others_posts)),
+        mark: marker ? { [marker]: asText(type.slug) } : undefined,
+      }),
+    );
+}
+
+export function noteLossOnDeletion({ operation, cautions }: Forecast, message: string): void {
+  if (operation.kind === 'delete') cautions.push({ code: 'partly_undoable', message });
+}

@@ -1,0 +1,25 @@
+import type { CheckResult } from '../../../common/checklist.ts';
+import { Problem, toProblem } from '../../../common/problem.ts';
+import type { RestApi } from '../rest/rest-api.ts';
+import { currentUser } from '../schema/catalogue.ts';
+import type { Catalogue } from '../schema/shape.ts';
+
+const LOGIN_FAILURES = /^(login_refused|authorization_dropped|not_application_password|application_passwords_off)$/;
+
+export async function check(api: RestApi, catalogue: () => Promise<Catalogue>): Promise<CheckResult[]> {
+  const reach = { id: 'reach', title: 'The site answers', status: 'passed' } as const;
+  const login = { id: 'login', title: 'WordPress accepts the application password', status: 'passed' } as const;
+  const panels = { id: 'panels', title: 'This user can edit content', status: 'passed' } as const;
+  const html = { id: 'unfiltered_html', title: 'Saving keeps embedded videos and scripts', status: 'passed' } as const;
+  const failure = await currentUser(api, 'id').then(() => undefined, toProblem);
+  if (failure) {
+    const failed = { status: 'failed', problem: failure.toJSON() } as const;
+    return LOGIN_FAILURES.test(failure.code) ? [reach, { ...login, ...failed }] : [{ ...reach, ...failed }];
+  }
+  const site = await catalogue().catch(toProblem);
+  if (site instanceof Problem) return [reach, login, { ...panels, status: 'failed', problem: site.toJSON() }];
+  if (!site.user.filtersHtml) return [reach, login, panels, html];
+  const error =
+    'WordPress removes embedded videos and scripts from any post that this user saves, so such edits always wait for approval. Connect as an editor to avoid that.';
+  return [reach, login, panels, { ...html, status: 'warning', problem: { code: 'html_filtered', error } }];
+}

@@ -1,0 +1,88 @@
+import PQueue from 'p-queue';
+import { batches } from '../../../common/batches.ts';
+import { asObject, isObject } from '../../../common/json.ts';
+import { toProblem } from '../../../common/problem.ts';
+import type { Outcome, RecordRequest, SendGuard } from '../../contract/operation.ts';
+import type { Call, SiteAccess } from '../adapters/adapter.ts';
+import { adaptersOf } from '../adapters/index.ts';
+import { toRecord } from '../records.ts';
+import { unreadableAnswer } from '../rest/outcomes.ts';
+import { shapeOf } from '../schema/shape.ts';
+import { BATCH_SIZE, CallSender, type Sent } from './call-sender.ts';
+import { callsFor } from './calls.ts';
+
+type Job = { request: RecordRequest; calls: [Call, ...Call[]]; outcome?: Outcome };
+
+function outcomeOf({ panel, operation }: RecordRequest, sent: Sent): Outcome {
+  if ('state' in sent) return sent;
+  const { body } = sent;
+  if (operation.kind === 'delete' && asObject(body).deleted === true)
+    return { state: 'done', id: operation.id, record: null };
+  if (!isObject(body) || body.id === undefined) return unreadableAnswer();
+  const record = toRecord(panel, body);
+  const mode = operation.kind === 'insert' || operation.kind === 'update' ? operation.kind : undefined;
+  const isWhole = !adaptersOf(shapeOf(panel)).some((adapter) => 'readMore' in adapter);
+  return { state: 'done', id: record.id, mode, record: isWhole ? record : undefined };
+}
+
+export class RecordWriter {
+  readonly #site: SiteAccess;
+  readonly #sender: CallSender;
+  readonly #oneAtATime = new PQueue({ concurrency: 1 });
+
+  constructor(site: SiteAccess) {
+    this.#site = site;
+    this.#sender = new CallSender(site.api);
+  }
+
+  async send(requests: RecordRequest[], guard: SendGuard): Promise<Outcome[]> {
+    const planned = requests.map((request): Job | { outcome: Outcome } => {
+      try {
+        return { request, calls: callsFor(request, this.#site.api.now()) };
+      } catch (error) {
+        return { outcome: { state: 'refused', problem: toProblem(error) } };
+      }
+    });
+    const ways = Object.groupBy(
+      planned.filter((job) => 'calls' in job),
+      ({ request, calls: [call] }) => (call.inTurn ? 'inTurn' : shapeOf(request.panel).batches ? 'batch' : 'alone'),
+    );
+    const run = async (jobs: Job[]): Promise<void> => {
+      const answers = await this.#sender.send(
+        jobs.map(({ calls: [call] }) => call),
+        guard,
+      );
+      await Promise.all(jobs.map((job, at) => this.#finish(job, answers[at]!)));
+    };
+    await Promise.all([
+      ...batches(ways.batch ?? [], BATCH_SIZE).map(run),
+      ...(ways.alone ?? []).map((job) => run([job])),
+      ...(ways.inTurn ?? []).map((job) => this.#oneAtATime.add(() => run([job]))),
+    ]);
+    return planned.map(({ outcome }) => outcome!);
+  }
+
+  /** Makes the write's further calls, and then whatever its adapters have follow it. */
+  async #finish(job: Job, first: Sent): Promise<void> {
+    const { request, calls } = job;
+    let outcome = outcomeOf(request, first);
+    const warnings: (string | undefined)[] = [];
+    for (const call of calls.slice(1)) {
+      if (outcome.state !== 'done') break;
+      const [sent] = await this.#sender.send([call]);
+      // The record is saved whatever came of this, and reading it back shows which fields hold.
+      outcome = { ...outcome, record: undefined };
+      if (sent && 'problem' in sent) warnings.push(sent.problem.message);
+    }
+    job.outcome = outcome;
+    if (outcome.state !== 'done' && outcome.state !== 'errored') return;
+    for (const adapter of adaptersOf(shapeOf(request.panel))) {
+      const own = { ...request, undoData: asObject(request.undoData)[adapter.name] };
+      const failure = (error: unknown): string =>
+        `What should follow this write was not done: ${toProblem(error).message}`;
+      warnings.push(await adapter.followUp?.(this.#site, own, outcome).catch(failure));
+    }
+    const warning = warnings.filter(Boolean).join(' ');
+    if (outcome.state === 'done' && warning) job.outcome = { ...outcome, record: undefined, data: { warning } };
+  }
+}

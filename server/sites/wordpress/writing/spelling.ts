@@ -1,0 +1,43 @@
+import { asText, type Json, isObject } from '../../../common/json.ts';
+import { Problem } from '../../../common/problem.ts';
+import type { Field } from '../../contract/panel.ts';
+import type { Shape } from '../schema/shape.ts';
+import { siteTime } from '../times.ts';
+
+export function invalidValue(field: string, reason: string): Problem {
+  return new Problem('validation_failed', `${field} ${reason}.`, { validation_errors: { [field]: reason } });
+}
+
+function toNumber({ name, references }: Field, value: Json): number {
+  if (asText(value).trim() !== '' && Number.isFinite(Number(value))) return Number(value);
+  throw invalidValue(
+    name,
+    references ? `takes ids, not names: look them up with list_rows on "${references}"` : 'must be a number',
+  );
+}
+
+/** A value as WordPress will store it. Custom fields are validated only after the rest is saved, so a wrong type is caught here. */
+export function spelt(shape: Shape, field: Field, value: Json): Json {
+  const { name, type } = field;
+  if (name === 'status' && value === '') throw invalidValue(name, 'cannot be empty');
+  const isUnset = value === null && (name.includes('.') || (type === 'date' && field.siteManaged));
+  if (type === 'json' || type === 'select' || isUnset) return value;
+  if (type === 'file') return value ? toNumber(field, value) || null : null;
+  if (type === 'reference') {
+    if (field.multiple)
+      return [...new Set([value ?? []].flat().map((id) => toNumber(field, id)))].sort((a, b) => a - b);
+    return value ? toNumber(field, value) : 0;
+  }
+  if (type === 'number') return toNumber(field, value);
+  if (type === 'boolean') {
+    if (!/^(true|false|1|0)$/.test(JSON.stringify(value).replaceAll('"', '')))
+      throw invalidValue(name, 'must be true or false');
+    return [true, 'true', 1, '1'].includes(value as string);
+  }
+  const given = shape.rawFields.includes(name) && isObject(value) ? value.raw : (value ?? '');
+  if (typeof given !== 'string' && typeof given !== 'number') throw invalidValue(name, 'must be text');
+  const text = String(given);
+  if (type === 'date') return siteTime(text, shape.zone);
+  const isPlainSlug = name === 'slug' && /^[\p{Script=Hebrew}\w -]+$/u.test(text);
+  return isPlainSlug ? encodeURI(text.trim().replaceAll(/[ -]+/g, '-')).toLowerCase() : text;
+}
