@@ -14,7 +14,11 @@ export interface Agent {
   /** The AI client that it was made for, if any. */
   client: string | null;
   expiresAt: number | null;
+  /** For good: its unsent changes are rejected. */
   revokedAt: number | null;
+  /** Its app's switch is off: it has no token, and keeps everything else. */
+  switchedOffAt: number | null;
+  /** With its present token. */
   lastUsedAt: number | null;
   createdAt: number;
 }
@@ -29,6 +33,14 @@ export interface Run {
 export interface Caller {
   agent: Agent;
   run: Run;
+}
+
+export function isActive({ revokedAt, switchedOffAt }: Agent): boolean {
+  return revokedAt === null && switchedOffAt === null;
+}
+
+export function hasExpired({ expiresAt }: Agent): boolean {
+  return expiresAt !== null && expiresAt <= Date.now();
 }
 
 /** `cms:list_rows` names `list_rows`. */

@@ -4,7 +4,7 @@ import { Problem } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
 import { SECOND } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
-import type { Agent } from './agent.ts';
+import { type Agent, hasExpired } from './agent.ts';
 
 export type AgentPowers = Partial<Pick<Agent, 'mode' | 'allowedTools' | 'sql' | 'expiresAt'>>;
 export type NewAgent = Pick<Agent, 'name' | 'siteId'> & AgentPowers & { client?: string };
@@ -12,7 +12,10 @@ export type NewAgent = Pick<Agent, 'name' | 'siteId'> & AgentPowers & { client?:
 type AgentRow = Omit<Agent, 'allowedTools' | 'sql'> & { allowedTools: string | null; sql: number };
 
 const SELECT = `SELECT id, site_id AS siteId, name, mode, allowed_tools AS allowedTools, sql, client,
-  expires_at AS expiresAt, revoked_at AS revokedAt, last_used_at AS lastUsedAt, created_at AS createdAt FROM agents`;
+  expires_at AS expiresAt, revoked_at AS revokedAt, switched_off_at AS switchedOffAt,
+  last_used_at AS lastUsedAt, created_at AS createdAt FROM agents`;
+
+const newToken = (): string => randomBytes(32).toString('hex');
 
 function fromRow(row: AgentRow): Agent {
   return { ...row, allowedTools: JSON.parse(row.allowedTools ?? 'null') as string[] | null, sql: row.sql === 1 };
@@ -33,13 +36,13 @@ export class Agents {
     if (this.#store.get('SELECT 1 FROM agents WHERE name = ? AND revoked_at IS NULL', details.name)) {
       throw new Problem(
         'agent_exists',
-        `An agent named "${details.name}" exists. Pick another name, or revoke that one.`,
+        `An agent named "${details.name}" exists. Pick another name, or remove that one.`,
         {
           name: details.name,
         },
       );
     }
-    const token = randomBytes(32).toString('hex');
+    const token = newToken();
     const { id } = this.#store.durably(() =>
       this.#store.run(
         `INSERT INTO agents (site_id, name, token_hash, mode, allowed_tools, sql, client, expires_at, created_at)
@@ -76,10 +79,10 @@ export class Agents {
     throw unknownName('agent', name, names);
   }
 
-  /** The agent that holds this token and has not been revoked. The token may have expired. */
+  /** The agent that holds this token and is neither revoked nor switched off. The token may have expired. */
   holding(token: string): Agent | undefined {
     const row = this.#store.get<AgentRow>(
-      `${SELECT} WHERE token_hash = ? AND revoked_at IS NULL`,
+      `${SELECT} WHERE token_hash = ? AND revoked_at IS NULL AND switched_off_at IS NULL`,
       hash('sha256', token),
     );
     return row && fromRow(row);
@@ -89,7 +92,7 @@ export class Agents {
   authenticate(token: string): Agent | undefined {
     const agent = this.holding(token);
     const now = Date.now();
-    if (!agent || (agent.expiresAt !== null && agent.expiresAt <= now)) return undefined;
+    if (!agent || hasExpired(agent)) return undefined;
     if (Math.abs(now - (agent.lastUsedAt ?? 0)) > SECOND) {
       this.#store.run('UPDATE agents SET last_used_at = ? WHERE id = ?', now, agent.id);
       this.#events.changed('agents');
@@ -113,6 +116,18 @@ export class Agents {
 
   revoke(id: number): Agent {
     return this.#changePowers(id, 'revoked_at = coalesce(revoked_at, ?)', Date.now());
+  }
+
+  switchOff(id: number): void {
+    this.#changePowers(id, 'switched_off_at = coalesce(switched_off_at, ?)', Date.now());
+  }
+
+  /** Answers a token in place of the agent's last one, which never works again. */
+  reissue(id: number, client: string): string {
+    const token = newToken();
+    const assignments = 'token_hash = ?, client = ?, switched_off_at = NULL, last_used_at = NULL';
+    this.#changePowers(id, assignments, hash('sha256', token), client);
+    return token;
   }
 
   /** The listener runs in the same transaction as the change. */

@@ -28,8 +28,9 @@ function tokenDays(text: string): number {
   return Number(text);
 }
 
-function stateOf({ revokedAt, expiresAt }: Agent): string {
+function stateOf({ revokedAt, switchedOffAt, expiresAt }: Agent): string {
   if (revokedAt !== null) return 'revoked';
+  if (switchedOffAt !== null) return 'switched off';
   return expiresAt === null ? 'active' : `${expiresAt > Date.now() ? 'until' : 'expired'} ${when(expiresAt)}`;
 }
 

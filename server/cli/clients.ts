@@ -18,7 +18,7 @@ export function addClientCommands(program: Command): void {
     }),
   );
 
-  clientCommand(program, 'disconnect', "remove a site from an AI client's settings, and revoke its agent").action(
+  clientCommand(program, 'disconnect', "remove a site from an AI client's settings, and end its token").action(
     action({}, async ({ api }, client: ClientId, { site }: { site: string }) => {
       const state = await api.clients.disconnect.mutate({ client, site });
       return { json: state, text: `${state.label} can no longer reach ${site}.` };

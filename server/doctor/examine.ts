@@ -1,5 +1,5 @@
 import { statfsSync, statSync } from 'node:fs';
-import { installedClients } from '../clients/clients.ts';
+import { installedClients } from '../clients/client-state.ts';
 import type { CheckResult } from '../common/checklist.ts';
 import { toProblem, type ProblemData } from '../common/problem.ts';
 import type { Core } from '../core.ts';
@@ -106,7 +106,7 @@ async function examineSite(core: Core, site: Connection, index: number): Promise
 function examineClients(core: Core): Finding[] {
   const broken = warning(
     'client_entry_broken',
-    'It cannot reach Paneldesk, which has moved or no longer takes its token. Connect it again.',
+    'It cannot reach Paneldesk: its entry is gone, its access has ended, or Paneldesk has moved. Mend it under AI apps.',
   );
   return installedClients(core).map(({ label, file, problem, isBroken }) => ({
     area: 'clients',

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { keepEntries } from '../clients/keep-entries.ts';
 import { cliFile } from '../common/layout.ts';
 import { codeOf, Problem, toProblem } from '../common/problem.ts';
 import { openCore, type Core } from '../core.ts';
@@ -59,6 +60,7 @@ export async function own(home: string, lock: { release(): void }, options: OwnO
     steps.push(
       () => stopDemoSite(core),
       () => core.close(),
+      keepEntries(core, core.log),
     );
     await resumeDemoSite(core);
 

@@ -6,6 +6,7 @@ import { agentTables } from './migrations/format-1/agents.ts';
 import { mediaTables } from './migrations/format-1/media.ts';
 import { siteTables } from './migrations/format-1/sites.ts';
 import { writeTables } from './migrations/format-1/writes.ts';
+import { accessUpgrade } from './migrations/format-2/access.ts';
 import { contractUpgrade } from './migrations/format-2/contract.ts';
 import { historyUpgrade } from './migrations/format-2/history.ts';
 import { mediaUpgrade } from './migrations/format-2/media.ts';
@@ -17,7 +18,7 @@ import { wordpressUpgrade } from './migrations/format-2/wordpress.ts';
 /** Entry N makes format version N + 1. A released entry never changes: add another. */
 export const MIGRATIONS: readonly string[] = [
   siteTables + agentTables + writeTables + mediaTables,
-  contractUpgrade + wordpressUpgrade + sendingUpgrade + reviewUpgrade + historyUpgrade + mediaUpgrade + mirrorUpgrade,
+  contractUpgrade + wordpressUpgrade + sendingUpgrade + reviewUpgrade + historyUpgrade + mediaUpgrade + mirrorUpgrade + accessUpgrade,
 ];
 
 export function migrate(database: Database.Database, home: string, migrations = MIGRATIONS): void {

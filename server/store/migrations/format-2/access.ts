@@ -1,0 +1,8 @@
+export const accessUpgrade = `
+ALTER TABLE agents ADD COLUMN switched_off_at INTEGER;
+
+-- Switching an app off used to revoke its agent. The last one comes back, switched off, so that its limits and notes hold.
+UPDATE OR IGNORE agents SET switched_off_at = revoked_at, revoked_at = NULL WHERE id IN (
+  SELECT max(id) FROM agents WHERE client IS NOT NULL
+  GROUP BY site_id, iif(client = 'bundle', 'claude-desktop', client) HAVING count(revoked_at) = count(*));
+`;
