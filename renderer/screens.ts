@@ -5,7 +5,6 @@ import IconHistory from '@tabler/icons-react/icons/IconHistory';
 import IconInbox from '@tabler/icons-react/icons/IconInbox';
 import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
 import IconPlugConnected from '@tabler/icons-react/icons/IconPlugConnected';
-import IconRobot from '@tabler/icons-react/icons/IconRobot';
 import IconSettings from '@tabler/icons-react/icons/IconSettings';
 import IconUpload from '@tabler/icons-react/icons/IconUpload';
 import IconWorld from '@tabler/icons-react/icons/IconWorld';
@@ -32,7 +31,6 @@ export const SCREENS: Screen[] = [
   { name: 'library', group: 'media', icon: IconPhoto, view: lazy(() => import('./library/screen.tsx')) },
   { name: 'sites', group: 'manage', icon: IconWorld, view: lazy(() => import('./sites/screen.tsx')) },
   { name: 'clients', group: 'manage', icon: IconPlugConnected, view: lazy(() => import('./clients/screen.tsx')) },
-  { name: 'agents', group: 'manage', icon: IconRobot, view: lazy(() => import('./agents/screen.tsx')) },
   { name: 'settings', group: 'manage', icon: IconSettings, view: lazy(() => import('./settings/screen.tsx')) },
   { name: 'setup', group: 'hidden', icon: IconWorld, view: lazy(() => import('./setup/screen.tsx')) },
 ];

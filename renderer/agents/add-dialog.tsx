@@ -2,27 +2,30 @@ import { Alert, Button, Modal, Stack, Text, TextInput } from '@mantine/core';
 import IconKey from '@tabler/icons-react/icons/IconKey';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { useLocation } from 'wouter';
 import type { Mode } from '../../server/agents/agent.ts';
 import { api } from '../api/client.ts';
 import { Confirm } from '../components/confirm.tsx';
 import { CopyField } from '../components/copy-field.tsx';
-import { useSiteChoice } from '../components/site-choice.tsx';
 import { ProblemAlert } from '../components/states.tsx';
 import { expiryOf, type Lifetime, LifetimeChoice, ModeChoice } from './powers.tsx';
 import { useAgentStrings } from './strings.ts';
 
 const BLANK: { name: string; mode: Mode; days?: Lifetime } = { name: '', mode: 'approve_writes' };
 
-export function AddDialog({ opened, onClose }: { opened: boolean; onClose: () => void }): ReactNode {
+export function AddDialog({
+  site,
+  opened,
+  onClose,
+}: {
+  site: string;
+  opened: boolean;
+  onClose: () => void;
+}): ReactNode {
   const t = useAgentStrings();
-  const [, navigate] = useLocation();
-  const { site, picker } = useSiteChoice({ labelled: true });
   const [form, setForm] = useState(BLANK);
   // Not kept in the cache: once the dialog closes, the token is gone from the page.
   const add = useMutation(api.agents.add.mutationOptions({ meta: { showsOwnError: true }, gcTime: 0 }));
   const close = (): void => {
-    if (add.data) navigate(`/agents/${add.data.id}`);
     add.reset();
     setForm(BLANK);
     onClose();
@@ -35,22 +38,17 @@ export function AddDialog({ opened, onClose }: { opened: boolean; onClose: () =>
         confirmLabel={t('addShort')}
         loading={add.isPending}
         disabled={!form.name.trim()}
-        onConfirm={() =>
-          site && add.mutate({ name: form.name, mode: form.mode, site: site.name, expiresAt: expiryOf(form.days) })
-        }
+        onConfirm={() => add.mutate({ name: form.name, mode: form.mode, site, expiresAt: expiryOf(form.days) })}
         onClose={() => add.isPending || close()}
       >
-        {t('addAdvice')}
         <TextInput
           data-autofocus
           maxLength={100}
           label={t('name')}
-          labelProps={{ fw: 650 }}
           description={t('nameHint')}
           value={form.name}
           onChange={({ target }) => setForm({ ...form, name: target.value })}
         />
-        {picker}
         <ModeChoice mode={form.mode} onChange={(mode) => setForm({ ...form, mode })} />
         <LifetimeChoice days={form.days} onChange={(days) => setForm({ ...form, days })} />
         <ProblemAlert error={add.error} />

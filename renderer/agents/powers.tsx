@@ -1,22 +1,28 @@
-import { NativeSelect, Radio, Stack } from '@mantine/core';
+import { Group, NativeSelect, Radio } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Mode } from '../../server/agents/agent.ts';
 import { useFormats } from '../i18n/format.ts';
 import { useAgentStrings } from './strings.ts';
 
-const MODES: Mode[] = ['approve_writes', 'auto', 'read_only'];
+const MODES: Mode[] = ['read_only', 'approve_writes', 'auto'];
 const DAYS_OFFERED = [1, 7, 30, 90, 365];
 const DAY_MS = 86_400_000;
 
 export function ModeChoice({ mode, onChange }: { mode: Mode; onChange: (mode: Mode) => void }): ReactNode {
   const t = useAgentStrings();
   return (
-    <Radio.Group label={t('mode')} labelProps={{ fw: 650 }} value={mode} onChange={(value) => onChange(value as Mode)}>
-      <Stack gap="sm" mt="xs">
+    <Radio.Group
+      label={t('mode')}
+      description={t(`modeHint.${mode}`)}
+      inputWrapperOrder={['label', 'input', 'description']}
+      value={mode}
+      onChange={(value) => onChange(value as Mode)}
+    >
+      <Group gap="lg" my={6}>
         {MODES.map((value) => (
-          <Radio key={value} value={value} label={t(`mode.${value}`)} description={t(`modeHint.${value}`)} />
+          <Radio key={value} value={value} label={t(`mode.${value}`)} />
         ))}
-      </Stack>
+      </Group>
     </Radio.Group>
   );
 }
@@ -42,7 +48,7 @@ export function LifetimeChoice({ days, expiresAt, onChange }: LifetimeProps): Re
     <NativeSelect
       maw={280}
       label={t('expiry')}
-      labelProps={{ fw: 650, mb: 4 }}
+      labelProps={{ mb: 4 }}
       value={days ?? ''}
       onChange={({ target }) => onChange(target.value === '' ? undefined : Number(target.value))}
       data={[

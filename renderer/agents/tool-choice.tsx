@@ -18,7 +18,8 @@ function groupOf({ effect, needsSql }: Tool): (typeof GROUPS)[number] {
 interface ToolChoiceProps {
   tools: Tool[];
   powers: Powers;
-  onChange: (changes: Partial<Powers>) => void;
+  /** `narrows` where a tool that writes is taken away. */
+  onChange: (changes: Partial<Powers>, narrows?: boolean) => void;
 }
 
 export function ToolChoice({ tools, powers: { mode, allowedTools, sql }, onChange }: ToolChoiceProps): ReactNode {
@@ -31,7 +32,8 @@ export function ToolChoice({ tools, powers: { mode, allowedTools, sql }, onChang
   const tick = (changed: Tool, ticked: boolean): void => {
     const isKept = (tool: Tool): boolean => (tool === changed ? ticked : isListed(tool));
     // With nothing left ticked on the screen, no barred tool may stay behind and come to life later.
-    onChange({ allowedTools: tools.some((tool) => isKept(tool) && !isBarred(tool)) ? namesOf(isKept) : [] });
+    const kept = tools.some((tool) => isKept(tool) && !isBarred(tool)) ? namesOf(isKept) : [];
+    onChange({ allowedTools: kept }, !ticked && groupOf(changed) === 'write');
   };
   const grantSql = (granted: boolean): void =>
     onChange({
@@ -55,7 +57,7 @@ export function ToolChoice({ tools, powers: { mode, allowedTools, sql }, onChang
         <Button variant="default" size="compact-xs" onClick={() => onChange({ allowedTools: null })}>
           {t('allowAll')}
         </Button>
-        <Button variant="default" size="compact-xs" onClick={() => onChange({ allowedTools: [] })}>
+        <Button variant="default" size="compact-xs" onClick={() => onChange({ allowedTools: [] }, true)}>
           {t('allowNone')}
         </Button>
       </Group>

@@ -1,49 +1,16 @@
 import { Anchor, Button, Card, Group, Stack, Text } from '@mantine/core';
 import IconApps from '@tabler/icons-react/icons/IconApps';
-import IconDownload from '@tabler/icons-react/icons/IconDownload';
 import IconTerminal2 from '@tabler/icons-react/icons/IconTerminal2';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { api, type Outputs } from '../api/client.ts';
+import { ScriptAgents } from '../agents/script-agents.tsx';
+import { api } from '../api/client.ts';
 import { CopyTextButton } from '../components/copy-field.tsx';
-import { saveFile } from '../components/save-file.ts';
 import { Section } from '../components/section.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { ClientRow } from './client-row.tsx';
 import classes from './clients.module.css';
 import { useClientsStrings } from './strings.ts';
-
-function saveBundle({ fileName, base64 }: Outputs['clients']['bundle']): void {
-  saveFile(fileName, [Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], 'application/octet-stream');
-}
-
-function Bundle({ site }: { site: string }): ReactNode {
-  const t = useClientsStrings();
-  const bundle = useMutation(api.clients.bundle.mutationOptions({ onSuccess: saveBundle }));
-  return (
-    <Card>
-      <Group wrap="nowrap" justify="space-between" gap="lg">
-        <div>
-          <Text size="sm" fw={600}>
-            {t('bundleTitle')}
-          </Text>
-          <Text size="sm" c={bundle.data ? undefined : 'dimmed'} component="output" display="block">
-            {bundle.data ? t('bundleSaved', { file: bundle.data.fileName }) : t('bundleAdvice')}
-          </Text>
-        </div>
-        <Button
-          variant="default"
-          flex="none"
-          leftSection={<IconDownload size={16} />}
-          loading={bundle.isPending}
-          onClick={() => (bundle.data ? saveBundle(bundle.data) : bundle.mutate({ site }))}
-        >
-          {t('bundle')}
-        </Button>
-      </Group>
-    </Card>
-  );
-}
 
 function FirstPrompt({ site }: { site: string }): ReactNode {
   const t = useClientsStrings();
@@ -58,16 +25,18 @@ function FirstPrompt({ site }: { site: string }): ReactNode {
   );
 }
 
-/** The installed AI apps, each with its switch for one site. */
-export function ConnectClients({ site }: { site: string }): ReactNode {
+/** The installed AI apps, each with its switch for one site and what it may do there. */
+export function ConnectClients({ site, showsScripts }: { site: string; showsScripts?: boolean }): ReactNode {
   const t = useClientsStrings();
   // An app may have been installed, or its settings mended, in another window.
   const query = useQuery(api.clients.list.queryOptions({ site }, { refetchOnWindowFocus: true }));
+  const { data: allAgents = [] } = useQuery(api.agents.list.queryOptions());
+  const agents = allAgents.filter((agent) => agent.site === site && agent.revokedAt === null);
   const lookAgain = (): void => void query.refetch();
   return (
     <Loaded query={query}>
       {(clients) => {
-        const shown = clients.filter(({ installed, connected }) => installed || connected);
+        const shown = clients.filter(({ installed, agentId }) => installed || agentId !== null);
         const absent = clients.filter((client) => !shown.includes(client)).map(({ label }) => label);
         return (
           <Stack gap="md">
@@ -84,7 +53,12 @@ export function ConnectClients({ site }: { site: string }): ReactNode {
               ) : (
                 <ul className={classes.list}>
                   {shown.map((client) => (
-                    <ClientRow key={client.client} site={site} state={client} />
+                    <ClientRow
+                      key={client.client}
+                      site={site}
+                      state={client}
+                      agent={agents.find(({ id }) => id === client.agentId)}
+                    />
                   ))}
                 </ul>
               )}
@@ -98,7 +72,12 @@ export function ConnectClients({ site }: { site: string }): ReactNode {
               )}
             </Card>
             {clients.some(({ connected }) => connected) && <FirstPrompt site={site} />}
-            <Bundle site={site} />
+            {showsScripts && (
+              <ScriptAgents
+                site={site}
+                agents={agents.filter(({ id }) => !clients.some(({ agentId }) => agentId === id))}
+              />
+            )}
             <Group gap="xs" wrap="nowrap" align="flex-start" c="dimmed" px={4}>
               <IconTerminal2 size={18} style={{ flex: 'none' }} aria-hidden />
               <Text size="xs">{t('shellNote')}</Text>

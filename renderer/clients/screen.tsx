@@ -14,7 +14,7 @@ export default function ClientsScreen(): ReactNode {
       width="narrow"
       actions={picker}
     >
-      {site ? <ConnectClients key={site.id} site={site.name} /> : <NoSite />}
+      {site ? <ConnectClients key={site.id} site={site.name} showsScripts /> : <NoSite />}
     </Page>
   );
 }

@@ -4,8 +4,6 @@ export const useClientsStrings = defineStrings(
   'clients',
   {
     title: 'AI apps',
-    description:
-      'Choose which apps may work on “{{site}}”. Their changes wait for your approval, unless you decide otherwise under Agents.',
     off: 'Not connected',
     waiting: 'Switched on. Waiting for {{app}} to restart.',
     working: 'Working.',
@@ -27,18 +25,24 @@ export const useClientsStrings = defineStrings(
     promptAdvice: 'Paste it into a new chat. The change will wait for you under Approvals.',
     prompt:
       'Using Paneldesk, show me the five latest articles on “{{site}}”, then submit a clearer title for one of them for my approval.',
-    bundleTitle: 'Or install an extension in Claude Desktop',
-    bundleAdvice: 'It replaces the switch. Save the file, then open it.',
-    bundleSaved:
-      'Double-click {{file}} and choose Install. It holds a key to this site, so do not share it. To end its access, revoke it under Agents.',
     bundle: 'Save the extension',
     shellNote:
       'An app that can run commands on this computer, such as Claude Code, Cursor or VS Code, runs them as you. Paneldesk controls what it does through Paneldesk, but cannot stop it from going around.',
+    description:
+      'Choose which apps may work on “{{site}}”, and what each may do. Switching one off keeps its limits, notes and waiting changes.',
+    expired: 'Its access has ended. Choose a new end under Limits and notes.',
+    vanished: 'Paneldesk is no longer in the settings of {{app}}.',
+    moved: 'Paneldesk has moved, so {{app}} cannot start it.',
+    mend: 'Repair',
+    installBundle: 'Open the saved extension and choose Install, unless you have already.',
+    bundleTitle: 'No Paneldesk tools in Claude Desktop?',
+    bundleAdvice:
+      'If a restart did not help, install Paneldesk there as an extension. This switch and these limits hold for it too.',
+    bundleSaved: 'Double-click {{file}} and choose Install. It works on this computer only.',
+    withoutBundle: 'Connect without the extension',
   },
   {
     title: 'יישומי AI',
-    description:
-      'בחרו אילו יישומים יוכלו לעבוד על האתר „{{site}}”. השינויים שלהם ממתינים לאישורכם, אלא אם תחליטו אחרת במסך הסוכנים.',
     off: 'לא מחובר',
     waiting: 'המתג הופעל. ממתינים להפעלה מחדש של {{app}}.',
     working: 'החיבור פועל.',
@@ -59,12 +63,19 @@ export const useClientsStrings = defineStrings(
     promptAdvice: 'הדביקו את זה בשיחה חדשה. השינוי ימתין לכם במסך האישורים.',
     prompt:
       'בעזרת Paneldesk, הצג לי את חמש הכתבות האחרונות באתר „{{site}}”, ואז שלח לאישורי כותרת ברורה יותר לאחת מהן.',
-    bundleTitle: 'אפשר גם להתקין תוסף ב-Claude Desktop',
-    bundleAdvice: 'התוסף בא במקום המתג, לא בנוסף לו. שמרו את הקובץ ולחצו עליו פעמיים.',
-    bundleSaved:
-      'לחצו פעמיים על {{file}} ובחרו Install. הקובץ מכיל מפתח לאתר, ולכן אל תשתפו אותו. את הגישה שלו מבטלים במסך הסוכנים.',
     bundle: 'שמירת התוסף',
     shellNote:
       'יישום שיכול להריץ פקודות במחשב הזה, כמו Claude Code,‏ Cursor או VS Code, מריץ אותן בהרשאות שלכם. Paneldesk מפקח על מה שעובר דרכו, אבל לא יכול למנוע מיישום כזה לעקוף אותו.',
+    description:
+      'בחרו אילו יישומים יוכלו לעבוד על האתר „{{site}}”, ומה מותר לכל אחד. כיבוי המתג שומר את ההגבלות, הפתקים והשינויים הממתינים.',
+    expired: 'הגישה שלו הסתיימה. בחרו מועד חדש תחת „הגבלות ופתקים”.',
+    vanished: 'Paneldesk כבר אינו מופיע בהגדרות של {{app}}.',
+    moved: 'Paneldesk עבר למקום אחר, ולכן {{app}} לא יכול להפעיל אותו.',
+    mend: 'תיקון',
+    installBundle: 'פתחו את התוסף ששמרתם ובחרו Install, אם עוד לא עשיתם זאת.',
+    bundleTitle: 'הכלים של Paneldesk לא מופיעים ב-Claude Desktop?',
+    bundleAdvice: 'אם הפעלה מחדש לא עזרה, התקינו שם את Paneldesk כתוסף. המתג וההגבלות שכאן חלים גם עליו.',
+    bundleSaved: 'לחצו פעמיים על {{file}} ובחרו Install. התוסף פועל רק במחשב הזה.',
+    withoutBundle: 'חיבור בלי התוסף',
   },
 );

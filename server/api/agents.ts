@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Agent, MODES, toolNamedBy } from '../agents/agent.ts';
+import { type Agent, hasExpired, MODES, toolNamedBy } from '../agents/agent.ts';
 import { MAX_PLAYBOOK_LENGTH } from '../agents/memory.ts';
 import { tidyClients } from '../clients/clients.ts';
 import { Problem } from '../common/problem.ts';
@@ -42,7 +42,15 @@ function findAgent(core: Core, agent: number | string): Agent {
 }
 
 export const agentsRouter = router({
-  list: procedure.query(({ ctx: { core } }) => core.agents.list().map((agent) => withSite(core, agent))),
+  list: procedure.query(({ ctx: { core } }) =>
+    core.agents.list().map((agent) => ({
+      ...withSite(core, agent),
+      toolNames: agent.allowedTools?.map(toolNamedBy) ?? null,
+      isExpired: hasExpired(agent),
+      /** Those that revoking it would reject. */
+      unsentWrites: core.writes.stored.counts.unsentWritesOfAgent(agent.id),
+    })),
+  ),
 
   /** The tools that an agent of the site can be allowed. */
   tools: procedure.input(z.object({ site: z.string() })).query(({ ctx: { core }, input }) => {
@@ -77,9 +85,6 @@ export const agentsRouter = router({
     const agent = findAgent(core, input.agent);
     const { counts } = core.writes.stored;
     return {
-      allowedTools: agent.allowedTools?.map(toolNamedBy) ?? null,
-      /** Those that revoking it would reject. */
-      unsentWrites: counts.unsentWritesOfAgent(agent.id),
       maxPlaybookLength: MAX_PLAYBOOK_LENGTH,
       playbook: core.memory.briefing(agent.id).playbook ?? '',
       notes: core.memory.list(agent.id, 'work', { limit: MEMORIES_SHOWN }),

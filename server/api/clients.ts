@@ -9,7 +9,9 @@ const forSite = procedure.input(z.object({ site: z.string() }));
 const forClient = procedure.input(z.object({ site: z.string(), client: z.enum(CLIENT_IDS) }));
 
 export const clientsRouter = router({
-  list: forSite.query(({ ctx: { core }, input }) => CLIENT_IDS.map((id) => clientState(core, id, core.sites.named(input.site).id))),
+  list: forSite.query(({ ctx: { core }, input }) =>
+    CLIENT_IDS.map((id) => clientState(core, id, core.sites.named(input.site).id)),
+  ),
   connect: forClient.mutation(({ ctx: { core }, input }) =>
     connectClient(core, input.client, core.sites.named(input.site)),
   ),
@@ -17,7 +19,9 @@ export const clientsRouter = router({
     disconnectClient(core, input.client, core.sites.named(input.site)),
   ),
   /** Switches on the extension that is installed already. */
-  connectExtension: forSite.mutation(({ ctx: { core }, input }) => connectExtension(core, core.sites.named(input.site))),
+  connectExtension: forSite.mutation(({ ctx: { core }, input }) =>
+    connectExtension(core, core.sites.named(input.site)),
+  ),
   bundle: forSite.mutation(async ({ ctx: { core }, input }) => {
     const site = core.sites.named(input.site);
     const bundle = await makeBundle(core.home, site);

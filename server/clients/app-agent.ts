@@ -17,7 +17,9 @@ export function agentsOfApp(agents: Agents, id: ClientId, siteId: number): Agent
   return agents
     .list()
     .filter((agent) => agent.siteId === siteId && agent.revokedAt === null && clientOf(agent.client ?? '') === id)
-    .sort((a, b) => Number(isActive(b)) - Number(isActive(a)) || (b.lastUsedAt ?? 0) - (a.lastUsedAt ?? 0) || b.id - a.id);
+    .sort(
+      (a, b) => Number(isActive(b)) - Number(isActive(a)) || (b.lastUsedAt ?? 0) - (a.lastUsedAt ?? 0) || b.id - a.id,
+    );
 }
 
 /** The app's only token from now on. Its agent, with its limits, notes and waiting changes, stays the same. */

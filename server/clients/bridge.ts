@@ -12,8 +12,8 @@ const PARSE_ERROR = -32_700;
 const INVALID_REQUEST = -32_600;
 const SERVER_ERROR = -32_000;
 
-const token = process.env.PANELDESK_TOKEN?.trim() ?? '';
-if (!/^[!-~]+$/.test(token)) {
+const { PANELDESK_TOKEN: givenToken = '', PANELDESK_TOKEN_FILE: tokenFile } = process.env;
+if (!tokenFile && !/^[!-~]+$/.test(givenToken.trim())) {
   console.error(
     'PANELDESK_TOKEN must hold an agent\'s token. Connect this client in the Paneldesk app, or get one from "paneldesk agent add".',
   );
@@ -26,11 +26,16 @@ const link = new OwnerLink(home, () => startInBackground(home));
 const awaited = new Map<unknown, AbortController>();
 const streams = new Map<unknown, IncomingMessage>();
 const commonHeaders = {
-  authorization: `Bearer ${token}`,
   'content-type': 'application/json',
   accept: 'application/json, text/event-stream',
 };
 let negotiatedVersion: string | undefined;
+
+/** The extension's is read for each message, since switching the app off and on changes it. */
+function token(): string {
+  const { existsSync, readFileSync } = process.getBuiltinModule('node:fs');
+  return (tokenFile && existsSync(tokenFile) ? readFileSync(tokenFile, 'utf8') : givenToken).trim();
+}
 
 function fail(id: Message['id'], error: object): void {
   process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, error })}\n`);
@@ -47,7 +52,11 @@ function relayEvents(id: Message['id'], reply: IncomingMessage): Promise<void> {
 }
 
 async function carry(line: Buffer, message: Message, awaitsReply: boolean): Promise<void> {
-  const headers = { ...commonHeaders, ...protocolHeaders(message, negotiatedVersion) };
+  const headers = {
+    ...commonHeaders,
+    authorization: `Bearer ${token()}`,
+    ...protocolHeaders(message, negotiatedVersion),
+  };
   const reply = await link.send({
     method: 'POST',
     path: '/system/mcp',

@@ -37,7 +37,7 @@ function senderOf(core: Core, request: Request): Agent {
     'not_authenticated',
     token === undefined
       ? 'No token was sent. Send it as "Authorization: Bearer <token>".'
-      : 'The token is unknown, revoked or expired. Make a new one under Agents in Paneldesk.',
+      : 'The token is unknown, revoked or expired, or its app was switched off. See AI apps in Paneldesk, then restart this app.',
   );
 }
 

@@ -18,7 +18,14 @@ import { wordpressUpgrade } from './migrations/format-2/wordpress.ts';
 /** Entry N makes format version N + 1. A released entry never changes: add another. */
 export const MIGRATIONS: readonly string[] = [
   siteTables + agentTables + writeTables + mediaTables,
-  contractUpgrade + wordpressUpgrade + sendingUpgrade + reviewUpgrade + historyUpgrade + mediaUpgrade + mirrorUpgrade + accessUpgrade,
+  contractUpgrade +
+    wordpressUpgrade +
+    sendingUpgrade +
+    reviewUpgrade +
+    historyUpgrade +
+    mediaUpgrade +
+    mirrorUpgrade +
+    accessUpgrade,
 ];
 
 export function migrate(database: Database.Database, home: string, migrations = MIGRATIONS): void {

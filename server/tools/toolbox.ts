@@ -137,10 +137,10 @@ export class Toolbox {
 
   #refusal(agent: Agent, connection: Connection, tool: Tool): string | undefined {
     if (!allowsTool(agent, tool.name))
-      return 'is not allowed for this agent. The admin can allow it under Agents in Paneldesk';
-    if (tool.needsSql && !agent.sql) return 'needs the SQL grant. The admin can give it under Agents in Paneldesk';
+      return 'is not allowed for this agent. The admin can allow it under AI apps in Paneldesk';
+    if (tool.needsSql && !agent.sql) return 'needs the SQL grant. The admin can give it under AI apps in Paneldesk';
     if (writes(tool) && agent.mode === 'read_only')
-      return 'writes, and this agent is read-only. The admin can change that under Agents in Paneldesk';
+      return 'writes, and this agent is read-only. The admin can change that under AI apps in Paneldesk';
     return tool.available?.(connection) === false
       ? 'is not available on this site. Use a tool from tools/list'
       : undefined;

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { addAbortListener } from 'node:events';
-import { allowsTool } from '../agents/agent.ts';
+import { allowsTool, isActive } from '../agents/agent.ts';
 import { canonicalJson, type JsonObject } from '../common/json.ts';
 import { codeOf, Problem, type ProblemData } from '../common/problem.ts';
 import { keepReviewPictures } from '../media/review-pictures.ts';
@@ -154,7 +154,7 @@ export class WriteCalls {
     const agent = agents.get(run.agentId);
     const needsTools = [tool.name, ...planner.needsTools];
     const forbidden = needsTools.find(
-      (name) => agent.revokedAt !== null || agent.mode === 'read_only' || !allowsTool(agent, name),
+      (name) => !isActive(agent) || agent.mode === 'read_only' || !allowsTool(agent, name),
     );
     if (forbidden)
       throw new Problem(

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { isActive } from '../../server/agents/agent.ts';
 import { openHost, type Host } from '../../server/host/host.ts';
 import { runCli } from '../support/cli.ts';
 import { scratchUser } from '../support/scratch-user.ts';
@@ -30,11 +31,11 @@ const connect = (client, name = site) => host.api.clients.connect.mutate({ clien
 const disconnect = (client, name = site) => host.api.clients.disconnect.mutate({ client, site: name });
 const stateOf = async (client, name = site) =>
   (await host.api.clients.list.query({ site: name })).find((state) => state.client === client)!;
-const liveAgents = () => host.core!.agents.list().filter((agent) => agent.revokedAt === null);
+const liveAgents = () => host.core!.agents.list().filter(isActive);
 const isLive = (entry) => host.core!.agents.authenticate(entry.env.PANELDESK_TOKEN) !== undefined;
 
 function freshCursor(text = '{}') {
-  for (const agent of liveAgents()) host.core!.agents.revoke(agent.id);
+  for (const agent of host.core!.agents.list()) host.core!.agents.revoke(agent.id);
   const file = user.install('cursor');
   rmSync(file, { force: true });
   writeFileSync(file, text);
@@ -98,11 +99,30 @@ describe('connecting a client', () => {
     const { agentId } = await connect('cursor');
     host.core!.agents.update(agentId!, { mode: 'read_only', allowedTools: ['list_rows'] });
     const lost = entries()['paneldesk-news'];
+    expect(isLive(lost)).toBe(true);
     writeFileSync(file, '{}');
-    expect((await stateOf('cursor')).connected).toBe(false);
+    expect(await stateOf('cursor')).toMatchObject({ connected: false, status: 'vanished' });
     await connect('cursor');
     expect(isLive(lost)).toBe(false);
     expect(liveAgents()).toMatchObject([{ mode: 'read_only', allowedTools: ['list_rows'] }]);
+  });
+
+  it('puts back an entry that a running app drops, but not one that is removed after it has worked', async () => {
+    const cursor = freshCursor();
+    await connect('cursor');
+    expect(isLive(cursor.entries()['paneldesk-news'])).toBe(true);
+    writeFileSync(cursor.file, '{}');
+
+    const file = user.install('claude-desktop');
+    const { agentId } = await connect('claude-desktop');
+    for (const theme of ['dark', 'light']) {
+      writeFileSync(file, JSON.stringify({ theme }));
+      await expect.poll(() => readSettings(file).mcpServers, { timeout: 10_000 }).toHaveProperty('paneldesk-news');
+      expect(readSettings(file).theme).toBe(theme);
+    }
+    expect(await toolsThrough(readSettings(file).mcpServers['paneldesk-news'], user.env)).toContain('save_record');
+    expect(await stateOf('claude-desktop')).toMatchObject({ status: 'working', agentId });
+    expect(cursor.entries()).toBeUndefined();
   });
 
   it("keeps apart sites with Hebrew names, and somebody else's entry of the same name", async () => {

@@ -5,12 +5,12 @@ import { accessibilityFaults, lacksChromium, screenshot } from '../support/brows
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { button, inDialog, reviewDesk } from './approvals-setup.ts';
 
-async function save(page: Page) {
-  await button(page, 'Save').click();
-  await button(page, 'Discard').waitFor({ state: 'detached' });
+async function unfold(page: Page) {
+  await button(page, 'Agents for scripts').click();
+  await page.getByRole('article', { name: 'Helper' }).getByRole('button', { name: 'Limits and notes' }).click();
 }
 
-describe.skipIf(lacksChromium)('the agents', () => {
+describe.skipIf(lacksChromium)('the agents for scripts', () => {
   let site: TestStandIn;
   beforeAll(async () => void (site = await startTestStandIn()));
   afterAll(() => site?.close());
@@ -18,14 +18,15 @@ describe.skipIf(lacksChromium)('the agents', () => {
 
   async function openNew() {
     const agent = await review.desk.addAgent(site.tokenFile().name, { name: 'Helper' });
-    const page = await review.open({ route: `/agents/${agent.id}` });
-    await page.getByRole('heading', { name: 'Helper' }).waitFor();
+    const page = await review.open({ route: '/clients' });
+    await unfold(page);
     const tools = async () => (await agent.client.listTools()).tools.map(({ name }) => name);
     return { agent, page, tools };
   }
 
   it('adds one whose address and token work, and shows the token once', async () => {
-    const page = await review.open({ route: '/agents' });
+    const page = await review.open({ route: '/clients' });
+    await button(page, 'Agents for scripts').click();
     await button(page, 'Add an agent').click();
     const dialog = page.getByRole('dialog');
     await dialog.getByLabel('Name').fill('Claude');
@@ -53,23 +54,20 @@ describe.skipIf(lacksChromium)('the agents', () => {
     const { page, tools } = await openNew();
     const all = await tools();
     expect(all).not.toContain('db_query');
+    await button(page, 'Single tools, and the database').click();
     await page.getByLabel('Delete records').uncheck();
-    await save(page);
-    expect(await tools()).toEqual(all.filter((name) => name !== 'delete_record'));
+    await expect.poll(tools).toEqual(all.filter((name) => name !== 'delete_record'));
 
     await page.getByRole('switch', { name: 'Let it read the site’s database' }).check();
-    await save(page);
-    expect(await tools()).toContain('db_query');
+    await expect.poll(tools).toContain('db_query');
     expect(await accessibilityFaults(page)).toEqual([]);
 
     for (const box of await page.getByRole('checkbox').all()) await box.uncheck();
     await page.getByText('this agent can do nothing').waitFor();
-    await save(page);
-    expect(await tools()).toEqual([]);
+    await expect.poll(tools).toEqual([]);
 
     await button(page, 'Allow all').click();
-    await save(page);
-    expect(await tools()).toEqual(expect.arrayContaining(all));
+    await expect.poll(tools).toEqual(expect.arrayContaining(all));
   });
 
   it('edits the playbook without hiding the agent’s own edit, and shows memory and runs', async () => {
@@ -79,12 +77,14 @@ describe.skipIf(lacksChromium)('the agents', () => {
     await page.getByRole('link', { name: 'Inbox' }).click();
     await page.getByText('No messages').waitFor();
     await page.goBack();
+    await unfold(page);
     await page.getByRole('tab', { name: 'Playbook' }).click();
     await agent.call('update_playbook', { playbook: 'Check the links' });
     await page.getByRole('alert').getByText('Check the links').waitFor();
     await screenshot(page, 'agents-playbook');
     expect(await accessibilityFaults(page)).toEqual([]);
-    await save(page);
+    await button(page, 'Save').click();
+    await button(page, 'Discard').waitFor({ state: 'detached' });
     expect(JSON.stringify(await agent.call('list_panels'))).toContain('כותרות קצרות');
 
     await agent.call('remember', { key: 'progress', value: '<i>Page 3</i>' });
@@ -111,14 +111,19 @@ describe.skipIf(lacksChromium)('the agents', () => {
     review.desk.core.agents.update(agent.id, { expiresAt: Date.now() - 1000 });
     await page.getByText('Its access ended on').waitFor();
     await page.getByLabel('Access ends').selectOption('Never');
-    await save(page);
-    expect(await tools()).toContain('set_field');
+    await expect.poll(tools).toContain('set_field');
 
-    await button(page, 'Revoke access').click();
+    const card = page.getByRole('article', { name: 'Helper' });
+    await card.getByRole('button', { name: 'Remove' }).click();
     await page.getByText('Its one change that has not been sent yet will be rejected.').waitFor();
-    await inDialog(page, 'Revoke access').click();
-    await page.getByText('Its token stopped working').waitFor();
+    await inDialog(page, 'Remove').click();
+    await card.waitFor({ state: 'detached' });
+    await expect.poll(() => page.locator(':focus').textContent()).toBe('Add an agent');
     await expect(tools()).rejects.toThrow(/token/i);
     expect(review.statusOf(queued.approval_id)).toBe('rejected');
+
+    await page.reload();
+    await button(page, 'Agents for scripts').click();
+    await expect.poll(() => page.getByRole('article').getByRole('heading').allTextContents()).toEqual(['Claude']);
   });
 });

@@ -41,7 +41,6 @@ describe.skipIf(lacksChromium)('all the screens', () => {
       activity: ['/activity', 'li time'],
       import: ['/import', 'li a'],
       'import-preview': [`/import/${draft.id}`, 'li img'],
-      agents: ['/agents', 'input[type=checkbox]'],
       'import-finished': [`/import/${finished.id}`, 'li img'],
       settings: ['/settings', 'form'],
       library: ['/library', 'li:nth-child(12) img'],
