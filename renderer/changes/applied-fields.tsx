@@ -2,6 +2,7 @@ import { Alert, Text } from '@mantine/core';
 import IconAlertCircle from '@tabler/icons-react/icons/IconAlertCircle';
 import type { ReactNode } from 'react';
 import type { Change } from '../../server/writes/model/change.ts';
+import { ProblemAlert } from '../components/states.tsx';
 import { FieldDiff } from '../diff/field-diff.tsx';
 import { useFormats } from '../i18n/format.ts';
 import { PlannedFields } from './planned-fields.tsx';
@@ -14,8 +15,11 @@ export function AppliedFields({ siteId, change: { plan, result } }: { siteId: nu
   const formats = useFormats();
   const { discrepancies = [], unverified = [] } = result;
   const happened = { ...plan, before: { ...plan.before, ...result.before }, after: { ...plan.after, ...result.after } };
+  const setBySite =
+    plan.operation.kind === 'insert' ? Object.keys(happened.after).filter((name) => !(name in plan.after)) : [];
   return (
     <>
+      <ProblemAlert error={result.problem} />
       {discrepancies.length > 0 && (
         <Alert color="orange" role="note" icon={<IconAlertCircle />} title={t('discrepancies')} py="xs">
           {discrepancies.map(({ field, kind }) => (
@@ -25,7 +29,7 @@ export function AppliedFields({ siteId, change: { plan, result } }: { siteId: nu
           ))}
         </Alert>
       )}
-      <PlannedFields siteId={siteId} plan={happened} />
+      <PlannedFields siteId={siteId} plan={happened} setBySite={setBySite} />
       {discrepancies
         .filter(({ asked }) => asked !== undefined)
         .map(({ field, asked, stored }) => (

@@ -4,15 +4,20 @@ import type { ReactNode } from 'react';
 import type { Caution } from '../../server/sites/contract/operation.ts';
 import type { PlannedChange } from '../../server/writes/model/change.ts';
 import { UseList } from '../components/use-list.tsx';
+import { useFormats } from '../i18n/format.ts';
 import { cautionKey } from './caution-key.ts';
 import { shownField } from './shown-field.ts';
 import { useChangeStrings } from './strings.ts';
 
 function CautionLine({ plan, caution }: { plan: PlannedChange; caution: Caution }): ReactNode {
   const t = useChangeStrings();
+  const formats = useFormats();
   const { code, fields = [], detail } = caution;
   const uses = (code === 'file_in_use' || code === 'record_in_use') && plan.uses;
-  const particulars = [...fields.map((name) => shownField(plan, name).label), detail].filter(Boolean);
+  const particulars = [
+    ...fields.map((name) => shownField(plan, name).label),
+    detail && formats.siteDate(detail),
+  ].filter(Boolean);
   return (
     <div>
       {t(cautionKey(plan, caution))}{' '}

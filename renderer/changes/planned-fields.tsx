@@ -1,13 +1,14 @@
 import { Anchor, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Json } from '../../server/common/json.ts';
+import { sameValue } from '../../server/sites/contract/values.ts';
 import type { PlannedChange } from '../../server/writes/model/change.ts';
-import { FieldDiff } from '../diff/field-diff.tsx';
+import { FieldDiff, isUnset } from '../diff/field-diff.tsx';
 import { type MatchChoice, Matches } from '../diff/matches.tsx';
 import { Picture, StagedPicture } from '../diff/picture.tsx';
 import { useDiffStrings } from '../diff/strings.ts';
-import { asText, isSame } from '../diff/values.ts';
-import { labelled } from '../i18n/labels.ts';
+import { useFormats } from '../i18n/format.ts';
+import { labelled, labelOfKey } from '../i18n/labels.ts';
 import { useCaptionFacts } from '../library/caption.ts';
 import { shownField } from './shown-field.ts';
 
@@ -16,6 +17,8 @@ interface PlannedFieldsProps {
   plan: PlannedChange;
   /** Shows a text's replacements one by one, rather than the whole text. */
   byMatch?: boolean;
+  /** Fields of a new record that nobody asked for. */
+  setBySite?: string[];
   choiceFor?: (field: string) => MatchChoice;
   actionsFor?: (field: string) => ReactNode;
 }
@@ -55,8 +58,8 @@ function Deed({ siteId, plan: { operation, title } }: PlannedFieldsProps): React
     case 'call':
       return (
         <>
-          {sentence(t('callsTool', { tool: operation.tool }))}
-          {Object.entries(operation.arguments).map(([name, value]) => added(name, value))}
+          {sentence(t('callsTool', { tool: labelOfKey(operation.tool) }))}
+          {Object.entries(operation.arguments).map(([name, value]) => added(labelOfKey(name), value))}
         </>
       );
     default:
@@ -65,34 +68,35 @@ function Deed({ siteId, plan: { operation, title } }: PlannedFieldsProps): React
 }
 
 export function PlannedFields(props: PlannedFieldsProps): ReactNode {
-  const { siteId, plan, byMatch, choiceFor, actionsFor } = props;
+  const { siteId, plan, byMatch, setBySite = [], choiceFor, actionsFor } = props;
+  const formats = useFormats();
   const t = useDiffStrings();
   const [showsOthers, setShowsOthers] = useState(false);
   const { kind } = plan.operation;
   const before = { ...plan.lossyBefore, ...plan.before };
-  const filled = Object.keys(before).filter((name) => !['', '[]'].includes(asText(before[name])));
-  const changed =
-    kind === 'delete'
-      ? filled
-      : Object.keys(plan.after).filter((name) => !(name in plan.before && isSame(before[name], plan.after[name])));
-  const others = [...new Set([...Object.keys(plan.after), ...filled])].filter((name) => !changed.includes(name));
+  const values = { ...before, ...plan.after };
+  const isBlank = (name: string): boolean => isUnset(shownField(plan, name), values[name]);
+  const isWritten = (name: string): boolean =>
+    name in plan.after &&
+    !setBySite.includes(name) &&
+    !(name in plan.before && sameValue(before[name], values[name], plan.shown[name]));
+  const {
+    changed = [],
+    blank = [],
+    others = [],
+  } = Object.groupBy(Object.keys({ ...plan.after, ...before }), (name) => {
+    if (kind === 'insert' && isWritten(name) && isBlank(name)) return 'blank';
+    if (isWritten(name)) return 'changed';
+    if (isBlank(name)) return 'unset';
+    return kind === 'delete' && plan.shown[name]?.type !== 'boolean' ? 'changed' : 'others';
+  });
 
   function draw(name: string): ReactNode {
     const field = shownField(plan, name);
-    const spans = plan.spans?.[name];
-    if (byMatch && spans) {
-      return (
-        <Matches
-          key={name}
-          label={field.label}
-          before={asText(before[name])}
-          spans={spans}
-          choice={choiceFor?.(name)}
-        />
-      );
-    }
+    const choice = choiceFor?.(name);
+    const spans = choice?.all ?? plan.spans?.[name] ?? [];
     const isExact = kind === 'insert' || name in plan.before;
-    return (
+    const whole = (
       <FieldDiff
         key={name}
         siteId={siteId}
@@ -103,17 +107,27 @@ export function PlannedFields(props: PlannedFieldsProps): ReactNode {
         actions={name in plan.after && actionsFor?.(name)}
       />
     );
+    if (!byMatch || spans.length === 0) return whole;
+    const holds = field.role ?? (field.type === 'html' ? 'document' : undefined);
+    const source = typeof before[name] === 'string' ? before[name] : JSON.stringify(before[name]);
+    const matches = { before: source, spans, holds, whole, choice };
+    return <Matches key={name} label={field.label} {...matches} />;
   }
 
   return (
     <>
       <Deed {...props} />
       {changed.map(draw)}
+      {blank.length > 0 && (
+        <Text size="xs" c="dimmed">
+          {t('leftEmpty', { fields: formats.list(blank.map((name) => shownField(plan, name).label)) })}
+        </Text>
+      )}
       {showsOthers
         ? others.map(draw)
         : others.length > 0 && (
             <Anchor component="button" size="xs" me="auto" onClick={() => setShowsOthers(true)}>
-              {t('otherFields', { count: others.length })}
+              {t(kind === 'insert' ? 'ownFields' : 'otherFields', { count: others.length })}
             </Anchor>
           )}
     </>

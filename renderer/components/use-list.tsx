@@ -1,6 +1,7 @@
 import { Box, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { FileUse } from '../../server/sites/contract/media-store.ts';
+import { labelOfKey } from '../i18n/labels.ts';
 import { Name } from './name.tsx';
 
 /** The records that use a file or a term, one a line, since their titles may run in either direction. */
@@ -11,7 +12,7 @@ export function UseList({ uses }: { uses: FileUse[] }): ReactNode {
         <li key={`${panel} ${id} ${field}`}>
           <Name>{title}</Name>{' '}
           <Text span size="xs" c="dimmed">
-            <bdi>{`${panel} ${id} · ${field}`}</bdi>
+            <bdi>{`${labelOfKey(panel)} · ${field.split(', ').map(labelOfKey).join(', ')}`}</bdi>
           </Text>
         </li>
       ))}

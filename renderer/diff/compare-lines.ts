@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { type Block, type Line, type Run, textOf } from './lines.ts';
+import { type Line, type Run, textOf } from './lines.ts';
 
 export type Fate = 'same' | 'removed' | 'added';
 
@@ -7,8 +7,7 @@ export interface Piece extends Run {
   fate: Fate;
 }
 
-export interface Row {
-  block: Block;
+export interface Row extends Omit<Line, 'runs'> {
   fate: Fate | 'edited';
   pieces: Piece[];
 }
@@ -86,11 +85,11 @@ function editedRow(before: Line, after: Line): Row {
     }
   }
   flush();
-  return { block: after.block, fate: 'edited', pieces };
+  return { ...wholeRow({ ...after, runs: [] }, 'same'), fate: 'edited', pieces };
 }
 
-function wholeRow(line: Line, fate: Fate): Row {
-  return { block: line.block, fate, pieces: joined(line.runs, fate) };
+function wholeRow({ runs, ...line }: Line, fate: Fate): Row {
+  return { ...line, fate, pieces: joined(runs, fate) };
 }
 
 function vocabulary(line: Line): Set<string> {
@@ -106,8 +105,10 @@ function replacedRows(removed: Line[], added: Line[]): Row[] {
   for (const line of removed) {
     const words = vocabulary(line);
     const likenesses = addedWords.slice(next, next + LOOKAHEAD).map((others, offset) => {
-      if (added[next + offset]!.block !== line.block) return 0;
-      return isOnlyPair ? 1 : words.intersection(others).size / Math.max(words.size, others.size, 1);
+      const { block, place } = added[next + offset]!;
+      if (block !== line.block || place?.join() !== line.place?.join()) return 0;
+      const likeness = words.intersection(others).size / Math.max(words.size, others.size, 1);
+      return isOnlyPair ? 1 : place ? Math.max(likeness, LEAST_LIKENESS) : likeness;
     });
     const best = Math.max(...likenesses);
     if (best < LEAST_LIKENESS) {

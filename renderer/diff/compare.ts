@@ -1,33 +1,40 @@
 import { compareLines, type Row } from './compare-lines.ts';
-import { type Finding, findingsOf, surplus } from './find.ts';
+import { type Finding, findingsOf } from './find.ts';
 import { plainLines, sourceLines } from './lines.ts';
-import { readHtml } from './read-html.ts';
+import { readData, readMarkup } from './read-parts.ts';
 
 export interface Texts {
   before: string;
   after: string;
-  isHtml: boolean;
+  /** `data` is JSON, or PHP's serialised data. */
+  form: 'plain' | 'html' | 'data';
 }
 
 export interface Comparison {
   /** Every character of both texts. */
   source: Row[];
-  /** For HTML: what a visitor would read. */
+  /** For HTML and data: what an editor would read. */
   rendered?: Row[];
-  /** Part of the change can be seen only in the source. */
-  changesUndrawn: boolean;
+  /** What changes besides, such as a class or a shortcode's options. */
+  settings: Row[];
   findings: Finding[];
 }
 
-export function compare({ before, after, isHtml }: Texts): Comparison {
-  const linesOf = isHtml ? sourceLines : plainLines;
-  const source = compareLines(linesOf(before), linesOf(after));
-  const [old, asked] = [readHtml(before), readHtml(after)];
-  const findings = findingsOf(before, after, old, asked);
-  if (!isHtml) return { source, changesUndrawn: false, findings };
+function isChange({ fate }: Row): boolean {
+  return fate !== 'same';
+}
 
-  const rendered = compareLines(old.lines, asked.lines);
-  const isPlainBlock = (text: string): boolean => /^\/?wp:[\w/-]+$|^\w+ class="wp-block-[\w-]+"$/.test(text);
-  const undrawn = [...surplus(asked.undrawn, old.undrawn), ...surplus(old.undrawn, asked.undrawn)];
-  return { source, rendered, changesUndrawn: !undrawn.every(isPlainBlock), findings };
+export function compare({ before, after, form }: Texts): Comparison {
+  const linesOf = form === 'html' ? sourceLines : plainLines;
+  const source = compareLines(linesOf(before), linesOf(after));
+  if (form === 'plain') return { source, settings: [], findings: findingsOf(before, after) };
+
+  const read = form === 'html' ? readMarkup : readData;
+  const [old, asked] = [read(before), read(after)];
+  return {
+    source,
+    rendered: compareLines(old.lines, asked.lines).filter((row) => isChange(row) || !row.isTechnical),
+    settings: compareLines(old.settings, asked.settings).filter(isChange),
+    findings: findingsOf(before, after, old, asked),
+  };
 }

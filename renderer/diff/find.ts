@@ -2,6 +2,8 @@ import { INVISIBLE, nameOfInvisible } from './invisible.ts';
 import { textOf } from './lines.ts';
 import { type Feature, type Reading, readHtml } from './read-html.ts';
 
+type Read = Pick<Reading, 'lines' | 'features'>;
+
 export interface Finding extends Feature {
   fate: 'added' | 'removed';
 }
@@ -14,7 +16,7 @@ export function byGravity(one: Finding, other: Finding): number {
 }
 
 /** The items of `all` beyond those of `others`, counting repeats. */
-export function surplus<Item>(all: Item[], others: Item[]): Item[] {
+function surplus<Item>(all: Item[], others: Item[]): Item[] {
   const unmatched = Map.groupBy(others, (item) => JSON.stringify(item));
   return all.filter((item) => unmatched.get(JSON.stringify(item))?.pop() === undefined);
 }
@@ -24,8 +26,13 @@ function addedInvisibles(before: string, after: string): string[] {
 }
 
 /** What deserves a second look. Plain text is read as HTML too, since a site may print a title with the tags in it. */
-export function findingsOf(before: string, after: string, old = readHtml(before), asked = readHtml(after)): Finding[] {
-  const drawn = ({ lines }: Reading): string => textOf(lines.flatMap((line) => line.runs));
+export function findingsOf(
+  before: string,
+  after: string,
+  old: Read = readHtml(before),
+  asked: Read = readHtml(after),
+): Finding[] {
+  const drawn = ({ lines }: Read): string => textOf(lines.flatMap((line) => line.runs));
   // Drawn text holds the marks that were written as entities; source, those inside an attribute.
   const names = new Set([...addedInvisibles(drawn(old), drawn(asked)), ...addedInvisibles(before, after)]);
   const invisibles: Feature[] = names.size > 0 ? [{ kind: 'invisible', text: [...names].join(', ') }] : [];

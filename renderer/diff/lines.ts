@@ -9,6 +9,10 @@ export interface Look {
   hidden?: boolean;
   /** The text only describes something that is never loaded or run here. */
   standsFor?: 'image' | 'embed' | 'script' | 'style';
+  /** Of a picture: its id in the media library, its description and where it is loaded from. */
+  file?: number;
+  alt?: string;
+  address?: string;
   /** A tag or comment in source. */
   markup?: boolean;
 }
@@ -24,6 +28,10 @@ export type Block = 'p' | 'h1' | 'h2' | 'h3' | 'li' | 'blockquote' | 'pre' | 'tr
 export interface Line {
   block: Block;
   runs: Run[];
+  /** For a part of a layout, or a setting: where it stands. */
+  place?: string[];
+  /** It holds something other than words, a link or a price. */
+  isTechnical?: boolean;
 }
 
 /** Longer lines are cut at their sentences, so that the unchanged part of one can be folded too. */
@@ -45,7 +53,7 @@ export function cutLongLine(line: Line): Line[] {
   for (const { text, look } of line.runs) {
     for (const part of text.split(SENTENCE_END).flatMap((sentence) => sentence.match(FIXED_LENGTH) ?? [])) {
       if (room <= 0) {
-        lines.push({ block: line.block, runs: [] });
+        lines.push({ ...line, runs: [] });
         room = LONGEST_LINE;
       }
       lines.at(-1)!.runs.push({ text: part, look });

@@ -1,45 +1,30 @@
 import { Checkbox } from '@mantine/core';
 import { type ReactNode, useMemo } from 'react';
+import type { Role } from '../../server/text/role.ts';
 import type { TextSpan } from '../../server/text/spans.ts';
 import type { Piece } from './compare-lines.ts';
 import { FieldFrame, type FrameProps } from './field-frame.tsx';
 import { findingsOf } from './find.ts';
 import { Findings } from './findings.tsx';
-import { sourceLines } from './lines.ts';
-import { directionOf, Pieces } from './pieces.tsx';
+import { directionOf, Pieces, Place } from './pieces.tsx';
+import { type Match, readMatches } from './read-matches.ts';
 import { Sliced } from './rows.tsx';
 import { useDiffStrings } from './strings.ts';
 import classes from './diff.module.css';
 
-const CONTEXT = 70;
-const PARAGRAPH_EDGE = /\n|<\/?(?:p|li|h[1-6]|div|td)>/i;
-
-function context(text: string): Piece[] {
-  const runs = sourceLines(text).flatMap((line) => line.runs);
-  return runs.map((run) => ({ ...run, fate: 'same' }));
-}
-
-function piecesAround(text: string, { start, end, text: replacement }: TextSpan, isSkipped: boolean): Piece[] {
-  const lead = text
-    .slice(Math.max(start - CONTEXT, 0), start)
-    .split(PARAGRAPH_EDGE)
-    .at(-1)!;
-  const tail = text.slice(end, end + CONTEXT).split(PARAGRAPH_EDGE)[0]!;
-  const found = text.slice(start, end);
-  const match: Piece[] = isSkipped
-    ? [{ text: found, look: { bold: true }, fate: 'same' }]
-    : [
-        { text: found, look: {}, fate: 'removed' },
-        { text: replacement, look: {}, fate: 'added' },
-      ];
-  return [
-    ...context(lead.length === CONTEXT ? lead.replace(/^\S*\s/, '… ') : lead),
-    ...match.filter((piece) => piece.text),
-    ...context(tail.length === CONTEXT ? tail.replace(/\s\S*$/, ' …') : tail),
+function piecesOf({ lead, found, replacement, tail }: Match, isSkipped: boolean): Piece[] {
+  const pieces: Piece[] = [
+    { text: lead, look: {}, fate: 'same' },
+    isSkipped ? { text: found, look: { bold: true }, fate: 'same' } : { text: found, look: {}, fate: 'removed' },
+    { text: isSkipped ? '' : replacement, look: {}, fate: 'added' },
+    { text: tail, look: {}, fate: 'same' },
   ];
+  return pieces.filter(({ text }) => text);
 }
 
 export interface MatchChoice {
+  /** Every match that was asked for, where the plan no longer holds those that are left out. */
+  all?: TextSpan[];
   skipped: number[];
   onToggle: (index: number) => void;
 }
@@ -49,26 +34,31 @@ interface MatchesProps extends FrameProps {
   spans: TextSpan[];
   /** Lets the reviewer leave some matches as they are. */
   choice?: MatchChoice;
+  holds: Role | undefined;
+  /** Shown where the replacements cannot be told one by one. */
+  whole: ReactNode;
 }
 
-/** Each replacement in its own line, with the stored text around it. */
-export function Matches({ before, spans, choice, ...frame }: MatchesProps): ReactNode {
+/** Each replacement in its own line, with the words around it. */
+export function Matches({ before, spans, choice, holds, whole, ...frame }: MatchesProps): ReactNode {
   const t = useDiffStrings();
   const findings = useMemo(() => {
     const made = spans.filter((_, index) => !choice?.skipped.includes(index));
     const found = made.map(({ start, end }) => before.slice(start, end));
     return findingsOf(found.join('\n'), made.map(({ text }) => text).join('\n'));
   }, [before, spans, choice]);
+  const matches = useMemo(() => readMatches(before, spans, holds), [before, spans, holds]);
+  if (!matches) return whole;
   return (
     <FieldFrame {...frame}>
       <Findings findings={findings} />
       <div className={classes.rows}>
         <Sliced>
-          {spans.map((span, index) => {
+          {matches.map((match, index) => {
             const isSkipped = choice?.skipped.includes(index) ?? false;
-            const pieces = piecesAround(before, span, isSkipped);
+            const pieces = piecesOf(match, isSkipped);
             return (
-              <div key={span.start} className={classes.match}>
+              <div key={index} className={classes.match}>
                 {choice && (
                   <Checkbox
                     size="xs"
@@ -80,6 +70,7 @@ export function Matches({ before, spans, choice, ...frame }: MatchesProps): Reac
                   />
                 )}
                 <div className={classes.line} dir={directionOf(pieces)} data-fate={isSkipped ? 'same' : 'edited'}>
+                  <Place names={match.place} />
                   <Pieces pieces={pieces} />
                 </div>
               </div>

@@ -1,7 +1,9 @@
 import { Skeleton } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { createContext, type ReactNode, use } from 'react';
 import type { StagedFile } from '../../server/sites/contract/media-store.ts';
 import type { RecordId } from '../../server/sites/contract/panel.ts';
+import { api } from '../api/client.ts';
 import { type PictureSource, useThumbnail } from '../api/thumbnails.ts';
 import { useFormats } from '../i18n/format.ts';
 import type { Fate } from './compare-lines.ts';
@@ -41,11 +43,21 @@ interface PictureProps {
   fate: Fate;
 }
 
+/** Only the server knows whether an id is of a file on the site, one that waits in the queue, or one that is gone. */
 export function Picture({ siteId, id, name, fate }: PictureProps): ReactNode {
   const t = useDiffStrings();
-  const isQueued = Number(id) < 0;
-  const caption = name ?? (isQueued ? t('newFile') : t('file', { id }));
-  return <Figure source={isQueued ? undefined : { siteId, id }} caption={caption} fate={fate} />;
+  const { data: file } = useQuery(api.fileNamed.queryOptions({ siteId, id }));
+  const source = file?.sha256 ? { sha256: file.sha256 } : file?.id === undefined ? undefined : { siteId, id: file.id };
+  return <Figure source={source} caption={name ?? file?.name ?? (file ? t('unnamedFile') : '')} fate={fate} />;
+}
+
+/** The site whose media library the pictures inside a text are from. */
+export const PicturesOf = createContext<number | undefined>(undefined);
+
+export function InlinePicture({ id }: { id: number }): ReactNode {
+  const siteId = use(PicturesOf);
+  const { data } = useThumbnail(siteId === undefined ? undefined : { siteId, id });
+  return data && <img src={data} alt="" />;
 }
 
 export function StagedPicture({ file }: { file: StagedFile }): ReactNode {

@@ -2,10 +2,12 @@ import IconCode from '@tabler/icons-react/icons/IconCode';
 import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
 import { Fragment, type ReactNode } from 'react';
 import { directionOfText } from '../i18n/direction.ts';
+import { labelled } from '../i18n/labels.ts';
 import type { Piece } from './compare-lines.ts';
 import classes from './diff.module.css';
 import { INVISIBLE, nameOfInvisible } from './invisible.ts';
 import { type Run, textOf } from './lines.ts';
+import { InlinePicture } from './picture.tsx';
 import { useDiffStrings } from './strings.ts';
 
 const LONGEST_STAND_IN = 160;
@@ -29,12 +31,18 @@ export function Revealed({ text }: { text: string }): ReactNode {
   );
 }
 
+/** Where a line stands in a layout or among the settings. */
+export function Place({ names = [] }: { names?: string[] }): ReactNode {
+  return names.length > 0 && <bdi className={classes.place}>{names.map(labelled).join(' · ')}</bdi>;
+}
+
 function Styled({ text, look }: Run): ReactNode {
   const t = useDiffStrings();
   if (look.standsFor) {
     const Symbol = look.standsFor === 'image' ? IconPhoto : IconCode;
     return (
-      <bdi className={classes.standIn}>
+      <bdi className={classes.standIn} title={look.address}>
+        {look.file !== undefined && <InlinePicture id={look.file} />}
         <Symbol size={14} aria-hidden />{' '}
         <Revealed text={text.length > LONGEST_STAND_IN ? `${text.slice(0, LONGEST_STAND_IN)}…` : text} />
       </bdi>

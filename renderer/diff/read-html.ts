@@ -1,5 +1,6 @@
 import { type DefaultTreeAdapterTypes as Html, parseFragment } from 'parse5';
 import { type Block, cutLongLine, type Line, type Look, textOf } from './lines.ts';
+import { blockNameIn, fileNameIn, shortcodesIn } from './names.ts';
 
 /** Something that deserves a second look when it comes or goes. */
 export interface Feature {
@@ -10,8 +11,8 @@ export interface Feature {
 export interface Reading {
   lines: Line[];
   features: Feature[];
-  /** Attributes and block comments, which only the source shows. */
-  undrawn: string[];
+  /** Attributes without a value, such as `autoplay`. */
+  switches: string[];
 }
 
 const BLOCKS = new Map<string, Block>([
@@ -20,7 +21,6 @@ const BLOCKS = new Map<string, Block>([
 ]);
 const BREAKS = /^(p|div|br|hr|ul|ol|d[ldt]|table|figure|figcaption|section|article|header|footer|details|summary)$/;
 const EMBEDS = /^(iframe|object|embed|video|audio|source|form|link|meta|base)$/;
-const DRAWN_ATTRIBUTES = new Set(['a href', 'img src', 'img alt']);
 const HIDING_CLASS = /(^|\s)(hidden|hide|invisible|d-none|sr-only|screen-reader-text|visually-?hidden)(\s|$)/;
 const HIDING_STYLE = new RegExp(
   [
@@ -60,12 +60,12 @@ function ownText(element: Html.Element): string {
 /**
  * Reads HTML as a browser would, into plain data. The page draws that data with its own elements, so nothing from a
  * site or an agent ever becomes part of the document. The hiding tricks known here are the common ones: the rest,
- * such as a class of the site's theme, are reported as undrawn.
+ * such as a class of the site's theme, are among the settings.
  */
 export function readHtml(html: string): Reading {
   const lines: Line[] = [];
   const features: Feature[] = [];
-  const undrawn: string[] = [];
+  const switches: string[] = [];
   let line: Line | undefined;
 
   function write(text: string, look: Look, block: Block): void {
@@ -76,11 +76,21 @@ export function readHtml(html: string): Reading {
 
   function writeText(text: string, look: Look, block: Block): void {
     if (block === 'pre') return write(text, look, block);
+    let position = 0;
+    for (const { start, end, name } of shortcodesIn(text)) {
+      writeWords(text.slice(position, start), look, block);
+      if (name) write(name, { standsFor: 'embed' }, block);
+      position = end;
+    }
+    writeWords(text.slice(position), look, block);
+  }
+
+  function writeWords(text: string, look: Look, block: Block): void {
     // WordPress's classic editor keeps paragraphs as empty lines.
     for (const [index, paragraph] of text.split(/\n[ \t]*\n/).entries()) {
       if (index > 0) line = undefined;
       const collapsed = paragraph.replaceAll(/[ \t\n]+/g, ' ');
-      if (line || collapsed.trim()) write(line ? collapsed : collapsed.trimStart(), look, block);
+      if (line ? collapsed : collapsed.trim()) write(line ? collapsed : collapsed.trimStart(), look, block);
     }
   }
 
@@ -96,15 +106,19 @@ export function readHtml(html: string): Reading {
     for (const attribute of attrs) {
       const spelt = `${attribute.name}="${attribute.value}"`;
       if (runsScript(attribute)) features.push({ kind: 'script', text: spelt });
-      if (!DRAWN_ATTRIBUTES.has(`${tag} ${attribute.name}`)) undrawn.push(`${tag} ${spelt}`);
+      if (attribute.value === '' && attribute.name !== 'alt') switches.push(attribute.name);
     }
     const address = attributes.src ?? attributes.href ?? attributes.data ?? attributes.action ?? attributes.content;
     if (tag === 'script' || tag === 'style') {
       standIn(tag, [`<${tag}>`, address, ownText(element)], block);
       return undefined;
     }
-    if (tag === 'img') standIn('image', [attributes.alt, address], block);
-    else if (EMBEDS.test(tag)) standIn('embed', [`<${tag}>`, address], block);
+    if (tag === 'img') {
+      const { alt = '', class: classes = '' } = attributes;
+      const file = Number(/\bwp-image-(\d+)/.exec(classes)?.[1]) || undefined;
+      features.push({ kind: 'image', text: [alt, address].filter(Boolean).join(' · ') });
+      write(alt || fileNameIn(address ?? '') || '…', { standsFor: 'image', file, alt, address }, block);
+    } else if (EMBEDS.test(tag)) standIn('embed', [`<${tag}>`, address], block);
     else if (attributes.href !== undefined) features.push({ kind: 'link', text: attributes.href });
     if (/^t[dh]$/.test(tag) && line) write('  │  ', {}, block);
 
@@ -130,8 +144,11 @@ export function readHtml(html: string): Reading {
     let block = step.block;
     if ('value' in node) writeText(node.value, look, block);
     if ('data' in node) {
-      if (/^\s*(\/?wp:|more\s*$|nextpage\s*$)/.test(node.data)) undrawn.push(node.data.trim());
-      else features.push({ kind: 'hidden', text: `<!--${node.data}-->` });
+      const isKnown = /^\s*(\/?wp:|more\s*$|nextpage\s*$)/.test(node.data);
+      // A block with nothing inside is filled in by the site, as a list of the latest posts is.
+      const filledIn = node.data.endsWith('/') && blockNameIn(node.data);
+      if (!isKnown) features.push({ kind: 'hidden', text: node.data.trim() });
+      else if (filledIn) lines.push({ block, runs: [{ text: filledIn, look: { standsFor: 'embed' } }] });
     }
     if ('tagName' in node) {
       if (BLOCKS.has(node.tagName) || BREAKS.test(node.tagName)) {
@@ -145,5 +162,5 @@ export function readHtml(html: string): Reading {
     const children = ('content' in node ? node.content : node).childNodes;
     for (const child of children.toReversed()) pending.push({ node: child, look, block });
   }
-  return { lines: lines.filter(({ runs }) => textOf(runs).trim()).flatMap(cutLongLine), features, undrawn };
+  return { lines: lines.filter(({ runs }) => textOf(runs).trim()).flatMap(cutLongLine), features, switches };
 }

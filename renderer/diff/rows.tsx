@@ -6,7 +6,7 @@ import type { Piece, Row } from './compare-lines.ts';
 import classes from './diff.module.css';
 import { type Layout, useLayout } from './layout.tsx';
 import { textOf } from './lines.ts';
-import { directionOf, Pieces } from './pieces.tsx';
+import { directionOf, Pieces, Place } from './pieces.tsx';
 import { useDiffStrings } from './strings.ts';
 
 /** Long texts reach the page a slice at a time, so that it answers keys in between. */
@@ -20,6 +20,7 @@ function Cell({ row, pieces }: { row: Row; pieces: Piece[] }): ReactNode {
       data-block={row.block}
       data-fate={pieces.length > 0 ? row.fate : 'absent'}
     >
+      {pieces.length > 0 && <Place names={row.place} />}
       <Pieces pieces={pieces} />
     </div>
   );
@@ -51,12 +52,12 @@ export function Sliced({ children }: { children: ReactNode[] }): ReactNode {
   );
 }
 
-interface FoldedRowsProps<Shown extends Row> {
-  rows: Shown[];
-  draw: (row: Shown) => ReactNode;
+interface FoldedRowsProps {
+  rows: Row[];
+  draw: (row: Row) => ReactNode;
 }
 
-function Fold<Shown extends Row>({ rows, draw }: FoldedRowsProps<Shown>): ReactNode {
+function Fold({ rows, draw }: FoldedRowsProps): ReactNode {
   const t = useDiffStrings();
   const [opened, setOpened] = useState(false);
   if (opened)
@@ -76,9 +77,9 @@ function Fold<Shown extends Row>({ rows, draw }: FoldedRowsProps<Shown>): ReactN
 }
 
 /** An array stands for a fold. One unchanged row stays on each side of a change, for context. */
-function folded<Shown extends Row>(rows: Shown[]): (Shown | Shown[])[] {
+function folded(rows: Row[]): (Row | Row[])[] {
   if (rows.every(({ fate }) => fate === 'same')) return rows;
-  const entries: (Shown | Shown[])[] = [];
+  const entries: (Row | Row[])[] = [];
   for (const [index, row] of rows.entries()) {
     const isNearChange = rows.slice(Math.max(index - 1, 0), index + 2).some(({ fate }) => fate !== 'same');
     const last = entries.at(-1);
@@ -89,7 +90,7 @@ function folded<Shown extends Row>(rows: Shown[]): (Shown | Shown[])[] {
   return entries.map((entry) => (Array.isArray(entry) && entry.length === 1 ? entry[0]! : entry));
 }
 
-export function FoldedRows<Shown extends Row>({ rows, draw }: FoldedRowsProps<Shown>): ReactNode {
+function FoldedRows({ rows, draw }: FoldedRowsProps): ReactNode {
   const entries = useMemo(() => folded(rows), [rows]);
   return (
     <Sliced>

@@ -6,6 +6,7 @@ import classes from './diff.module.css';
 import { FieldFrame, type FrameProps } from './field-frame.tsx';
 import { Findings } from './findings.tsx';
 import { Rows } from './rows.tsx';
+import { Settings } from './settings.tsx';
 import { useDiffStrings } from './strings.ts';
 import { useComparison } from './use-comparison.ts';
 
@@ -14,13 +15,13 @@ type View = 'rendered' | 'source';
 export function TextDiff({ texts, actions, ...frame }: FrameProps & { texts: Texts }): ReactNode {
   const t = useDiffStrings();
   const comparison = useComparison(texts);
-  const [chosen, choose] = useState<View>();
-  // A preview in which nothing moves would pass a real change off as none.
-  const isUnseen = texts.before !== texts.after && comparison?.rendered?.every((row) => row.fate === 'same');
-  const view = chosen ?? (isUnseen ? 'source' : 'rendered');
+  const [view, choose] = useState<View>('rendered');
   const rendered = view === 'rendered' ? comparison?.rendered : undefined;
 
-  const viewSwitch = texts.isHtml && (
+  // A preview in which nothing moves would pass a real change off as none.
+  const isUnseen = texts.before !== texts.after && rendered?.every((row) => row.fate === 'same') === true;
+
+  const viewSwitch = texts.form !== 'plain' && (
     <SegmentedControl<View>
       size="xs"
       aria-label={t('view', { label: frame.label })}
@@ -42,15 +43,16 @@ export function TextDiff({ texts, actions, ...frame }: FrameProps & { texts: Tex
       {comparison ? (
         <>
           <Findings findings={comparison.findings} />
-          {rendered && comparison.changesUndrawn && (
+          {isUnseen && (
             <div className={classes.note}>
-              {t('undrawn')}{' '}
+              {t(comparison.settings.length > 0 ? 'onlySettings' : 'undrawn')}{' '}
               <Anchor component="button" inherit underline="always" onClick={() => choose('source')}>
                 {t('showSource')}
               </Anchor>
             </div>
           )}
-          <Rows key={view} rows={rendered ?? comparison.source} isSource={texts.isHtml && !rendered} />
+          {!isUnseen && <Rows key={view} rows={rendered ?? comparison.source} isSource={view === 'source'} />}
+          {rendered && <Settings rows={comparison.settings} isAll={isUnseen} />}
         </>
       ) : (
         <Loading />

@@ -5,8 +5,8 @@ import { compare, type Comparison, type Texts } from './compare.ts';
 /** Up to this many characters a comparison fits in a frame. Longer ones leave the page's thread. */
 const LONGEST_IN_PAGE = 12_000;
 
-export function useComparison({ before, after, isHtml }: Texts): Comparison | undefined {
-  const texts = useMemo(() => ({ before, after, isHtml }), [before, after, isHtml]);
+export function useComparison({ before, after, form }: Texts): Comparison | undefined {
+  const texts = useMemo(() => ({ before, after, form }), [before, after, form]);
   const isShort = before.length + after.length <= LONGEST_IN_PAGE;
   const atOnce = useMemo(() => (isShort ? compare(texts) : undefined), [texts, isShort]);
   const [answer, setAnswer] = useState<{ texts: Texts; comparison?: Comparison; failure?: Error }>();

@@ -1,4 +1,8 @@
 import type { Json } from '../../server/common/json.ts';
+import { isEmpty } from '../../server/sites/contract/values.ts';
+import { readDocument } from '../../server/text/documents/document.ts';
+import { looksLikeJson } from '../../server/text/documents/json.ts';
+import { looksSerialised } from '../../server/text/documents/serialised.ts';
 import type { ShownField } from '../../server/writes/model/change.ts';
 import type { Texts } from './compare.ts';
 
@@ -9,11 +13,6 @@ export function asText(value: Json | undefined): string {
 
 export function asList(value: Json | undefined): Json[] {
   return [value ?? []].flat().filter((item) => item !== '');
-}
-
-/** A site may answer 5 for the "5" that it was sent. */
-export function isSame(one: Json | undefined, other: Json | undefined): boolean {
-  return asText(one) === asText(other);
 }
 
 /** Hebrew in an address or a slug is stored as %d7%a9. Only letters are read back, so no escape can pose as a / or a mark. */
@@ -29,13 +28,23 @@ export function holdsHtml({ type, role }: ShownField): boolean {
   return type === 'html' || (type === 'text' && role === 'document');
 }
 
-export function textsOf({ type }: ShownField, before: Json | undefined, after: Json | undefined): Texts {
-  return { before: asText(before), after: asText(after), isHtml: type === 'html' };
+/** JSON or PHP's serialised data, stored as such or as text. */
+export function isData(value: Json | undefined): boolean {
+  if (typeof value !== 'string') return typeof value === 'object' && value !== null;
+  return (looksLikeJson(value) || looksSerialised(value)) && readDocument(value, undefined).format !== 'broken';
+}
+
+export function textsOf(field: ShownField, before: Json | undefined, after: Json | undefined): Texts {
+  const texts = { before: asText(before), after: asText(after) };
+  const sides = [before, after].filter((side) => !isEmpty(side));
+  if (sides.length > 0 && sides.every(isData)) return { ...texts, form: 'data' };
+  const isHtml = field.type === 'html' || (holdsHtml(field) && /<|&#?\w+;/.test(texts.before + texts.after));
+  return { ...texts, form: isHtml ? 'html' : 'plain' };
 }
 
 /** A slug or an address is read with its letters, unless the change lies in their spelling alone. */
 export function readable(texts: Texts): Texts {
-  if (texts.isHtml || /\s/.test(texts.before + texts.after)) return texts;
+  if (texts.form !== 'plain' || /\s/.test(texts.before + texts.after)) return texts;
   const read = { ...texts, before: withLetters(texts.before), after: withLetters(texts.after) };
   return read.before === read.after && texts.before !== texts.after ? texts : read;
 }

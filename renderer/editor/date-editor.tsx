@@ -1,12 +1,11 @@
 import { TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { splitTime } from '../../server/sites/contract/typed-time.ts';
 import { useFormats } from '../i18n/format.ts';
 
 /** The year 0000 is MySQL's "no date", which a picker cannot show. */
-const SITE_DATE = /^(?!0000)\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?)?$/;
-
 export function isPickable(date: string): boolean {
-  return SITE_DATE.test(date);
+  return splitTime(date).day?.startsWith('0000') === false;
 }
 
 interface DateEditorProps {
@@ -16,11 +15,12 @@ interface DateEditorProps {
   onChange: (date: string) => void;
 }
 
-/** The browser's own picker, answering in the spelling that the site uses. A half-typed date changes nothing. */
+/** The browser's own picker, answering in the spelling that the site uses, and in its time zone. A half-typed date changes nothing. */
 export function DateEditor({ label, asked, value, onChange }: DateEditorProps): ReactNode {
   const formats = useFormats();
-  const separator = asked[10];
-  const spelt = (picked: string): string => `${picked}:00`.slice(0, asked.length).replace('T', separator ?? '');
+  const onClock = asked.slice(0, 19).replace(/(?<=:\d\d)[Z+-].*/, '');
+  const separator = onClock[10];
+  const spelt = (picked: string): string => `${picked}:00`.slice(0, onClock.length).replace('T', separator ?? '');
   return (
     <TextInput
       label={label}
@@ -30,7 +30,7 @@ export function DateEditor({ label, asked, value, onChange }: DateEditorProps): 
       dir="ltr"
       type={separator ? 'datetime-local' : 'date'}
       step="any"
-      defaultValue={asked.replace(' ', 'T')}
+      defaultValue={onClock.replace(' ', 'T')}
       onChange={({ target }) => onChange(isPickable(target.value) ? spelt(target.value) : asked)}
     />
   );

@@ -1,3 +1,4 @@
+import { splitTime } from '../../server/sites/contract/typed-time.ts';
 import { type Language, useLanguage } from './language.ts';
 
 export interface Formats {
@@ -33,9 +34,11 @@ function createFormats(language: Language): Formats {
     list: (items) => lists.format(items),
     dateTime: (at) => dateTimes.format(at),
     siteDate(date) {
-      const [day, time] = date.split(/[T ]/);
-      const style = { dateStyle: 'full', timeStyle: time ? 'short' : undefined, timeZone: 'UTC' } as const;
-      return new Date(`${day}T${time ?? '00:00'}Z`).toLocaleString(locale, style);
+      const { day, clock } = splitTime(date);
+      const at = new Date(`${day}T${clock}Z`);
+      if (Number.isNaN(at.getTime())) return date;
+      const timeStyle = date.trim() === day ? undefined : at.getUTCSeconds() > 0 ? 'medium' : 'short';
+      return at.toLocaleString(locale, { dateStyle: 'full', timeStyle, timeZone: 'UTC' });
     },
     bytes(value) {
       const power = Math.min(Math.floor(Math.log10(Math.max(value, 1)) / 3), SIZE_UNITS.length - 1);

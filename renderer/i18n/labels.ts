@@ -1,3 +1,4 @@
+import { worded } from '../diff/names.ts';
 import { i18next } from './language.ts';
 
 /** For the usual sections, fields, options and buttons, which a site's API names in English. */
@@ -71,6 +72,20 @@ const HEBREW_LABELS = new Map(
     'Template Parts': 'חלקי תבנית',
     'Navigation Menus': 'תפריטים',
     'Navigation Menu Items': 'פריטי תפריט',
+    Articles: 'כתבות',
+    Text: 'טקסט',
+    Heading: 'כותרת',
+    Paragraph: 'פסקה',
+    Button: 'כפתור',
+    Image: 'תמונה',
+    'Text editor': 'טקסט',
+    Class: 'מחלקת עיצוב',
+    Style: 'עיצוב',
+    Align: 'יישור',
+    Size: 'גודל',
+    Width: 'רוחב',
+    Height: 'גובה',
+    Columns: 'עמודות',
     Publish: 'פרסום',
     Unpublish: 'ביטול הפרסום',
     'Submit for review': 'שליחה לסקירה',
@@ -85,4 +100,16 @@ const HEBREW_LABELS = new Map(
 
 export function labelled(label: string): string {
   return (i18next.language === 'he' && HEBREW_LABELS.get(label)) || label;
+}
+
+const KEY_LABELS = new Map([
+  ['featured_media', 'Featured image'],
+  ['alt_text', 'Alternative text'],
+  ['comment_status', 'Comments'],
+  ['ping_status', 'Pingbacks'],
+]);
+
+/** For a field or a panel of which only the key is at hand. */
+export function labelOfKey(key: string): string {
+  return labelled(KEY_LABELS.get(key) ?? worded(key.replace(/^(meta|acf|instance)\./, '')));
 }

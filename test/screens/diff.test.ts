@@ -9,8 +9,8 @@ const textWithout = (rows: Row[], fate: string) =>
   rows.flatMap((row) => row.pieces.filter((piece) => piece.fate !== fate).map((piece) => piece.text)).join('');
 const marked = (rows: Row[] | undefined, fate: string) =>
   rows!.flatMap((row) => row.pieces.filter((piece) => piece.fate === fate).map((piece) => piece.text));
-const html = (before: string, after: string) => compare({ before, after, isHtml: true });
-const plain = (before: string, after: string) => compare({ before, after, isHtml: false });
+const html = (before: string, after: string) => compare({ before, after, form: 'html' });
+const plain = (before: string, after: string) => compare({ before, after, form: 'plain' as const });
 
 describe('comparing texts', () => {
   it('shows every character of both sides, whatever they hold', async () => {
@@ -21,7 +21,7 @@ describe('comparing texts', () => {
     await fc.assert(
       fc.property(text, text, text, fc.boolean(), (shared, old, asked, isHtml) => {
         const [before, after] = [shared + old + shared, shared + asked + shared];
-        const { source } = compare({ before, after, isHtml });
+        const { source } = compare({ before, after, form: isHtml ? 'html' : 'plain' });
         expect(textWithout(source, 'added')).toBe(before);
         expect(textWithout(source, 'removed')).toBe(after);
       }),
@@ -106,13 +106,15 @@ describe('what a reviewer is told about', () => {
     const added = '<!-- wp:paragraph --><p>Family 👨‍👩‍👧 ❤️</p><!-- /wp:paragraph -->';
     expect(html(`${kept}<p>One</p>`, `${kept}<p>Two</p>${added}`)).toMatchObject({
       findings: [],
-      changesUndrawn: false,
+      settings: [],
     });
     expect(html('', '<p style="font-size:0.9em;opacity:0.8;line-height:1">x</p>').findings).toEqual([]);
   });
 
   it('says when a change lies in markup that the preview cannot draw', () => {
-    expect(html('<p>One</p>', '<p class="theme-gone">Two</p>').changesUndrawn).toBe(true);
+    expect(html('<p>One</p>', '<p class="theme-gone">Two</p>').settings).toMatchObject([
+      { fate: 'added', place: ['Class'], pieces: [{ text: 'theme-gone' }] },
+    ]);
   });
 });
 
@@ -125,7 +127,7 @@ describe('Hebrew among other letters', () => {
   ])('gives %s the direction %s', (name, direction) => expect(directionOfName(name)).toBe(direction));
 
   it('reads the letters of a slug, and no other escape', () => {
-    const texts = { before: '%d7%a0%d7%9e%d7%9c', after: '%D7%99%D7%9D%2F%d8%9c%e2%80%ae%d7', isHtml: false };
+    const texts = { before: '%d7%a0%d7%9e%d7%9c', after: '%D7%99%D7%9D%2F%d8%9c%e2%80%ae%d7', form: 'plain' as const };
     expect(readable(texts)).toMatchObject({ before: 'נמל', after: 'ים%2F%d8%9c%e2%80%ae%d7' });
     const respelt = { ...texts, after: 'נמל' };
     expect(readable(respelt)).toEqual(respelt);
