@@ -13,10 +13,10 @@ const BREATHER_MS = 150;
 
 /** The routers, or single procedures, whose answers a topic dates. */
 const DATED_BY: Record<Topic, string[]> = {
-  writes: ['overview', 'review', 'imports.get', 'agents.details'],
+  writes: ['overview', 'review', 'history.rows', 'history.row', 'imports.get', 'agents', 'sites.list'],
   sites: ['overview', 'sites', 'review', 'clients'],
   agents: ['agents', 'clients'],
-  activity: ['activity', 'agents', 'clients'],
+  activity: ['activity.list', 'activity.tools', 'agents', 'clients'],
   inbox: ['overview', 'inbox'],
   settings: ['settings'],
   clients: ['clients'],

@@ -1,5 +1,6 @@
 import { Title } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { Name } from '../components/name.tsx';
 import { Revealed } from '../diff/pieces.tsx';
 import { directionOfName } from '../i18n/direction.ts';
 import { useChangeStrings } from './strings.ts';
@@ -12,19 +13,32 @@ export interface RecordTitleProps {
   phrase?: (title: string) => string;
 }
 
-export function RecordTitle({ title, phrase, order }: RecordTitleProps & { order: 2 | 3 }): ReactNode {
+export function TitleInPhrase({ title, phrase }: RecordTitleProps): ReactNode {
   const t = useChangeStrings();
-  const text = title || t('untitled');
-  const dir = directionOfName(text);
-  const [lead, tail] = phrase?.(SLOT).split(SLOT) ?? [];
+  const [lead, tail] = phrase?.(SLOT).split(SLOT) ?? ['', ''];
+  if (tail === undefined) return lead;
+  return (
+    <>
+      {lead}
+      <Name style={{ fontWeight: 650 }} draw={(text) => <Revealed text={text} />}>
+        {title || t('untitled')}
+      </Name>
+      {tail}
+    </>
+  );
+}
+
+export function RecordTitle({ order, ...title }: RecordTitleProps & { order: 2 | 3 }): ReactNode {
   // As wide as its text, so that it stands on the page's side whichever way it runs.
   return (
-    <Title order={order} lineClamp={2} w="fit-content" dir={phrase ? undefined : dir}>
-      {lead}
-      <bdi dir={dir}>
-        <Revealed text={text} />
-      </bdi>
-      {tail}
+    <Title
+      order={order}
+      lineClamp={2}
+      w="fit-content"
+      fw={title.phrase && 450}
+      dir={title.phrase || !title.title ? undefined : directionOfName(title.title)}
+    >
+      <TitleInPhrase {...title} />
     </Title>
   );
 }

@@ -1,11 +1,12 @@
-import { Badge, Button, SegmentedControl, Stack, Title } from '@mantine/core';
+import { Button, Group, SegmentedControl, Stack, Text, Title } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
 import IconHistory from '@tabler/icons-react/icons/IconHistory';
 import IconSearch from '@tabler/icons-react/icons/IconSearch';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
-import { api, type Outputs } from '../api/client.ts';
-import { StatusBadge } from '../changes/status-badge.tsx';
+import type { PastWrite } from '../../server/writes/undo/past-writes.ts';
+import { api } from '../api/client.ts';
 import { useChangeStrings } from '../changes/strings.ts';
 import { useOpenedId, useOpensFirst } from '../components/opened-id.ts';
 import { SearchField } from '../components/search-field.tsx';
@@ -14,37 +15,31 @@ import { Empty, Loaded } from '../components/states.tsx';
 import { useCommonStrings } from '../components/strings.ts';
 import { Time } from '../components/time.tsx';
 import classes from '../components/two-panes.module.css';
-import { RowLink, RowText } from '../components/two-panes.tsx';
+import { RowLink } from '../components/two-panes.tsx';
+import { TYPING_PAUSE_MS } from '../components/typing-pause.ts';
 import { VirtualList } from '../components/virtual-list.tsx';
+import { HeadlineText } from './headline.tsx';
+import { OutcomeBadge } from './outcome-badge.tsx';
 import { useHistoryStrings } from './strings.ts';
 import { WritePane } from './write-pane.tsx';
 
-const ROWS_A_PAGE = 200;
+const ROWS_A_PAGE = 100;
 
-function Row({ row, isCurrent }: { row: Outputs['review']['history'][number]; isCurrent: boolean }): ReactNode {
-  const t = useHistoryStrings();
+function Row({ row, isCurrent }: { row: PastWrite; isCurrent: boolean }): ReactNode {
   const words = useChangeStrings();
-  const title = row.title || words('untitled');
   return (
     <div className={classes.row} data-current={isCurrent || undefined}>
       <RowLink href={`/history/${row.id}`} isCurrent={isCurrent}>
-        <RowText
-          title={row.tool === 'undo' ? t('undoOf', { title }) : title}
-          detail={
-            <>
-              <bdi>{row.agent ?? words('you')}</bdi> · {row.size > 1 && `${words('changes', { count: row.size })} · `}
-              <Time at={row.at} />
-            </>
-          }
-        />
+        <Text component="div" size="sm">
+          <HeadlineText write={row} />
+        </Text>
+        <Group gap={6} wrap="nowrap" justify="space-between">
+          <Text component="div" size="xs" c="dimmed" truncate>
+            <bdi>{row.agent ?? words('you')}</bdi> · <Time at={row.at} />
+          </Text>
+          {(row.undo || row.differs > 0 || row.status !== 'applied') && <OutcomeBadge write={row} />}
+        </Group>
       </RowLink>
-      {row.undone ? (
-        <Badge color="gray">{t('undone')}</Badge>
-      ) : row.differs ? (
-        <Badge color="orange">{t('differs')}</Badge>
-      ) : (
-        row.status !== 'applied' && <StatusBadge status={row.status} />
-      )}
     </div>
   );
 }
@@ -55,7 +50,8 @@ export default function HistoryScreen(): ReactNode {
   const [, navigate] = useLocation();
   const openedId = useOpenedId('history');
   const [filter, setFilter] = useState({ applied: true, text: '', limit: ROWS_A_PAGE });
-  const query = useQuery(api.review.history.queryOptions(filter, { placeholderData: keepPreviousData }));
+  const [text] = useDebouncedValue(filter.text, TYPING_PAUSE_MS);
+  const query = useQuery(api.history.rows.queryOptions({ ...filter, text }, { placeholderData: keepPreviousData }));
   const rows = query.data ?? [];
 
   useOpensFirst('history', query.isFetching ? undefined : rows[0]?.id);

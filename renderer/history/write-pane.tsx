@@ -1,10 +1,11 @@
-import { Badge, Button, Stack, Text } from '@mantine/core';
+import { Alert, Button, Stack, Text } from '@mantine/core';
 import IconArrowBackUp from '@tabler/icons-react/icons/IconArrowBackUp';
-import { useMutation } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { Selection } from '../../server/writes/review/review.ts';
-import { api } from '../api/client.ts';
+import type { UndoState } from '../../server/writes/undo/undo-state.ts';
+import { api, type Outputs } from '../api/client.ts';
 import { ChangeHeading } from '../changes/change-heading.tsx';
 import { DecidedChange } from '../changes/decided-change.tsx';
 import { LoadedReview } from '../changes/loaded-review.tsx';
@@ -12,24 +13,36 @@ import type { Review, ReviewedChange } from '../changes/review-query.ts';
 import { StatusBadge } from '../changes/status-badge.tsx';
 import { useChangeStrings } from '../changes/strings.ts';
 import { WriteHeading } from '../changes/write-heading.tsx';
-import { Confirm } from '../components/confirm.tsx';
-import { notifyCaution } from '../components/notify.tsx';
+import { Loaded } from '../components/states.tsx';
 import { Detail } from '../components/two-panes.tsx';
 import { useFormats } from '../i18n/format.ts';
+import { useHeadline } from './headline.tsx';
+import { UndoBadge } from './outcome-badge.tsx';
 import { useHistoryStrings } from './strings.ts';
+import { UndoDialog } from './undo-dialog.tsx';
 
-const MOST_NAMED = 5;
+type Past = NonNullable<Outputs['history']['row']>;
 
-function PastChange(props: { change: ReviewedChange; isAlone: boolean; onUndo: () => void }): ReactNode {
-  const { change, isAlone, onUndo } = props;
+function isUndoable(state: UndoState | undefined): boolean {
+  return state === undefined || state === 'restored' || state === 'not_undone';
+}
+
+interface PastChangeProps {
+  change: ReviewedChange;
+  undo?: UndoState;
+  isAlone: boolean;
+  onUndo: () => void;
+}
+
+function PastChange({ change, undo, isAlone, onUndo }: PastChangeProps): ReactNode {
   const t = useHistoryStrings();
   const formats = useFormats();
-  const { decision, isUndone, status } = change;
+  const { decision, status } = change;
   return (
     <Stack component="article" aria-label={change.plan.title} gap="sm">
       <ChangeHeading change={change} isAlone={isAlone}>
-        {isUndone ? <Badge color="gray">{t('undone')}</Badge> : <StatusBadge status={status} />}
-        {!isAlone && status === 'applied' && !isUndone && (
+        {undo ? <UndoBadge state={undo} /> : <StatusBadge status={status} />}
+        {!isAlone && status === 'applied' && isUndoable(undo) && (
           <Button size="xs" variant="default" onClick={onUndo}>
             {t('undo')}
           </Button>
@@ -45,25 +58,25 @@ function PastChange(props: { change: ReviewedChange; isAlone: boolean; onUndo: (
   );
 }
 
-function PastWrite({ review, more }: { review: Review; more: ReactNode }): ReactNode {
+function UndoNote({ past: { undo, undone, gist } }: { past: Past }): ReactNode {
+  const t = useHistoryStrings();
+  if (!undo || undo === 'undone') return null;
+  const told = undo === 'partly_undone' && undone === 0 ? 'undoneInPart' : undo;
+  return (
+    <Alert color="gray" role="note" py="xs">
+      {t(`told.${told}`, { count: undone, total: gist?.applied })}
+    </Alert>
+  );
+}
+
+function PastWrite({ review, past, more }: { review: Review; past: Past; more: ReactNode }): ReactNode {
   const t = useHistoryStrings();
   const words = useChangeStrings();
-  const formats = useFormats();
+  const headline = useHeadline(past);
   const [, navigate] = useLocation();
   const [asked, ask] = useState<Selection>();
   const write = review.writes[0]!;
-  const undoing = useMutation(
-    api.history.undo.mutationOptions({
-      onSettled: () => ask(undefined),
-      onSuccess({ writes, skipped }) {
-        const titles = formats.list(skipped.slice(0, MOST_NAMED).map(({ title }) => title));
-        if (skipped.length > 0) notifyCaution(t('skipped', { count: skipped.length, titles }));
-        navigate(`/history/${writes[0]?.id ?? ''}`);
-      },
-    }),
-  );
-  const undone = review.changes.filter((change) => change.isUndone).length;
-  const undoable = review.index.filter(({ status }) => status === 'applied').length - undone;
+  const undoable = review.index.filter(({ id, status }) => status === 'applied' && isUndoable(past.states[id])).length;
   const needsPerson = review.index.some(({ open, status }) => open && status !== 'sending');
   const { runId } = write;
 
@@ -83,6 +96,11 @@ function PastWrite({ review, more }: { review: Review; more: ReactNode }): React
           {t('undoRun')}
         </Button>
       )}
+      {!needsPerson && Object.values(past.states).includes('blocked') && (
+        <Button component={Link} href="/approvals" variant="default">
+          {t('decide')}
+        </Button>
+      )}
       {needsPerson && (
         <Button component={Link} href={`/approvals/${write.id}`} variant="default">
           {t('decide')}
@@ -93,43 +111,36 @@ function PastWrite({ review, more }: { review: Review; more: ReactNode }): React
   return (
     <Detail
       label={words('changes', { count: review.index.length })}
-      head={
-        <WriteHeading
-          title={write.title}
-          phrase={write.tool === 'undo' ? (title) => t('undoOf', { title }) : undefined}
-          write={write}
-        />
-      }
+      head={<WriteHeading {...headline} write={write} />}
       footer={footer}
     >
+      <UndoNote past={past} />
       {review.changes.map((change) => (
         <PastChange
           key={change.id}
           change={change}
+          undo={past.states[change.id]}
           isAlone={review.index.length === 1}
           onUndo={() => ask({ changes: [{ id: change.id }] })}
         />
       ))}
       {more}
       {asked && (
-        <Confirm
-          opened
-          title={t('undoTitle')}
-          confirmLabel={asked.runs ? t('undoRun') : t('undo')}
-          loading={undoing.isPending}
-          onConfirm={() => undoing.mutate({ ...asked, wait: false })}
-          onClose={() => ask(undefined)}
-        >
+        <UndoDialog selection={asked} onClose={() => ask(undefined)} onStarted={(id) => navigate(`/history/${id}`)}>
           {asked.runs && <Text size="sm">{t('undoRunAdvice', { agent: write.agent })}</Text>}
-          <Text size="sm">{t('undoAdvice')}</Text>
-        </Confirm>
+        </UndoDialog>
       )}
     </Detail>
   );
 }
 
 export function WritePane({ writeId }: { writeId: number }): ReactNode {
+  const query = useQuery(api.history.row.queryOptions({ write: writeId }));
   return (
-    <LoadedReview writeIds={[writeId]}>{(review, more) => <PastWrite review={review} more={more} />}</LoadedReview>
+    <LoadedReview writeIds={[writeId]}>
+      {(review, more) => (
+        <Loaded query={query}>{(past) => past && <PastWrite review={review} past={past} more={more} />}</Loaded>
+      )}
+    </LoadedReview>
   );
 }

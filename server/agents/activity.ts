@@ -1,5 +1,6 @@
 import type { Events } from '../common/events.ts';
 import type { Store } from '../store/store.ts';
+import { addTextSearch, searchTerm } from './text-search.ts';
 
 export const CALL_OUTCOMES = ['ok', 'queued', 'dry_run', 'error', 'refused'] as const;
 
@@ -18,13 +19,15 @@ export interface LoggedCall {
   milliseconds: number;
   address: string;
   arguments: string;
+  siteId: number;
+  writeId: number | null;
 }
 
 export interface ActivityFilter {
   agentId?: number;
   tool?: string;
   outcome?: CallOutcome;
-  /** Found anywhere in the arguments. */
+  /** Found anywhere in the arguments, or in the write that the call made. */
   text?: string;
 }
 
@@ -42,7 +45,7 @@ const SECRET_NAME = /pass(word|wd|phrase)|secret|token|api_?key|authorization/i;
 const TOKEN_OR_URL_SECRET =
   /\b[\da-f]{64}\b|(?<=[?&](?:key|token|password|signature|sig)=)[^&\s"\\]+|(?<=:\/\/)[^/\s"@]+(?=@)/gi;
 /** A search that no index answers looks this many calls back for each page, so that it cannot hold up the server. */
-const SEARCH_WINDOW = 50_000;
+const SEARCH_WINDOW = 10_000;
 
 function withoutSecrets(text: string): string {
   // A secret that straddles the cut must be whole when it is looked for.
@@ -69,6 +72,7 @@ export class Activity {
   constructor(store: Store, events: Events) {
     this.#store = store;
     this.#events = events;
+    addTextSearch(store);
   }
 
   record(call: NewCall): void {
@@ -88,28 +92,38 @@ export class Activity {
     this.#events.changed('activity');
   }
 
-  /** Newest first. Go on from `next` until it is absent; a page of a search may be short or empty. */
-  list(filter: ActivityFilter, limit: number, cursor?: number): { calls: LoggedCall[]; next?: number } {
+  /**
+   * Newest first. Go on from `next` until it is absent; a page of a search may be short or empty.
+   * `matching` picks the writes that hold the filter's text.
+   */
+  list(
+    filter: ActivityFilter,
+    limit: number,
+    cursor?: number,
+    matching?: (writeIds: number[]) => number[],
+  ): { calls: LoggedCall[]; next?: number } {
     const range = this.#store.get<{ first: number; last: number }>(
       'SELECT coalesce((SELECT min(id) FROM calls), 0) AS first, coalesce((SELECT max(id) FROM calls), 0) AS last',
     ) ?? { first: 0, last: 0 };
     const before = cursor ?? range.last + 1;
     const isIndexed = !filter.text && [filter.agentId, filter.tool, filter.outcome].filter(Boolean).length < 2;
     const from = isIndexed ? 0 : before - SEARCH_WINDOW;
+    const written = 'SELECT DISTINCT write_id AS id FROM calls WHERE id >= ? AND id < ? AND write_id IS NOT NULL';
+    const writes =
+      filter.text && matching?.(this.#store.all<{ id: number }>(written, from, before).map(({ id }) => id));
     const conditions = Object.entries({
-      'agent_id = ?': filter.agentId,
-      'tool = ?': filter.tool,
-      'outcome = ?': filter.outcome,
-      'instr(lower(arguments), lower(?))': filter.text || undefined,
-      'c.id < ?': before,
-      'c.id >= ?': from,
-    }).filter(([, value]) => value !== undefined);
+      'agent_id = @agentId': filter.agentId,
+      'tool = @tool': filter.tool,
+      'outcome = @outcome': filter.outcome,
+      '(write_id IN (SELECT value FROM json_each(@writes)) OR finds(arguments, @term))': filter.text,
+      'c.id >= @from AND c.id < @before': true,
+    }).flatMap(([sql, isAsked]) => (isAsked ? sql : []));
     const calls = this.#store.all<LoggedCall>(
-      `SELECT c.id, at, a.name AS agent, s.name AS site, tool, outcome, error, code, milliseconds, address, arguments
+      `SELECT c.id, at, a.name AS agent, s.name AS site, s.id AS siteId, tool, outcome, error, code, milliseconds, address,
+         arguments, write_id AS writeId
        FROM calls c CROSS JOIN agents a ON a.id = agent_id CROSS JOIN sites s ON s.id = a.site_id
-       WHERE ${conditions.map(([sql]) => sql).join(' AND ')} ORDER BY c.id DESC LIMIT ?`,
-      ...conditions.map(([, value]) => value),
-      limit,
+       WHERE ${conditions.join(' AND ')} ORDER BY c.id DESC LIMIT @limit`,
+      { ...filter, writes: JSON.stringify(writes || []), term: searchTerm(filter.text ?? ''), from, before, limit },
     );
     if (calls.length === limit) return { calls, next: calls.at(-1)?.id };
     return { calls, next: from > range.first ? from : undefined };

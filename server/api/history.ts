@@ -1,19 +1,31 @@
 import { z } from 'zod';
-import { summariseWrites } from '../writes/store/write-summaries.ts';
+import { historyRow, historyRows } from '../writes/store/history-rows.ts';
+import { pastWrite } from '../writes/undo/past-writes.ts';
+import { undoStatesIn } from '../writes/undo/undo-state.ts';
+import { appliedWrites } from '../writes/store/write-summaries.ts';
 import { afterDeciding, page, selection, waiting } from './approvals.ts';
 import { id, procedure, router } from './trpc.ts';
-
-const END = Number.MAX_SAFE_INTEGER;
 
 export const historyRouter = router({
   /** Writes of which something reached the site, the latest first. */
   list: procedure.input(page.extend({ cursor: z.tuple([z.int(), id]).nullish() })).query(({ ctx: { core }, input }) => {
-    const condition =
-      'applied_at IS NOT NULL AND (applied_at, w.id) < (?, ?) ORDER BY applied_at DESC, w.id DESC LIMIT ?';
-    const writes = summariseWrites(core.store, condition, ...(input.cursor ?? [END, END]), input.limit);
+    const writes = appliedWrites(core.store, input.limit, input.cursor ?? undefined);
     const last = writes.length === input.limit ? writes.at(-1) : undefined;
     return { writes, next: last && ([last.appliedAt ?? 0, last.id] as [number, number]) };
   }),
+
+  rows: procedure
+    .input(z.object({ applied: z.boolean(), text: z.string().trim().max(200), limit: z.int().min(1) }))
+    .query(({ ctx: { core }, input }) => historyRows(core.store, input).map((row) => pastWrite(core.store, row))),
+
+  /** One write as a row, with the undo state of each change that has one. */
+  row: procedure.input(z.object({ write: id })).query(({ ctx: { core }, input }) => {
+    const row = historyRow(core.store, input.write);
+    const states = Object.fromEntries(undoStatesIn(core.store, input.write));
+    return row ? { ...pastWrite(core.store, row), states } : null;
+  }),
+
+  previewUndo: procedure.input(selection).query(({ ctx: { core }, input }) => core.writes.previewUndo(input)),
 
   undo: procedure.input(selection.extend(waiting.shape)).mutation(async ({ ctx: { core, channel }, input, signal }) => {
     const { writeId, skipped } = await core.writes.undo(input, channel);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { fieldsOf } from '../sites/contract/values.ts';
 import { recordId } from '../tools/inputs.ts';
 import { lookAt } from '../writes/send/settling.ts';
-import { historyRows, openWrites } from '../writes/store/review-pages.ts';
+import { openWrites } from '../writes/store/review-pages.ts';
 import { countNeedingAttention, reviewQueue } from '../writes/store/review-queue.ts';
 import { id, procedure, router } from './trpc.ts';
 
@@ -39,8 +39,4 @@ export const reviewRouter = router({
     .query(({ ctx: { core }, input }) =>
       input.changes.map((each) => ({ id: each, plan: core.writes.stored.change(each).plan })),
     ),
-
-  history: procedure
-    .input(z.object({ applied: z.boolean(), text: z.string().trim().max(200), limit: z.int().min(1) }))
-    .query(({ ctx: { core }, input }) => historyRows(core.store, input)),
 });

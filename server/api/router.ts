@@ -7,6 +7,7 @@ import { csv } from './csv.ts';
 import { databaseRouter } from './database.ts';
 import { demoRouter } from './demo.ts';
 import { doctorRouter } from './doctor.ts';
+import { fileNamed } from './file-names.ts';
 import { historyRouter } from './history.ts';
 import { importsRouter } from './imports.ts';
 import { libraryRouter } from './library.ts';
@@ -21,6 +22,7 @@ export const apiRouter = router({
   overview,
   csv,
   choices,
+  fileNamed,
   events: eventsRouter,
   settings: settingsRouter,
   setup: setupRouter,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../common/json.ts';
 import { type Change, STATUSES, type Write } from '../writes/model/change.ts';
+import { type UndoState, undoStateOfWrite, undoStatesIn } from '../writes/undo/undo-state.ts';
 import { count, listOf, wordOf } from './inputs.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 import { shortened, verificationOf } from './write-answers.ts';
@@ -8,7 +9,12 @@ import { shortened, verificationOf } from './write-answers.ts';
 const WRITES_AT_ONCE = 100;
 const CHANGES_SHOWN = 60;
 
-function describeChange(change: Change, { services }: ToolCall): JsonObject {
+/** `undone` says that all of it has left the site. Whatever else has come of an undo is in `undo`. */
+function describeUndo(state: UndoState | undefined): JsonObject {
+  return state === 'undone' ? { undone: true } : { undo: state };
+}
+
+function describeChange(change: Change, undo: UndoState | undefined): JsonObject {
   const { plan, result, decision, status, corrected } = change;
   return {
     status,
@@ -19,7 +25,7 @@ function describeChange(change: Change, { services }: ToolCall): JsonObject {
     extra: status === 'failed' ? shortened(result.problem?.extra ?? undefined) : undefined,
     corrected_to: corrected ? shortened(plan.after) : undefined,
     result: plan.operation.kind === 'call' ? result.data : undefined,
-    undone: (status === 'applied' && services.writes.isUndone(change.id)) || undefined,
+    ...describeUndo(undo),
     ...verificationOf(change),
   };
 }
@@ -27,18 +33,23 @@ function describeChange(change: Change, { services }: ToolCall): JsonObject {
 function describeWrite(write: Write, call: ToolCall): JsonObject {
   const changes = call.services.writes.stored.changesOf(write.id);
   const summary = { approval_id: write.id, tool: write.tool, title: write.title, status: write.status };
-  if (changes.length === 1) return { ...summary, ...describeChange(changes[0] as Change, call) };
+  const undos = undoStatesIn(call.services.store, write.id);
+  if (changes.length === 1) return { ...summary, ...describeChange(changes[0]!, undos.get(changes[0]!.id)) };
+  const applied = changes.filter(({ status }) => status === 'applied').length;
   const counts = Object.entries(Object.groupBy(changes, (change) => change.status)).map(([status, group]) => [
     status,
     group.length,
   ]);
   const isPlain = (change: Change): number =>
-    Number(change.status === write.status && !change.result.discrepancies && !change.corrected);
+    Number(
+      change.status === write.status && !change.result.discrepancies && !change.corrected && !undos.has(change.id),
+    );
   const shown = changes.toSorted((a, b) => isPlain(a) - isPlain(b)).slice(0, CHANGES_SHOWN);
   return {
     ...summary,
     counts: Object.fromEntries(counts) as JsonObject,
-    changes: shown.map((change) => ({ title: change.plan.title, ...describeChange(change, call) })),
+    ...describeUndo(undoStateOfWrite([...undos.values()], applied)),
+    changes: shown.map((change) => ({ title: change.plan.title, ...describeChange(change, undos.get(change.id)) })),
   };
 }
 

@@ -18,7 +18,7 @@ import { Sender } from './send/sender.ts';
 import { settle, type Settlement } from './send/settling.ts';
 import { type NewWrite, WriteStore } from './store/write-store.ts';
 import { abandon, enforcePowers, spoilDependents } from './transitions.ts';
-import { type Undoing, undoSelection } from './undo/undo-selection.ts';
+import { previewUndo, type Undoing, type UndoPreview, undoSelection } from './undo/undo-selection.ts';
 import { isUndone } from './undo/undo.ts';
 
 export const MAX_PENDING_WRITES = 50_000;
@@ -189,6 +189,10 @@ export class WritePipeline extends EventEmitter<{
         abandon(this.#parts, change, 'rejected', { problem });
     });
     this.emit('progress');
+  }
+
+  previewUndo(selection: Selection): Promise<UndoPreview> {
+    return previewUndo(this.#parts, selection);
   }
 
   async undo(selection: Selection, channel: Channel): Promise<Undoing> {

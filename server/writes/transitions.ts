@@ -7,12 +7,13 @@ import { returnToQueue, spoilDependents, withdraw } from './dependents.ts';
 import type { Change, ChangeResult, PlannedChange } from './model/change.ts';
 import { editedInPart, isEditedInPart } from './model/merge-field.ts';
 import { withIds } from './model/placeholders.ts';
+import { withRemadeFiles } from './undo/remade-files.ts';
 
 export { returnToQueue, spoilDependents };
 
 /** Placeholders whose records have been made by now give way to the real ids; the others stay. */
 export function withFinalIds({ writes }: WriteContext, plan: PlannedChange): PlannedChange {
-  return withIds(plan, (placeholder) => {
+  return withIds(withRemadeFiles(writes, plan), (placeholder) => {
     const maker = writes.makerOf(placeholder);
     return (maker?.status === 'applied' ? maker.result.id : undefined) ?? placeholder;
   });

@@ -36,7 +36,7 @@ describe.skipIf(lacksChromium)('the history, on the stand-in', () => {
     await site.sql("UPDATE CRM_articles SET title = 'שוק הדגים' WHERE id = 8");
     const { writes } = await review.desk.api.history.undo.mutate({ writes: [await retitle(8)] });
     const page = await review.open({ route: `/history/${writes[0]!.id}` });
-    await expect.poll(() => openTitle(page)).toBe('Undo: שוק הדגים');
+    await expect.poll(() => openTitle(page)).toBe('You undid: Edited שוק הדגים');
   });
 
   it('does not undo over a colleague’s edit, and leads to the conflict', async () => {

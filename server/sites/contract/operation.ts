@@ -48,6 +48,7 @@ export type CautionCode =
   | 'record_in_use'
   | 'caption_not_stored'
   | 'maybe_duplicate'
+  | 'maybe_edited'
   | 'spends_credits'
   | 'dated_copy'
   | 'shrinks';

@@ -51,6 +51,9 @@ export type ShownField = Pick<Field, 'label' | 'type' | 'role' | 'multiple' | 's
 
 export type ListEdit = { add: Json[]; remove: Json[] };
 
+/** A removed file's id and address, and the placeholder of the upload that brings it back. */
+export type RemadeFile = { id: RecordId; address?: string; placeholder: number };
+
 /**
  * One change to one record or file. Dry run, queue, diff, check, apply, verify and undo all work from this value,
  * and it holds everything that a reviewer needs with the site out of reach.
@@ -85,6 +88,8 @@ export interface PlannedChange {
   unset?: string[];
   /** For undoing an insert: its result's `unwitnessed`, which must be blank. */
   unwitnessed?: string[];
+  /** For an undo: files that its texts name as they once were, and that have to be named as they are at sending. */
+  remadeFiles?: RemadeFile[];
   /** For a removal: where it was known to be in use, and a file's copy, from which undo uploads it again. */
   uses?: FileUse[];
   copy?: { file: StagedFile; caption: MediaCaption };
@@ -107,8 +112,6 @@ export interface ChangeResult {
   /** Exact values just before sending, and afterwards, of every field that was written or that changed. */
   before?: Fields;
   after?: Fields;
-  /** The spans as they were applied to that `before`. */
-  spans?: Record<string, TextSpan[]>;
   /** The table's cells afterwards, for fields with no exact reading. */
   lossyAfter?: Fields;
   link?: string;

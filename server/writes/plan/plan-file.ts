@@ -1,6 +1,6 @@
 import { pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import type { MediaCaption, StagedFile } from '../../sites/contract/media-store.ts';
+import type { MediaCaption, MediaItem, StagedFile } from '../../sites/contract/media-store.ts';
 import type { CallOperation, Caution, Operation } from '../../sites/contract/operation.ts';
 import type { Fields, RecordId } from '../../sites/contract/panel.ts';
 import { isEmpty } from '../../sites/contract/values.ts';
@@ -29,6 +29,21 @@ export function planUpload(connection: Connection, file: StagedFile, caption: Me
   return planWithoutFields({ kind: 'upload', file, caption }, file.name, lost.length > 0 ? [caution] : []);
 }
 
+/** Downloads the file, with the words that it takes to upload it again. */
+export async function copyOfFile(
+  { site: { media } }: Connection,
+  files: FileStore,
+  item: MediaItem,
+): Promise<NonNullable<PlannedChange['copy']>> {
+  const file = {
+    ...(await files.put(await media.download(item, 'original'))),
+    name: item.name,
+    mimeType: item.mimeType ?? 'application/octet-stream',
+    siteFields: await media.readSiteFields?.(item.id),
+  };
+  return { file, caption: pick(item as Fields, CAPTION_PARTS) };
+}
+
 export async function planFileRemoval(
   connection: Connection,
   files: FileStore,
@@ -38,19 +53,10 @@ export async function planFileRemoval(
   const [item] = await connection.use((site) => site.media.read([id]));
   if (!item) throw new Problem('file_not_found', `There is no file ${id}. Take the storage_id from search_media.`);
   const { media } = connection.site;
-  const copying = async (): Promise<PlannedChange['copy']> => {
-    const file = {
-      ...(await files.put(await media.download(item, 'original'))),
-      name: item.name,
-      mimeType: item.mimeType ?? 'application/octet-stream',
-      siteFields: await media.readSiteFields?.(id),
-    };
-    return { file, caption: pick(item as Fields, CAPTION_PARTS) };
-  };
   const [{ uses, complete }, copy] = await Promise.all([
     media.findUses(id),
     keepCopy
-      ? copying().catch((error: unknown) => {
+      ? copyOfFile(connection, files, item).catch((error: unknown) => {
           if (error instanceof Problem) return undefined;
           throw error;
         })

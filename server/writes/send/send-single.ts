@@ -7,6 +7,7 @@ import type { Change } from '../model/change.ts';
 import { isPlaceholder } from '../model/placeholders.ts';
 import { goneFromSite } from '../plan/baseline.ts';
 import { abandon, markApplied, withFinalIds } from '../transitions.ts';
+import { keepCopies } from '../undo/file-copies.ts';
 import type { Attempt } from './attempt.ts';
 import { recordFailure, unresolvedId } from './outcomes.ts';
 import { refusalsForUse } from './refusals-for-use.ts';
@@ -53,16 +54,15 @@ async function perform(
   switch (operation.kind) {
     case 'upload': {
       const path = operation.file.source ?? parts.files.pathOf(operation.file.sha256);
-      return site.media.upload({ ...operation.file, path }, operation.caption, (bytes) =>
-        parts.onUploadProgress(changeId, bytes),
-      );
+      const onProgress = (bytes: number): void => parts.onUploadProgress(changeId, bytes);
+      return site.media.upload({ ...operation.file, path }, operation.caption, onProgress, guard);
     }
     case 'remove_file':
       return site.media.remove(operation.id, guard);
     case 'call': {
       const outcome = operation.local
         ? await callLocally(parts, connection, operation)
-        : await site.callTool?.(operation);
+        : await site.callTool?.(operation, guard);
       return (
         outcome ?? { state: 'refused', problem: new Problem('unknown_tool', `${operation.tool} is no longer offered.`) }
       );
@@ -78,6 +78,7 @@ export async function sendSingleChanges(
   attempt: Attempt,
 ): Promise<void> {
   const { store, writes, events } = parts;
+  await keepCopies(parts, connection, stored);
   const changes = stored.map((change) => ({ ...change, plan: withFinalIds(parts, change.plan) }));
   const [inUse, missing] = await Promise.all([
     refusalsForUse(connection, changes),

@@ -1,4 +1,3 @@
-import type { Store } from '../../store/store.ts';
 import type { Change, Status, Write } from '../model/change.ts';
 import type { WritePipeline } from '../pipeline.ts';
 import { IS_TROUBLED } from './review-queue.ts';
@@ -11,10 +10,8 @@ export interface OpenedWrites {
   /** Every change of those writes, with just enough to decide it. */
   index: (Pick<Change, 'id' | 'status' | 'fingerprint'> & { open: number; unread: number })[];
   /** The first of them in full. `needs` are the changes of other writes that must be applied before. */
-  changes: (Change & { isUndone: boolean; needs: { writeId: number; title: string; status: Status }[] })[];
+  changes: (Change & { needs: { writeId: number; title: string; status: Status }[] })[];
 }
-
-export type HistoryRow = NamedWrite & { at: number; undone: number; differs: number };
 
 const NAMED_WRITES = 'writes w CROSS JOIN sites s ON s.id = w.site_id LEFT JOIN agents a ON a.id = w.agent_id';
 const NAMED_COLUMNS = `${WRITE_COLUMNS}, a.name AS agent, s.name AS site`;
@@ -38,27 +35,8 @@ export function openWrites(pipeline: WritePipeline, writeIds: number[], limit: n
       id,
       change.writeId,
     );
-    return { ...change, needs, isUndone: pipeline.isUndone(id) };
+    return { ...change, needs };
   });
   const sql = `SELECT ${NAMED_COLUMNS} FROM ${NAMED_WRITES} WHERE w.id ${AMONG} ORDER BY w.id`;
   return { writes: stored.store.all<NamedWrite>(sql, ids), index, changes };
-}
-
-/** Newest first: the writes that reached a site, or else those that were closed without reaching it. */
-export function historyRows(store: Store, query: { applied: boolean; text: string; limit: number }): HistoryRow[] {
-  const [condition, time] = query.applied
-    ? ['w.applied_at IS NOT NULL', 'w.applied_at']
-    : ['w.applied_at IS NULL AND NOT w.open AND w.size > 0', 'w.updated_at'];
-  return store.all<HistoryRow>(
-    `SELECT page.*,
-       EXISTS (SELECT 1 FROM changes c CROSS JOIN changes u ON u.undoes = c.id
-         WHERE c.write_id = page.id AND u.status = 'applied') AS undone,
-       EXISTS (SELECT 1 FROM changes c CROSS JOIN change_results r ON r.change_id = c.id
-         WHERE c.write_id = page.id AND json_array_length(r.result, '$.discrepancies') > 0) AS differs
-     FROM (SELECT ${NAMED_COLUMNS}, ${time} AS at FROM ${NAMED_WRITES}
-       WHERE ${condition} AND instr(lower(concat_ws(' ', w.title, w.reason, a.name, s.name)), lower(?))
-       ORDER BY ${time} DESC, w.id DESC LIMIT ?) page`,
-    query.text,
-    query.limit,
-  );
 }

@@ -16,11 +16,14 @@ export interface WriteSummary extends Write {
   notAsAsked: boolean;
 }
 
+const END = Number.MAX_SAFE_INTEGER;
+
 const SELECT = `SELECT ${WRITE_COLUMNS}, s.name AS site, a.name AS agent, applied_at AS appliedAt,
   (SELECT door FROM changes WHERE write_id = w.id AND door IS NOT NULL) AS door,
   (SELECT json_group_object(status, total) FROM (SELECT status, count(*) AS total FROM changes WHERE write_id = w.id GROUP BY status)) AS counts,
   (SELECT result -> 'problem' FROM changes c CROSS JOIN change_results ON change_id = c.id
-     WHERE write_id = w.id AND c.status IN ('uncertain', 'stale', 'failed', 'rejected')) AS problem,
+     WHERE write_id = w.id AND c.status IN ('approved', 'uncertain', 'stale', 'failed', 'rejected')
+       AND result -> 'problem' IS NOT NULL) AS problem,
   EXISTS (SELECT 1 FROM changes WHERE write_id = w.id AND deviates) AS notAsAsked
   FROM writes w CROSS JOIN sites s ON s.id = w.site_id LEFT JOIN agents a ON a.id = w.agent_id`;
 
@@ -42,4 +45,11 @@ export function summariseWrites(store: Store, condition: string, ...parameters: 
 
 export function writesById(store: Store, ids: number[]): WriteSummary[] {
   return summariseWrites(store, 'w.id IN (SELECT value FROM json_each(?)) ORDER BY w.id', JSON.stringify(ids));
+}
+
+/** The latest first, from before the time and id of `cursor`. */
+export function appliedWrites(store: Store, limit: number, cursor = [END, END]): WriteSummary[] {
+  const condition =
+    'applied_at IS NOT NULL AND (applied_at, w.id) < (?, ?) ORDER BY applied_at DESC, w.id DESC LIMIT ?';
+  return summariseWrites(store, condition, ...cursor, limit);
 }

@@ -1,18 +1,25 @@
 import { pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import type { RecordOperation } from '../../sites/contract/operation.ts';
+import type { Caution, RecordOperation } from '../../sites/contract/operation.ts';
 import type { Fields, Panel, RecordId } from '../../sites/contract/panel.ts';
 import { fieldsOf, galleryEditBetween, isEmpty, sameValue } from '../../sites/contract/values.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import { recordKey } from '../../sites/registry/record-copies.ts';
-import { invertSpans } from '../../text/spans.ts';
 import type { WriteContext } from '../context.ts';
 import type { Change, PlannedChange } from '../model/change.ts';
+import { listEditBetween, spansOf } from '../model/merge-field.ts';
 import { holdsIds, idsIn } from '../model/placeholders.ts';
 import { fileKey, planUpload, planWithoutFields } from '../plan/plan-file.ts';
 import { shownFields } from '../plan/plan-record.ts';
 import type { Draft } from '../store/write-store.ts';
+import { filesNamedIn } from './remade-files.ts';
 import { Successors } from './successors.ts';
+import { changeToUndo } from './undo-state.ts';
+
+const MAYBE_EDITED: Caution = {
+  code: 'maybe_edited',
+  message: "The site's answer was lost when this was made, so some of what it holds may be a colleague's work.",
+};
 
 function asOperationFields(panel: Panel, from: Fields, to: Fields): Fields {
   const isGallery = (name: string): boolean => fieldsOf(panel.schema).get(name)?.type === 'gallery';
@@ -27,11 +34,17 @@ function inverseOfRecordChange(
   { plan, result }: Change,
   id: RecordId,
   was: Fields,
+  known: Fields,
 ): PlannedChange | undefined {
   const original = plan.operation as RecordOperation;
   const { address } = original;
   const { after: is = {} } = result;
   const fields = fieldsOf(panel.schema);
+  const ownValues = (values: Fields): Fields =>
+    pick(
+      values,
+      Object.keys(values).filter((name) => !fields.get(name)?.siteManaged),
+    );
   const planned = (operation: RecordOperation, before: Fields, after: Fields): PlannedChange => {
     const shown = shownFields(panel, before, after);
     for (const [name, field] of Object.entries(shown)) field.names = { ...plan.shown[name]?.names, ...field.names };
@@ -47,15 +60,15 @@ function inverseOfRecordChange(
 
   if (original.kind === 'insert') {
     if (!panel.schema.table?.canDelete) return undefined;
-    const checked = pick(
-      is,
-      Object.keys(is).filter((name) => !fields.get(name)?.siteManaged),
-    );
+    // What was read when it was found is shown to a person. What was never read must still be blank.
+    const unread = result.unwitnessed?.filter((name) => !(name in { ...result.lossyAfter, ...is })) ?? [];
+    const isDoubtful = unread.length === 0 && (result.unwitnessed !== undefined || result.idTyped);
     return {
-      ...planned({ kind: 'delete', address, id }, checked, {}),
+      ...planned({ kind: 'delete', address, id }, ownValues(is), {}),
       lossyBefore: result.lossyAfter ?? {},
       wholeForm: true,
-      unwitnessed: result.unwitnessed,
+      unwitnessed: unread,
+      cautions: isDoubtful ? [MAYBE_EDITED] : [],
     };
   }
   if (original.kind === 'delete' && !result.trashed) {
@@ -78,21 +91,26 @@ function inverseOfRecordChange(
   for (const name of plan.unset ?? []) if (name in after) after[name] = null;
   const tool =
     original.kind === 'update' && restored.every((name) => name in original.fields) ? original.tool : undefined;
-  const spans = Object.entries(pick(result.spans ?? {}, restored)).map(
-    ([name, parts]) => [name, invertSpans(was[name] as string, parts)] as const,
-  );
-  return {
-    ...planned(
-      { kind: 'update', address, id, fields: asOperationFields(panel, before, after), tool, allowShrink: true },
-      before,
-      after,
-    ),
-    spans: Object.fromEntries(spans),
-    inTrash: result.trashed,
-  };
+  const operation = { address, id, fields: asOperationFields(panel, before, after), tool, allowShrink: true };
+  const inverse = planned({ kind: 'update', ...operation }, before, after);
+  const lists = restored.filter((name) => inverse.shown[name]?.multiple && inverse.shown[name].type !== 'gallery');
+  const listEdits = Object.fromEntries(lists.map((name) => [name, listEditBetween(before[name], after[name])]));
+  // Going back to the trash takes the whole record with it, and so a colleague's edit of any field.
+  if (plan.inTrash && !result.trashed) {
+    const whole = { ...ownValues(known), ...before };
+    return { ...planned(inverse.operation as RecordOperation, whole, after), wholeForm: true };
+  }
+  return { ...inverse, spans: spansOf(inverse.shown, before, after), listEdits, inTrash: result.trashed };
+}
+
+/** All that is known of a record as a change left it, also from the changes that it took back. */
+function valuesAfter(writes: WriteContext['writes'], { plan, result, undoes }: Change): Fields {
+  const undone = undoes !== undefined && writes.statusOf(undoes) && writes.change(undoes);
+  return { ...(undone && valuesAfter(writes, undone)), ...plan.before, ...result.after };
 }
 
 async function inverseOf(
+  { writes }: WriteContext,
   connection: Connection,
   successors: Successors,
   change: Change,
@@ -108,7 +126,13 @@ async function inverseOf(
       : { plan: planWithoutFields({ kind: 'remove_file', id }, title), recordKey: fileKey(id) };
   }
   const panel = await connection.open(operation.address);
-  const plan = inverseOfRecordChange(panel, change, id, await successors.valuesBefore(panel, change));
+  const plan = inverseOfRecordChange(
+    panel,
+    change,
+    id,
+    await successors.valuesBefore(panel, change),
+    valuesAfter(writes, change),
+  );
   return plan && { plan, recordKey: recordKey(panel, id) };
 }
 
@@ -129,11 +153,9 @@ function ownCells({ plan, result: { lossyAfter = {} } }: Change): Fields {
   return pick(lossyAfter, Object.keys(lossyAfter).filter(isOwn));
 }
 
+/** An undo that is under way counts, so this is no claim about the site: `undoStateOf` makes that. */
 export function isUndone({ store }: WriteContext, changeId: number): boolean {
-  return (
-    store.get("SELECT 1 FROM changes WHERE undoes = ? AND status NOT IN ('rejected', 'stale', 'failed')", changeId) !==
-    undefined
-  );
+  return changeToUndo(store, changeId) === undefined;
 }
 
 /** Plans taking applied changes back, last first. It works from what was stored, so also offline. */
@@ -147,11 +169,12 @@ export async function planUndo(
   const successors = new Successors(parts, connection);
   const lastCells = new Map<string, Fields>();
   const lastOnRecord = new Map<string, Draft>();
+  const makers = new Map<number, Draft>();
   const mentions = new Map<string, Set<Draft>>();
   for (const change of applied) {
     const id =
       change.result.id === undefined ? undefined : successors.idOf(change.recordKey, change.result.id, change.id);
-    const inverse = id === undefined ? undefined : await inverseOf(connection, successors, change, id);
+    const inverse = id === undefined ? undefined : await inverseOf(parts, connection, successors, change, id);
     if (!inverse || id === undefined) {
       lastCells.set(change.recordKey, { ...ownCells(change), ...lastCells.get(change.recordKey) });
       skipped.push(change);
@@ -165,9 +188,13 @@ export async function planUndo(
     const draft: Draft = { ...inverse, needs: previous ? [previous] : [], undoes: change.id };
     if (plan.operation.kind === 'insert' || plan.operation.kind === 'upload') {
       plan.placeholder = parts.writes.nextPlaceholder();
-      successors.add(draft.recordKey, plan.placeholder);
+      successors.add(draft.recordKey, plan.placeholder, change);
+      makers.set(plan.placeholder, draft);
       draft.recordKey = `${draft.recordKey.slice(0, -String(id).length)}${plan.placeholder}`;
     }
+    const remade = 'fields' in plan.operation ? filesNamedIn(plan, successors.filesSince(change.id)) : [];
+    if (remade.length > 0) plan.remadeFiles = remade;
+    draft.needs.push(...remade.flatMap(({ placeholder }) => makers.get(placeholder) ?? []));
     // A file or a category goes only after the records that name it have let go of it.
     if (plan.operation.kind === 'remove_file') draft.needs.push(...(mentions.get(fileKey(id)) ?? []));
     if (plan.operation.kind === 'delete') draft.needs.push(...(mentions.get(`record#${id}`) ?? []));

@@ -35,8 +35,8 @@ export async function tourApi(stage: Stage) {
   await mutate('approvals.settle', { ...inDoubt, verdict: 'not_applied' });
   await whileOffline(stage, 16, (write) => mutate('approvals.takeBack', write));
   await query('history.list', {});
-  await query('review.history', { applied: true, text: '', limit: 100 });
-  await query('review.history, searching', { applied: false, text: 'nowhere', limit: 100 });
+  await query('history.rows', { applied: true, text: '', limit: 100 });
+  await query('history.rows, searching', { applied: false, text: 'nowhere', limit: 100 });
   await mutate('history.undo', first);
 
   await mutate('settings.set', { theme: 'light' });
