@@ -13,6 +13,7 @@ import { screens } from './screens.ts';
 import { soak } from './soak.ts';
 import { bridge, start } from './starting.ts';
 import { tenfold } from './tenfold.ts';
+import { text } from './text.ts';
 import { wide } from './wide.ts';
 
 const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
@@ -30,6 +31,7 @@ const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   search,
   'many-photos': manyPhotos,
   tenfold,
+  text,
   wide,
   soak,
 };

@@ -28,6 +28,10 @@ describe('a search', () => {
     expect(found(`<p>İ (${stored}α]</p>`, text)).toEqual([stored]);
   });
 
+  it('finds a text that is stored as entities under a key that says nothing', () => {
+    expect(found('{"who":"O\\u0026#8217;Hara"}', 'o’hara')).toEqual(['O\\u0026#8217;Hara']);
+  });
+
   it('finds no half of a character, and nothing that runs from one setting into the next', () => {
     expect(found('<p>“a” b…</p>', "'a")).toEqual([]);
     expect(found('<p>b…</p>', 'b.')).toEqual([]);

@@ -4,6 +4,7 @@ import { applySpans, type TextSpan } from '../spans.ts';
 import { isAddress } from './addresses.ts';
 import { base64In } from './base64.ts';
 import { readData } from './data.ts';
+import { HTML_TEXT } from './encodings.ts';
 import { looksLikeHtml, readHtml } from './html.ts';
 import { looksLikeJson, parseJsonData } from './json.ts';
 import type { Part, PartSink, Place } from './part.ts';
@@ -71,7 +72,12 @@ class PartList implements PartSink {
       readHtml(passage, place, this);
       return 'html';
     }
-    this.add(passage, place, role);
+    // Whatever it holds, it may be shown as HTML, and has to be found as it is shown.
+    this.add(
+      role === undefined && text.includes('&') ? passage.slice(0, text.length, HTML_TEXT) : passage,
+      place,
+      role,
+    );
     return 'plain';
   }
 }

@@ -5,10 +5,11 @@ const setOf = (words: string): Set<string> => new Set(words.split(' '));
 
 /** A key is judged by its last word: `button_text` holds words, and `text_color` does not. */
 const WORDED = setOf(
-  'title subtitle heading subheading headline text label caption description desc content editor html alt placeholder ' +
-    'message excerpt summary quote citation question answer body tagline tooltip paragraph job',
+  'title subtitle heading subheading headline text label caption description desc content alt placeholder ' +
+    'message excerpt summary quote citation question answer body tagline tooltip paragraph job phone tel',
 );
-const ADDRESSED = setOf('url uri href src link permalink poster email phone tel');
+const ADDRESSED = setOf('url uri href src link permalink poster email');
+const MARKED_UP = setOf('editor html shortcode');
 const TECHNICAL = setOf(
   'class classes classname type kind mode slug anchor theme area service orientation rel target destination tag align ' +
     'alignment color colour gradient size family weight position layout style skin view icon library animation unit ' +
@@ -88,7 +89,7 @@ export function roleInData(place: DataPlace, text: string, isText: boolean): Rol
     return /^\d+$/.test(text) ? undefined : 'identifier';
   if (!isText) return undefined;
   if (SETTINGS.has(text)) return 'choice';
-  if (ADDRESSED.has(last)) return /[./:@#]|\d-\d/.test(text) || /^(phone|tel)$/.test(last) ? 'address' : undefined;
-  if (last === 'shortcode') return 'document';
+  if (ADDRESSED.has(last)) return /[./:@#]|\d-\d/.test(text) ? 'address' : undefined;
+  if (MARKED_UP.has(last)) return 'document';
   return WORDED.has(last) || isEvidentlyWords(text) ? 'prose' : undefined;
 }

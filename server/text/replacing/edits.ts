@@ -98,8 +98,6 @@ function literalText(passage: Passage | undefined, text: string): { text: string
 export function editDocument(document: Document, edits: TextEdit[]): TextSpan[] {
   const located = locateEdits(document.source, edits);
   const strings = dataStringsOf(document);
-  const holdsData = strings.length > 0 || document.format !== 'plain';
-  if (!holdsData) return located;
   const spans = storedSpans(
     located.map((span): [Passage, TextSpan[]] => {
       const { passage } = strings.find(({ stored }) => stored.start <= span.start && span.end <= stored.end) ?? {};
