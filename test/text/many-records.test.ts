@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { lacksWordPress } from '../support/wordpress.ts';
+import { useNewsroom } from '../writes/newsroom.ts';
 import { useBlog } from '../writes/wordpress-desk.ts';
 
 describe.skipIf(lacksWordPress)('one replacement in many records', () => {
@@ -21,5 +22,22 @@ describe.skipIf(lacksWordPress)('one replacement in many records', () => {
         "SELECT post_content AS body, COUNT(*) AS posts FROM wp_posts WHERE post_type = 'post' AND ID > 1000 GROUP BY 1",
       ),
     ).toEqual([{ body: '<p>By Zenith Images</p>', posts: 1200 }]);
+  }, 300_000);
+});
+
+describe('a replacement in more records than its limit', () => {
+  const room = useNewsroom();
+
+  it('is refused whole', async () => {
+    await room.site.sql(
+      `INSERT INTO CRM_articles (id, title, slug, summary, body, category_id, is_active)
+       WITH RECURSIVE counted (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM counted WHERE n < 250)
+       SELECT 1000 + a.n * 100 + b.n, 'Zenith', 1000 + a.n * 100 + b.n, '', '', 1, 0 FROM counted a, counted b WHERE b.n < 100`,
+    );
+    await room.desk.core.mirrors.ask(1, { whole: true }, () => undefined);
+    const agent = await room.agent();
+    const refusal = await agent.fail('replace_text', { find: 'Zenith', replace: 'Zenith Images' });
+    expect(refusal).toMatchObject({ code: 'too_many_matches', error: expect.stringContaining('25000 records') });
+    expect((await agent.call('approval_status', {})).writes).toEqual([]);
   }, 300_000);
 });
