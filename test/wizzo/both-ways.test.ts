@@ -188,7 +188,7 @@ for (const { way, mariadb } of CASES) {
       ['a gateway error', faults.badGatewayAfter(), 'unknown'],
       ['a page instead of an answer', faults.page(200, 'Coming soon'), 'unknown'],
       ['maintenance', faults.maintenance(), 'not_sent'],
-      ['a firewall', faults.firewall(), 'refused'],
+      ['a firewall', faults.firewall(), 'not_sent'],
     ])('tells what is known after %s, and sends once', async (_name, fault, state) => {
       proxy.inject(fault, { when: saves });
       expect((await driver.update('articles', 6, { priority: 4 })).state).toBe(state);
