@@ -14,7 +14,10 @@ describe.skipIf(lacksWordPress)("WordPress with a plugin's hooks", () => {
   const onSave = (code: string) => {
     const remove = rig.site.addPlugin(`add_action('save_post_post', function ($id, $post) { ${code} }, 10, 2);`);
     let isOn = true;
-    const switchOff = () => void (isOn && ((isOn = false), remove()));
+    const switchOff = () => {
+      if (isOn) remove();
+      isOn = false;
+    };
     onTestFinished(switchOff);
     return switchOff;
   };
@@ -31,7 +34,7 @@ describe.skipIf(lacksWordPress)("WordPress with a plugin's hooks", () => {
     const rowsOf = async (sql: string) => (await rig.site.sql(sql, [ids])).length as number;
     return {
       ids,
-      async retitle() {
+      retitle: async () => {
         const records = ids.map((id) => ({ id, value: `New ${id}` }));
         const { approval_id } = await rig.careful.call('set_field', { panel: 'posts', field: 'title', records });
         rig.proxy.reset();

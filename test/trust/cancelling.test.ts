@@ -48,7 +48,7 @@ for (const { name, skipped, start } of SUBJECTS.slice(0, 2)) {
         }),
       async 'the bridge'(params, signal) {
         const bridge = rawBridge(home, token);
-        onTestFinished(async () => void (await bridge.end()));
+        onTestFinished(() => bridge.end().then(() => undefined));
         bridge.send({ id: 1, method: 'tools/call', params });
         signal.onabort = () => bridge.send({ method: 'notifications/cancelled', params: { requestId: 1 } });
       },

@@ -13,6 +13,8 @@ export class Model {
   readonly requests = new Map<string, Request>();
   readonly decisions = new Map<number, Decision>();
   readonly landings = new Map<number, Effect>();
+  /** Those that the site answered with an error, and did not save. */
+  readonly mayFail = new Set<number>();
   readonly #carriedOut = new Set<string>();
   /** Planned anew on what a person saw, which holds also after the approval is taken back and given again. */
   readonly #onTop = new Set<number>();
@@ -42,6 +44,8 @@ export class Model {
     if (decision?.verdict !== 'approved' && (decision || !request?.isAuto)) return fault('applied unapproved');
     if (decision && !isDeepStrictEqual(effect, decision.effect))
       fault(`not as approved, which was ${JSON.stringify(decision.effect)}`);
+    const shown = shownEffect(change.plan).lost;
+    if (!decision && effect.lost.some((mark) => !shown.includes(mark))) fault('erased what its plan did not show');
     const isUnseen = (mark: string) => request?.known?.includes(mark) === false && !request.own.has(mark);
     if (!isOnTop && effect.lost.some(isUnseen)) fault('overwrote what the agent had not seen');
   }
@@ -55,7 +59,15 @@ export class Model {
     };
     for (const [id, { verdict }] of this.decisions) {
       if (verdict === 'rejected') require(id, 'rejection lost', ['rejected']);
-      else require(id, 'approval lost', ['approved', 'sending', 'uncertain', 'applied', 'stale']);
+      else
+        require(id, 'approval lost', [
+          'approved',
+          'sending',
+          'uncertain',
+          'applied',
+          'stale',
+          ...(this.mayFail.has(id) ? (['failed'] as const) : []),
+        ]);
     }
     for (const id of this.landings.keys()) require(id, 'on the site', ['sending', 'uncertain', 'applied']);
     for (const { id, status, plan, undoes } of changes) {

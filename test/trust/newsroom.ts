@@ -2,51 +2,47 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../server/common/problem.ts';
 import { openCore } from '../../server/core.ts';
 import { type Status, OUTSTANDING } from '../../server/writes/model/change.ts';
+import { selectChanges } from '../../server/writes/store/change-rows.ts';
 import { seededDice } from '../support/dice.ts';
-import { type Fault, faults, startFaultProxy } from '../support/fault-proxy.ts';
+import { startFaultProxy } from '../support/fault-proxy.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { isWrite } from '../support/site-writes.ts';
-import type { TestStandIn } from '../support/stand-in.ts';
+import { stageMishaps } from './mishaps.ts';
 import { Model } from './model.ts';
-import { marksIn, PARTS, watchSite } from './witness.ts';
+import type { Paper } from './papers.ts';
+import { marksIn, watchSite } from './witness.ts';
 
 const PARAGRAPHS = ['One:', 'Two:', 'Three:'];
 const BODY = PARAGRAPHS.map((start) => `<p>${start} text</p>`).join('\n');
 const IN_DOUBT = ['internal', 'outcome_unknown'];
 const DRAIN_LIMIT_MS = 30_000;
-const panel = 'articles';
 
 /**
- * Agents, reviewers and a colleague at work on a few articles, through outages, cut replies and crashes.
+ * Agents, reviewers and a colleague at work on a few articles, through outages and every kind of mishap.
  * The seed fixes every choice, but not how requests that are under way together interleave.
  */
-export async function runNewsroom(site: TestStandIn, seed: number, rounds: number) {
+export async function runNewsroom(site: Paper, seed: number, rounds: number) {
   const { below, chance, pick } = seededDice(seed);
   const [model, home, proxy] = [new Model(), scratchFolder('model'), await startFaultProxy(site.url)];
+  const { panel, names } = site;
   const story: string[] = [];
   let [marks, conflicts, isDown] = [0, 0, false];
-  const newMark = (author: string) => `[${author}${++marks}]`;
-  await site.sql('DELETE FROM CRM_articles');
-  for (let count = 0; count < 3; count++) {
-    const sql = "INSERT INTO CRM_articles (title, summary, body, category_id, tags) VALUES (?, ?, ?, 1, '[]')";
-    await site.sql(sql, [newMark('old'), newMark('old'), BODY]);
-  }
-  const liveIds = async () => (await site.sql('SELECT id FROM CRM_articles ORDER BY id')).map(({ id }) => Number(id));
+  const newMark = (author: string) => `(${author}${++marks})`;
+  await site.reset([1, 2, 3].map(() => [newMark('old'), newMark('old'), BODY]));
+  const liveIds = async () => [...(await site.articles()).keys()];
 
   let core = await openCore({ home: home.path });
-  const siteId = (await core.sites.add({ ...site.tokenFile(), url: proxy.url })).id;
-  const having = (...statuses: Status[]) => core.writes.stored.where('1').filter((c) => statuses.includes(c.status));
-  const witness = watchSite(
-    site,
-    () => core,
-    (effect, change) => model.landed(effect, change, reasons.get(change?.writeId ?? 0) ?? null),
-  );
-  const reasons = new Map<number, string | null>();
-  const noteReasons: Fault = (_seen, forward) => {
-    if (core.store.database.open)
-      for (const { writeId } of having('sending')) reasons.set(writeId, core.writes.stored.write(writeId).reason);
-    return forward();
-  };
+  const siteId = (await core.sites.add({ ...site.file, url: proxy.url })).id;
+  const stored = () => selectChanges(core.store, '1');
+  const having = (...statuses: Status[]) => stored().filter(({ status }) => statuses.includes(status));
+  function sentAs(id?: number) {
+    if (!core.store.database.open) return undefined;
+    const change = having('sending').find(({ recordKey, plan }) =>
+      id ? recordKey.endsWith(`#${id}`) : plan.operation.kind === 'insert',
+    );
+    return { id, change, reason: change ? core.writes.stored.write(change.writeId).reason : null };
+  }
+  const witness = watchSite(site, sentAs, (effect, { change, reason }) => model.landed(effect, change, reason));
+  const mishaps = stageMishaps({ proxy, witness, model, colleagueEdits, crash: () => core.store.close() });
 
   const agents = (['auto', 'auto', 'approve_writes', 'approve_writes'] as const).map((mode, index) => ({
     ...core.agents.add({ name: `agent ${index}`, siteId, mode }),
@@ -74,16 +70,19 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
       return record && writer.read.set(id, [record.fields, record.once_approved].flatMap(marksIn));
     }
     const [mark, second, start] = [newMark('a'), newMark('a'), pick(PARAGRAPHS)];
-    const edit = ['edit_text', { id, field: 'body', edits: [{ find: start, replace: `${start} ${mark}` }] }] as const;
+    const edit = [
+      'edit_text',
+      { id, field: names.body, edits: [{ find: start, replace: `${start} ${mark}` }] },
+    ] as const;
     const [tool, input] =
       id === undefined || chance(ids.length < 3 ? 30 : 8)
-        ? ['save_record', { fields: { title: mark, summary: second, body: BODY, category_id: 1 } }]
+        ? ['save_record', { fields: { title: mark, [names.summary]: second, [names.body]: BODY, ...site.required } }]
         : chance(ids.length > 3 ? 20 : 3)
           ? ['delete_record', { id }]
           : pick([
               edit,
               edit,
-              ['save_record', { id, fields: { [pick(['title', 'summary'])]: mark } }] as const,
+              ['save_record', { id, fields: { [pick([names.title, names.summary])]: mark } }] as const,
               ['set_field', { id, field: 'title', value: mark }] as const,
             ]);
     writer.own.add(mark).add(second);
@@ -137,14 +136,16 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
     },
   };
 
-  /** The person looks at the site, and tells the truth. */
+  /** The person looks at the site, and tells the truth, which takes knowing that the host is done. */
   async function settleOne() {
-    const change = pick(having('uncertain'));
+    const change = pick(
+      having('uncertain').filter(({ id }) => !mishaps.atHost().some((sent) => sent.change?.id === id)),
+    );
     if (!change) return;
     const [title] = model.landings.get(change.id)?.gained.filter((mark) => mark === change.plan.after.title) ?? [];
-    const [row] = await site.sql('SELECT id FROM CRM_articles WHERE title = ?', [title ?? '']);
+    const [id] = [...(await site.articles())].find(([, article]) => article.title === title) ?? [];
     const verdict = model.landings.has(change.id) ? 'applied' : pick(['send_again', 'not_applied'] as const);
-    await core.writes.settle({ change: change.id, verdict, named: row && { id: Number(row.id) } }, 'app');
+    await core.writes.settle({ change: change.id, verdict, named: id ? { id } : undefined }, 'app');
     if (core.writes.stored.statusOf(change.id) === 'rejected') model.decisions.set(change.id, { verdict: 'rejected' });
   }
 
@@ -156,31 +157,25 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
     }
   }
 
-  /** Not between a check and its write: neither CMS can close that gap. */
-  async function colleagueEdits(id: number | undefined) {
-    const [part, start, mark] = [pick(PARTS), pick(PARAGRAPHS), newMark('colleague')];
-    const isReady = (change: { id: number }) =>
-      core.writes.stored.needsOf(change.id).every((need) => need.status === 'applied');
-    if (!id || having('sending').length > 0 || (!isDown && having('approved').some(isReady))) return;
-    const value = part === 'body' ? `REPLACE(body, '${start}', '${start} ${mark}')` : `'${mark}'`;
-    await site.sql(`UPDATE CRM_articles SET ${part} = ${value} WHERE id = ?`, [id]);
+  /** Not between a check and its write, unless that is about to be turned back: neither CMS can close that gap. */
+  async function colleagueEdits(chosen?: number, isTurnedBack = false) {
+    const [id, part, start] = [
+      chosen ?? pick(await liveIds()),
+      pick(['title', 'summary', 'body'] as const),
+      pick(PARAGRAPHS),
+    ];
+    if (!id || !core.store.database.open || mishaps.atHost().some((sent) => sent.id === id)) return;
+    if (isTurnedBack || having('sending').length === 0)
+      await site.colleagueWrites(id, part, newMark('colleague'), part === 'body' ? start : undefined);
   }
 
-  const crashBefore: Fault = () => (core.store.close(), 'cut');
-  const crashAfter: Fault = (seen, forward) => forward().then(() => crashBefore(seen, forward));
-  const mishaps = [faults.cutBefore(), faults.cutAfter(), faults.resetMidReply(), crashBefore, crashAfter, crashAfter];
-
-  function arm(mishap?: Fault) {
-    let spared = below(6);
-    proxy.reset();
-    if (mishap) proxy.inject(mishap, { times: 1, when: chance(75) ? isWrite : () => spared-- <= 0 });
-    proxy.inject(noteReasons, { when: isWrite });
-    proxy.inject(witness.fault, { when: isWrite });
-  }
+  /** Mostly one that has yet to happen. */
+  const nextMishap = () =>
+    (chance(70) && pick(mishaps.names.filter((name) => !mishaps.happened.has(name)))) || pick(mishaps.names);
 
   async function comeToRest(restarts = false) {
     await reviewerActs(() => core.writes.waitForSending(having(...OUTSTANDING).map((change) => change.writeId)));
-    arm();
+    mishaps.arm();
     if (!restarts && core.store.database.open) return;
     await core.close();
     await witness.idle();
@@ -194,27 +189,31 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
         await (isDown ? proxy.stop() : proxy.start());
       }
       const ids = await liveIds();
-      arm(chance(35) ? pick(mishaps) : undefined);
+      if (chance(45)) mishaps.arm(nextMishap(), chance(25) ? below(6) : undefined);
+      else mishaps.arm();
       const acts = [decisions.approve, decisions.approve, ...Object.values(decisions), settleOne];
       await Promise.all([
         ...agents.filter(() => chance(55)).map((writer) => agentActs(writer, ids)),
         ...[below(3), below(25)].map((delay) => sleep(delay).then(() => reviewerActs(pick(acts)))),
       ]);
       await comeToRest(chance(5));
-      if (chance(45)) await colleagueEdits(pick(await liveIds()));
-      model.compare(core.writes.stored.where('1'));
+      if (chance(45) && (isDown || core.writes.stored.queue.ready(siteId).length === 0)) await colleagueEdits();
+      if (!isDown && chance(30)) await mishaps.land();
+      model.compare(stored());
       if (having('stale').length > 0) conflicts++;
     }
 
     if (isDown) await proxy.start();
-    for (const end = Date.now() + DRAIN_LIMIT_MS; model.faults.length === 0; await sleep(10)) {
+    await mishaps.land();
+    for (const end = performance.now() + DRAIN_LIMIT_MS; model.faults.length === 0; await sleep(10)) {
       const open = having(...OUTSTANDING);
       if (open.length === 0) break;
-      if (Date.now() > end) model.faults.push(...open.map(({ id, status }) => `stuck: change ${id} is ${status}`));
+      if (performance.now() > end)
+        model.faults.push(...open.map(({ id, status }) => `stuck: change ${id} is ${status}`));
       for (const act of [decisions.approve, settleOne]) await reviewerActs(act);
       await comeToRest();
     }
-    model.compare(core.writes.stored.where('1'));
+    model.compare(stored());
     const changes = core.store
       .all<object>(
         `SELECT c.id, w.agent_id, tool, reason, record_key, c.status, door, undoes, answered, result ->> '$.problem.code'
@@ -226,8 +225,10 @@ export async function runNewsroom(site: TestStandIn, seed: number, rounds: numbe
       faults: model.faults,
       landed: model.landings.size,
       conflicts,
+      happened: mishaps.happened,
     };
   } finally {
+    mishaps.end();
     await core.close();
     await proxy.stop();
     home.remove();

@@ -1,16 +1,15 @@
 import PQueue from 'p-queue';
-import type { Core } from '../../server/core.ts';
 import type { Change, PlannedChange } from '../../server/writes/model/change.ts';
-import type { Fault } from '../support/fault-proxy.ts';
-import type { TestStandIn } from '../support/stand-in.ts';
+import type { Fault, SeenRequest } from '../support/fault-proxy.ts';
+import type { Paper } from './papers.ts';
 
-export const PARTS = ['title', 'summary', 'body'] as const;
+const MARKED_FIELDS = ['title', 'summary', 'body', 'excerpt', 'content'];
 
-/** Every value in the model holds marks such as `[a17]`, each made once, so an effect is the marks that go and come. */
+/** Every value in the model holds marks such as `(a17)`, each made once, so an effect is the marks that go and come. */
 export type Effect = { lost: string[]; gained: string[] };
 
 export function marksIn(values: Record<string, unknown> | undefined): string[] {
-  return PARTS.flatMap((part) => JSON.stringify(values?.[part] ?? '').match(/\[\w+\]/g) ?? []).sort();
+  return MARKED_FIELDS.flatMap((name) => JSON.stringify(values?.[name] ?? '').match(/\([a-z]+\d+\)/g) ?? []).sort();
 }
 
 function effectBetween(before?: Record<string, unknown>, after?: Record<string, unknown>): Effect {
@@ -24,21 +23,35 @@ function effectBetween(before?: Record<string, unknown>, after?: Record<string, 
 
 export const shownEffect = (plan: PlannedChange) => effectBetween(plan.before, plan.after);
 
-/** Stands next to the site and notes what each write really did there, and which stored change was being sent. */
-export function watchSite(site: TestStandIn, core: () => Core, landed: (effect: Effect, change?: Change) => void) {
+export type Sent = { id?: number; change?: Change; reason: string | null };
+
+/**
+ * Notes which stored changes each write carries as it leaves (`departures`), and, next to the site, what it really
+ * did there (`arrivals`), however much later that is.
+ */
+export function watchSite(
+  paper: Paper,
+  sentAs: (id?: number) => Sent | undefined,
+  landed: (effect: Effect, sent: Sent) => void,
+) {
   const turns = new PQueue({ concurrency: 1 });
-  const newest = async () => (await site.sql('SELECT * FROM CRM_articles ORDER BY id DESC LIMIT 1'))[0];
-  const fault: Fault = (seen, forward) =>
+  const cargo = new WeakMap<SeenRequest, Sent[]>();
+  const departures: Fault = (seen, forward) => {
+    const sent = paper.idsIn(seen).map(sentAs);
+    if (sent.includes(undefined)) return 'cut';
+    cargo.set(seen, sent as Sent[]);
+    return forward();
+  };
+  const arrivals: Fault = (seen, forward) =>
     turns.add(async () => {
-      if (!core().store.database.open) return 'cut';
-      const { id } = JSON.parse(String(seen.body)).params.arguments;
-      const change = core()
-        .writes.stored.where("status = 'sending'")
-        .find(({ recordKey, plan }) => (id ? recordKey.endsWith(`#${id}`) : plan.operation.kind === 'insert'));
-      const before = id ? await site.row('articles', id) : undefined;
+      const before = await paper.articles();
       const answer = await forward();
-      landed(effectBetween(before, id ? await site.row('articles', id) : await newest()), change);
+      const after = await paper.articles();
+      for (const sent of cargo.get(seen)!) {
+        const id = sent.id ?? [...after.keys()].find((key) => !before.has(key))!;
+        landed(effectBetween(before.get(id), after.get(id)), sent);
+      }
       return answer;
     });
-  return { fault, idle: () => turns.onIdle() };
+  return { departures, arrivals, cargoOf: (seen: SeenRequest) => cargo.get(seen)!, idle: () => turns.onIdle() };
 }
