@@ -57,6 +57,16 @@ export class Model {
       const { status, result } = stored.get(id) ?? {};
       if (!allowed.includes(status!)) this.faults.push(`${what}: change ${id} is ${status} ${result?.problem?.error}`);
     };
+    // An approval holds for a change as it was shown, on top of the earlier ones to its record as they were then.
+    const isUnseated = (change: Change) =>
+      changes.some(
+        ({ id, recordKey, status, corrected }) =>
+          id < change.id &&
+          recordKey === change.recordKey &&
+          (status === 'rejected' || corrected || this.#onTop.has(id)),
+      );
+    for (const change of changes)
+      if (change.status === 'pending' && isUnseated(change)) this.decisions.delete(change.id);
     for (const [id, { verdict }] of this.decisions) {
       if (verdict === 'rejected') require(id, 'rejection lost', ['rejected']);
       else

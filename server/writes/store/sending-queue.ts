@@ -95,9 +95,13 @@ export class SendingQueue {
     return selectChanges(this.#store, "write_id = ? AND status = 'uncertain'", writeId);
   }
 
-  /** Those that were to go with no person's word. */
+  /** Those that were to go with no person's word, last first, so that each can end before what it builds on. */
   unsentAutomatic(writeId: number): Change[] {
-    return selectChanges(this.#store, "write_id = ? AND status = 'approved' AND door = 'auto'", writeId);
+    return selectChanges(
+      this.#store,
+      "write_id = ? AND status = 'approved' AND door = 'auto' ORDER BY c.id DESC",
+      writeId,
+    );
   }
 
   /** Changes in doubt, or queued with the site out of reach, for which only the site can answer. */
