@@ -24,7 +24,8 @@ export class Model {
     if (isOnTop) this.#onTop.add(id);
   }
 
-  undoing({ id, undoes, plan }: Change) {
+  undoing({ id, undoes, plan, status }: Change) {
+    if (status === 'pending') return;
     const done = this.landings.get(undoes!);
     // A deletion whose record somebody else had deleted has no landing of its own.
     if (done) this.decisions.set(id, { verdict: 'approved', effect: { lost: done.gained, gained: done.lost } });
