@@ -11,18 +11,20 @@ const WORDED = setOf(
 const ADDRESSED = setOf('url uri href src link permalink poster email');
 const MARKED_UP = setOf('editor html shortcode');
 const TECHNICAL = setOf(
-  'class classes classname type kind mode slug anchor theme area service orientation rel target destination tag align ' +
+  'class classes type kind mode slug anchor theme area service orientation rel target destination tag align ' +
     'alignment color colour gradient size family weight position layout style skin view icon library animation unit ' +
     'width height top right bottom left margin padding gap radius opacity ratio level columns order orderby direction ' +
     'effect transform decoration repeat display variant template format source version status key selector font ' +
     'typography shape speed duration delay index lock locale lang x y',
 );
-/** Whatever follows them, these make a key a switch or a matter of looks: `show_title`, `justifyContent`. */
+/** These make a key a switch or a matter of looks: `show_title`, `justifyContent`. */
 const SWITCHES = setOf('show hide is has enable disable use justify align flex');
 /** Nothing under these keys is words. */
 const TECHNICAL_GROUPS = setOf('style styles layout metadata query lock __globals__ __dynamic__ classes');
 const DEVICES = setOf('mobile tablet laptop desktop widescreen extra');
-const SETTINGS = setOf('yes no on off true false none default auto inherit custom');
+/** Values that are a setting under any key. */
+const SETTING =
+  /^(?:yes|no|on|off|true|false|none|default|auto|inherit|custom|h[1-6]|#[\da-fA-F]{3,8})$|^(?:var|rgba?)[(:]/;
 
 const FILE_HOLDERS = setOf('image cover video audio file gallery media-text playlist');
 const FILE_KEYS = setOf('id ids mediaId include');
@@ -43,6 +45,7 @@ export interface DataPlace {
 function wordsOf(key: string): string[] {
   const words = key
     .slice(-MAX_KEY_LENGTH)
+    .replace(/(class|tag|font|icon|colou?r)[_-]?(?:names?|value|list)$/i, '$1')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .split(/[^a-z]+/);
@@ -81,14 +84,15 @@ export function roleInData(place: DataPlace, text: string, isText: boolean): Rol
   if (last === 'css' || (last === 'style' && text.includes('url('))) return 'style';
   if (key === '_id') return 'identifier';
   if (last === 'id' || last === 'ids' || last === 'ref' || last === 'include') return roleOfId(place);
-  if (TECHNICAL.has(last) || (words.length > 1 && words.some((word) => SWITCHES.has(word)))) {
+  const isSwitch = words.length > 1 && words.some((word) => SWITCHES.has(word));
+  if (TECHNICAL.has(last) || (isSwitch && !(WORDED.has(last) && isEvidentlyWords(text)))) {
     // A picture is often kept by its id under such a key as `icon` or `source`.
     return /^(icon|source|template)$/.test(last) && /^\d+$/.test(text) ? undefined : 'identifier';
   }
   if (key.startsWith('_') || keys.slice(0, -1).some((outer) => TECHNICAL_GROUPS.has(outer)))
     return /^\d+$/.test(text) ? undefined : 'identifier';
   if (!isText) return undefined;
-  if (SETTINGS.has(text)) return 'choice';
+  if (SETTING.test(text)) return 'choice';
   if (ADDRESSED.has(last)) return /[./:@#]|\d-\d/.test(text) ? 'address' : undefined;
   if (MARKED_UP.has(last)) return 'document';
   return WORDED.has(last) || isEvidentlyWords(text) ? 'prose' : undefined;
