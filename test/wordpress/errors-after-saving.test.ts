@@ -76,6 +76,16 @@ describe.skipIf(lacksWordPress)('a WordPress plugin that ends a write after the 
     expect((await blog.stored(post)).title.raw).toBe('Before');
   });
 
+  it("takes a security plugin's ban for a delay, not for the end of a write", async () => {
+    const post = await blog.make('posts');
+    const { approval_id: write } = await blog.queued.call('save_record', { ...post, fields: { title: 'Waited' } });
+    const lift = blog.wp.addPlugin("add_action('init', fn() => wp_die('Locked out', '', 403));");
+    await blog.desk.approve(write).finally(lift);
+    expect(await blog.desk.changesOf(write)).toMatchObject([{ status: 'approved' }]);
+    await blog.desk.api.sites.check.mutate({ site: 'blog' });
+    await expect.poll(() => titled('Waited'), { timeout: 60_000, interval: 250 }).toEqual([post.id]);
+  }, 90_000);
+
   it('brings back the comments of a post whose restoring ends in an error', async () => {
     const post = await blog.make('posts', { status: 'publish' });
     const comment = await blog.make('comments', { post: post.id, content: 'Hello', status: 'approved' });

@@ -85,6 +85,31 @@ describe.skipIf(lacksWordPress)('paging through WordPress records that were made
     expect(read).toMatchObject(complete ? { complete, total: 130, items: POSTS.map((id) => ({ id })) } : { complete });
   });
 
+  it('pages to the end where the theme has switched counting off', async () => {
+    const remove = onQueries("$query->set('no_found_rows', true);");
+    expect(idsOf(await allRows({ panel: 'posts', filters: year, order_by: 'id' }).finally(remove))).toEqual(POSTS);
+  });
+
+  it('gives no post for a page, and says so, where the theme forces the type', async () => {
+    const remove = onQueries("if ($query->get('post_type') === 'page') $query->set('post_type', 'post');");
+    const answer = await blog.auto.call('list_rows', { panel: 'pages' }).finally(remove);
+    expect(answer).toMatchObject({ rows: [], warning: expect.stringContaining('does not give') });
+  });
+
+  it('replaces a text in every post and page where the theme forces 12 a page and searches only posts', async () => {
+    const ids = [...(await add('post', 'draft', 5000, 120)), ...(await add('page', 'draft', 5200, 50))];
+    await blog.wp.sql("UPDATE wp_posts SET post_date = '2019-01-01', post_content = 'By Aurora' WHERE ID IN (?)", [
+      ids,
+    ]);
+    const remove = onQueries(
+      "$query->set('posts_per_page', 12); if ($query->is_search) $query->set('post_type', 'post');",
+    );
+    await blog.apply('replace_text', { find: 'Aurora', replace: 'Borealis' }).finally(remove);
+    expect(
+      await blog.wp.sql("SELECT ID FROM wp_posts WHERE post_content = 'By Borealis' AND ID IN (?)", [ids]),
+    ).toHaveLength(170);
+  }, 120_000);
+
   it('misses no row when one that was read already is deleted meanwhile', async () => {
     const ids = await add('book', 'publish', 1700, 60);
     const api = new RestApi(blog.wp.siteFile());

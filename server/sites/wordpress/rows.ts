@@ -13,8 +13,10 @@ import { shifted, siteTime } from './times.ts';
 
 const ROWS_PER_PAGE = 20;
 const DAY_SECONDS = 86_400;
+const SHORTFALL =
+  'WordPress counts rows here that it does not give: this user may not edit them, or a theme or plugin alters the list. get_record reads a record by its id.';
 
-type Found = { records: SiteRecord[]; total: number; warning?: string };
+type Found = { records: SiteRecord[]; total: number; isShort: boolean };
 
 /** WordPress's bounds are exclusive; a filter's are inclusive, and a date alone means the whole day. */
 function dateBounds(shape: Shape, name: string, value: string | string[]): Query {
@@ -74,12 +76,9 @@ async function askSite(api: RestApi, panel: Panel, query: RowQuery): Promise<Fou
     !query.search || !list.mark?.type || searchesAll(api, list, asked),
   ]);
   if (!isSearchSound) return undefined;
-  const mixed = `The site's theme or a plugin puts other records in the list of ${shape.title}. They are counted but not shown.`;
-  return {
-    records: items.map((item) => toRecord(panel, item)),
-    total: total + strays,
-    warning: strays ? mixed : undefined,
-  };
+  const counted = total + strays;
+  const isShort = items.length < Math.min(ROWS_PER_PAGE, counted - start);
+  return { records: items.map((item) => toRecord(panel, item)), total: counted, isShort };
 }
 
 /** Reads the whole list, and searches and pages it here. */
@@ -108,12 +107,7 @@ async function sift(api: RestApi, panel: Panel, query: RowQuery): Promise<Found>
   });
   const all = parts.sort(([a], [b]) => a - b).flatMap(([, records]) => records);
   const start = (query.pageNumber - 1) * ROWS_PER_PAGE;
-  const shortfall = `The site's theme or a plugin keeps some ${shape.title} out of its lists. get_record still reads one by its id.`;
-  return {
-    records: all.slice(start, start + ROWS_PER_PAGE),
-    total: all.length,
-    warning: complete ? undefined : shortfall,
-  };
+  return { records: all.slice(start, start + ROWS_PER_PAGE), total: all.length, isShort: !complete };
 }
 
 /** WordPress answers with the whole list where it does not know a parameter. */
@@ -147,7 +141,7 @@ export async function listRows(api: RestApi, panel: Panel, query: RowQuery): Pro
   const shape = shapeOf(panel);
   refuseUnusable(panel, query);
   const fromSite = listOf(shape).paging === 'none' ? undefined : await askSite(api, panel, query);
-  const { records, total, warning } = fromSite ?? (await sift(api, panel, query));
+  const { records, total, isShort } = fromSite ?? (await sift(api, panel, query));
   const pages = Math.ceil(total / ROWS_PER_PAGE);
   return {
     tableId: shape.name,
@@ -159,6 +153,6 @@ export async function listRows(api: RestApi, panel: Panel, query: RowQuery): Pro
       has_more: query.pageNumber < pages,
     },
     rows: records.map(({ id, cells, actions }) => ({ id, cells, ...(query.withActions && { actions }) })),
-    warning,
+    warning: isShort ? SHORTFALL : undefined,
   };
 }

@@ -20,7 +20,9 @@ export async function sliceByDate(
   const around = await readList(api, list, query, { start: start - lead, count: lead + size + 1 });
   const dates = around.items.map(dateOf);
   const isCut = (at: number): boolean => at > 0 && at < dates.length && dates[at - 1] === dates[at];
-  if (dates.length === 0 || (around.complete && around.strays === 0 && !isCut(lead) && !isCut(lead + size)))
+  const isSound = around.complete && around.strays === 0 && !isCut(lead) && !isCut(lead + size);
+  // Without counts there is no telling where a second starts.
+  if (isSound || dates.length === 0 || !around.isCounted)
     return { ...around, items: around.items.slice(lead, lead + size) };
 
   const [first, last] = [dates[0]!, dates.at(-1)!];

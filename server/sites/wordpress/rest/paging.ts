@@ -105,11 +105,12 @@ export async function walkList(
     async function step(): Promise<void> {
       const from = next;
       next += stride;
-      const { rows, totals, isCounted } = await readStretch(ask, from, Math.min(next, end));
+      const to = Math.min(next, end);
+      const { rows, totals, isCounted } = await readStretch(ask, from, to);
       hasCount &&= isCounted;
       // Uncounted, it goes on until a stretch brings nothing new.
       const isNew = rows.some(({ id }) => !own.has(id) && !strays.has(id));
-      if (!isCounted) total = Math.max(total, isNew ? totals.at(-1)! + Number(totals.at(-1) === from + stride) : 0);
+      if (!isCounted) total = Math.max(total, isNew ? totals.at(-1)! + Number(totals.at(-1) === to) : 0);
       for (const counted of isCounted ? totals : []) {
         // In the order of ids, a new row goes last and moves no other.
         if (lastTotal !== undefined && (order ? counted < lastTotal : counted !== lastTotal)) isSteady = false;

@@ -207,8 +207,10 @@ export class RestApi {
     if (target) throw redirectProblem(reply, target, new URL(this.home));
     const answer = unwrap(reply, query);
     if (mayHaveSaved && errorCode(answer) === 'unknown') return cutShort(reply);
+    // A security plugin's ban comes before the REST server has started.
+    const isBan = reply.status === 403 && isPluginExit(answer) && !isFromRestServer(reply);
     // Firewalls and gateways answer in JSON too, but not in the shape of WordPress's errors.
-    if (errorCode(answer) === 'unknown' || typeof answer.body !== 'object') throw unexpectedReply(reply);
+    if (isBan || errorCode(answer) === 'unknown' || typeof answer.body !== 'object') throw unexpectedReply(reply);
     this.#clockLagMs = Math.max(0, Date.parse(reply.headers.date ?? '') - Date.now() || 0);
     if (!(mayHaveSaved && isPluginExit(answer))) await this.throwIfLoggedOut(answer);
     return answer;

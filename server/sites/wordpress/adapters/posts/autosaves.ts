@@ -7,7 +7,7 @@ import { type RestApi, hasSiteCode } from '../../rest/rest-api.ts';
 import { shapeOf } from '../../schema/shape.ts';
 
 /** Each post costs a request, and the agent is waiting for its answer. */
-const TIME_ALLOWED_MS = 10_000;
+const TIME_ALLOWED_MS = 5000;
 const AUTOSAVED = ['title', 'content', 'excerpt'];
 
 /** Someone has unsaved work on the post: saving it would overwrite ours, and ours hides theirs. */
@@ -32,13 +32,20 @@ async function cautionsOf(api: RestApi, panel: Panel, record: SiteRecord): Promi
   return [];
 }
 
-export function autosaveCautions(api: RestApi, requests: RecordRequest[]): Promise<Caution[][]> {
+export async function autosaveCautions(api: RestApi, requests: RecordRequest[]): Promise<Caution[][]> {
   const endsAt = performance.now() + TIME_ALLOWED_MS;
-  return api.bulk.addAll(
-    requests.map(
-      ({ panel, record }) =>
-        async () =>
-          record && performance.now() < endsAt ? cautionsOf(api, panel, record) : [],
-    ),
-  );
+  const found = new Map<RecordRequest, Caution[]>();
+  const savedAt = ({ record }: RecordRequest): number =>
+    Date.parse(`${asText(record?.driverNotes?.modified_gmt)}Z`) || 0;
+  // Those saved last are the likeliest to be open in an editor.
+  const waiting = requests.filter(({ record }) => record).sort((a, b) => savedAt(a) - savedAt(b));
+  async function askNext(): Promise<void> {
+    const request = waiting.pop();
+    if (request) found.set(request, await cautionsOf(api, request.panel, request.record!));
+  }
+  async function lane(): Promise<void> {
+    while (waiting.length > 0 && performance.now() < endsAt) await api.bulk.add(askNext, { priority: 1 });
+  }
+  await Promise.all(Array.from({ length: api.bulk.concurrency }, lane));
+  return requests.map((request) => found.get(request) ?? []);
 }
