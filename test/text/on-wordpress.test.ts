@@ -21,7 +21,7 @@ describe.skipIf(lacksWordPress)('finding and changing text on WordPress', () => 
 
   beforeAll(async () => {
     blog.wp.addPlugin(`add_action('init', function () {
-      foreach (['_elementor_data', '_mode'] as $key)
+      foreach (['_elementor_data', '_mode', 'packed'] as $key)
         register_post_meta('page', $key, ['type' => 'string', 'single' => true, 'show_in_rest' => true, 'auth_callback' => '__return_true']);
       register_post_meta('page', 'offer', ['type' => 'object', 'single' => true,
         'show_in_rest' => ['schema' => ['type' => 'object', 'additionalProperties' => true]]]);
@@ -83,6 +83,19 @@ describe.skipIf(lacksWordPress)('finding and changing text on WordPress', () => 
       offer: { title: 'Bargains "now"', kind: 'Clearance' },
     });
     expect(answer.left_alone.map(({ field }: any) => field)).toEqual(['meta._mode', 'meta.offer']);
+  });
+
+  it("keeps serialised data valid beside a colleague's edit of the same string, and through undo", async () => {
+    const packed = (text: string) => `a:1:{s:4:"text";s:${Buffer.byteLength(text)}:"${text}";}`;
+    const record = await page('', { packed: packed('Kiosk open.\nCome at noon.') });
+    const { approval_id } = await blog.queued.call('replace_text', { find: 'Kiosk', replace: 'מזנון' });
+    await blog.wp.rest('POST', `/wp/v2/pages/${record.id}`, {
+      meta: { packed: packed('Kiosk open.\nCome at half past.') },
+    });
+    await blog.desk.approve(approval_id);
+    expect((await blog.stored(record)).meta.packed).toBe(packed('מזנון open.\nCome at half past.'));
+    await blog.undo({ write: approval_id });
+    expect((await blog.stored(record)).meta.packed).toBe(packed('Kiosk open.\nCome at half past.'));
   });
 
   it("changes a host in both a Cover block's setting and its style", async () => {
