@@ -10,13 +10,3 @@ export function applySpans(text: string, spans: TextSpan[]): string {
   }
   return result + text.slice(position);
 }
-
-/** The spans that turn the edited text back into `text`. */
-export function invertSpans(text: string, spans: TextSpan[]): TextSpan[] {
-  let shift = 0;
-  return spans.map((span) => {
-    const start = span.start + shift;
-    shift += span.text.length - (span.end - span.start);
-    return { start, end: start + span.text.length, text: text.slice(span.start, span.end) };
-  });
-}
