@@ -3,11 +3,11 @@ import IconLink from '@tabler/icons-react/icons/IconLink';
 import type { ReactNode } from 'react';
 import { ChangeHeading } from '../changes/change-heading.tsx';
 import { DecidedChange } from '../changes/decided-change.tsx';
-import type { ReviewedChange } from '../changes/review-query.ts';
+import type { Review, ReviewedChange } from '../changes/review-query.ts';
 import { StatusBadge } from '../changes/status-badge.tsx';
+import { StaleChange } from './conflicts/stale-change.tsx';
 import type { Corrections } from './corrections.ts';
 import { PendingChange } from './pending-change.tsx';
-import { StaleChange } from './stale-change.tsx';
 import { useApprovalStrings } from './strings.ts';
 import { UncertainChange } from './uncertain-change.tsx';
 import { WriteLink } from './write-link.tsx';
@@ -29,7 +29,10 @@ interface ChangeCardProps {
   byMatch: boolean;
   isAlone: boolean;
   isIncluded: boolean;
+  /** Of the reviewer's, and of what it waits for. */
+  note: Review['index'][number] | undefined;
   corrections: Corrections;
+  onAppliedOnTop: () => void;
   onToggle: () => void;
 }
 
@@ -38,13 +41,15 @@ export function ChangeCard({
   byMatch,
   isAlone,
   isIncluded,
+  note,
   corrections,
+  onAppliedOnTop,
   onToggle,
 }: ChangeCardProps): ReactNode {
   const t = useApprovalStrings();
   const { status, plan, needs } = change;
   const isUndecided = ['pending', 'approved', 'stale', 'failed'].includes(status);
-  const include = !isAlone && isUndecided && (
+  const include = (!isAlone || !isIncluded) && isUndecided && (
     <Checkbox radius="sm" aria-label={t('include', { title: plan.title })} checked={isIncluded} onChange={onToggle} />
   );
 
@@ -54,7 +59,14 @@ export function ChangeCard({
         return <PendingChange change={change} byMatch={byMatch} isAlone={isAlone} corrections={corrections} />;
       case 'stale':
       case 'failed':
-        return <StaleChange change={change} />;
+        return (
+          <StaleChange
+            change={change}
+            isBlocked={Boolean(note?.blockedBy)}
+            hasChoices={Boolean(note?.hasChoices)}
+            onApplied={onAppliedOnTop}
+          />
+        );
       case 'uncertain':
       case 'queued_on_site':
         return <UncertainChange change={change} />;
@@ -65,14 +77,10 @@ export function ChangeCard({
 
   return (
     <Stack component="article" aria-label={plan.title} gap="sm">
-      <ChangeHeading
-        change={{ ...change, corrected: change.corrected || corrections.of(change) !== undefined }}
-        isAlone={isAlone}
-        lead={include}
-      >
-        {status !== 'pending' && <StatusBadge status={status} />}
+      <ChangeHeading change={change} isAlone={isAlone} lead={include}>
+        {status !== 'pending' && !note?.blockedBy && <StatusBadge status={status} />}
       </ChangeHeading>
-      {needs.length > 0 && isUndecided && <Needs needs={needs} />}
+      {needs.length > 0 && isUndecided && !note?.blockedBy && <Needs needs={needs} />}
       {body()}
     </Stack>
   );

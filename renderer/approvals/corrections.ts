@@ -1,24 +1,51 @@
-import { useSessionStorage } from '@mantine/hooks';
+import { useMutation } from '@tanstack/react-query';
+import { useRef, useState } from 'react';
 import type { Change } from '../../server/writes/model/change.ts';
 import type { Correction } from '../../server/writes/review/corrections.ts';
+import { client } from '../api/client.ts';
+import { reload } from '../api/live.ts';
 
-type Shown = Pick<Change, 'id' | 'fingerprint'>;
+export type Shown = Pick<Change, 'id' | 'fingerprint'>;
 
 export interface Corrections {
-  of: (change: Shown) => Correction | undefined;
-  set: (change: Shown, correction: Correction | undefined) => void;
+  /** Without a correction, goes back to what the agent asked for. */
+  save: (change: Shown, correction: Correction | undefined, onSaved?: () => void) => void;
+  /** The last that is still on its way, so that a tick shows at once. */
+  unsaved: (change: Shown) => Correction | undefined;
+  isSaving: boolean;
 }
 
-/** The reviewer's own values, kept while they look at other items, until they approve. */
-export function useCorrections(): Corrections {
-  const [all, setAll] = useSessionStorage<Record<string, Correction | undefined>>({
-    key: 'corrections',
-    defaultValue: {},
-    getInitialValueInEffect: false,
+interface Saving {
+  change: Shown;
+  correction: Correction | undefined;
+  onSaved?: () => void;
+}
+
+/** Stores a reviewer's corrections on the server, one after the other. `onMoved` is told what each made of the changes. */
+export function useCorrections(onMoved: (changes: Shown[]) => void): Corrections {
+  const [unsaved, setUnsaved] = useState<Saving[]>([]);
+  // Corrections in quick succession each start from the last one's outcome, which the screen has yet to load.
+  const latest = useRef(new Map<number, string>());
+  const saving = useMutation({
+    scope: { id: 'corrections' },
+    async mutationFn({ change: { id, fingerprint }, correction, onSaved }: Saving) {
+      const shown = latest.current.get(id) ?? fingerprint;
+      const moved = await client.approvals.saveCorrection.mutate({ change: id, fingerprint: shown, correction });
+      for (const change of moved) latest.current.set(change.id, change.fingerprint);
+      onMoved(moved);
+      await reload(['writes']);
+      onSaved?.();
+    },
+    onSettled: (_answer, _error, done) => setUnsaved((all) => all.filter((each) => each !== done)),
   });
-  const keyOf = ({ id, fingerprint }: Shown): string => `${id} ${fingerprint}`;
   return {
-    of: (change) => all[keyOf(change)],
-    set: (change, correction) => setAll((known) => ({ ...known, [keyOf(change)]: correction })),
+    save(change, correction, onSaved) {
+      if (unsaved.length === 0) latest.current.clear();
+      const next = { change, correction, onSaved };
+      setUnsaved((all) => [...all, next]);
+      saving.mutate(next);
+    },
+    unsaved: ({ id }) => unsaved.findLast(({ change }) => change.id === id)?.correction,
+    isSaving: unsaved.length > 0,
   };
 }

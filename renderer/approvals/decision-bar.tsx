@@ -8,7 +8,8 @@ import { client } from '../api/client.ts';
 import { reload } from '../api/live.ts';
 import type { Review } from '../changes/review-query.ts';
 import { useShortcuts } from '../components/shortcuts.ts';
-import type { Corrections } from './corrections.ts';
+import type { LeftOut } from './left-out.ts';
+import { type Decided, decidedOf, named, type PrepareDecision } from './outcome.tsx';
 import { RejectDialog } from './reject-dialog.tsx';
 import { useApprovalStrings } from './strings.ts';
 import { UnseenDialog } from './unseen-dialog.tsx';
@@ -17,16 +18,12 @@ type Entries = Review['index'];
 
 interface DecisionBarProps {
   review: Review;
-  excluded: ReadonlySet<number>;
+  leftOut: LeftOut;
   /** Nothing may be approved for now. */
   isHeld: boolean;
-  corrections: Corrections;
-  onExclude: (ids: ReadonlySet<number>) => void;
-  prepareToAdvance: () => () => void;
-}
-
-function named(entries: Entries): { changes: { id: number; fingerprint: string }[] } {
-  return { changes: entries.map(({ id, fingerprint }) => ({ id, fingerprint })) };
+  /** It has only just come up by itself, so a key or a click was meant for the item before. */
+  isNew: boolean;
+  prepare: PrepareDecision;
 }
 
 /** The second half of a double click would land on the next item's button. */
@@ -54,7 +51,8 @@ function Key({ children }: { children: string }): ReactNode {
 }
 
 export function DecisionBar(props: DecisionBarProps): ReactNode {
-  const { review, excluded, isHeld, corrections, onExclude, prepareToAdvance } = props;
+  const { review, leftOut, isHeld, isNew, prepare } = props;
+  const excluded = leftOut.ids;
   const t = useApprovalStrings();
   const [asking, setAsking] = useState<'reject' | 'approve'>();
   const having = (...statuses: Status[]): Entries =>
@@ -66,42 +64,36 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
   const undecided = review.index.filter(({ status, open }) => open && status !== 'approved' && status !== 'sending');
 
   const deciding = useMutation({
-    async mutationFn({ entries, send }: { entries: Entries; send: () => Promise<unknown> }) {
-      const advance = entries.length > 0 && entries.length === undecided.length ? prepareToAdvance() : undefined;
+    async mutationFn({
+      verb,
+      entries,
+      send,
+    }: {
+      verb?: Decided['verb'];
+      entries: Entries;
+      send: () => Promise<unknown>;
+    }) {
+      const finish = prepare(verb !== undefined && entries.length === undecided.length);
       await send();
-      return advance;
-    },
-    async onSettled(advance) {
       setAsking(undefined);
-      if (advance) advance();
-      else await reload(['writes']);
+      await finish(verb && decidedOf(verb, review, entries));
+    },
+    async onError() {
+      setAsking(undefined);
+      await reload(['writes']);
     },
   });
-  const decide = (entries: Entries, send: () => Promise<unknown>): void => {
-    if (!deciding.isPending) deciding.mutate({ entries, send });
+  const decide = (verb: Decided['verb'] | undefined, entries: Entries, send: () => Promise<unknown>): void => {
+    if (!deciding.isPending) deciding.mutate({ verb, entries, send });
   };
 
   const approve = (): void =>
-    decide(approvable, async () => {
-      const asShown = approvable.filter((entry) => !corrections.of(entry));
-      for (const entry of approvable) {
-        const correction = corrections.of(entry);
-        if (!correction) continue;
-        await client.approvals.correct.mutate({
-          wait: false,
-          change: entry.id,
-          fingerprint: entry.fingerprint,
-          ...correction,
-        });
-        corrections.set(entry, undefined);
-      }
-      if (asShown.length > 0) await client.approvals.approve.mutate({ ...named(asShown), wait: false });
-    });
+    decide('approved', approvable, () => client.approvals.approve.mutate({ ...named(approvable), wait: false }));
   const shown = new Set(review.changes.map(({ id }) => id));
   const unseen = approvable.filter(({ id }) => !shown.has(id));
-  const canApprove = approvable.length > 0 && !isHeld;
+  const canApprove = approvable.length > 0 && !isHeld && !isNew;
   const askToApprove = (): void => (unseen.length > 0 ? setAsking('approve') : approve());
-  const takeBack = (): void => decide([], () => client.approvals.takeBack.mutate(named(waiting)));
+  const takeBack = (): void => decide(undefined, waiting, () => client.approvals.takeBack.mutate(named(waiting)));
   useShortcuts({
     a: canApprove && askToApprove,
     r: rejectable.length > 0 && (() => setAsking('reject')),
@@ -130,7 +122,10 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
       {dismissible.length > 0 && (
         <Button
           variant="default"
-          onClick={singleClick(() => decide(dismissible, () => client.approvals.dismiss.mutate(named(dismissible))))}
+          disabled={isNew}
+          onClick={singleClick(() =>
+            decide('dismissed', dismissible, () => client.approvals.dismiss.mutate(named(dismissible))),
+          )}
         >
           {t('dismiss')}
         </Button>
@@ -152,7 +147,12 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
           label={t('includeAll')}
           checked={excluded.size === 0}
           indeterminate={excluded.size > 0 && excluded.size < review.index.length}
-          onChange={() => onExclude(new Set(excluded.size > 0 ? [] : review.index.map(({ id }) => id)))}
+          onChange={() =>
+            leftOut.set(
+              review.index.map(({ id }) => id),
+              excluded.size === 0,
+            )
+          }
         />
       )}
       {asking === 'approve' && (
@@ -162,7 +162,7 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
           loading={deciding.isPending}
           disabled={!canApprove}
           onLeaveOut={(ids) => {
-            onExclude(excluded.union(new Set(ids)));
+            leftOut.set(ids, true);
             if (ids.length === unseen.length) setAsking(undefined);
           }}
           onConfirm={approve}
@@ -174,7 +174,7 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
           count={rejectable.length}
           loading={deciding.isPending}
           onReject={(reason) =>
-            decide(rejectable, () => client.approvals.reject.mutate({ ...named(rejectable), reason }))
+            decide('rejected', rejectable, () => client.approvals.reject.mutate({ ...named(rejectable), reason }))
           }
           onClose={() => setAsking(undefined)}
         />

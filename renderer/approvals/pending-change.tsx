@@ -1,11 +1,11 @@
 import { Alert, Anchor, Button, Text } from '@mantine/core';
 import IconCloudOff from '@tabler/icons-react/icons/IconCloudOff';
 import IconPencil from '@tabler/icons-react/icons/IconPencil';
-import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { Fields } from '../../server/sites/contract/panel.ts';
-import type { Change, PlannedChange } from '../../server/writes/model/change.ts';
-import { api } from '../api/client.ts';
+import type { Json } from '../../server/common/json.ts';
+import type { Change } from '../../server/writes/model/change.ts';
+import { matchesOf } from '../../server/writes/model/matches.ts';
+import { mergeField } from '../../server/writes/model/merge-field.ts';
 import { Cautions } from '../changes/cautions.tsx';
 import { PlannedFields } from '../changes/planned-fields.tsx';
 import { shownField } from '../changes/shown-field.ts';
@@ -24,38 +24,37 @@ interface PendingChangeProps {
   corrections: Corrections;
 }
 
-function withNames(plan: PlannedChange, names: Record<string, Record<string, string>>): PlannedChange {
-  const shown = Object.entries(plan.shown).map(([name, field]) => [
-    name,
-    { ...field, names: { ...names[name], ...field.names } },
-  ]);
-  return { ...plan, shown: Object.fromEntries(shown) };
-}
-
 /** A change as it would be sent now, with the reviewer's corrections in it. */
 export function PendingChange({ change, byMatch, isAlone, corrections }: PendingChangeProps): ReactNode {
   const t = useApprovalStrings();
-  const [editing, setEditing] = useState<string>();
-  const correction = corrections.of(change);
-  const enabled = editing !== undefined || correction?.fields !== undefined;
-  const options = useQuery(api.review.options.queryOptions({ change: change.id }, { enabled }));
-  const plan = withNames(change.plan, options.data ?? {});
-  const after = { ...plan.after, ...correction?.fields } as Fields;
+  const { plan } = change;
+  const [editing, setEditing] = useState<{ name: string; initial: Json }>();
+  const edit = (name: string | undefined): void =>
+    setEditing(name ? { name, initial: plan.after[name] ?? null } : undefined);
   const written = 'fields' in plan.operation && !plan.unread && !byMatch ? Object.keys(plan.operation.fields) : [];
-  const correctable = written.filter((name) => canEdit(shownField(plan, name), after[name]));
-  useShortcuts({ e: isAlone && (() => setEditing(correctable[0])) });
+  const correctable = written.filter((name) => canEdit(shownField(plan, name), plan.after[name]));
+  useShortcuts({ e: isAlone && (() => edit(correctable[0])) });
 
-  const matchCount = Object.values(plan.spans ?? {}).flat().length;
+  function save({ name, initial }: { name: string; initial: Json }, typed: Json): void {
+    // The change may have been rebased while the editor was open.
+    const merged = mergeField(plan.shown[name], { base: initial, ours: typed, theirs: plan.after[name] ?? null });
+    corrections.save(change, { fields: { [name]: merged.isSettled ? merged.value : typed } }, () => edit(undefined));
+  }
+
+  const matches = Object.keys(byMatch ? (plan.spans ?? {}) : {}).map((name) => ({ name, ...matchesOf(plan, name) }));
+  const matchCount = matches.reduce((count, { all }) => count + all.length, 0);
+  const skipSpans =
+    corrections.unsaved(change)?.skipSpans ?? Object.fromEntries(matches.map(({ name, skipped }) => [name, skipped]));
   function choiceFor(name: string): MatchChoice {
-    const skipped = correction?.skipSpans?.[name] ?? [];
+    const skipped = skipSpans[name] ?? [];
     return {
+      all: matches.find((match) => match.name === name)?.all,
       skipped,
       onToggle(index) {
         const toggled = skipped.includes(index) ? skipped.filter((other) => other !== index) : [...skipped, index];
-        const skipSpans = { ...correction?.skipSpans, [name]: toggled };
-        const count = Object.values(skipSpans).flat().length;
-        if (count === matchCount) notifyDone(t('leaveOutLast'));
-        else corrections.set(change, count > 0 ? { skipSpans } : undefined);
+        const next = { ...skipSpans, [name]: toggled };
+        if (Object.values(next).flat().length === matchCount) notifyDone(t('leaveOutLast'));
+        else corrections.save(change, { skipSpans: next });
       },
     };
   }
@@ -68,7 +67,7 @@ export function PendingChange({ change, byMatch, isAlone, corrections }: Pending
         variant="subtle"
         leftSection={<IconPencil size={14} />}
         aria-label={t('correctField', { label: shownField(plan, name).label })}
-        onClick={() => setEditing(name)}
+        onClick={() => edit(name)}
       >
         {t('correct')}
       </Button>
@@ -83,30 +82,26 @@ export function PendingChange({ change, byMatch, isAlone, corrections }: Pending
       <Cautions plan={plan} />
       <PlannedFields
         siteId={change.siteId}
-        plan={{ ...plan, after }}
+        plan={plan}
         byMatch={byMatch}
         choiceFor={matchCount > 1 ? choiceFor : undefined}
         actionsFor={correctButton}
       />
-      {correction?.fields && (
-        <Anchor component="button" size="xs" me="auto" onClick={() => corrections.set(change, undefined)}>
+      {plan.uncorrected && !byMatch && (
+        <Anchor component="button" size="xs" me="auto" onClick={() => corrections.save(change, undefined)}>
           {t('dropCorrection')}
         </Anchor>
       )}
-      {editing !== undefined && (
+      {editing && (
         <EditDialog
-          // What was typed belongs to the passages of the text that it was typed in.
-          key={change.fingerprint}
-          field={shownField(plan, editing)}
-          title={t('correctField', { label: shownField(plan, editing).label })}
-          base={plan.before[editing]}
-          initial={after[editing] ?? null}
-          choices={{ change: change.id, name: editing }}
-          onClose={() => setEditing(undefined)}
-          onSave={(value) => {
-            corrections.set(change, { fields: { ...correction?.fields, [editing]: value } });
-            setEditing(undefined);
-          }}
+          field={shownField(plan, editing.name)}
+          title={t('correctField', { label: shownField(plan, editing.name).label })}
+          base={plan.before[editing.name]}
+          initial={editing.initial}
+          choices={{ change: change.id, name: editing.name }}
+          saving={corrections.isSaving}
+          onClose={() => edit(undefined)}
+          onSave={(value) => save(editing, value)}
         >
           <Text size="xs" c="dimmed">
             {t('correctHint')}

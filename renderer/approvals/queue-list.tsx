@@ -73,7 +73,7 @@ const CardRow = memo(function CardRow({
 }): ReactNode {
   const t = useApprovalStrings();
   const words = useChangeStrings();
-  const title = card.title || words('untitled');
+  const title = (card.blockedBy ?? card).title || words('untitled');
   let detail = card.size > 1 ? words('changes', { count: card.size }) : words(`kind.${card.kind}`);
   if (card.ids.length > 1) detail = t('folded', { count: card.ids.length });
   return (
@@ -88,7 +88,7 @@ const CardRow = memo(function CardRow({
                 detail
               ) : (
                 <Text span inherit fw={600}>
-                  {words(`status.${card.status}`)}
+                  {card.blockedBy ? t('blocked', { count: card.size }) : words(`status.${card.status}`)}
                 </Text>
               )}{' '}
               · <Time at={card.createdAt} />

@@ -17,6 +17,17 @@ export function writeIdsOf(groups: Group[]): number[] {
   return groups.flatMap((group) => group.cards.flatMap((card) => card.ids));
 }
 
+export function cardsOf(queue: Queue): Card[] {
+  return queue.groups.flatMap((group) => group.cards);
+}
+
+/** As the server has it now, whatever the screen holds. */
+export async function loadQueue(): Promise<Queue | undefined> {
+  const queryKey = api.review.queue.queryKey();
+  await queryClient.invalidateQueries({ queryKey });
+  return queryClient.getQueryData(queryKey);
+}
+
 /** The nearest card to review after the given writes: further down the list, or else from its top. */
 export function cardAfter(queue: Queue, writeIds: number[]): Card | undefined {
   const done = new Set(writeIds);

@@ -1,15 +1,19 @@
 import { Alert, Anchor, Button } from '@mantine/core';
 import IconRefreshAlert from '@tabler/icons-react/icons/IconRefreshAlert';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { LoadedReview } from '../changes/loaded-review.tsx';
 import type { Review } from '../changes/review-query.ts';
 import { useChangeStrings } from '../changes/strings.ts';
 import { WriteHeading } from '../changes/write-heading.tsx';
+import { useShortcuts } from '../components/shortcuts.ts';
 import { Detail } from '../components/two-panes.tsx';
 import { ChangeCard } from './change-card.tsx';
-import { useCorrections } from './corrections.ts';
+import { BlockedNotice } from './conflicts/blocked-notice.tsx';
+import { type Shown, useCorrections } from './corrections.ts';
 import { DecisionBar } from './decision-bar.tsx';
-import { type Queue, writeIdsOf } from './queue.ts';
+import { useLeftOut } from './left-out.ts';
+import { decidedOf, type PrepareDecision } from './outcome.tsx';
+import { cardsOf, type Queue, writeIdsOf } from './queue.ts';
 import { useApprovalStrings } from './strings.ts';
 
 interface ReviewPaneProps {
@@ -17,16 +21,31 @@ interface ReviewPaneProps {
   queue: Queue;
   isSelection: boolean;
   onSelect: (writeIds: number[]) => void;
-  /** Called before a decision on everything here; its answer moves on to the next item. */
-  prepareToAdvance: () => () => void;
+  /** It came up by itself, as the next item does after a decision. */
+  isUnasked: boolean;
+  prepare: PrepareDecision;
 }
 
-function fingerprintsOf(review: Review): ReadonlyMap<number, string> {
-  return new Map(review.index.map(({ id, fingerprint }) => [id, fingerprint]));
+/** Longer than the two halves of a double press, and shorter than it takes to read anything. */
+const GLANCE_MILLISECONDS = 700;
+
+function keysOf(changes: Shown[]): Set<string> {
+  return new Set(changes.map(({ id, fingerprint }) => `${id} ${fingerprint}`));
+}
+
+/** True until the item has been on the screen for a glance, with no press of A in that time. */
+function useIsNew(isUnasked: boolean): boolean {
+  const [presses, setPresses] = useState(isUnasked ? 1 : 0);
+  useEffect(() => {
+    const timer = setTimeout(() => setPresses(0), GLANCE_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [presses]);
+  useShortcuts({ a: presses > 0 && (() => setPresses(presses + 1)) });
+  return presses > 0;
 }
 
 function Heading({
-  review: { writes, changes },
+  review: { writes, changes, index },
   queue,
   isSelection,
   onSelect,
@@ -40,10 +59,17 @@ function Heading({
     [queue, first.runId],
   );
   const isSeveral = writes.length > 1;
+  const card = cardsOf(queue).find(({ ids }) => ids.includes(first.id));
+  // Changes that were folded for want of an earlier one stay together once that is back, though they are not alike.
+  const isFolded = !isSelection && card?.ids.length !== 1 && index.every(({ blockedBy }) => !blockedBy);
+  const several =
+    card?.blockedBy && !isSelection
+      ? t('blockedTitle', { title: card.blockedBy.title })
+      : t(isFolded ? 'folded' : 'selected', { count: writes.length });
   const isNamedAfterOne = !isSeveral && first.size > 1 && changes.some(({ plan }) => plan.title === first.title);
   return (
     <WriteHeading
-      title={isSeveral ? t(isSelection ? 'selected' : 'folded', { count: writes.length }) : first.title}
+      title={isSeveral ? several : first.title}
       phrase={isNamedAfterOne ? (title) => words('andMore', { title, count: first.size - 1 }) : undefined}
       write={haveOneSource ? first : undefined}
     >
@@ -57,23 +83,25 @@ function Heading({
 }
 
 function Reviewing(props: ReviewPaneProps & { review: Review; more: ReactNode }): ReactNode {
-  const { review, more, prepareToAdvance } = props;
+  const { review, more, isUnasked, prepare } = props;
   const t = useApprovalStrings();
   const words = useChangeStrings();
-  const corrections = useCorrections();
-  const [excluded, setExcluded] = useState<ReadonlySet<number>>(new Set());
-  // What the reviewer has had before their eyes. Anything else holds the approval until they look again.
-  const [seen, setSeen] = useState(() => fingerprintsOf(review));
-  const hasChanged = review.index.some(
-    ({ id, status, fingerprint }) => status === 'pending' && seen.get(id) !== fingerprint,
-  );
+  const leftOut = useLeftOut(review);
+  const isNew = useIsNew(isUnasked);
+  // What the reviewer has had before their eyes, or made. Anything else holds the approval until they look again.
+  const [seen, setSeen] = useState(() => keysOf(review.index));
+  const corrections = useCorrections((moved) => setSeen((known) => known.union(keysOf(moved))));
+  const hasChanged =
+    !corrections.isSaving && !keysOf(review.index.filter(({ status }) => status === 'pending')).isSubsetOf(seen);
+  const notes = useMemo(() => new Map(review.index.map((entry) => [entry.id, entry])), [review]);
+  const blockers = new Set(review.index.flatMap(({ open, blockedBy }) => (open && blockedBy) || []));
   const writes = useMemo(() => new Map(review.writes.map((write) => [write.id, write])), [review]);
   const isAlone = review.index.length === 1;
 
   const changedNotice = (
     <Alert color="orange" icon={<IconRefreshAlert />} title={t('changedTitle')} py="xs" w="100%">
       {t('changedAdvice')}
-      <Button size="xs" variant="default" display="block" mt={6} onClick={() => setSeen(fingerprintsOf(review))}>
+      <Button size="xs" variant="default" display="block" mt={6} onClick={() => setSeen(keysOf(review.index))}>
         {t('changedSeen')}
       </Button>
     </Alert>
@@ -87,15 +115,17 @@ function Reviewing(props: ReviewPaneProps & { review: Review; more: ReactNode })
           {hasChanged && changedNotice}
           <DecisionBar
             review={review}
-            excluded={excluded}
-            isHeld={hasChanged}
-            corrections={corrections}
-            onExclude={setExcluded}
-            prepareToAdvance={prepareToAdvance}
+            leftOut={leftOut}
+            isHeld={hasChanged || corrections.isSaving}
+            isNew={isNew}
+            prepare={prepare}
           />
         </>
       }
     >
+      {[...blockers].map((writeId) => (
+        <BlockedNotice key={writeId} review={review} writeId={writeId} prepare={prepare} />
+      ))}
       {review.changes.map((change) => (
         <ChangeCard
           key={change.id}
@@ -103,8 +133,10 @@ function Reviewing(props: ReviewPaneProps & { review: Review; more: ReactNode })
           byMatch={writes.get(change.writeId)?.tool === 'replace_text'}
           corrections={corrections}
           isAlone={isAlone}
-          isIncluded={!excluded.has(change.id)}
-          onToggle={() => setExcluded(excluded.symmetricDifference(new Set([change.id])))}
+          note={notes.get(change.id)}
+          isIncluded={!leftOut.ids.has(change.id)}
+          onToggle={() => leftOut.set([change.id], !leftOut.ids.has(change.id))}
+          onAppliedOnTop={() => void prepare(false)(decidedOf('approved', review, [change]))}
         />
       ))}
       {more}

@@ -3,15 +3,17 @@ import IconChecks from '@tabler/icons-react/icons/IconChecks';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Link, useLocation } from 'wouter';
-import { api } from '../api/client.ts';
+import { api, queryClient } from '../api/client.ts';
+import { reload } from '../api/live.ts';
 import { prefetchReview } from '../changes/review-query.ts';
 import { useOpenedId, useOpensFirst } from '../components/opened-id.ts';
 import { useShortcuts } from '../components/shortcuts.ts';
 import { Empty, Loaded } from '../components/states.tsx';
 import classes from '../components/two-panes.module.css';
+import { type Decided, Outcome, type PrepareDecision } from './outcome.tsx';
 import { QueueHeading } from './queue-heading.tsx';
 import { QueueList, type Selection } from './queue-list.tsx';
-import { type Card, cardAfter, dropFromQueue, entriesOf, type Queue } from './queue.ts';
+import { type Card, cardAfter, cardsOf, dropFromQueue, entriesOf, loadQueue, type Queue } from './queue.ts';
 import { Reconnection } from './reconnection.tsx';
 import { ReviewPane } from './review-pane.tsx';
 import { useApprovalStrings } from './strings.ts';
@@ -40,13 +42,25 @@ function Approvals({ queue }: { queue: Queue }): ReactNode {
   const current = useMemo(() => entries.find(({ card }) => card?.ids.includes(openedId ?? 0)), [entries, openedId]);
   const [selected, setSelected] = useState(NONE);
   const [decided, setDecided] = useState(0);
+  const [last, setLast] = useState<Decided>();
+  const [unaskedId, setUnaskedId] = useState<number>();
 
   // A card's writes are fixed as it is opened, so that none can join or leave it under the reviewer's hand.
   const [pinned, setPinned] = useState<{ id?: number; writeIds: number[] }>({ writeIds: [] });
-  if (pinned.id !== openedId) {
-    setPinned({ id: openedId, writeIds: current?.card?.ids ?? (openedId ? [openedId] : []) });
+  const isMissing = openedId !== undefined && pinned.id === openedId && pinned.writeIds.length === 0;
+  if (pinned.id !== openedId || (isMissing && current)) {
+    setPinned({ id: openedId, writeIds: current?.card?.ids ?? [] });
     setSelected(NONE);
   }
+  // An address may name what has only just been queued, or what is gone.
+  useEffect(() => {
+    if (!isMissing) return;
+    const address = location.hash;
+    void loadQueue().then((fresh) => {
+      const isGone = fresh && !cardsOf(fresh).some(({ ids }) => ids.includes(openedId));
+      if (isGone && location.hash === address) navigate('/approvals', { replace: true });
+    });
+  }, [isMissing, openedId, navigate]);
   const writeIds = useMemo(() => (selected.size > 0 ? [...selected] : pinned.writeIds), [selected, pinned]);
 
   const selection = useMemo<Selection>(
@@ -70,22 +84,44 @@ function Approvals({ queue }: { queue: Queue }): ReactNode {
 
   const first = openedId ? undefined : cardAfter(queue, [])?.ids[0];
   useOpensFirst('approvals', first);
+  if (first && first !== unaskedId) setUnaskedId(first);
   const following = cards[position + 1];
   useEffect(() => following && prefetchReview(following.ids), [following]);
 
-  // Worked out before the decision, which takes the card out of the list.
-  function prepareToAdvance(): () => void {
-    const next = cardAfter(queue, writeIds);
-    const address = location.hash;
-    return () => {
+  const prepare: PrepareDecision = (isOnEverything) => {
+    const [after, address] = [cardAfter(queue, writeIds), location.hash];
+    return async (decision) => {
+      // A rejection may have rebased the next item, or left some that cannot go without it.
+      if (!isOnEverything || decision?.verb !== 'approved') await reload(['writes']);
+      setLast(decision);
+      if (!isOnEverything) return;
       dropFromQueue(writeIds);
+      const fresh = queryClient.getQueryData(api.review.queue.queryKey()) ?? queue;
+      const blocked = cardsOf(fresh).find(({ blockedBy }) => blockedBy && writeIds.includes(blockedBy.writeId));
+      const next = blocked ?? after;
       setDecided((count) => count + writeIds.length);
       setSelected(NONE);
+      setUnaskedId(next?.ids[0]);
       if (location.hash === address) open(next);
     };
+  };
+
+  function showReturned(writeId: number): void {
+    setDecided((count) => Math.max(0, count - (last?.writeIds.length ?? 0)));
+    setPinned({ writeIds: [] });
+    navigate(`/approvals/${writeId}`, { replace: true });
   }
 
-  if (cards.length === 0 && !openedId) return <CaughtUp />;
+  const outcome = last && (
+    <Outcome key={last.writeIds.join()} decided={last} onChange={setLast} onReturned={showReturned} />
+  );
+  if (cards.length === 0 && !openedId)
+    return (
+      <>
+        {outcome}
+        <CaughtUp />
+      </>
+    );
   return (
     <div className={classes.panes}>
       <div className={classes.list}>
@@ -93,6 +129,7 @@ function Approvals({ queue }: { queue: Queue }): ReactNode {
         <QueueList entries={entries} current={current} selection={selection} />
       </div>
       <div className={classes.detail}>
+        {outcome}
         {writeIds.length > 0 ? (
           <ReviewPane
             key={writeIds.join()}
@@ -100,10 +137,11 @@ function Approvals({ queue }: { queue: Queue }): ReactNode {
             queue={queue}
             isSelection={selected.size > 0}
             onSelect={(ids) => setSelected(new Set(ids))}
-            prepareToAdvance={prepareToAdvance}
+            isUnasked={selected.size === 0 && openedId === unaskedId}
+            prepare={prepare}
           />
         ) : (
-          !first && <CaughtUp />
+          !first && !isMissing && <CaughtUp />
         )}
       </div>
     </div>
@@ -112,7 +150,8 @@ function Approvals({ queue }: { queue: Queue }): ReactNode {
 
 export default function ApprovalsScreen(): ReactNode {
   // Comparing 10,000 rows with their last state costs more than drawing the few in sight again.
-  const query = useQuery(api.review.queue.queryOptions(undefined, { structuralSharing: false }));
+  // None is kept from the last visit, whose first item may be gone.
+  const query = useQuery(api.review.queue.queryOptions(undefined, { structuralSharing: false, gcTime: 0 }));
   return (
     <Loaded query={query}>
       {(queue) => (

@@ -10,7 +10,13 @@ export function WriteLink({ id, title, status }: Pick<Write, 'id' | 'title' | 's
   const words = useChangeStrings();
   return (
     <div>
-      <Anchor component={Link} href={`/approvals/${id}`} inherit c="inherit" underline="always">
+      <Anchor
+        component={Link}
+        href={`/${status === 'applied' || status === 'rejected' ? 'history' : 'approvals'}/${id}`}
+        inherit
+        c="inherit"
+        underline="always"
+      >
         <Name>{title || words('untitled')}</Name>
       </Anchor>{' '}
       · {words(`status.${status}`)}

@@ -133,6 +133,10 @@ export const approvalsRouter = router({
       ),
     ),
 
+  presentFields: procedure
+    .input(z.object({ change: id }))
+    .query(({ ctx: { core }, input }) => core.writes.review.presentFields(input.change)),
+
   previewOnPresent: procedure
     .input(resolution.extend({ change: id }))
     .query(({ ctx: { core }, input }) => core.writes.review.previewOnPresent(input.change, input)),

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { fieldsOf } from '../sites/contract/values.ts';
 import { recordId } from '../tools/inputs.ts';
 import { lookAt } from '../writes/send/settling.ts';
 import { openWrites } from '../writes/store/review-pages.ts';
@@ -11,18 +10,6 @@ export const reviewRouter = router({
   queue: procedure.query(({ ctx: { core } }) => reviewQueue(core.store)),
 
   attention: procedure.query(({ ctx: { core } }) => countNeedingAttention(core.store)),
-
-  /** For each field of a change that has options, all of them by key: a plan names only those that it uses. */
-  options: procedure.input(z.object({ change: id })).query(async ({ ctx: { core }, input }) => {
-    const { siteId, plan } = core.writes.stored.change(input.change);
-    const names: Record<string, Record<string, string>> = {};
-    if (!('address' in plan.operation)) return names;
-    const panel = await core.sites.get(siteId).open(plan.operation.address);
-    for (const [name, { options }] of fieldsOf(panel.schema)) {
-      if (options) names[name] = Object.fromEntries(options.map(({ value, label }) => [value, label]));
-    }
-    return names;
-  }),
 
   /** What stands under that id where a change would have made its record or file, so that a mistyped id shows. */
   titleAt: procedure.input(z.object({ change: id, recordId })).query(async ({ ctx: { core }, input }) => {

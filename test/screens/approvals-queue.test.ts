@@ -43,6 +43,7 @@ describe.skipIf(lacksChromium)('working through the queue, on the stand-in', () 
   it('approves one item for a double click or a key held down', async () => {
     const writes = [await retitle(4), await retitle(5)];
     const page = await review.open();
+    await button(page, 'Approve').click({ trial: true });
     const place = (await button(page, 'Approve').boundingBox())!;
     await page.mouse.move(place.x + 10, place.y + 10);
     await page.mouse.down();
@@ -160,6 +161,7 @@ describe.skipIf(lacksChromium)('working through the queue, on the stand-in', () 
     await button(page, 'Correct Title').click();
     await page.getByRole('dialog').getByRole('textbox').fill('Mine');
     await inDialog(page, 'Save').click();
+    await page.getByText('Corrected by you').waitFor();
     // Out of the page's reach until it has said so, however quick the restart.
     await page.route('**/api/**', (request) => request.abort());
     await review.desk.restart();

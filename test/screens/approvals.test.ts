@@ -160,8 +160,9 @@ describe.skipIf(lacksChromium || lacksWordPress)('reviewing changes to WordPress
     await screenshot(page, 'conflict');
     expect(await accessibilityFaults(page)).toEqual([]);
     await button(page, 'Apply on top').click();
-    await page.getByRole('dialog').locator('del', { hasText: 'colleague' }).waitFor();
-    await inDialog(page, 'Approve').click();
+    await button(page, 'Take the agent’s').click();
+    await field(page, 'Title').locator('del', { hasText: 'colleague' }).waitFor();
+    await button(page, 'Approve').click();
     await expect.poll(async () => (await stored(contested)).title).toBe(`New ${contested}`);
   });
 

@@ -1,4 +1,4 @@
-import { canonicalJson, type Json } from '../../common/json.ts';
+import { canonicalJson, type Json, parseJson } from '../../common/json.ts';
 import { looksLikeJson } from '../documents/json.ts';
 import type { Range } from '../documents/passage.ts';
 import { looksSerialised } from '../documents/serialised.ts';
@@ -67,7 +67,10 @@ function mergeChanged(values: Versions<Json>, passages: Passages, { shape = 'par
   if (shape === 'set' && all.every(Array.isArray)) return mergeSets(values as Versions<Json[]>);
   const texts = mapVersions(values, (value) => JSON.stringify(value));
   const hasParts = shape === 'parts' && all.every((value) => typeof value === 'object' && value !== null);
-  return JSON.parse(hasParts ? mergeText(texts, passages, 0) : passages.settle({ ...texts, kind: 'data' })) as Json;
+  const isJson = (text: string): boolean => parseJson(text) !== undefined;
+  return JSON.parse(
+    hasParts ? mergeText(texts, passages, 0) : passages.settle({ ...texts, kind: 'value' }, isJson),
+  ) as Json;
 }
 
 /** The three-way merge: by paragraph, or by member of data, and then by word. */

@@ -7,8 +7,8 @@ export type Choice = 'ours' | 'theirs' | 'combined' | { text: string };
 export interface Passage extends Versions<string> {
   /** Follows from its three versions, so a choice holds only for what was shown. */
   id: string;
-  /** `data` is JSON or serialised data with no text of its own, which is taken whole from one side. */
-  kind: 'text' | 'data';
+  /** A `value` is the JSON of a whole field. `data` is a piece of JSON or serialised data, which only a side can give. */
+  kind: 'text' | 'value' | 'data';
   /** Both sides' changes, where they are to different words. Where they are not, `ours` holds those of theirs that are. */
   combined?: string;
   /** What stands for it in the merged value. Absent while it clashes and nobody has chosen; theirs stands there until then. */

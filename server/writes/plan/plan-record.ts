@@ -1,3 +1,4 @@
+import { decodeHTML } from 'entities/decode';
 import { asText, pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import type { Caution, Forecast, RecordOperation } from '../../sites/contract/operation.ts';
@@ -93,7 +94,9 @@ export function titleOf(panel: Panel, after: Fields, record?: SiteRecord): strin
     .find(
       ({ name, type, role }) => type === 'text' && (role === 'prose' || role === 'document') && asText(after[name]),
     );
-  const title = record?.title || (line ? asText(after[line.name]) : panel.address.panel);
+  const given = line ? asText(after[line.name]) : '';
+  const read = line?.role === 'document' ? decodeHTML(given.replace(/<\/?[a-z][^<>]*>/gi, '')) : given;
+  const title = record?.title || read || panel.address.panel;
   return title.slice(0, MAX_TITLE_LENGTH).toWellFormed();
 }
 

@@ -5,13 +5,14 @@ import { isEmpty, sameValue } from '../../sites/contract/values.ts';
 import type { Merged } from '../../text/merging/merge.ts';
 import type { Choice, Passage } from '../../text/merging/passages.ts';
 import type { WriteContext } from '../context.ts';
-import { type Change, OUTSTANDING, type PlannedChange } from '../model/change.ts';
+import { type Change, OUTSTANDING, type PlannedChange, type ShownField } from '../model/change.ts';
 import { editedList, mergeField, shapeOf, spansOf } from '../model/merge-field.ts';
 import { placeholdersIn } from '../model/placeholders.ts';
+import { annotate } from '../plan/annotate.ts';
 import { goneFromSite } from '../plan/baseline.ts';
+import { checkedFields } from '../plan/field-input.ts';
 import { planFileRemoval } from '../plan/plan-file.ts';
-import { keepNames, planRecordChange } from '../plan/plan-record.ts';
-import { noteUses } from '../plan/record-uses.ts';
+import { keepNames, planRecordChange, shownFields } from '../plan/plan-record.ts';
 import type { Choices } from '../store/review-changes.ts';
 import { withFinalIds } from '../transitions.ts';
 import { correctedFields } from './corrections.ts';
@@ -121,7 +122,11 @@ export async function planOnPresent(parts: WriteContext, change: Change, resolut
     const choices = resolution.choices ?? parts.writes.reviews.choices(change.id);
     const merged = record ? mergedFields(plan, asked, record, { ...resolution, choices }) : { fields: asked, passages };
     passages = merged.passages;
-    operation = { ...operation, fields: { ...merged.fields, ...own } };
+    const typed = Object.keys(passages).filter((name) =>
+      passages[name]?.some(({ choice }) => typeof choice === 'object'),
+    );
+    const checked = checkedFields(panel.schema, pick(merged.fields, typed), false);
+    operation = { ...operation, fields: { ...merged.fields, ...checked, ...own } };
   }
   if (operation.kind === 'update')
     operation.allowShrink ||= Object.keys(operation.fields).every((name) => name in (record?.values ?? {}));
@@ -134,5 +139,25 @@ export async function planOnPresent(parts: WriteContext, change: Change, resolut
       plan.listEdits,
       Object.keys(after).filter((name) => !(name in own)),
     );
-  return { plan: keepNames(await noteUses(connection, panel, replanned), plan), passages };
+  const named = keepNames(replanned, plan);
+  await annotate(parts, connection, [{ panel, plan: named }], false);
+  return { plan: named, passages };
+}
+
+/** The fields that somebody else changed under a stale change, with names for the ids and options that they hold now. */
+export async function presentFields(
+  parts: WriteContext,
+  { siteId, plan, result }: Change,
+): Promise<Record<string, ShownField>> {
+  const { present = {} } = result;
+  if (!('address' in plan.operation)) return {};
+  const connection = parts.sites.get(siteId);
+  const panel = await connection.open(plan.operation.address);
+  const shown = shownFields(panel, plan.before, present);
+  // Both sides are given as held, since an id that names nothing is no fault of this change's.
+  const held = Object.entries(present).map(([name, value]) => [name, [plan.before[name] ?? null, value]]);
+  const values = Object.fromEntries(held) as Fields;
+  const named = keepNames({ ...plan, shown, before: values, after: values }, plan);
+  await annotate(parts, connection, [{ panel, plan: named }], false);
+  return named.shown;
 }

@@ -3,7 +3,7 @@ import { sameValue } from '../../sites/contract/values.ts';
 import type { Choice } from '../../text/merging/passages.ts';
 import type { WriteContext } from '../context.ts';
 import { reinstate, returnToQueue, revise, spoilDependents, unblock, withdraw } from '../dependents.ts';
-import { type Change, type Channel, IN_DOUBT, type Status } from '../model/change.ts';
+import { type Change, type Channel, IN_DOUBT, type ShownField, type Status } from '../model/change.ts';
 import { withoutCounts } from '../model/counters.ts';
 import { isEditedInPart } from '../model/merge-field.ts';
 import { dependenciesOf } from '../plan/dependencies.ts';
@@ -13,7 +13,7 @@ import { fingerprintOf } from '../store/write-store.ts';
 import { abandon, enforcePowers, withFinalIds } from '../transitions.ts';
 import { isUndone } from '../undo/undo.ts';
 import { type Correction, correctedPlan } from './corrections.ts';
-import { type OnPresent, planOnPresent, requireSettled, type Resolution } from './on-present.ts';
+import { type OnPresent, planOnPresent, presentFields, requireSettled, type Resolution } from './on-present.ts';
 
 /** Which changes a decision is about. A change's fingerprint, where given, must still be the one that was shown. */
 export interface Selection {
@@ -167,6 +167,10 @@ export class Review {
     if (!APPLYING_AGAIN.from.includes(change.status)) throw wrongStatus(change, APPLYING_AGAIN);
     const preview = await planOnPresent(this.#parts, change, resolution);
     return { ...preview, fingerprint: fingerprintOf(withoutCounts(preview.plan)) };
+  }
+
+  presentFields(changeId: number): Promise<Record<string, ShownField>> {
+    return presentFields(this.#parts, this.#parts.writes.change(changeId));
   }
 
   /** Stores a person's word on one passage of a conflict. */

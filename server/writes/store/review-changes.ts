@@ -5,6 +5,10 @@ import type { WriteReader } from './write-reader.ts';
 /** A person's choices in a conflict, by field and then by passage. */
 export type Choices = Record<string, Record<string, Choice>>;
 
+/** Of a change `c`: the write for want of which it is stale, if that is why. */
+export const BLOCKER = `CASE c.status WHEN 'stale' THEN (SELECT result ->> '$.problem.extra.write' FROM change_results
+  WHERE change_id = c.id AND result ->> '$.problem.code' = 'earlier_write_changed') END`;
+
 const DEPENDENTS = `WITH RECURSIVE dependents(id) AS (
   SELECT change_id FROM dependencies WHERE needs = ?
   UNION SELECT d.change_id FROM dependencies d JOIN dependents ON d.needs = dependents.id) SELECT id FROM dependents`;
@@ -48,7 +52,7 @@ export class ReviewChanges {
 
   /** Those that are stale only for want of an earlier change, and that build on this one. */
   blockedBy(changeId: number): Change[] {
-    const isBlocked = `+status = 'stale' AND +open AND result ->> '$.problem.code' = 'earlier_write_changed'`;
+    const isBlocked = `+open AND ${BLOCKER} IS NOT NULL`;
     return this.#writes.where(`c.id IN (${DEPENDENTS}) AND ${isBlocked} ORDER BY c.id`, changeId);
   }
 
@@ -75,12 +79,6 @@ export class ReviewChanges {
   /** What a record's placeholder stood for is on the site now, under this key. */
   moveRecord(fromKey: string, toKey: string): void {
     this.#writes.store.run('UPDATE changes SET record_key = ? WHERE record_key = ?', toKey, fromKey);
-  }
-
-  /** The changes of these writes that a reviewer has unticked. */
-  leftOut(writeIds: number[]): number[] {
-    const sql = 'SELECT id FROM changes WHERE write_id IN (SELECT value FROM json_each(?)) AND left_out';
-    return this.#writes.store.all<{ id: number }>(sql, JSON.stringify(writeIds)).map(({ id }) => id);
   }
 
   isLeftOut(changeId: number): boolean {

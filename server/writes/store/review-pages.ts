@@ -1,14 +1,25 @@
 import type { Change, Status, Write } from '../model/change.ts';
 import type { WritePipeline } from '../pipeline.ts';
+import { BLOCKER } from './review-changes.ts';
 import { IS_TROUBLED } from './review-queue.ts';
 import { WRITE_COLUMNS } from './write-reader.ts';
 
 export type NamedWrite = Write & { agent: string | null; site: string };
 
+interface Notes {
+  open: number;
+  unread: number;
+  isLeftOut: number;
+  hasChoices: number;
+  /** The site did not store it as asked. */
+  deviates: number;
+  blockedBy: number | null;
+}
+
 export interface OpenedWrites {
   writes: NamedWrite[];
   /** Every change of those writes, with just enough to decide it. */
-  index: (Pick<Change, 'id' | 'status' | 'fingerprint'> & { open: number; unread: number })[];
+  index: (Pick<Change, 'id' | 'writeId' | 'status' | 'fingerprint'> & Notes)[];
   /** The first of them in full. `needs` are the changes of other writes that must be applied before. */
   changes: (Change & { needs: { writeId: number; title: string; status: Status }[] })[];
 }
@@ -22,7 +33,8 @@ export function openWrites(pipeline: WritePipeline, writeIds: number[], limit: n
   const ids = JSON.stringify(writeIds);
   // What still needs a person comes first, or a conflict could lie beyond the first page of a large write.
   const index = stored.store.all<OpenedWrites['index'][number]>(
-    `SELECT id, status, fingerprint, open, unread FROM changes WHERE write_id ${AMONG}
+    `SELECT id, write_id AS writeId, status, fingerprint, open, unread, left_out AS isLeftOut, deviates,
+       choices IS NOT NULL AS hasChoices, ${BLOCKER} AS blockedBy FROM changes c WHERE write_id ${AMONG}
      ORDER BY NOT (${IS_TROUBLED} AND open), id`,
     ids,
   );
