@@ -14,6 +14,7 @@ import { DecisionBar } from './decision-bar.tsx';
 import { useLeftOut } from './left-out.ts';
 import { decidedOf, type PrepareDecision } from './outcome.tsx';
 import { cardsOf, type Queue, writeIdsOf } from './queue.ts';
+import { SettleAll } from './settle-all.tsx';
 import { useApprovalStrings } from './strings.ts';
 
 interface ReviewPaneProps {
@@ -123,6 +124,7 @@ function Reviewing(props: ReviewPaneProps & { review: Review; more: ReactNode })
         </>
       }
     >
+      <SettleAll review={review} />
       {[...blockers].map((writeId) => (
         <BlockedNotice key={writeId} review={review} writeId={writeId} prepare={prepare} />
       ))}

@@ -78,10 +78,15 @@ describe('a reviewer at the command line', () => {
       code: 1,
       json: { error: expect.stringContaining('stale') },
     });
-    const { plan, fingerprint } = await json('approvals', 'reapply', id);
+    const unchosen = await json('approvals', 'reapply', id);
+    expect(unchosen.passages.title).toMatchObject([{ ours: 'By the agent', theirs: 'By a colleague' }]);
+    expect(await json('approvals', 'reapply', id, '--confirm', unchosen.fingerprint)).toMatchObject({
+      code: 'passages_clash',
+    });
+    const { plan, fingerprint } = await json('approvals', 'reapply', id, '--keep', 'agent');
     expect([plan.before.title, await titleOf(11)]).toEqual(['By a colleague', 'By a colleague']);
     expect(await json('approvals', 'reapply', id, '--confirm', 'other')).toMatchObject({ code: 'changed_since_shown' });
-    await cli('approvals', 'reapply', id, '--confirm', fingerprint);
+    await cli('approvals', 'reapply', id, '--keep', 'agent', '--confirm', fingerprint);
     expect(await titleOf(11)).toBe('By the agent');
   });
 
