@@ -25,11 +25,11 @@ const teasers: Adapter = {
     const texts = await api.get('/teaser/v1/texts');
     for (const { id, values } of records) values.teaser = texts[id] ?? '';
   },
-  write(calls, { record }) {
+  write(calls) {
     const { teaser: text, ...rest } = calls[0].body;
     calls[0].body = rest;
     if (text !== undefined)
-      calls.push({ method: 'POST', route: '/teaser/v1/texts', query: {}, body: { id: record!.id, text } });
+      calls.push((id) => ({ method: 'POST', route: '/teaser/v1/texts', query: {}, body: { id, text } }));
   },
   followUp: ({ api }) => api.writeJson('/teaser/v1/cache', {}, {}).then(() => undefined),
 };
@@ -55,6 +55,11 @@ describe.skipIf(lacksWordPress)("a plugin's adapter that adds a field to another
     expect(JSON.parse(shown.option_value)).toEqual({ [page.id]: 'Read on' });
     await blog.undo(edit);
     expect((await blog.auto.call('get_record', page)).fields).toMatchObject({ title: 'Old', teaser: '' });
+  });
+
+  it('writes it to a new record', async () => {
+    const { id } = await blog.apply('save_record', { panel: 'pages', fields: { title: 'Made', teaser: 'Fresh' } });
+    expect((await blog.auto.call('get_record', { panel: 'pages', id })).fields.teaser).toBe('Fresh');
   });
 
   it("reports the field that the plugin's route refused", async () => {

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../../../common/json.ts';
 import type { DriverNotes } from '../../contract/driver.ts';
 import type { Caution, Forecast, Outcome, RecordRequest } from '../../contract/operation.ts';
-import type { Field, Fields, Panel, SiteRecord } from '../../contract/panel.ts';
+import type { Field, Fields, Panel, RecordId, SiteRecord } from '../../contract/panel.ts';
 import type { Query, RestApi } from '../rest/rest-api.ts';
 import type { Catalogue, Resource, Shape, SiteIndex } from '../schema/shape.ts';
 import type { StatusAction } from './statuses.ts';
@@ -15,6 +15,9 @@ export type Call = {
   /** It rewrites a setting that other records share, so writes at the same moment would undo each other. */
   inTurn?: boolean;
 };
+
+/** The record's own call, and those that go in turn once it has succeeded. They get its id, which an insert only then has. */
+export type Calls = [own: Call, ...further: ((id: RecordId) => Call)[]];
 
 /** A panel's schema in the making. */
 export type Description = { fields: Field[]; shape: Shape; canDelete: boolean; note?: string };
@@ -47,8 +50,8 @@ export interface Adapter {
   inspect?(api: RestApi, requests: RecordRequest[]): Promise<Caution[][]>;
   /** See `Site.readUndoData`. Each adapter is later handed its own part as `undoData`. */
   readUndoData?(api: RestApi, requests: RecordRequest[]): Promise<(Json | undefined)[]>;
-  /** Amends the calls that make a write. The first is the record's own; each further one goes once that has succeeded. */
-  write?(calls: [Call, ...Call[]], request: RecordRequest, now: number): void;
+  /** Amends the calls that make a write. */
+  write?(calls: Calls, request: RecordRequest, now: number): void;
   /** Runs after a write that is `done` or `errored`. Answers a warning about what it could not do. */
   followUp?(site: SiteAccess, request: RecordRequest, outcome: Outcome): Promise<string | undefined>;
 }

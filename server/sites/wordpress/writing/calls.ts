@@ -3,7 +3,7 @@ import { Problem } from '../../../common/problem.ts';
 import type { RecordRequest } from '../../contract/operation.ts';
 import type { Fields } from '../../contract/panel.ts';
 import { fieldsOf } from '../../contract/values.ts';
-import type { Call } from '../adapters/adapter.ts';
+import type { Call, Calls } from '../adapters/adapter.ts';
 import { adaptersOf, ownerOf } from '../adapters/index.ts';
 import { isDeletion } from '../adapters/statuses.ts';
 import { isIdIn } from '../rest/by-id.ts';
@@ -47,8 +47,8 @@ function ownCall(request: RecordRequest): Call {
   };
 }
 
-export function callsFor(request: RecordRequest, now: number): [Call, ...Call[]] {
-  const calls: [Call, ...Call[]] = [ownCall(request)];
+export function callsFor(request: RecordRequest, now: number): Calls {
+  const calls: Calls = [ownCall(request)];
   for (const adapter of adaptersOf(shapeOf(request.panel))) adapter.write?.(calls, request, now);
   return calls;
 }

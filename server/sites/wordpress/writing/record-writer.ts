@@ -3,7 +3,7 @@ import { batches } from '../../../common/batches.ts';
 import { asObject, isObject } from '../../../common/json.ts';
 import { toProblem } from '../../../common/problem.ts';
 import type { Outcome, RecordRequest, SendGuard } from '../../contract/operation.ts';
-import type { Call, SiteAccess } from '../adapters/adapter.ts';
+import type { Calls, SiteAccess } from '../adapters/adapter.ts';
 import { adaptersOf } from '../adapters/index.ts';
 import { toRecord } from '../records.ts';
 import { unreadableAnswer } from '../rest/outcomes.ts';
@@ -11,7 +11,7 @@ import { shapeOf } from '../schema/shape.ts';
 import { BATCH_SIZE, CallSender, type Sent } from './call-sender.ts';
 import { callsFor } from './calls.ts';
 
-type Job = { request: RecordRequest; calls: [Call, ...Call[]]; outcome?: Outcome };
+type Job = { request: RecordRequest; calls: Calls; outcome?: Outcome };
 
 function outcomeOf({ panel, operation }: RecordRequest, sent: Sent): Outcome {
   if ('state' in sent) return sent;
@@ -64,12 +64,13 @@ export class RecordWriter {
 
   /** Makes the write's further calls, and then whatever its adapters have follow it. */
   async #finish(job: Job, first: Sent): Promise<void> {
-    const { request, calls } = job;
+    const { request } = job;
+    const [, ...further] = job.calls;
     let outcome = outcomeOf(request, first);
     const warnings: (string | undefined)[] = [];
-    for (const call of calls.slice(1)) {
+    for (const callFor of further) {
       if (outcome.state !== 'done') break;
-      const [sent] = await this.#sender.send([call]);
+      const [sent] = await this.#sender.send([callFor(outcome.id!)]);
       // The record is saved whatever came of this, and reading it back shows which fields hold.
       outcome = { ...outcome, record: undefined };
       if (sent && 'problem' in sent) warnings.push(sent.problem.message);
