@@ -2,7 +2,7 @@ import type { Caller } from '../../agents/agent.ts';
 import type { Reading } from '../../agents/readings.ts';
 import { pick } from '../../common/json.ts';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
-import type { Fields, Panel, PanelAddress, RecordId, SiteRecord } from '../../sites/contract/panel.ts';
+import type { Fields, Panel, RecordId, SiteRecord } from '../../sites/contract/panel.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import { recordKey } from '../../sites/registry/record-copies.ts';
 import type { WriteContext } from '../context.ts';
@@ -80,19 +80,6 @@ export class RecordViews {
   /** The agent's inserts into the panel that have not been applied yet. */
   queuedInserts(panel: Panel, limit: number): Change[] {
     return this.#own.inserts(recordKey(panel, ''), limit);
-  }
-
-  /** The records into which the agent's queued writes may put one of the spellings. */
-  queuedWith(spellings: string[]): { address: PanelAddress; id: RecordId }[] {
-    const rows = this.#parts.store.all<{ address: string; id: RecordId }>(
-      `SELECT DISTINCT plan -> '$.operation.address' AS address, coalesce(placeholder, plan ->> '$.operation.id') AS id
-       FROM changes CROSS JOIN change_plans ON change_id = changes.id
-       WHERE write_id IN (SELECT id FROM writes WHERE open AND +agent_id = ?) AND kind IN ('insert', 'update')
-         AND +status IN ('pending', 'approved') AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(plan, value))`,
-      this.#caller?.agent.id ?? null,
-      JSON.stringify(spellings.map((text) => JSON.stringify(text).slice(1, -1))),
-    );
-    return rows.map(({ address, id }) => ({ address: JSON.parse(address) as PanelAddress, id }));
   }
 
   /** Differs whenever the agent's own changes to the record have been added to or settled. */
