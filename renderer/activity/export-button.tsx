@@ -28,8 +28,8 @@ export function ExportButton({ filter }: { filter: ActivityFilter }): ReactNode 
     [t('address'), ({ address }) => address],
     [t('arguments'), (call) => call.arguments],
     [t('error'), ({ error }) => error],
+    [t('cause'), (call) => causeOf(call, language)],
   ];
-  if (language !== 'en') columns.splice(5, 0, [t('cause'), (call) => causeOf(call, language)]);
 
   async function* parts(): AsyncGenerator<CsvRows> {
     yield [columns.map(([heading]) => heading)];

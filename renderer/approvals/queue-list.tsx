@@ -6,6 +6,7 @@ import { useChangeStrings } from '../changes/strings.ts';
 import { Time } from '../components/time.tsx';
 import classes from '../components/two-panes.module.css';
 import { RowLink, RowText } from '../components/two-panes.tsx';
+import { plainWords } from '../components/written-text.tsx';
 import { VirtualList } from '../components/virtual-list.tsx';
 import { type Card, type Entry, type Group, writeIdsOf } from './queue.ts';
 import { useApprovalStrings } from './strings.ts';
@@ -41,7 +42,7 @@ const GroupRow = memo(function GroupRow({ group, selection }: { group: Group; se
   const t = useApprovalStrings();
   const words = useChangeStrings();
   const { section } = group;
-  const title = section === 'pending' ? (group.reason ?? t('noReason')) : t(section);
+  const title = section === 'pending' ? plainWords(group.reason ?? t('noReason')) : t(section);
   const detail =
     section === 'pending' ? (
       <>

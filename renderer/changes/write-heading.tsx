@@ -1,12 +1,15 @@
-import { Box, Group, Text } from '@mantine/core';
+import { Box, Group, Spoiler } from '@mantine/core';
 import IconMessage from '@tabler/icons-react/icons/IconMessage';
 import type { ReactNode } from 'react';
-import { Name } from '../components/name.tsx';
 import { Time } from '../components/time.tsx';
+import { WrittenText } from '../components/written-text.tsx';
 import { LayoutSwitch } from '../diff/layout.tsx';
 import { RecordTitle, type RecordTitleProps } from './record-title.tsx';
 import type { Review } from './review-query.ts';
 import { useChangeStrings } from './strings.ts';
+
+/** A reason that may have to be scrolled, also by keyboard. */
+const LONG_REASON = 200;
 
 interface WriteHeadingProps extends RecordTitleProps {
   /** Left out when the writes on show have different sources. */
@@ -37,9 +40,17 @@ export function WriteHeading({ write, children, ...title }: WriteHeadingProps): 
           <Box c="dimmed" mt={2} lh={1}>
             <IconMessage size={16} aria-label={t('reason')} />
           </Box>
-          <Text size="sm" lineClamp={3}>
-            <Name>{write.reason}</Name>
-          </Text>
+          <Spoiler
+            maxHeight={44}
+            miw={0}
+            showLabel={t('wholeReason')}
+            hideLabel={t('lessReason')}
+            styles={{ control: { fontSize: 'var(--mantine-font-size-xs)' } }}
+          >
+            <Box mah="30vh" style={{ overflowY: 'auto' }} tabIndex={write.reason.length > LONG_REASON ? 0 : undefined}>
+              <WrittenText>{write.reason}</WrittenText>
+            </Box>
+          </Spoiler>
         </Group>
       )}
     </>

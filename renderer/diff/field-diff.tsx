@@ -46,7 +46,7 @@ function Value({ siteId, field, value, fate, namesZone }: ValueProps): ReactNode
     return <Picture siteId={siteId} id={value} name={name} fate={fate} />;
   }
 
-  let shown = name ?? (field.type === 'reference' ? t('unnamed', { id: text }) : text);
+  let shown = name ?? (field.type === 'reference' || field.names ? t('unnamed', { id: text }) : text);
   if (field.type === 'boolean' && /^(true|1)$/.test(text)) shown = t('yes');
   if (field.type === 'boolean' && /^(false|0)$/.test(text)) shown = t('no');
   if (field.type === 'date')

@@ -1,6 +1,6 @@
 import { readDocument } from '../../server/text/documents/document.ts';
 import type { Part } from '../../server/text/documents/part.ts';
-import type { Passage } from '../../server/text/documents/passage.ts';
+import { valuesIn } from './data-values.ts';
 import { cutLongLine, type Line } from './lines.ts';
 import { worded } from './names.ts';
 import { type Reading, readHtml } from './read-html.ts';
@@ -11,7 +11,13 @@ export interface PartsReading extends Omit<Reading, 'switches'> {
   settings: Line[];
 }
 
-const LABELS: Record<string, string> = { href: 'Link', url: 'Address', src: 'Address', alt: 'Alternative text' };
+const LABELS: Record<string, string> = {
+  editor: '',
+  href: 'Link',
+  url: 'Address',
+  src: 'Address',
+  alt: 'Alternative text',
+};
 /** The preview draws these of an element. */
 const DRAWN = /^(href|src|alt|script)$/;
 const BLOCK_CLASSES = /^(wp-block-[\w-]+\s*)+$/;
@@ -56,26 +62,14 @@ export function readMarkup(html: string): PartsReading {
 
 /** A layout or other data: a line for each of its values, and HTML inside it read as HTML. */
 export function readData(source: string): PartsReading {
-  const { parts } = readDocument(source, 'document');
-  const markups = new Set(parts.flatMap(({ flows, passage }) => (flows ? (passage.parent ?? []) : [])));
-  const markupOf = (passage: Passage | undefined): Passage | undefined =>
-    passage && (markups.has(passage) ? passage : markupOf(passage.parent));
-  const read = new Set<Passage>();
-  const readings = parts.flatMap((part): PartsReading | [] => {
-    const markup = markupOf(part.passage);
-    if (markup && read.has(markup)) return [];
-    if (markup) read.add(markup);
-    if (!markup && part.text === '') return [];
-    const own = markup
-      ? readMarkup(markup.text)
-      : { ...readHtml(part.text), lines: cutLongLine(lineOf(part)), settings: [] };
-    const place = markup && placeOf({ ...part, label: '' });
-    const link = part.role === 'address' && !markup ? [{ kind: 'link' as const, text: part.text }] : [];
-    return {
-      ...own,
-      lines: own.lines.map((line) => ({ ...line, place: line.place ?? place })),
-      features: [...own.features, ...link],
-    };
+  const values = valuesIn(readDocument(source, 'document')).filter(({ text }) => text !== '');
+  const readings = values.map((value): PartsReading => {
+    if (value.isHtml) {
+      const { lines, ...rest } = readMarkup(value.text);
+      return { ...rest, lines: lines.map((line) => ({ ...line, place: placeOf(value) })) };
+    }
+    const link = value.role === 'address' ? [{ kind: 'link' as const, text: value.text }] : [];
+    return { lines: cutLongLine(lineOf(value)), settings: [], features: [...readHtml(value.text).features, ...link] };
   });
   return {
     lines: readings.flatMap(({ lines }) => lines),

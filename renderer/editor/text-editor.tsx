@@ -14,11 +14,20 @@ interface TextEditorProps {
   base: string;
   isHtml: boolean;
   shape: Shape;
+  takesFocus?: boolean;
   onChange: (text: string) => void;
 }
 
 /** A text as it looks, opened at the first passage that differs from `base`. It reads its props once. */
-export function TextEditor({ label, initial, base, isHtml, shape, onChange }: TextEditorProps): ReactNode {
+export function TextEditor({
+  label,
+  initial,
+  base,
+  isHtml,
+  shape,
+  takesFocus = true,
+  onChange,
+}: TextEditorProps): ReactNode {
   const t = useEditorStrings();
   const [{ text, start }] = useState(() => {
     const read = readManuscript(initial, isHtml, base);
@@ -37,7 +46,7 @@ export function TextEditor({ label, initial, base, isHtml, shape, onChange }: Te
         role: 'textbox',
         'aria-label': label,
         'aria-multiline': String(shape !== 'line'),
-        'data-autofocus': '',
+        ...(takesFocus && { 'data-autofocus': '' }),
         tabindex: '0',
       },
       dispatchTransaction(transaction) {
@@ -48,10 +57,10 @@ export function TextEditor({ label, initial, base, isHtml, shape, onChange }: Te
       },
     });
     view.current = editor;
-    editor.focus();
+    if (takesFocus) editor.focus();
     editor.dispatch(editor.state.tr.scrollIntoView());
     return () => editor.destroy();
-  }, [text, start, label, shape]);
+  }, [text, start, label, shape, takesFocus]);
 
   const names = { '--picture': JSON.stringify(t('picture')), '--embed': JSON.stringify(t('embed')) };
   return (

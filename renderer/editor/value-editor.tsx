@@ -1,9 +1,11 @@
 import { NumberInput, Switch, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Json } from '../../server/common/json.ts';
+import { readDocument } from '../../server/text/documents/document.ts';
 import type { ShownField } from '../../server/writes/model/change.ts';
-import { asText, holdsHtml } from '../diff/values.ts';
+import { asText, holdsHtml, isData } from '../diff/values.ts';
 import { ChoiceEditor, type ChoiceSource } from './choice-editor.tsx';
+import { DataEditor, editableIn } from './data-editor.tsx';
 import { DateEditor, isPickable } from './date-editor.tsx';
 import { TextEditor } from './text-editor.tsx';
 
@@ -13,7 +15,7 @@ function isChoice({ type, names = {} }: ShownField): boolean {
 
 export function canEdit(field: ShownField, value: Json | undefined): boolean {
   if (field.type === 'file' || field.type === 'gallery') return false;
-  return isChoice(field) || value === null || typeof value !== 'object';
+  return isChoice(field) || !isData(value) || editableIn(readDocument(value, 'document')).length > 0;
 }
 
 export interface ValueEditorProps {
@@ -45,6 +47,7 @@ export function ValueEditor({ field, initial, base, choices, onChange }: ValueEd
   if (field.type === 'date' || field.type === 'color')
     return <TextInput {...common} dir="ltr" value={asText(value)} onChange={({ target }) => change(target.value)} />;
 
+  if (isData(initial)) return <DataEditor initial={initial} base={base} onChange={onChange} />;
   const [text, before, isHtml] = [asText(initial), asText(base), holdsHtml(field)];
   const shape = field.type === 'html' ? 'paragraphs' : (text + before).includes('\n') ? 'lines' : 'line';
   return (

@@ -2,6 +2,8 @@ import { TRPCClientError } from '@trpc/client';
 import type { Json, JsonObject } from '../../server/common/json.ts';
 import type { ProblemData } from '../../server/common/problem.ts';
 import { asText } from '../diff/values.ts';
+import { forPeople } from './for-people.ts';
+import { labelOfKey } from './labels.ts';
 import { i18next, type Language } from './language.ts';
 import { HEBREW_PROBLEMS } from './problems/index.ts';
 
@@ -24,15 +26,20 @@ export function problemOf(error: unknown): ProblemData {
 /** What the site itself said, without the English sentence around it. */
 function siteWordsIn({ reason, detail, validation_errors: faults }: JsonObject = {}): Json | undefined {
   const said = reason ?? detail;
-  const byField = Object.entries(faults ?? {}).map(([field, fault]) => `${field}: ${asText(fault)}`);
+  const byField = Object.entries(faults ?? {}).map(([field, fault]) => `${labelOfKey(field)}: ${asText(fault)}`);
   return said && byField.length > 0 ? byField : said;
 }
 
 /** Answers the language too, since a problem with no Hebrew sentence stays in English. */
 export function problemText(error: unknown, language: Language): { text: string; language: Language } {
-  const { code, error: english, extra } = problemOf(error);
+  const { code, extra } = problemOf(error);
+  const english = forPeople(problemOf(error));
   const sentence = language === 'he' ? HEBREW.get(code) : undefined;
-  const known: JsonObject = { ...extra, english: siteWordsIn(extra) ?? english };
+  const known: JsonObject = {
+    ...extra,
+    field: typeof extra?.field === 'string' ? labelOfKey(extra.field) : null,
+    english: siteWordsIn(extra) ?? english,
+  };
   const names = Array.from(sentence?.matchAll(/\{\{(\w+)\}\}/g) ?? [], ([, name]) => name!);
   // A sentence with a hole in it would say less than the English one.
   if (!sentence || names.some((name) => known[name] == null)) return { text: english, language: 'en' };

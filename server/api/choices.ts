@@ -25,8 +25,8 @@ export const choices = procedure
     if (!('address' in plan.operation)) return [];
     const connection = core.sites.get(siteId);
     const { schema } = await connection.open(plan.operation.address);
-    const { options, references, multiple } = fieldsOf(schema).get(input.name) ?? {};
-    if (options || !references) return options ?? [];
+    const { options, knownNames, references, multiple } = fieldsOf(schema).get(input.name) ?? {};
+    if (options || !references) return options ?? knownNames ?? [];
     const named = await recordsNamed(connection, await connection.open({ panel: references }), input.text);
     const mayBeNone = !multiple && references === plan.operation.address.panel;
     return mayBeNone ? [{ value: 0, label: '' }, ...named] : named;

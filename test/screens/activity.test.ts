@@ -31,9 +31,10 @@ describe.skipIf(lacksChromium)('the activity', () => {
     await showsOnly('Failed');
     await page.getByLabel('Agent', { exact: true }).selectOption('All agents');
     await page.getByLabel('Tool').selectOption('Change a single field');
-    await showsOnly('Sent for approval');
+    await showsOnly('To review');
 
     await rows.getByRole('button').press('Enter');
+    await button(page, 'Details for developers').click();
     await page.getByRole('dialog').getByText('"value": "<b>Bold</b>"').waitFor();
     await screenshot(page, 'activity-call');
     expect(await accessibilityFaults(page)).toEqual([]);

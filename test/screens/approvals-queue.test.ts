@@ -138,7 +138,7 @@ describe.skipIf(lacksChromium)('working through the queue, on the stand-in', () 
     await review.desk.approve(writeId);
     const page = await review.open({ language: 'he' });
     const said = await page.getByRole('note').locator('bdi').textContent();
-    expect(said).toMatch(/^[^a-z]+title: כבר קיימת קטגוריה בשם הזה[^a-z]*$/i);
+    expect(said).toMatch(/^[^a-z]+כותרת: כבר קיימת קטגוריה בשם הזה[^a-z]*$/i);
   });
 
   it('corrects a date with a picker, and sends it in the site’s own spelling', async () => {

@@ -60,6 +60,8 @@ export type Field = {
   multiple?: boolean;
   /** Every value that the field takes. */
   options?: { value: string | number; label: string }[];
+  /** What some of its ids are called, where no panel lists them. Unlike `options`, it rules out no value. */
+  knownNames?: { value: string | number; label: string }[];
   /** The compound field that it is a part of. */
   partOf?: string;
   /** The panel whose ids it holds. */

@@ -41,7 +41,9 @@ export function expectedValues(panel: Panel, forecast: Forecast, record: SiteRec
 
 export function shownFields(panel: Panel, ...valueSets: Fields[]): Record<string, ShownField> {
   const shown: Record<string, ShownField> = {};
-  for (const [name, { label, type, role, multiple, siteManaged, options }] of fieldsOf(panel.schema)) {
+  for (const [name, { label, type, role, multiple, siteManaged, knownNames, options = knownNames }] of fieldsOf(
+    panel.schema,
+  )) {
     if (!valueSets.some((values) => name in values)) continue;
     const used = options && new Set(valueSets.flatMap((values) => idsIn(values[name]).map(String)));
     const names = options

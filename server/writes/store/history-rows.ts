@@ -4,7 +4,7 @@ import type { Store } from '../../store/store.ts';
 import type { Write } from '../model/change.ts';
 import { WRITE_COLUMNS } from './write-reader.ts';
 
-export type HistoryRow = Write & { agent: string | null; site: string; at: number; differs: number };
+export type HistoryRow = Write & { agent: string | null; site: string; at: number; open: number; differs: number };
 
 /** What a write did, or would have: by its applied changes where it has any. */
 export interface Gist {
@@ -32,7 +32,7 @@ const MATCHES = `(finds(concat_ws(char(10), w.title, w.reason), @term) OR EXISTS
   SELECT 1 FROM changes c CROSS JOIN change_titles t ON t.change_id = c.id
   WHERE c.write_id = w.id AND finds(concat_ws(char(10), t.title, c.decision_reason), @term)))`;
 
-const NAMED = `${WRITE_COLUMNS}, a.name AS agent, s.name AS site, coalesce(w.applied_at, w.updated_at) AS at,
+const NAMED = `${WRITE_COLUMNS}, a.name AS agent, s.name AS site, w.open, coalesce(w.applied_at, w.updated_at) AS at,
   EXISTS (SELECT 1 FROM changes WHERE write_id = w.id AND deviates) AS differs
   FROM writes w CROSS JOIN sites s ON s.id = w.site_id LEFT JOIN agents a ON a.id = w.agent_id`;
 

@@ -22,6 +22,11 @@ function pathOf(address: string | undefined): string | undefined {
   return address === undefined ? undefined : URL.parse(address, 'http://site')?.pathname;
 }
 
+/** As the site spells it, since WordPress finds a picture's other sizes by comparing names. */
+function speltPath(place: Place | undefined): string | undefined {
+  return place?.address?.replace(/^(https?:)?\/\/[^/]+|[?#].*/g, '');
+}
+
 function spansIn({ text, role, label }: Part, files: Map<string, RemadeFile>, follow: Follow): TextSpan[] {
   const placeOf = (key: string | undefined): Place | undefined => {
     const file = files.get(key ?? '');
@@ -32,10 +37,10 @@ function spansIn({ text, role, label }: Part, files: Map<string, RemadeFile>, fo
   const holdsIds = role === 'file' || label === 'data-id';
   const ids = [...text.matchAll(holdsIds ? /\d+/g : ID_MARK)].flatMap((id) => span(id, placeOf(id[0])?.id));
   const paths = [...text.matchAll(PATH)].flatMap((path) => {
-    const whole = pathOf(placeOf(pathOf(path[0]))?.address);
+    const whole = speltPath(placeOf(pathOf(path[0])));
     if (whole) return span(path, whole);
     const [, size = '', extension = ''] = ENDING.exec(path[0])!;
-    const original = pathOf(placeOf(pathOf(path[0].replace(ENDING, extension)))?.address);
+    const original = speltPath(placeOf(pathOf(path[0].replace(ENDING, extension))));
     return span(path, original?.replace(/(\.\w+)?$/, size + extension));
   });
   const isApart = (id: TextSpan): boolean => paths.every(({ start, end }) => id.end <= start || id.start >= end);

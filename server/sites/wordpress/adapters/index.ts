@@ -1,5 +1,6 @@
 import type { Resource, Shape } from '../schema/shape.ts';
 import type { Adapter, PanelAdapter } from './adapter.ts';
+import { authors } from './authors.ts';
 import { comments } from './comments.ts';
 import { customFields } from './custom-fields.ts';
 import { media } from './media.ts';
@@ -19,6 +20,7 @@ export const ADAPTERS: (Adapter | PanelAdapter)[] = [
   comments,
   widgets,
   customFields,
+  authors,
 ];
 
 export function ownerOf({ adapter }: Resource): PanelAdapter {
