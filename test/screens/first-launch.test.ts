@@ -6,7 +6,7 @@ import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openHost } from '../../server/host/host.ts';
 import { callsOf } from '../support/agent.ts';
-import { accessibilityFaults, buildRenderer, lacksChromium } from '../support/browser.ts';
+import { accessibilityFaults, buildRenderer, lacksChromium, screenshot } from '../support/browser.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { readSettings } from '../support/spawn-entry.ts';
 import { lacksRelease } from '../support/wordpress-template.ts';
@@ -66,7 +66,7 @@ describe.skipIf(lacksChromium || lacksWordPress).each(releases)(
       const tab = await logInAtWordPress(page, 'Log in with WordPress');
       if (release === 'oldest') {
         await shows(page, 'cannot hand the password to Paneldesk');
-        await inspect(page, app.desk, 'setup-must-paste');
+        await screenshot(page, 'setup-must-paste');
         await tab.locator('#approve').click();
         const password = await tab.locator('#new-application-password-value').inputValue();
         await fill(page, { 'WordPress user name': 'editor', 'Application password': password });
