@@ -2,7 +2,7 @@ import { Text, UnstyledButton } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, type ReactNode, useRef } from 'react';
-import type { LibraryItem } from '../../server/media/library/search-index.ts';
+import type { LibraryItem } from '../../server/mirror/files/files.ts';
 import rowClasses from '../components/two-panes.module.css';
 import classes from './library.module.css';
 import { useLibraryStrings } from './strings.ts';

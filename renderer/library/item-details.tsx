@@ -1,7 +1,7 @@
 import { Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { LibraryItem } from '../../server/media/library/search-index.ts';
+import type { LibraryItem } from '../../server/mirror/files/files.ts';
 import { api, type Outputs } from '../api/client.ts';
 import { Facts } from '../components/facts.tsx';
 import { ProblemAlert } from '../components/states.tsx';
@@ -12,16 +12,14 @@ import { SiteLink } from './site-link.tsx';
 import { useLibraryStrings } from './strings.ts';
 import { Thumbnail } from './thumbnail.tsx';
 
-function Uses({ found: { uses, complete } }: { found: Outputs['library']['uses'] }): ReactNode {
+function Uses({ found: { uses } }: { found: Outputs['library']['uses'] }): ReactNode {
   const t = useLibraryStrings();
   return (
     <Stack aria-live="polite" gap={4}>
       {uses.length > 0 && <UseList uses={uses} />}
-      {(!complete || uses.length === 0) && (
-        <Text size="sm" c="dimmed">
-          {t(complete ? 'unused' : 'usesIncomplete')}
-        </Text>
-      )}
+      <Text size="sm" c="dimmed">
+        {t(uses.length > 0 ? 'usesIncomplete' : 'noUseFound')}
+      </Text>
     </Stack>
   );
 }

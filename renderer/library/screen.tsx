@@ -5,7 +5,7 @@ import IconUpload from '@tabler/icons-react/icons/IconUpload';
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import type { LibraryItem } from '../../server/media/library/search-index.ts';
+import type { LibraryItem } from '../../server/mirror/files/files.ts';
 import { api } from '../api/client.ts';
 import { ItemDialog } from '../components/item-dialog.tsx';
 import { LoadMore } from '../components/load-more.tsx';

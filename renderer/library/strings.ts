@@ -37,7 +37,7 @@ export const useLibraryStrings = defineStrings(
     id: 'Number on the site',
     open: 'Open the original',
     findUses: 'Where is it used?',
-    unused: 'Nothing on the site uses it.',
+    noUseFound: 'No use was found. It may still be used where Paneldesk cannot look, such as a theme’s settings.',
     usesIncomplete: 'Not all of the site could be checked, so it may be used in places not shown here.',
   },
   {
@@ -75,7 +75,7 @@ export const useLibraryStrings = defineStrings(
     id: 'מספר באתר',
     open: 'פתיחת המקור',
     findUses: 'היכן הקובץ בשימוש?',
-    unused: 'הקובץ אינו בשימוש באתר.',
+    noUseFound: 'לא נמצא שימוש. ייתכן שהקובץ בשימוש במקום ש-Paneldesk אינו רואה, כגון הגדרות ערכת העיצוב.',
     usesIncomplete: 'לא ניתן היה לבדוק את כל האתר, ולכן ייתכן שהקובץ בשימוש במקומות שאינם מוצגים כאן.',
   },
 );

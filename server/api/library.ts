@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Problem } from '../common/problem.ts';
-import { MAX_QUERY_LENGTH, MEDIA_KINDS } from '../media/library/search-index.ts';
 import { readThumbnail } from '../media/library/thumbnails.ts';
+import { MAX_QUERY_LENGTH, MEDIA_KINDS } from '../mirror/files/files.ts';
+import { usesOfFile, withinACall } from '../mirror/references/uses.ts';
 import { procedure, router } from './trpc.ts';
 
 const ofSite = z.object({ siteId: z.number().int() });
@@ -24,24 +25,24 @@ export const libraryRouter = router({
       }),
     )
     .query(({ ctx: { core }, input: { siteId, cursor, ...query } }) => {
-      core.media.library.keepUp(core.sites.get(siteId));
+      core.media.library.keepUp(siteId);
       return core.media.library.index(siteId).search({ ...query, cursor: cursor ?? undefined });
     }),
 
   coverage: procedure.input(ofSite).query(({ ctx: { core }, input }) => {
-    core.media.library.keepUp(core.sites.get(input.siteId));
+    core.media.library.keepUp(input.siteId);
     return core.media.library.coverage(input.siteId);
   }),
 
   /** Reads the whole library again, and answers when that is done. */
   refresh: procedure.input(ofSite).mutation(async ({ ctx: { core }, input }) => {
-    await core.media.library.refresh(core.sites.get(input.siteId), true);
+    await core.media.library.refresh(input.siteId);
     return core.media.library.coverage(input.siteId);
   }),
 
   uses: procedure
     .input(ofItem)
-    .query(({ ctx: { core }, input }) => core.sites.get(input.siteId).use((site) => site.media.findUses(input.id))),
+    .query(({ ctx, input }) => usesOfFile(ctx.core.mirrors, input.siteId, input.id, withinACall())),
 
   /** Null for a file that is no picture, is gone, or is out of reach and was never seen. */
   thumbnail: procedure.input(ofItem).query(async ({ ctx: { core }, input }) => {

@@ -63,6 +63,8 @@ export async function own(home: string, lock: { release(): void }, options: OwnO
       keepEntries(core, core.log),
     );
     await resumeDemoSite(core);
+    // A command's own server is gone in a moment.
+    if (options.role !== 'command') core.mirrors.start();
 
     const keys = { secret: randomKey(), knock: randomKey(), answer: randomKey() };
     const closeUnasked = (): void => void close().catch((error: unknown) => console.error(toProblem(error).message));

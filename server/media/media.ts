@@ -1,4 +1,5 @@
 import { DAY, MINUTE } from '../common/time.ts';
+import type { Mirrors } from '../mirror/mirrors.ts';
 import type { MediaItem } from '../sites/contract/media-store.ts';
 import { markIndexed, unindexedFileChanges } from '../writes/store/file-queries.ts';
 import { Imports } from './imports/imports.ts';
@@ -21,12 +22,12 @@ export class Media {
   readonly #closing = new AbortController();
   #sweeping: NodeJS.Timeout | undefined;
 
-  constructor(services: MediaServices) {
-    const { home, store, events } = services;
+  constructor(services: MediaServices & { mirrors: Mirrors }) {
+    const { home, mirrors, events } = services;
     this.#services = services;
     this.preparer = new Preparer(home);
-    this.contents = new KnownContents(store, this.#closing.signal);
-    this.library = new Library(store, events, this.preparer, this.#closing.signal);
+    this.contents = new KnownContents(mirrors, this.#closing.signal);
+    this.library = new Library(mirrors, events, this.preparer);
     this.imports = new Imports({
       ...services,
       preparer: this.preparer,

@@ -29,8 +29,7 @@ export type Coverage = Omit<PartCoverage, 'name' | 'total'> & {
 };
 
 function partOf({ source: { name, state }, entries, isWhole }: SourceSync): PartCoverage {
-  const { total = null, checkedAt, problem } = state;
-  const asOf = checkedAt === undefined ? null : Math.floor(checkedAt);
+  const { total = null, checkedAt: asOf = null, problem } = state;
   return { name: name === FILES ? 'files' : name, held: entries.count, total, isWhole, asOf, problem };
 }
 
@@ -53,8 +52,7 @@ export function coverageOf(syncs: SourceSync[], askedAt: number, problem?: Probl
     held: readable.reduce((sum, part) => sum + part.held, 0),
     total: readable.reduce((sum, part) => sum + Math.max(part.total ?? 0, part.held), 0),
     isWhole: parts.length > 0 && readable.every((part) => part.isWhole),
-    isCurrent:
-      parts.length > 0 && times.length === readable.length && times.every((time) => time >= Math.floor(askedAt)),
+    isCurrent: parts.length > 0 && syncs.every((sync) => sync.source.state.problem || sync.answeredAt > askedAt),
     asOf: times.length > 0 ? Math.min(...times) : null,
     problem,
     unseen: [...new Set(syncs.flatMap(unseenIn))],

@@ -6,6 +6,7 @@ import type { RecordId } from '../sites/contract/panel.ts';
 import type { Connection } from '../sites/registry/connection.ts';
 import { readingTime } from '../sites/registry/record-copies.ts';
 import { type Coverage, coverageOf } from './coverage.ts';
+import { Contents } from './files/contents.ts';
 import { Files } from './files/files.ts';
 import type { FileNotes } from './files/notes.ts';
 import { MirroredCopies } from './records/copies.ts';
@@ -55,6 +56,7 @@ export class Mirror {
   readonly connection: Connection;
   readonly records: Records;
   readonly files: Files;
+  readonly contents: Contents;
   readonly references: References;
   readonly copies: MirroredCopies;
   readonly syncs: SiteSync;
@@ -70,6 +72,7 @@ export class Mirror {
     this.connection = connection;
     this.records = new Records(file, sources);
     this.files = new Files(file, sources, notes);
+    this.contents = new Contents(connection, this.files);
     this.references = new References(file, this.records, connection.url);
     this.syncs = new SiteSync({ ...parts, sources, records: this.records, files: this.files });
     this.copies = new MirroredCopies({ file, sources, records: this.records, syncs: this.syncs, onRecords });

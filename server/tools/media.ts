@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { extensionOf } from '../common/extension.ts';
 import type { JsonObject } from '../common/json.ts';
-import { Problem, SiteUnavailable } from '../common/problem.ts';
-import { MAX_QUERY_LENGTH } from '../media/library/search-index.ts';
+import { asUnavailable, Problem } from '../common/problem.ts';
+import { freshnessOf } from '../mirror/coverage.ts';
+import { FILES_ONLY } from '../mirror/files/copies-of.ts';
+import { MAX_QUERY_LENGTH } from '../mirror/files/files.ts';
 import type { MediaItem } from '../sites/contract/media-store.ts';
 import { count, jsonOrText, recordId } from './inputs.ts';
 import { generateImage, hasMedia, importMedia } from './new-media.ts';
@@ -48,27 +50,20 @@ const searchMedia = defineTool({
     ext: z.string().max(20).optional(),
     limit: count(1, Number.MAX_SAFE_INTEGER).meta({ maximum: MAX_RESULTS }).optional(),
   }),
-  async run({ q, ext, limit = 20 }, { services, connection }) {
-    const index = services.media.library.index(connection.id);
+  run({ q, ext, limit = 20 }, { services: { mirrors }, connection, signal }) {
     const query = { text: q, extension: ext, limit: Math.min(limit, MAX_RESULTS) };
-    const withKept = (item: MediaItem): JsonObject => described({ ...item, ...index.get(item.id)?.keptHere });
-    // The index also finds what the site's own search cannot: niqqud, and the words that the site did not store.
-    const indexed = index.search(query).items;
-    try {
-      const items = await connection.use(async ({ media }) => {
-        const found = await media.search(query);
-        const more =
-          q && found.length < query.limit ? indexed.filter(({ id }) => !found.some((item) => item.id === id)) : [];
-        return more.length > 0 ? [...found, ...(await media.read(more.map(({ id }) => id)))] : found;
-      });
-      return { results: items.slice(0, query.limit).map(withKept) };
-    } catch (error) {
-      if (!(error instanceof SiteUnavailable) || indexed.length === 0) throw error;
-      return {
-        results: indexed.map(withKept),
-        note: "The site is out of reach; these are from Paneldesk's index, and may be dated.",
-      };
-    }
+    return mirrors.ask(connection.id, { ...FILES_ONLY, signal }, async ({ files }, coverage) => {
+      const { items } = files.search(query);
+      const { isCurrent, isWhole, problem, parts } = coverage;
+      if (problem && items.length === 0 && !isWhole) throw asUnavailable(Problem.from(problem));
+      // Some connections list only the newest files, or tell addresses only in a search.
+      const holdsAll = isWhole && parts[0]?.total != null && !parts[0].problem && items.every(({ url }) => url);
+      const found = holdsAll || !isCurrent ? [] : await connection.use(({ media }) => media.search(query));
+      const results = [...found, ...items.filter(({ id }) => !found.some((item) => item.id === id))]
+        .slice(0, query.limit)
+        .map((item) => described({ ...item, ...files.notes.caption(item) }));
+      return { results, ...freshnessOf(coverage) };
+    });
   },
 });
 

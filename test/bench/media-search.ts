@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { SearchIndex } from '../../server/media/library/search-index.ts';
-import { Store } from '../../server/store/store.ts';
+import { openCore } from '../../server/core.ts';
+import type { Files } from '../../server/mirror/files/files.ts';
 import type { Bench } from './bench.ts';
 import { alternate, median, milliseconds } from './figures.ts';
 
@@ -25,15 +25,7 @@ const QUERIES = [
 const ITEMS = 100_000;
 const WITHOUT_MATCH = ['אין כזה', 'ממשלהפגנה'];
 
-/** Through the API, for a page of 100. The index is filled directly, and the site is stopped so that it stays so. */
-export async function search(bench: Bench) {
-  const [site, desk] = [await bench.wordPress(), await bench.paneldesk()];
-  const { id: siteId } = await desk.api.sites.add.mutate({ file: site.file });
-  await site.proxy.stop();
-  const index = new SearchIndex(
-    bench.adopt(new Store(desk.home), (store) => store.close()),
-    siteId,
-  );
+function fill(index: Files) {
   let state = 1;
   const word = () => WORDS[((state = Math.imul(state, 1_664_525) + 1_013_904_223) >>> 8) % WORDS.length]!;
   const words = (length: number) => Array.from({ length }, word);
@@ -41,6 +33,17 @@ export async function search(bench: Bench) {
     const ids = Array.from({ length: 1000 }, (_, at) => first + at);
     index.keep(ids.map((id) => ({ id, name: `IMG_${id}.jpg`, description: words(8).join(' '), tags: words(2) })));
   }
+}
+
+/** Through the API, for a page of 100. The index is filled directly, and the site is stopped so that it stays so. */
+export async function search(bench: Bench) {
+  const [site, first] = [await bench.wordPress(), await bench.paneldesk()];
+  const { id: siteId } = await first.api.sites.add.mutate({ file: site.file });
+  await Promise.all([site.proxy.stop(), first.stop('SIGKILL')]);
+  const core = await openCore({ home: first.home });
+  fill(core.mirrors.of(siteId).files);
+  await core.close();
+  const desk = await bench.paneldesk({ home: first.home });
   const searching = (text: string) => () =>
     milliseconds(async () => {
       const { items } = await desk.api.library.search.query({ siteId, text });

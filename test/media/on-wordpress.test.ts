@@ -1,6 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import sharp from 'sharp';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { copiesOf } from '../../server/mirror/files/copies-of.ts';
 import { startDesk } from '../support/desk.ts';
 import { faults, type SeenRequest } from '../support/fault-proxy.ts';
 import { locatedPhoto, numbered, photo } from '../support/photos.ts';
@@ -103,7 +104,7 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
     expect(await site().galleries('By a CDN')).toEqual([[files[0]!.storageId]]);
   });
 
-  test('undoing an import searches the site once for all of its files, and spares one that has come into use', async () => {
+  test('undoing an import shares its looks at the site among its files, and spares one that has come into use', async () => {
     const { desk } = given;
     const before = await site().ids();
     const view = await run(folderOf(await photos(12)));
@@ -114,7 +115,9 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
     await desk.core.writes.waitForSending([undoWriteId!]);
     expect((await get(view.id)).undo).toEqual({ applied: 11, stale: 1 });
     expect((await site().ids()).filter((id) => !before.includes(id))).toEqual([used]);
-    expect(site().proxy.requests.filter(({ url }) => url.includes('site_logo'))).toHaveLength(1);
+    // Each lane asks once its own files have been downloaded for keeping.
+    const looks = site().proxy.requests.filter(({ url }) => url.includes('site_logo'));
+    expect(looks.length).toBeLessThanOrEqual(desk.core.sites.list()[0]!.site.pace.lanes);
   });
 
   test("undoing a deletion brings back a file's caption and description, each as it was", async () => {
@@ -147,9 +150,9 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
     onTestFinished(() => desk.close());
     const agent = await desk.addAgent(await desk.addSite(site().file), { mode: 'auto' });
     const isPage = (number: number) => (seen: SeenRequest) =>
-      seen.url.includes('order=asc') && seen.url.includes(`&page=${number}&`);
+      seen.url.includes('media_details') && seen.url.includes(`&offset=${number * 100}&`);
     const held = site().proxy.hold('before', isPage(2));
-    site().proxy.inject(faults.page(500, 'Error'), { when: isPage(2), times: 1 });
+    site().proxy.inject(faults.maintenance(), { when: isPage(2), times: 1 });
     const [known, fresh] = await Promise.all([
       agent.call('import_media', asData(named, 'old harbour.jpg')),
       agent.call('import_media', asData(unseen, 'new.jpg')),
@@ -165,7 +168,8 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
       bytes: renamed.length,
       sha256: hash('sha256', renamed),
     };
-    expect(await desk.core.sites.list()[0]!.site.media.findByContent([file])).toMatchObject([{ id: ids[1] }]);
+    await expect.poll(() => desk.core.sites.get(1).health.state).toBe('offline');
+    expect(await copiesOf(desk.core.mirrors, 1, [file])).toMatchObject([[{ id: ids[1] }]]);
     expect([1, 2].map((number) => site().proxy.requests.filter(isPage(number)).length)).toEqual([1, 2]);
   });
 });

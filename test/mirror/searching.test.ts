@@ -64,6 +64,20 @@ describe.each(lacksMariaDb ? ['token'] : ['token', 'panels'])('searching the sta
     ]);
   });
 
+  it('holds the files that are not hidden, and names where one is used', async () => {
+    await desk.api.library.refresh.mutate({ siteId: 1 });
+    expect((await desk.api.library.search.query({ siteId: 1 })).items.map(({ id }) => id)).toEqual([
+      7, 6, 5, 4, 3, 2, 1,
+    ]);
+    const uses = async () => (await desk.api.library.uses.query({ siteId: 1, id: 5 })).uses;
+    const inGallery = { panel: 'articles', id: 4, title: expect.any(String), field: 'gallery' };
+    expect(await uses()).not.toContainEqual(inGallery);
+    const { url } = (await agent.call('search_media')).results.find((file: any) => file.storage_id === 5);
+    await site.sql('INSERT INTO CRM_articles_gallery (item_id, storage_id, ord) VALUES (4, 5, 9)');
+    await site.sql('UPDATE CRM_articles SET body = ? WHERE id = 2', [`<img src="${url}">`]);
+    expect(await uses()).toEqual(expect.arrayContaining([inGallery, { ...inGallery, id: 2, field: 'body' }]));
+  });
+
   it.runIf(way === 'panels')("drops a panel's records once the admin may not open it", async () => {
     const find = (text: string) => agent.call('find_text', { text, panels: ['categories'] });
     const title = (await site.row('categories', 1))!.title!;

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { contentMark } from '../../server/sites/contract/media-store.ts';
 import { Problem } from '../../server/common/problem.ts';
 import { faults, type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
 import { lacksMariaDb } from '../support/mariadb.ts';
@@ -115,9 +116,6 @@ for (const { way, mariadb } of CASES) {
     it('attaches a file and edits a gallery', async () => {
       await driver.update('articles', 4, { image: 6, gallery: { add: [1, 2, 5], remove: [], order: [5, 1, 2] } });
       expect((await driver.read('articles', 4))[0]!.values).toMatchObject({ image: 6, gallery: [5, 1, 2] });
-      expect((await driver.site.media.findUses(5)).uses).toContainEqual(
-        expect.objectContaining({ id: 4, field: 'gallery' }),
-      );
     });
 
     it('goes by the table where a widget cannot be read, and warns where it cannot', async () => {
@@ -235,7 +233,7 @@ for (const { way, mariadb } of CASES) {
       expect(outcomes).toMatchObject([{ state: 'not_sent' }]);
     });
 
-    it('uploads with a caption, finds by content, downloads and removes', async () => {
+    it('uploads with a caption, marks it with its content, downloads and removes', async () => {
       const { media } = driver.site;
       const bytes = randomBytes(200_000);
       const [file, namesake] = [stage('חוף.png', bytes), stage('חוף.png', randomBytes(10))];
@@ -243,11 +241,13 @@ for (const { way, mariadb } of CASES) {
       const outcome: any = await media.upload(file, { ...caption, alt: 'not kept' });
       expect(outcome).toMatchObject({ state: 'done', data: caption });
       expect(outcome.data.alt).toBeUndefined();
-      expect((await media.findByContent([namesake, file])).map((item) => item?.id)).toEqual([undefined, outcome.id]);
+      const marked = async (one: typeof file) =>
+        (await media.search({ text: contentMark(one), limit: 5 })).map(({ id }) => id);
+      expect([await marked(namesake), await marked(file)]).toEqual([[], [outcome.id]]);
       const [item] = await media.read([outcome.id]);
       expect(item).toMatchObject(caption);
       expect((await buffer(await media.download(item!, 'original'))).equals(bytes)).toBe(true);
-      expect((await media.list()).items.map((each) => each.id)).toEqual([outcome.id, 7, 6, 5, 4, 3, 2, 1]);
+      expect((await media.search({ limit: 50 })).map((each) => each.id)).toEqual([outcome.id, 7, 6, 5, 4, 3, 2, 1]);
       expect((await media.remove(outcome.id)).state).toBe('done');
       expect(await media.read([outcome.id])).toEqual([]);
     });
@@ -259,7 +259,7 @@ for (const { way, mariadb } of CASES) {
       proxy.inject(faults.cutBefore(), { when: saves, times: 1 });
       expect((await media.upload(file, caption)).state).toBe('unknown');
       await standIn.sql("UPDATE CRM_storage SET description = 'Theirs' WHERE name LIKE 'late-%'");
-      const [item] = await media.findByContent([file]);
+      const [item] = await media.search({ text: contentMark(file), limit: 5 });
       await media.finishUpload(item, file, caption);
       expect(await media.read([item.id])).toMatchObject([{ description: 'Theirs', copyright: 'Post' }]);
     });

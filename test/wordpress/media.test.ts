@@ -54,10 +54,8 @@ describe.skipIf(lacksWordPress)("WordPress's media library", () => {
     }
     expect(await media.search({ text: 'ירושלים', extension: 'JPG', limit: 10 })).toHaveLength(2);
     expect(await media.search({ extension: 'png', limit: 10 })).toEqual([]);
-    expect(await drive(wp.siteFile('author')).site.media.list()).toMatchObject({
-      total: 2,
-      items: [{ title: 'בירושלים' }, {}],
-    });
+    const asAuthor = drive(wp.siteFile('author')).site.media;
+    expect(await asAuthor.search({ limit: 10 })).toMatchObject([{ title: 'בירושלים' }, {}]);
   });
 
   it("shows visitors the description as text, in place of the photo's own, and finds a caption beside a description", async () => {
@@ -91,37 +89,6 @@ describe.skipIf(lacksWordPress)("WordPress's media library", () => {
     expect(stored).toEqual(files.map(({ content }) => content));
   });
 
-  it("finds a colleague's uploads by content, scaled ones too, fetching only files of the same size", async () => {
-    const [small, wide, other] = [
-      await photo('small.jpg', 90),
-      await photo('wide.jpg', 2700),
-      await photo('new.jpg', 200),
-    ];
-    expect(await media.findByContent([small])).toEqual([undefined]);
-    const ids = [(await wp.upload('x.jpg', small.content)).id, (await wp.upload('y.jpg', wide.content)).id];
-    proxy.reset();
-    expect(await media.findByContent([small, wide, other])).toMatchObject([
-      { id: ids[0] },
-      { id: ids[1], name: 'y.jpg' },
-      undefined,
-    ]);
-    expect(proxy.requests.filter(({ method, url }) => method === 'GET' && url.includes('/uploads/'))).toHaveLength(2);
-    expect(await media.remove(ids[0])).toMatchObject({ state: 'done' });
-    expect(await media.findByContent([small])).toEqual([undefined]);
-  });
-
-  it('lists only a few items while little is new, and still finds a file under many newer ones', async () => {
-    const buried = await photo('buried.jpg', 123);
-    await media.findByContent([buried]);
-    proxy.reset();
-    expect(await media.findByContent([buried])).toEqual([undefined]);
-    expect(proxy.requests.map(({ url }) => /per_page=(\d+)/.exec(url)?.[1])).toEqual(['10']);
-
-    const { id } = await wp.upload('buried.jpg', buried.content);
-    for (let newer = 0; newer < 12; newer++) await wp.upload(`${newer}.txt`, Buffer.from(`Note ${newer}`));
-    expect(await media.findByContent([buried])).toMatchObject([{ id }]);
-  });
-
   it('gives the real reason for a file that is too large or of a forbidden type', async () => {
     for (const bytes of [1_500_000, 2_500_000]) {
       const large = staged('large.pdf', Buffer.alloc(bytes, '%PDF-1.4\n'), 'application/pdf');
@@ -147,20 +114,9 @@ describe.skipIf(lacksWordPress)("WordPress's media library", () => {
     expect(saved.content.rendered).toMatch(new RegExp(`wp-block-gallery.*data-id="${data.id}"`, 's'));
   });
 
-  it('names where a file is used', async () => {
-    const { id, data } = await upload(await photo('שער.jpg'), {});
+  it("takes a picture off a record, and edits a file's own words", async () => {
+    const { id } = await upload(await photo('שער.jpg'), {});
     const featured = await admin.insert('books', { title: 'Cover', featured_media: id });
-    const inline = await admin.insert('pages', { title: 'Inline', content: `<img src="${encodeURI(data.url)}">` });
-    const gallery = await admin.insert('posts', { title: 'Gallery', content: `[gallery ids="3,${id}"]` });
-    await admin.insert('posts', { title: 'Another', content: `<img class="wp-image-${id}0">` });
-    expect(await media.findUses(id)).toEqual({
-      complete: true,
-      uses: [
-        { panel: 'posts', id: gallery.id, title: 'Gallery', field: 'content' },
-        { panel: 'pages', id: inline.id, title: 'Inline', field: 'content' },
-        { panel: 'books', id: featured.id, title: 'Cover', field: 'featured_media' },
-      ],
-    });
     expect(await admin.update('books', featured.id, { featured_media: null })).toMatchObject({
       record: { values: { featured_media: null } },
     });

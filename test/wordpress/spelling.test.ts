@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { searchTerm } from '../../server/sites/wordpress/find.ts';
+import { searchTerm } from '../../server/sites/wordpress/media/media.ts';
 import { removedMarkup } from '../../server/sites/wordpress/writing/html-filter.ts';
 
 const seeded = { seed: 1 };

@@ -142,7 +142,7 @@ export class Imports {
 
   async lookForTwins(id: number): Promise<Note[]> {
     const journal = this.#require(id, 'finished', 'cancelled');
-    const twins = await lookForTwins(this.#parts.sites.get(journal.read().siteId), journal);
+    const twins = await lookForTwins(this.#parts.contents, this.#parts.sites.get(journal.read().siteId), journal);
     this.#parts.events.changed('imports');
     return twins;
   }

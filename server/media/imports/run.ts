@@ -86,7 +86,7 @@ export class ImportRun {
     } while (this.#examiner.resolveRepeats());
     await this.#once(() => new Placing(this.#parts, journal, this.#signal).run());
     await this.#once(() =>
-      lookForTwins(connection, journal).catch((error: unknown) => {
+      lookForTwins(this.#parts.contents, connection, journal).catch((error: unknown) => {
         // A login that may not search the site's files has still imported its own.
         if (!isRefusal(error)) throw error;
       }),

@@ -1,17 +1,13 @@
-import { parse } from 'node:path';
-import { isRefusal, Problem } from '../../common/problem.ts';
-import type { MediaItem, MediaStore, StagedFile } from '../../sites/contract/media-store.ts';
+import { Problem } from '../../common/problem.ts';
+import type { MediaItem } from '../../sites/contract/media-store.ts';
 import type { RecordId } from '../../sites/contract/panel.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import type { WritePipeline } from '../../writes/pipeline.ts';
 import { fileKey } from '../../writes/plan/plan-file.ts';
 import { outstandingRemoval } from '../../writes/store/file-queries.ts';
-import { hashOf } from '../prepare/hash.ts';
+import type { KnownContents } from '../known-contents.ts';
 import type { Journal } from './journal.ts';
 import type { Note } from './notes.ts';
-
-const MAX_SEARCHED = 50;
-const LAST_NUMBER = /-\d+$/;
 
 export type TwinRemoval = {
   /** The write that waits for a person. Absent where there is nothing to remove. */
@@ -20,54 +16,22 @@ export type TwinRemoval = {
   inUse: string[];
 };
 
-/** The stored name, without the number that a site adds where a name is taken. */
-function sharedStem(file: StagedFile, kept: MediaItem): string {
-  const numbersIn = (stem: string): number => stem.match(/[\s-]\d+/g)?.length ?? 0;
-  const stem = parse(kept.name).name;
-  return numbersIn(stem) > numbersIn(parse(file.name).name) ? stem.replace(LAST_NUMBER, '') : stem;
-}
-
-async function namesakesOf(media: MediaStore, file: StagedFile, kept: MediaItem): Promise<MediaItem[]> {
-  const stem = sharedStem(file, kept);
-  const search = (text: string): Promise<MediaItem[]> => media.search({ text, limit: MAX_SEARCHED });
-  const found = await search(stem);
-  // A short name is part of many others.
-  if (found.length === MAX_SEARCHED)
-    found.push(...(await search(stem + parse(kept.name).ext)), ...(await search(`${stem}-`)));
-  return [...new Map(found.map((item) => [String(item.id), item])).values()].filter(({ id, name }) => {
-    const other = parse(name).name;
-    return String(id) !== String(kept.id) && [other, other.replace(LAST_NUMBER, '')].includes(stem);
-  });
-}
-
-async function hasContent(media: MediaStore, item: MediaItem, file: StagedFile): Promise<boolean> {
-  if ((item.bytes ?? file.bytes) !== file.bytes) return false;
-  try {
-    return (await hashOf(await media.download(item, 'original'))) === file.sha256;
-  } catch (error) {
-    if (isRefusal(error)) return false;
-    throw error;
-  }
-}
-
 /** None once the import's own copy is gone, since another is then no spare. */
-async function twinsOf(media: MediaStore, file: StagedFile, keptId: RecordId): Promise<MediaItem[]> {
-  const [kept] = await media.read([keptId]);
-  const twins: MediaItem[] = [];
-  for (const item of kept ? await namesakesOf(media, file, kept) : [])
-    if (await hasContent(media, item, file)) twins.push(item);
-  return twins;
+function twinsAmong(copies: MediaItem[], keptId: RecordId): MediaItem[] {
+  const others = copies.filter(({ id }) => String(id) !== String(keptId));
+  return others.length < copies.length ? others : [];
 }
 
 /**
  * No site can be told to forget a request, so an upload that was given up may still be stored after its repeat.
  * Notes the copies that are there now. It asks the site nothing where every upload was answered.
  */
-export async function lookForTwins(connection: Connection, journal: Journal): Promise<Note[]> {
+export async function lookForTwins(contents: KnownContents, connection: Connection, journal: Journal): Promise<Note[]> {
   const notes: Note[] = [];
   for (const { name, prepared, storageId } of journal.files.onceUnanswered(connection.id)) {
     if (!prepared || storageId === undefined) continue;
-    for (const twin of await connection.use(({ media }) => twinsOf(media, prepared.file, storageId))) {
+    const [copies = []] = await contents.copiesOf(connection.id, [prepared.file]);
+    for (const twin of twinsAmong(copies, storageId)) {
       const problem = new Problem(
         'suspected_twin',
         `The site has it twice, probably since it answered an upload too late. File ${twin.id} (${twin.name}) repeats file ${storageId}.`,

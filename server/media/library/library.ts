@@ -3,17 +3,18 @@ import { link } from 'node:fs/promises';
 import PQueue from 'p-queue';
 import writeFileAtomic from 'write-file-atomic';
 import type { Events } from '../../common/events.ts';
-import { Problem, type ProblemData, toProblem } from '../../common/problem.ts';
+import { Problem, type ProblemData, SiteUnavailable } from '../../common/problem.ts';
 import { SECOND } from '../../common/time.ts';
+import { FILES_ONLY } from '../../mirror/files/copies-of.ts';
+import { type Files, kindOf } from '../../mirror/files/files.ts';
+import type { Question } from '../../mirror/mirror.ts';
+import type { Mirrors } from '../../mirror/mirrors.ts';
 import type { MediaCaption, MediaItem } from '../../sites/contract/media-store.ts';
 import type { RecordId } from '../../sites/contract/panel.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
-import type { Store } from '../../store/store.ts';
 import { MAX_IMAGE_BYTES } from '../prepare/prepared.ts';
 import type { Preparer } from '../preparer.ts';
 import { saveStream } from '../sources/save.ts';
-import { kindOf, SearchIndex } from './search-index.ts';
-import { coverageRow, syncIndex } from './sync.ts';
 import { readThumbnail, thumbnailPath } from './thumbnails.ts';
 
 const FRESH_FOR = 30 * SECOND;
@@ -33,8 +34,6 @@ export type Coverage = {
   problem?: ProblemData;
 };
 
-type Sync = { running?: Promise<void>; triedAt: number; problem?: ProblemData };
-
 /** The parts of a caption that the site's item does not hold. */
 export function partsNotStored(caption: MediaCaption, item: MediaItem): MediaCaption {
   return Object.fromEntries(
@@ -42,62 +41,44 @@ export function partsNotStored(caption: MediaCaption, item: MediaItem): MediaCap
   );
 }
 
-/** Every site's files as Paneldesk last saw them, with their thumbnails. */
+/** Every site's files as its mirror holds them, with their thumbnails. */
 export class Library {
-  readonly #store: Store;
+  readonly #mirrors: Mirrors;
   readonly #events: Events;
   readonly #preparer: Preparer;
-  readonly #syncs = new Map<number, Sync>();
+  readonly #askedAt = new Map<number, number>();
   readonly #downloads = new PQueue({ concurrency: DOWNLOADS_AT_ONCE });
-  readonly #closing: AbortSignal;
 
-  constructor(store: Store, events: Events, preparer: Preparer, closing: AbortSignal) {
-    this.#store = store;
+  constructor(mirrors: Mirrors, events: Events, preparer: Preparer) {
+    this.#mirrors = mirrors;
     this.#events = events;
     this.#preparer = preparer;
-    this.#closing = closing;
   }
 
-  index(siteId: number): SearchIndex {
-    return new SearchIndex(this.#store, siteId);
+  index(siteId: number): Files {
+    return this.#mirrors.of(siteId).files;
   }
 
   coverage(siteId: number): Coverage {
-    const row = coverageRow(this.#store, siteId);
-    const { running, problem } = this.#syncs.get(siteId) ?? {};
-    return {
-      indexed: this.index(siteId).size,
-      total: row?.total ?? null,
-      complete: Boolean(row?.walked_at && !row.partial),
-      partial: Boolean(row?.partial),
-      syncing: Boolean(running),
-      checkedAt: row?.checked_at ?? null,
-      problem,
-    };
+    const { parts, ...site } = this.#mirrors.of(siteId).coverage(FILES_ONLY);
+    const { held = 0, total = null, isWhole = true, asOf = null, problem = site.problem } = parts[0] ?? {};
+    const partial = isWhole && parts.length > 0 && total === null;
+    const syncing = !isWhole && !problem;
+    return { indexed: held, total, complete: isWhole && !partial, partial, syncing, checkedAt: asOf, problem };
   }
 
   /** Catches up in the background, unless that was tried a moment ago. */
-  keepUp(connection: Connection): void {
-    if (Date.now() - (this.#syncs.get(connection.id)?.triedAt ?? 0) > FRESH_FOR) void this.refresh(connection);
+  keepUp(siteId: number): void {
+    if (Math.abs(Date.now() - (this.#askedAt.get(siteId) ?? 0)) < FRESH_FOR) return;
+    this.#askedAt.set(siteId, Date.now());
+    this.#catchUp(siteId, FILES_ONLY).catch(() => undefined);
   }
 
-  /** Never rejects: a failure shows in the coverage. */
-  async refresh(connection: Connection, thorough = false): Promise<void> {
-    const sync = this.#syncs.get(connection.id) ?? { triedAt: 0 };
-    this.#syncs.set(connection.id, sync);
-    while (sync.running) await sync.running;
-    const onChange = (): void => this.#events.changed('media');
-    sync.triedAt = Infinity;
-    sync.running = syncIndex(this.#store, connection, { thorough, signal: this.#closing, onChange })
-      .then(
-        () => undefined,
-        (error: unknown) => toProblem(error).toJSON(),
-      )
-      .then((problem) => {
-        Object.assign(sync, { problem, running: undefined, triedAt: Date.now() });
-        onChange();
-      });
-    return sync.running;
+  /** Reads every file again. A site that is down shows in the coverage. */
+  async refresh(siteId: number): Promise<void> {
+    await this.#catchUp(siteId, { ...FILES_ONLY, whole: true, reread: true }).catch((error: unknown) => {
+      if (!(error instanceof SiteUnavailable)) throw error;
+    });
   }
 
   /** Takes in a file that Paneldesk has just uploaded, with the thumbnail that was made when it was prepared. */
@@ -111,7 +92,7 @@ export class Library {
   }
 
   remove(siteId: number, id: RecordId): void {
-    this.index(siteId).forget([id]);
+    this.index(siteId).forget(id);
     this.#events.changed('media');
   }
 
@@ -122,6 +103,10 @@ export class Library {
     if (!item) throw new Problem('file_not_found', `There is no file ${id}. Take the storage_id from search_media.`);
     if (!indexed) this.index(connection.id).keep([item]);
     return { item, thumbnail: kindOf(item) === 'image' ? await this.#thumbnail(connection, item) : undefined };
+  }
+
+  #catchUp(siteId: number, question: Question): Promise<void> {
+    return this.#mirrors.ask(siteId, question, () => undefined).finally(() => this.#events.changed('media'));
   }
 
   async #thumbnail(connection: Connection, item: MediaItem): Promise<Buffer> {

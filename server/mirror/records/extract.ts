@@ -1,8 +1,12 @@
+import type { Json } from '../../common/json.ts';
 import type { Field, SiteRecord } from '../../sites/contract/panel.ts';
-import { readDocument } from '../../text/documents/document.ts';
+import { isEmpty } from '../../sites/contract/values.ts';
+import { type Document, readDocument } from '../../text/documents/document.ts';
 import { referencesOf } from '../../text/documents/references.ts';
 import { searchableText } from '../../text/matching/reading.ts';
 import { lastPartOf, placeOf } from '../references/addresses.ts';
+
+const NAMES_AN_ID = /ids?\b|image|img|media|photo|picture|logo|icon|file|thumb|attachment|gallery/i;
 
 /** A `number` stands where nothing says what it is, so it may be any id. */
 export type Reference = {
@@ -12,33 +16,50 @@ export type Reference = {
   detail: string;
 };
 
-export type Extract = { text: string; references: Reference[] };
+export type Extract = Pick<SiteRecord, 'title' | 'trashed' | 'link'> & { text: string; references: Reference[] };
 
 export type IndexedField = Pick<Field, 'name' | 'role' | 'references' | 'referencesOthers' | 'readOnly'>;
 
-/** What the index holds of a record: its folded text, and what it points at. */
-export function extract({ values, cells }: SiteRecord, fields: IndexedField[]): Extract {
-  const byName = new Map(fields.map((field) => [field.name, field]));
-  const texts: string[] = [];
-  const references: Reference[] = [];
-  for (const [name, value] of Object.entries({ ...cells, ...values })) {
-    if (value === null || value === '') continue;
-    const field = byName.get(name);
-    const document = readDocument(value, field?.role);
-    texts.push(searchableText(document));
-    if (!field && !(name in values)) continue;
+/** A layout is full of sizes and counts, so there a number may be an id only under a name that suggests one. */
+function numbersIn(document: Document): number[] {
+  const isLayout = document.role === 'document' && document.parts.some(({ text }) => text !== document.source);
+  const parts = document.parts.filter(({ label }) => !isLayout || NAMES_AN_ID.test(label));
+  return referencesOf({ ...document, parts }).possibleIds;
+}
 
-    const { files, records, addresses, possibleIds } = referencesOf(document);
-    const add = (kind: Reference['kind'], target: string | number, detail = ''): unknown =>
-      references.push({ field: name, kind, target: String(target), detail });
-    for (const id of files) add('file', id);
-    for (const id of records) add('record', id, field?.referencesOthers ? '' : field?.references);
-    for (const id of possibleIds) add('number', id);
+function referencesAt(document: Document, field: IndexedField): Reference[] {
+  const { files, records, addresses, possibleIds } = referencesOf(document);
+  const all = (kind: Reference['kind'], targets: (string | number)[], detail = ''): Reference[] =>
+    targets.map((target) => ({ field: field.name, kind, target: String(target), detail }));
+  const links = addresses.flatMap((address) => {
+    const place = placeOf(address);
+    return place ? all('address', [lastPartOf(place.path)], address) : [];
+  });
+  return [
+    ...all('file', files),
+    ...all('record', records, field.references),
+    ...(field.referencesOthers ? all('record', records) : []),
+    ...all('number', possibleIds.length > 0 ? numbersIn(document) : []),
     // What cannot be written, such as a file's own address, is no link that anybody made.
-    for (const address of field?.readOnly ? [] : addresses) {
-      const place = placeOf(address);
-      if (place) add('address', lastPartOf(place.path), address);
-    }
-  }
-  return { text: texts.join('\n'), references };
+    ...(field.readOnly ? [] : links),
+  ];
+}
+
+export function referencesIn(value: Json, field: IndexedField): Reference[] {
+  return referencesAt(readDocument(value, field.role), field);
+}
+
+/** What the index holds of a record: its folded text, and what it points at. */
+export function extract({ title, trashed, link, values, cells }: SiteRecord, fields: IndexedField[]): Extract {
+  const byName = new Map(fields.map((field) => [field.name, field]));
+  const documents = Object.entries({ ...cells, ...values })
+    .filter(([, value]) => !isEmpty(value))
+    .map(([name, value]) => ({ field: byName.get(name), document: readDocument(value, byName.get(name)?.role) }));
+  return {
+    title,
+    trashed,
+    link,
+    text: documents.map(({ document }) => searchableText(document)).join('\n'),
+    references: documents.flatMap(({ field, document }) => (field ? referencesAt(document, field) : [])),
+  };
 }

@@ -1,18 +1,21 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import type { SiteRecord } from '../../sites/contract/panel.ts';
 import { fieldsOf } from '../../sites/contract/values.ts';
 import { fold } from '../../text/matching/fold.ts';
 import { placeOf } from '../references/addresses.ts';
 import type { MirrorFile } from '../store/mirror-file.ts';
 import { inSlices } from '../store/slices.ts';
 import type { Sources } from '../store/sources.ts';
-import type { Extract, IndexedField } from './extract.ts';
+import { extractApart } from './extract-apart.ts';
+import type { Extract } from './extract.ts';
+import type { ExtractJob } from './extract.worker.ts';
 
 const PASSAGE_LENGTH = 32_000;
 /** A longer text is looked up by its start, which no passage's end can then cut. */
 const LOOKED_UP = 200;
 const MAX_TRIGRAMS = 24;
+/** In characters. Parsing more than this would hold up calls. */
+const LARGE_RECORD = 100_000;
 
 type Waiting = { key: number; source: number | null; digest: string | null; record: string | null };
 
@@ -35,7 +38,8 @@ export class RecordIndex {
 
   /** Resolves once it has every record that is stored by now. */
   async update(): Promise<void> {
-    while (this.#next()) await (this.#updating ??= this.#indexWaiting().finally(() => (this.#updating = undefined)));
+    while (this.#file.get('SELECT 1 FROM unindexed'))
+      await (this.#updating ??= this.#indexWaiting().finally(() => (this.#updating = undefined)));
   }
 
   lookUp(text: string): Lookup {
@@ -62,29 +66,38 @@ export class RecordIndex {
   async #indexWaiting(): Promise<void> {
     // Loaded on first use, with the HTML parser behind it.
     const { extract } = await import('./extract.ts');
+    const extractHere = ({ record, fields }: ExtractJob): Extract => extract(this.#file.parse(record), fields);
     await nextTurn();
-    await inSlices(this.#file, this.#steps(extract));
+    await inSlices(this.#file, this.#smallOnes(extractHere));
+    const large = this.#next();
+    if (!large) return;
+    const job = this.#jobOf(large);
+    await inSlices(this.#file, this.#replace(large, job && ((await extractApart(job)) ?? extractHere(job))));
   }
 
-  *#steps(extract: (record: SiteRecord, fields: IndexedField[]) => Extract): Generator<void> {
-    for (let waiting; (waiting = this.#next());) {
-      const { key, source, digest } = waiting;
-      for (const table of ['passages', 'refs', 'headings']) this.#file.run(`DELETE FROM ${table} WHERE key = ?`, key);
-      const panel = this.#sources.all().find(({ id }) => id === source)?.state.panel;
-      if (panel && waiting.record !== null) {
-        const record = this.#file.parse<SiteRecord>(waiting.record);
-        yield* this.#write(key, record, extract(record, [...fieldsOf(panel.schema).values()]));
-      }
-      // It may have changed again between two slices.
-      this.#file.run(
-        'DELETE FROM unindexed WHERE key = @key AND @digest IS (SELECT digest FROM entries WHERE key = @key)',
-        { key, digest },
-      );
-      yield;
+  *#smallOnes(extract: (job: ExtractJob) => Extract): Generator<void> {
+    for (let waiting; (waiting = this.#next()) && (waiting.record?.length ?? 0) <= LARGE_RECORD;) {
+      const job = this.#jobOf(waiting);
+      yield* this.#replace(waiting, job && extract(job));
     }
   }
 
-  *#write(key: number, { title, trashed, link }: SiteRecord, { text, references }: Extract): Generator<void> {
+  /** Nothing for a record that is gone, or that no sync follows. */
+  #jobOf({ source, record }: Waiting): ExtractJob | undefined {
+    const panel = this.#sources.all().find(({ id }) => id === source)?.state.panel;
+    return panel && record !== null ? { record, fields: [...fieldsOf(panel.schema).values()] } : undefined;
+  }
+
+  *#replace({ key, digest }: Waiting, extract: Extract | undefined): Generator<void> {
+    for (const table of ['passages', 'refs', 'headings']) this.#file.run(`DELETE FROM ${table} WHERE key = ?`, key);
+    if (extract) yield* this.#write(key, extract);
+    // It may have changed again meanwhile.
+    const sql = 'DELETE FROM unindexed WHERE key = @key AND @digest IS (SELECT digest FROM entries WHERE key = @key)';
+    this.#file.run(sql, { key, digest });
+    yield;
+  }
+
+  *#write(key: number, { title, trashed, link, text, references }: Extract): Generator<void> {
     const path = link === undefined ? undefined : placeOf(link)?.path;
     this.#file.run('INSERT INTO headings VALUES (?, ?, ?, ?)', key, title, Number(trashed === true), path ?? null);
     for (const { field, kind, target, detail } of references) {

@@ -39,6 +39,8 @@ export class SourceSync<Item extends Identified = Identified> {
   });
   /** When this process last asked what had changed, with whatever result. */
   triedAt: number | undefined;
+  /** By `readingTime`, the last such question that the site answered. */
+  answeredAt = 0;
   #reading: Promise<void> | undefined;
   #isRereading = false;
 
@@ -105,7 +107,7 @@ export class SourceSync<Item extends Identified = Identified> {
 
   async #askForChanges(): Promise<void> {
     const [askedAt, seen] = [readingTime(), new Set<RecordId>()];
-    this.triedAt = Date.now();
+    const checkedAt = (this.triedAt = Date.now());
     const { mark, outline: known, panel, pass } = this.source.state;
     const summary: FeedSummary = await this.#origin.ask((feed) => feed.catchUp(this.#copy(askedAt, seen), mark));
     const { total, unseen, outline = known } = summary;
@@ -120,9 +122,10 @@ export class SourceSync<Item extends Identified = Identified> {
       total,
       unseen,
       outline,
-      checkedAt: askedAt,
+      checkedAt,
       problem: undefined,
     });
+    this.answeredAt = askedAt;
   }
 
   async #readPage(): Promise<void> {

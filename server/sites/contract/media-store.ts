@@ -1,6 +1,10 @@
+import type { Json } from '../../common/json.ts';
+import type { Role } from '../../text/role.ts';
 import type { Feed } from './feed.ts';
 import type { Outcome, SendGuard } from './operation.ts';
 import type { RecordId } from './panel.ts';
+
+const MARK_LENGTH = 12;
 
 export type MediaCaption = {
   title?: string;
@@ -46,34 +50,29 @@ export type MediaCapabilities = {
 /** A `possible` use is a number that may be the id, or an address that may lead to it. */
 export type FileUse = { panel: string; id: RecordId; title: string; field: string; possible?: true };
 
-export type ListOrder = 'id' | 'change';
+/** A value that may point at a file, and that no panel lists: the site's logo, or an unsaved draft. */
+export type UnlistedValue = Omit<FileUse, 'possible'> & { value: Json; role: Role };
+
+/** A driver may put this into an uploaded file's name, where any copy of Paneldesk can search for it. */
+export function contentMark({ sha256 }: StagedFile): string {
+  return sha256.slice(0, MARK_LENGTH);
+}
 
 export interface MediaStore {
   /** What exists and what has changed, for the mirror. */
   readonly feed: Feed<MediaItem>;
+  /** The site's own search, for what the mirror does not hold. Newest first. */
   search(query: { text?: string; extension?: string; limit: number }): Promise<MediaItem[]>;
   /** Leaves out the files that are gone. */
   read(ids: RecordId[]): Promise<MediaItem[]>;
-  /**
-   * Walks the library a page at a time, newest first. By `change`, edited files lead where the site can order them so,
-   * but pages may then miss files that were changed in the same second.
-   * `total` is the library's size where known; `partial` says that the connection cannot show all of it.
-   */
-  list(
-    cursor?: string,
-    order?: ListOrder,
-  ): Promise<{ items: MediaItem[]; next?: string; total?: number; partial: boolean }>;
-  /** For each file, the item with the same content, whoever uploaded it. */
-  findByContent(files: StagedFile[], signal?: AbortSignal): Promise<(MediaItem | undefined)[]>;
-  /** Where that can take minutes: looks only among the newest items and those of a like name. */
-  glanceByContent?(files: StagedFile[]): Promise<(MediaItem | undefined)[]>;
+  /** The size of an original whose item tells none. Undefined means that only fetching it will tell. */
+  sizeOf(item: MediaItem): Promise<number | undefined>;
   /** Only ever fetches from the site's own host, or without credentials from where the site says that its files are. */
   download(item: MediaItem, size: 'original' | 'thumbnail'): Promise<AsyncIterable<Uint8Array>>;
   /** Where a caption cannot hold all that the site keeps: see {@link StagedFile.siteFields}. */
   readSiteFields?(id: RecordId): Promise<Record<string, string>>;
-  /** Questions to `findUses` that come together share one search of the site. */
-  readonly findsUsesTogether?: true;
-  findUses(id: RecordId): Promise<{ uses: FileUse[]; complete: boolean }>;
+  /** Those that are likeliest to point at these files. */
+  unlistedValues(items: MediaItem[]): Promise<UnlistedValue[]>;
   /** `data` of a `done` outcome is the new {@link MediaItem}. Two files with one name must both arrive intact. */
   upload(
     file: StagedFile & { path: string },
@@ -82,7 +81,7 @@ export interface MediaStore {
     guard?: SendGuard,
   ): Promise<Outcome>;
   /** Where an upload takes several requests: completes one that was cut short, and answers the item as it then is. */
-  finishUpload?(item: MediaItem, file: StagedFile, caption: MediaCaption): Promise<MediaItem>;
+  finishUpload(item: MediaItem, file: StagedFile, caption: MediaCaption): Promise<MediaItem>;
   remove(id: RecordId, guard: SendGuard): Promise<Outcome>;
   /** Where the site keeps a gallery inside a record's text: the markup that shows these pictures, in this order. */
   galleryMarkup?(items: MediaItem[]): string;

@@ -37,7 +37,7 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
   const presentZone = zoneReader(api);
   return {
     pace: { batchSize: BATCH_SIZE, lanes: LANES.write },
-    media: createMediaStore(api, catalogue, notes),
+    media: createMediaStore(api, catalogue),
     check: () => check(api, () => catalogue(0)),
 
     async ping() {

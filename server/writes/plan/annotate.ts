@@ -136,6 +136,6 @@ export async function annotate(
   await Promise.all([
     nameIds(parts, connection, planned),
     reviewed && inspect(parts, connection, planned),
-    ...planned.map(({ panel, plan }) => noteUses(connection, panel, plan)),
+    ...planned.map(({ panel, plan }) => noteUses(parts.mirrors, connection, panel, plan)),
   ]);
 }

@@ -1,12 +1,15 @@
 import { pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import type { MediaCaption, MediaItem, StagedFile } from '../../sites/contract/media-store.ts';
+import { usesOfFile, withinACall } from '../../mirror/references/uses.ts';
+import type { FileUse, MediaCaption, MediaItem, StagedFile } from '../../sites/contract/media-store.ts';
 import type { CallOperation, Caution, Operation } from '../../sites/contract/operation.ts';
 import type { Fields, RecordId } from '../../sites/contract/panel.ts';
 import { isEmpty } from '../../sites/contract/values.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import type { FileStore } from '../../store/file-store.ts';
+import type { WriteServices } from '../context.ts';
 import type { PlannedChange } from '../model/change.ts';
+import { listed } from './record-uses.ts';
 
 const CAPTION_PARTS = ['title', 'description', 'alt', 'tags', 'copyright'] as const;
 
@@ -44,17 +47,22 @@ export async function copyOfFile(
   return { file, caption: pick(item as Fields, CAPTION_PARTS) };
 }
 
+function inUse(uses: FileUse[]): Caution {
+  const detail = listed(uses.map((use) => ({ ...use, title: `${use.title} (${use.panel} ${use.id})` })));
+  const verb = uses.every(({ possible }) => possible) ? 'may be' : 'is';
+  return { code: 'file_in_use', message: `The file ${verb} in use in: ${detail}.`, detail };
+}
+
 export async function planFileRemoval(
+  { files, mirrors }: Pick<WriteServices, 'files' | 'mirrors'>,
   connection: Connection,
-  files: FileStore,
   id: RecordId,
   keepCopy: boolean,
 ): Promise<PlannedChange> {
   const [item] = await connection.use((site) => site.media.read([id]));
   if (!item) throw new Problem('file_not_found', `There is no file ${id}. Take the storage_id from search_media.`);
-  const { media } = connection.site;
-  const [{ uses, complete }, copy] = await Promise.all([
-    media.findUses(id),
+  const [{ uses }, copy] = await Promise.all([
+    usesOfFile(mirrors, connection.id, id, withinACall()),
     keepCopy
       ? copyOfFile(connection, files, item).catch((error: unknown) => {
           if (error instanceof Problem) return undefined;
@@ -70,12 +78,8 @@ export async function planFileRemoval(
         }
       : { code: 'not_undoable', message: 'The file could not be downloaded, so there is no copy for undo.' },
   ];
-  if (uses.length > 0) {
-    const detail = uses.map((use) => `${use.title} (${use.panel} ${use.id})`).join(', ');
-    cautions.unshift({ code: 'file_in_use', message: `The file is in use in: ${detail}.`, detail });
-  }
-  if (!complete)
-    cautions.push({ code: 'unchecked', message: 'The site does not show every place where a file may be in use.' });
+  if (uses.length > 0) cautions.unshift(inUse(uses));
+  cautions.push({ code: 'unchecked', message: 'The site does not show every place where a file may be in use.' });
   return { ...planWithoutFields({ kind: 'remove_file', id }, item.name, cautions), link: item.url, uses, copy };
 }
 

@@ -195,7 +195,7 @@ export class Planner {
       );
     const plan = isSimulatedId(id)
       ? planWithoutFields({ kind: 'remove_file', id }, String(id))
-      : await planFileRemoval(this.#connection, this.#parts.files, id, !this.simulated);
+      : await planFileRemoval(this.#parts, this.#connection, id, !this.simulated);
     this.drafts.push({ plan, recordKey: fileKey(id), needs: [] });
   }
 

@@ -105,7 +105,7 @@ export async function planOnPresent(parts: WriteContext, change: Change, resolut
   requireEarlierOnes(parts, change, plan);
   let { operation } = plan;
   if (operation.kind === 'remove_file')
-    return { plan: await planFileRemoval(connection, parts.files, operation.id, true), passages: {} };
+    return { plan: await planFileRemoval(parts, connection, operation.id, true), passages: {} };
   if (operation.kind === 'upload' || operation.kind === 'call') return { plan, passages: {} };
   const panel = await connection.open(operation.address);
   const record =

@@ -28,6 +28,7 @@ async function readUnreadChange(parts: WriteContext, connection: Connection, cha
   const replanned =
     conflicts.length === 0 &&
     (await noteUses(
+      parts.mirrors,
       connection,
       panel,
       planRecordChange(connection.site, { panel, operation: asked, record, spans, listEdits }),

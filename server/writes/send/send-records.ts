@@ -29,7 +29,7 @@ async function clear(
   const resolved = changes.filter(({ plan }) => placeholdersIn(plan).length === 0);
   const [knownIds, inUse, undoData] = await Promise.all([
     changes.some((change) => idOf(change) === undefined) ? connection.use((site) => site.newestIds(panel)) : undefined,
-    refusalsForUse(connection, resolved),
+    refusalsForUse(parts.mirrors, connection, resolved),
     // Not through `use`: mostly it makes no request, and so says nothing of the site's health.
     connection.site.readUndoData(resolved.map((change) => ({ panel, operation: operationOf(change) }))),
   ]);

@@ -81,7 +81,7 @@ export async function sendSingleChanges(
   await keepCopies(parts, connection, stored);
   const changes = stored.map((change) => ({ ...change, plan: withFinalIds(parts, change.plan) }));
   const [inUse, missing] = await Promise.all([
-    refusalsForUse(connection, changes),
+    refusalsForUse(parts.mirrors, connection, changes),
     Promise.all(changes.map((change) => missingFile(parts, connection, change))),
   ]);
   for (const [index, change] of changes.entries()) {

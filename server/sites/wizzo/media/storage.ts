@@ -27,19 +27,17 @@ export function toMediaItem(file: JsonObject): MediaItem {
 export async function storageTable(sql: SiteSql): Promise<StorageTable | undefined> {
   const table = await sql.findTable(TABLES.storage);
   const name = table && columnOf(table, [ID_COLUMN]) && columnOf(table, SHOWN.name);
-  return table && name && new StorageTable(sql, table, name.name);
+  return table && name && new StorageTable(sql, table);
 }
 
 /** The site's files, read from its database. */
 class StorageTable {
   readonly #sql: SiteSql;
   readonly #table: Table;
-  readonly #nameColumn: string;
 
-  constructor(sql: SiteSql, table: Table, nameColumn: string) {
+  constructor(sql: SiteSql, table: Table) {
     this.#sql = sql;
     this.#table = table;
-    this.#nameColumn = nameColumn;
   }
 
   async read(ids: number[]): Promise<MediaItem[]> {
@@ -60,20 +58,8 @@ class StorageTable {
     };
   }
 
-  async named(parts: string[]): Promise<MediaItem[]> {
-    const condition = parts.map((part) => contains(this.#nameColumn, part)).join(' OR ');
-    const rows = await this.#sql.selectAll(`${ID} AS id`, `${quoteName(this.#table.name)} WHERE ${condition}`, ID);
-    return this.read(rows.map((row) => Number(row.id)));
-  }
-
-  /** Newest first, without the hidden files. `total` counts all that match, whatever `before` is. */
-  async page(query: {
-    text?: string;
-    extension?: string;
-    before?: number;
-    limit: number;
-  }): Promise<{ items: MediaItem[]; total: number }> {
-    const { text, extension, before, limit } = query;
+  /** Newest first, without the hidden files. */
+  async search({ text, extension, limit }: { text?: string; extension?: string; limit: number }): Promise<MediaItem[]> {
     const anyOf = (names: (readonly string[])[], part: string): string =>
       `(${this.#columns(names)
         .map(({ name }) => contains(name, part))
@@ -84,10 +70,8 @@ class StorageTable {
       ...(extension ? [anyOf([[...SHOWN.extension, ...SHOWN.name]], extension)] : []),
     ];
     const source = `${quoteName(this.#table.name)} WHERE ${conditions.join(' AND ')}`;
-    const rows = await this.#sql.select(
-      `SELECT ${ID} AS id, (SELECT COUNT(*) FROM ${source}) AS total FROM ${source}${before ? ` AND ${ID} < ${before}` : ''} ORDER BY ${ID} DESC LIMIT ${limit}`,
-    );
-    return { items: await this.read(rows.map((row) => Number(row.id))), total: Number(rows[0]?.total ?? 0) };
+    const rows = await this.#sql.select(`SELECT ${ID} AS id FROM ${source} ORDER BY ${ID} DESC LIMIT ${limit}`);
+    return this.read(rows.map((row) => Number(row.id)));
   }
 
   #shown(): string {

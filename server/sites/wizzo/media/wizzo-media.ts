@@ -3,7 +3,14 @@ import { parse } from 'node:path';
 import { isObject } from '../../../common/json.ts';
 import { Problem, toProblem } from '../../../common/problem.ts';
 import type { Feed } from '../../contract/feed.ts';
-import type { FileUse, MediaCaption, MediaItem, MediaStore, StagedFile } from '../../contract/media-store.ts';
+import {
+  contentMark,
+  type MediaCaption,
+  type MediaItem,
+  type MediaStore,
+  type StagedFile,
+  type UnlistedValue,
+} from '../../contract/media-store.ts';
 import type { Outcome, SendGuard } from '../../contract/operation.ts';
 import type { RecordId } from '../../contract/panel.ts';
 import type { SiteHttp } from '../../http/site-http.ts';
@@ -14,33 +21,23 @@ import { ifOffered, withNewId } from '../outcomes.ts';
 import { listIn, toId } from '../shapes.ts';
 import { fileFeed } from '../sync/feeds.ts';
 import { STREAMED } from '../token/tool-client.ts';
-import { usesIn } from './file-uses.ts';
 import { MediaPanel } from './media-panel.ts';
 import { storageTable, toMediaItem } from './storage.ts';
 
-const MARK_LENGTH = 12;
 const MAX_SEARCH_RESULTS = 50;
-const PAGE_SIZE = 100;
 const MAX_REMEMBERED_NAMES = 2000;
-
-/** Goes into the uploaded name, where any copy of Paneldesk can search for it. It also keeps two files of one name apart. */
-function markOf(file: StagedFile): string {
-  return file.sha256.slice(0, MARK_LENGTH);
-}
 
 export class WizzoMedia implements MediaStore {
   readonly panel: MediaPanel;
   readonly feed: Feed<MediaItem>;
   readonly #gateway: Gateway;
   readonly #http: SiteHttp;
-  readonly #panels: KnownPanels;
   /** The site's tools find a file by name only. */
   readonly #names = new Map<RecordId, string>();
 
   constructor(gateway: Gateway, http: SiteHttp, panels: KnownPanels) {
     this.#gateway = gateway;
     this.#http = http;
-    this.#panels = panels;
     this.panel = new MediaPanel(gateway, panels);
     // A media panel would show more, but hidden files among them.
     this.feed = fileFeed(gateway, () => this.#searchSite({ limit: MAX_SEARCH_RESULTS }), MAX_SEARCH_RESULTS);
@@ -50,7 +47,7 @@ export class WizzoMedia implements MediaStore {
     const found = await ifOffered(this.#searchSite(query));
     if (found) return found;
     const storage = await storageTable(this.#gateway.sql);
-    return storage ? (await storage.page(query)).items : this.#searchSite(query);
+    return storage ? storage.search(query) : this.#searchSite(query);
   }
 
   async read(wanted: RecordId[]): Promise<MediaItem[]> {
@@ -59,23 +56,9 @@ export class WizzoMedia implements MediaStore {
     return items ?? (await Promise.all(ids.map((id) => this.#searchFor(id, this.#names.get(id))))).flat();
   }
 
-  async list(cursor?: string): Promise<{ items: MediaItem[]; next?: string; total?: number; partial: boolean }> {
-    const storage = await storageTable(this.#gateway.sql);
-    if (storage) {
-      const { items, total } = await storage.page({ before: Number(cursor), limit: PAGE_SIZE });
-      const next = items.length === PAGE_SIZE ? String(items.at(-1)?.id) : undefined;
-      return { items, next, total, partial: false };
-    }
-    // A media panel would show more, but hidden files among them.
-    const items = await this.#searchSite({ limit: MAX_SEARCH_RESULTS });
-    return { items, partial: items.length === MAX_SEARCH_RESULTS };
-  }
-
-  async findByContent(files: StagedFile[]): Promise<(MediaItem | undefined)[]> {
-    if (files.length === 0) return [];
-    const marks = files.map(markOf);
-    const items = await this.#searchMarks(marks);
-    return marks.map((mark) => items.find((item) => item.name.includes(mark)));
+  /** Without sizes in its list, every file would have to be fetched. Paneldesk's own are found by their mark. */
+  async sizeOf(): Promise<number> {
+    return 0;
   }
 
   async download(item: MediaItem): Promise<AsyncIterable<Uint8Array>> {
@@ -84,27 +67,21 @@ export class WizzoMedia implements MediaStore {
     throw unreadable(item.id);
   }
 
-  /** Never complete: templates, settings and panels that were never opened may hold a file too. */
-  async findUses(id: RecordId): Promise<{ uses: FileUse[]; complete: boolean }> {
-    const [item] = await this.read([id]);
-    const uses = await Promise.all(
-      this.#panels
-        .described()
-        .filter(({ address }) => Object.keys(address).length === 1)
-        .map((panel) => ifOffered(usesIn(this.#gateway, panel, Number(id), item?.name))),
-    );
-    return { uses: uses.flatMap((each) => each ?? []), complete: false };
+  async unlistedValues(): Promise<UnlistedValue[]> {
+    return [];
   }
 
   async upload(
     file: StagedFile & { path: string },
     caption: MediaCaption,
     onProgress?: (sentBytes: number) => void,
+    guard?: SendGuard,
   ): Promise<Outcome> {
     const { name: stem, ext } = parse(file.name);
-    const mark = markOf(file);
+    // It also keeps two files of one name apart.
+    const mark = contentMark(file);
     const filename = stem.includes(mark) ? file.name : `${stem}-${mark}${ext}`;
-    const sent = await this.#gateway.tools.write('import_media', { filename, data: STREAMED }, undefined, {
+    const sent = await this.#gateway.tools.write('import_media', { filename, data: STREAMED }, guard, {
       bytes: Math.ceil(file.bytes / 3) * 4,
       open: () => createReadStream(file.path, 'base64').map((text: string) => Buffer.from(text)),
       onProgress: (sentBytes) => onProgress?.(Math.min(file.bytes, Math.floor(sentBytes * 0.75))),
@@ -128,17 +105,11 @@ export class WizzoMedia implements MediaStore {
     const lacking = Object.fromEntries(
       CAPTION_PARTS.filter((part) => !item[part]?.length).map((part) => [part, caption[part]]),
     );
-    return { ...item, ...(await ifOffered(this.panel.caption(item.id, markOf(file), lacking))) };
+    return { ...item, ...(await ifOffered(this.panel.caption(item.id, contentMark(file), lacking))) };
   }
 
   remove(id: RecordId, guard: SendGuard): Promise<Outcome> {
     return this.#gateway.tools.write('delete_media', { storage_id: id }, guard);
-  }
-
-  async #searchMarks(marks: string[]): Promise<MediaItem[]> {
-    const storage = await storageTable(this.#gateway.sql);
-    if (storage) return storage.named(marks);
-    return (await Promise.all(marks.map((text) => this.#searchSite({ text, limit: MAX_SEARCH_RESULTS })))).flat();
   }
 
   async #searchSite({

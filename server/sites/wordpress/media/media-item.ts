@@ -5,8 +5,7 @@ import type { MediaCaption, MediaItem } from '../../contract/media-store.ts';
 import { plainText } from '../text.ts';
 
 export const MEDIA_ROUTE = '/wp/v2/media';
-export const FILE_FIELDS = 'id,mime_type,source_url,media_details';
-export const ITEM_FIELDS = `${FILE_FIELDS},title,description,caption,alt_text,modified_gmt`;
+export const ITEM_FIELDS = `id,mime_type,source_url,media_details,title,description,caption,alt_text,modified_gmt`;
 
 const asCount = (value: Json | undefined): number | undefined => Number(value) || undefined;
 

@@ -1,32 +1,40 @@
-import { batches } from '../../../common/batches.ts';
 import { asObject, asText } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
-import type { DriverNotes } from '../../contract/driver.ts';
-import type { MediaItem, MediaStore } from '../../contract/media-store.ts';
+import { startOf } from '../../../common/text.ts';
+import type { MediaStore } from '../../contract/media-store.ts';
 import type { RecordId } from '../../contract/panel.ts';
-import { searchTerm } from '../find.ts';
-import { isNumericId, RECORDS_PER_READ } from '../rest/by-id.ts';
-import { MAX_PER_PAGE, type Query, type RestApi, hasSiteCode } from '../rest/rest-api.ts';
+import { readByIds } from '../rest/by-id.ts';
+import { readList } from '../rest/paging.ts';
+import type { Query, RestApi } from '../rest/rest-api.ts';
 import type { Catalogue } from '../schema/shape.ts';
-import { fileFeed } from '../sync/file-feed.ts';
-import { ContentIndex, uncachedAddress } from './content-index.ts';
-import { usesFinder } from './file-uses.ts';
+import { fileFeed, MEDIA_LIST } from '../sync/file-feed.ts';
+import { unlistedValues } from '../sync/unlisted-values.ts';
 import { finishUpload } from './finish-upload.ts';
 import { galleryMarkup } from './gallery.ts';
-import type { KnownFile } from './known-files.ts';
 import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
 import { removeFile } from './remove-file.ts';
 import { Uploader } from './uploader.ts';
 
-const MAX_SEARCHED_PAGES = 10;
+const MAX_SIFTED = 500;
 const RIGHTS_KEPT_MS = 600_000;
 
-export function createMediaStore(
-  api: RestApi,
-  catalogue: (maxAgeMs?: number) => Promise<Catalogue>,
-  notes: DriverNotes,
-): MediaStore {
-  const index = new ContentIndex(api, notes);
+/**
+ * The longest part of `text` that reaches the database unchanged. WordPress strips tags, escapes and runs of
+ * spaces from a search, and in a search of posts reads a leading hyphen as "without" and splits unquoted words.
+ */
+export function searchTerm(text: string, ofPosts = true): string {
+  const parts = text.split(/["<>%\\\t\r\n]| {2,}/).map((part) => /[^\s'-](?:.*[^\s'])?/s.exec(part)?.[0] ?? '');
+  const longest = parts.reduce((best, part) => (part.length > best.length ? part : best));
+  const term = startOf(longest, 200);
+  return ofPosts && /[ ,+]/.test(term) ? `"${term}"` : term;
+}
+
+/** A deleted file's name is given out again, and a cache may still hold the old file under it. */
+function uncachedAddress(id: RecordId, url: string): string {
+  return url.includes('?') ? url : `${url}?id=${id}`;
+}
+
+export function createMediaStore(api: RestApi, catalogue: (maxAgeMs?: number) => Promise<Catalogue>): MediaStore {
   const uploader = new Uploader(api);
 
   async function itemQuery(): Promise<Query> {
@@ -35,68 +43,34 @@ export function createMediaStore(
     return { context: library?.ownOnly === false ? 'edit' : 'view', _fields: ITEM_FIELDS };
   }
 
-  async function page(query: Query): Promise<{ items: MediaItem[]; total: number; pages: number }> {
-    const listed = await api.page(MEDIA_ROUTE, { ...(await itemQuery()), per_page: MAX_PER_PAGE, ...query });
-    return { ...listed, items: listed.items.map(toMediaItem) };
-  }
-
-  async function read(ids: RecordId[]): Promise<MediaItem[]> {
-    const wanted = [...new Set(ids.filter(isNumericId).map(Number))];
-    const pages = batches(wanted, RECORDS_PER_READ).map((group) => page({ include: group.join(), orderby: 'include' }));
-    return (await Promise.all(pages)).flatMap(({ items }) => items);
-  }
-
-  /** Those that are still the file that was compared. */
-  async function present(compared: KnownFile[]): Promise<MediaItem[]> {
-    const urls = new Map(compared.map(({ id, url }) => [id, url]));
-    return (await read([...urls.keys()])).filter(({ id, url }) => urls.get(Number(id)) === url);
-  }
-
-  async function firstPresent(matches: KnownFile[][]): Promise<(MediaItem | undefined)[]> {
-    const items = new Map((await present(matches.flat())).map((item) => [item.id, item]));
-    return matches.map((copies) => copies.map(({ id }) => items.get(id)).find(Boolean));
-  }
-
   return {
     feed: fileFeed(api, itemQuery),
-    read,
+    read: async (ids) => (await readByIds(api, MEDIA_LIST, await itemQuery(), ids)).map(toMediaItem),
     galleryMarkup,
 
     async search({ text, extension, limit }) {
       const ending = extension ? `.${extension.replace(/^\./, '').toLowerCase()}` : '';
       const query = {
+        ...(await itemQuery()),
         search: searchTerm(text || ending) || undefined,
-        per_page: ending ? MAX_PER_PAGE : Math.min(limit, MAX_PER_PAGE),
+        orderby: 'id',
+        order: 'desc',
       };
-      const found: MediaItem[] = [];
-      for (let number = 1, last = 1; number <= last && found.length < limit; number++) {
-        const { items, pages } = await page({ ...query, page: number });
-        found.push(...items.filter(({ name }) => name.toLowerCase().endsWith(ending)));
-        last = Math.min(pages, MAX_SEARCHED_PAGES);
-      }
-      return found.slice(0, limit);
+      const { items } = await readList(api, MEDIA_LIST, query, { count: ending ? MAX_SIFTED : limit });
+      return items
+        .map(toMediaItem)
+        .filter(({ name }) => name.toLowerCase().endsWith(ending))
+        .slice(0, limit);
     },
 
-    async list(cursor = '1', order) {
-      const number = Number(cursor);
-      const orderby = order === 'change' ? 'modified' : 'id';
-      try {
-        const { items, total, pages } = await page({ orderby, order: 'desc', page: number });
-        return { items, total, next: number < pages ? String(number + 1) : undefined, partial: false };
-      } catch (error) {
-        if (hasSiteCode(error, 'rest_post_invalid_page_number')) return { items: [], partial: false };
-        throw error;
-      }
-    },
-
-    findByContent: async (files, signal) => firstPresent(await index.matches(files, signal)),
-    glanceByContent: async (files) => firstPresent(await index.likelyMatches(files)),
+    // The size on record for a scaled photo is that of the copy.
+    sizeOf: async (item) => (item.url ? api.http.files.sizeOf(uncachedAddress(item.id, item.url)) : 0),
     finishUpload: (item, _file, caption) => finishUpload(api, item.id, caption),
 
     async download(item, size) {
       const url = size === 'thumbnail' ? item.thumbnailUrl : item.url;
       if (!url) throw new Problem('no_preview', `WordPress has no picture of "${item.name}".`, { name: item.name });
-      return api.http.files.download(uncachedAddress({ id: item.id, url }));
+      return api.http.files.download(uncachedAddress(item.id, url));
     },
 
     async readSiteFields(id) {
@@ -109,15 +83,8 @@ export function createMediaStore(
       );
     },
 
-    findsUsesTogether: true,
-    findUses: usesFinder(api, () => catalogue(RIGHTS_KEPT_MS), read),
-
-    async upload(file, caption, onProgress, guard) {
-      const outcome = await uploader.upload(file, caption, onProgress, guard);
-      if (outcome.state === 'done') index.add(outcome.data as MediaItem, file);
-      return outcome;
-    },
-
+    unlistedValues: async (items) => unlistedValues(api, await catalogue(RIGHTS_KEPT_MS), items),
+    upload: (file, caption, onProgress, guard) => uploader.upload(file, caption, onProgress, guard),
     remove: (id, guard) => removeFile(api, id, guard),
   };
 }

@@ -78,7 +78,7 @@ export function listFeed<Item>(api: RestApi, source: ListSource<Item>): Feed<Ite
     async catchUp(copy, earlier) {
       const mark = earlier as Mark | undefined;
       const askedAt = performance.now();
-      const { items: rows, servedAt, strays, total: own } = await readLatest(mark?.ahead ?? 0);
+      const { items: rows, servedAt, strays, total: own, isCounted } = await readLatest(mark?.ahead ?? 0);
       const since = Math.floor(servedAt - (performance.now() - askedAt) - SAVE_TIME);
       const total = own + strays;
       await copy.keep(await source.itemsOf(rows));
@@ -87,7 +87,9 @@ export function listFeed<Item>(api: RestApi, source: ListSource<Item>): Feed<Ite
       const ahead = mayBeMore
         ? await keepAllSince(copy, mark.since, servedAt)
         : rows.filter((row) => modifiedAt(row) > servedAt).length;
-      const withheld = await agreeOnCount(counted, copy, { total, seen: rows.length, withheld: mark?.withheld ?? 0 });
+      // Where a theme has switched counting off, a deletion shows only when everything is read again.
+      const counts = { total, seen: rows.length, withheld: mark?.withheld ?? 0 };
+      const withheld = isCounted ? await agreeOnCount(counted, copy, counts) : 0;
       const outline = rows[0] && Object.keys(asObject(rows[0].meta)).sort().join();
       return { mark: { since, ahead, withheld } satisfies Mark, total: total - withheld, unseen, outline };
     },

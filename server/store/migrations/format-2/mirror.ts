@@ -35,4 +35,9 @@ INSERT INTO handover SELECT site_id, substr(record_key, 1, instr(record_key, '#'
 INSERT INTO handover SELECT site_id, NULL, seen_at, item FROM media_items;
 
 DROP TABLE record_copies;
+DROP TABLE media_items;
+DROP TABLE media_search;
+DROP TABLE media_coverage;
+DROP TABLE media_contents;
+DELETE FROM driver_notes WHERE key GLOB 'knownFiles*';
 `;

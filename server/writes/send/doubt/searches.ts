@@ -1,3 +1,4 @@
+import { copiesOf } from '../../../mirror/files/copies-of.ts';
 import type { FileOperation } from '../../../sites/contract/operation.ts';
 import type { Panel, RecordId, SiteRecord } from '../../../sites/contract/panel.ts';
 import type { Connection } from '../../../sites/registry/connection.ts';
@@ -85,15 +86,19 @@ export const searchInserts: Search = async (parts, connection, sought) => {
 
 export const searchUploads: Search = async (parts, connection, sought) => {
   const uploads = sought.map(({ change }) => change.plan.operation as Extract<FileOperation, { kind: 'upload' }>);
-  const found = await connection.use(async ({ media }) => {
-    const items = await media.findByContent(uploads.map(({ file }) => file));
-    return Promise.all(
+  const copies = await copiesOf(
+    parts.mirrors,
+    connection.id,
+    uploads.map(({ file }) => file),
+  );
+  const found = await connection.use(({ media }) =>
+    Promise.all(
       uploads.map(async ({ file, caption }, index) => {
-        const item = items[index];
-        return item && ((await media.finishUpload?.(item, file, caption)) ?? item);
+        const item = copies[index]?.[0];
+        return item && media.finishUpload(item, file, caption);
       }),
-    );
-  });
+    ),
+  );
   return (one) => {
     const item = found[sought.indexOf(one)];
     return item ? (facts) => markApplied(parts, one.change, { ...facts, id: item.id, data: item }) : 'absent';

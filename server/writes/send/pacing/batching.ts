@@ -60,7 +60,7 @@ export function nextBatches(
     if (open.length === 0 && freeLanes(lanes) <= 0) continue;
     const change = load(candidate.id);
     const panel = panelOf(change);
-    const key = candidate.kind === 'remove_file' && site.media.findsUsesTogether ? candidate.kind : panel;
+    const key = candidate.kind === 'remove_file' ? candidate.kind : panel;
     let batch = open.find((other) => other.key === key);
     if (!batch && freeLanes(lanes) > 0) {
       const most = panel === undefined ? site.pace.batchSize : pace.sizeFor(panel);

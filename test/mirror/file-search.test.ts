@@ -1,22 +1,32 @@
+import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { type LibraryQuery, SearchIndex } from '../../server/media/library/search-index.ts';
+import { Files, type LibraryQuery } from '../../server/mirror/files/files.ts';
 import { foldLoosely } from '../../server/common/loose-fold.ts';
+import { FileNotes } from '../../server/mirror/files/notes.ts';
+import { MirrorFile } from '../../server/mirror/store/mirror-file.ts';
+import { Sources } from '../../server/mirror/store/sources.ts';
 import { Store } from '../../server/store/store.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 const scratch = scratchFolder('searching');
 const store = new Store(scratch.path);
-afterAll(() => (store.close(), scratch.remove()));
+const opened: MirrorFile[] = [];
+afterAll(() => {
+  for (const file of [store, ...opened]) file.close();
+  scratch.remove();
+});
 
 let sites = 0;
 function newIndex() {
   const sql = "INSERT INTO sites (name, kind, url, sealed_file, created_at) VALUES (?, 'wordpress', '', '', 0)";
   const siteId = store.run(sql, `site ${++sites}`).id;
-  const index = new SearchIndex(store, siteId);
+  const file = new MirrorFile(join(scratch.path, `${siteId}.db`), '');
+  opened.push(file);
+  const index = new Files(file, new Sources(file), new FileNotes(store, siteId));
   const ids = (text: string, more: Partial<LibraryQuery> = {}) =>
     index.search({ text, limit: 50, ...more }).items.map(({ id }) => id);
-  return { index, ids, siteId };
+  return { index, ids };
 }
 
 test('any part of a word matches, whatever its case, niqqud or quotation marks', () => {
@@ -54,14 +64,13 @@ test("pages follow each other, and one site never sees another's files", () => {
     items: [{ id: 1 }],
     nextCursor: undefined,
   });
-  store.run('DELETE FROM sites WHERE id = ?', first.siteId);
-  expect([first.ids('a'), second.ids('a')]).toEqual([[], [9]]);
+  expect([first.ids('a'), second.ids('a')]).toEqual([[3, 2, 1], [9]]);
 });
 
 test('an edit on the site replaces the old words, and keeps what only Paneldesk holds', () => {
   const { index, ids } = newIndex();
   index.keep([{ id: 1, name: 'a.jpg', title: 'before' }], { tags: ['harbour'] });
-  expect(index.keep([{ id: 1, name: 'a.jpg', title: 'after' }])).toBe(1);
+  index.keep([{ id: 1, name: 'a.jpg', title: 'after' }]);
   expect([ids('before'), ids('after'), ids('harb')]).toEqual([[], [1], [1]]);
 });
 
