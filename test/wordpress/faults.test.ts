@@ -86,6 +86,15 @@ describe.skipIf(lacksWordPress)('WordPress in a sub-folder, with plain permalink
     expect([outcomes.map(({ state }) => state), await count('Late')]).toEqual([Array(3).fill('not_sent'), 0]);
   });
 
+  it("brings back a restored post's comments though the answer was lost", async () => {
+    const { id } = await blog.insert('posts', { title: 'Discussed', status: 'publish' });
+    const comment = await wp.rest('POST', '/wp/v2/comments', { post: id, content: 'Hello', status: 'approved' });
+    await blog.remove('posts', id);
+    proxy.inject(faults.cutAfter(), { when: isWrite, times: 1 });
+    expect(await blog.act('posts', id, 'Restore')).toMatchObject({ state: 'unknown' });
+    expect((await wp.rest('GET', `/wp/v2/comments/${comment.id}`)).status).toBe('approved');
+  });
+
   it('reads errors and totals when early output from a plugin has cost the reply its headers', async () => {
     const { paging } = await blog.rows('posts', { filters: { status: 'any,trash' } });
     const remove = wp.addPlugin(`echo "Deprecated: old code\\n"; while (ob_get_level()) ob_end_flush(); flush();`);

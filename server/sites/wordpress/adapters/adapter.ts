@@ -52,7 +52,7 @@ export interface Adapter {
   readUndoData?(api: RestApi, requests: RecordRequest[]): Promise<(Json | undefined)[]>;
   /** Amends the calls that make a write. */
   write?(calls: Calls, request: RecordRequest, now: number): void;
-  /** Runs after a write that is `done` or `errored`. Answers a warning about what it could not do. */
+  /** Runs after any write that may have been saved. Answers a warning about what it could not do. */
   followUp?(site: SiteAccess, request: RecordRequest, outcome: Outcome): Promise<string | undefined>;
 }
 

@@ -76,7 +76,7 @@ export class RecordWriter {
       if (sent && 'problem' in sent) warnings.push(sent.problem.message);
     }
     job.outcome = outcome;
-    if (outcome.state !== 'done' && outcome.state !== 'errored') return;
+    if (outcome.state === 'refused' || outcome.state === 'not_sent') return;
     for (const adapter of adaptersOf(shapeOf(request.panel))) {
       const own = { ...request, undoData: asObject(request.undoData)[adapter.name] };
       const failure = (error: unknown): string =>
