@@ -1,6 +1,7 @@
 import { decodeHTML } from 'entities';
 import { asText } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
+import { readList } from '../rest/paging.ts';
 import type { Adapter } from './adapter.ts';
 
 const MOST_AUTHORS = 500;
@@ -13,7 +14,10 @@ export const authors: Adapter = {
     const author = fields.find(({ name }) => name === 'author');
     if (!author) return;
     try {
-      const { items } = await api.all('/wp/v2/users', { who: 'authors', _fields: 'id,name' }, MOST_AUTHORS);
+      const query = { who: 'authors', orderby: 'name', _fields: 'name' };
+      const { items } = await readList(api, { route: '/wp/v2/users', paging: 'offset' }, query, {
+        count: MOST_AUTHORS,
+      });
       author.knownNames = items.map(({ id, name }) => ({ value: Number(id), label: decodeHTML(asText(name)) }));
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
