@@ -32,13 +32,19 @@ for (const { name, skipped, start } of SUBJECTS) {
       expect(await outcome()).toEqual(['stale', 'Colleague']);
     });
 
-    it('is made again after the laptop has slept', async () => {
+    it.each([
+      ['the laptop has slept', () => vi.setSystemTime(Date.now() + 15_000)],
+      [
+        'the process has stood still',
+        () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, MAX_CHECK_AGE + 200),
+      ],
+    ])('is made again after %s', async (_what, interrupt) => {
       const { id, write, outcome } = await queueTitle();
       const hold = rig.proxy.hold('after');
       const approving = rig.desk.approve(write);
       await hold.reached;
       await rig.site.colleagueSets(id, 'title', 'Colleague');
-      vi.setSystemTime(Date.now() + 15_000);
+      interrupt();
       hold.release();
       await approving;
       expect(await outcome()).toEqual(['stale', 'Colleague']);

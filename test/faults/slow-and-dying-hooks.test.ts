@@ -136,6 +136,20 @@ describe.skipIf(lacksWordPress)("WordPress with a plugin's hooks", () => {
     expect(await retitled()).toBe(0);
   });
 
+  it('reports what a filter made of a text before the plugin died', async () => {
+    const { ids } = await posts(1);
+    onTestFinished(
+      rig.site.addPlugin("add_filter('excerpt_save_pre', fn($text) => str_replace('rude', 'kind', $text));"),
+    );
+    onSave("wp_die('Not allowed', '', 403);");
+    const answer = await rig.auto.call('save_record', {
+      panel: 'posts',
+      id: ids[0],
+      fields: { title: 'New', excerpt: 'A rude word' },
+    });
+    expect(answer.not_as_asked).toMatchObject([{ field: 'excerpt', site: 'altered', stored: 'A kind word' }]);
+  });
+
   it('looks for every uncertain change, many in a request', async () => {
     const { ids, retitle } = await posts(130);
     const write = await retitle();

@@ -15,20 +15,25 @@ export class Model {
   readonly landings = new Map<number, Effect>();
   /** Those that the site answered with an error, and did not save. */
   readonly mayFail = new Set<number>();
+  readonly #undoings = new Map<number, Effect>();
   readonly #carriedOut = new Set<string>();
   /** Planned anew on what a person saw, which holds also after the approval is taken back and given again. */
   readonly #onTop = new Set<number>();
 
   approved(id: number, shown: PlannedChange, isOnTop = false) {
-    this.decisions.set(id, { verdict: 'approved', effect: shownEffect(shown) });
+    // A restore from the trash shows only the status, and brings back all that went.
+    const effect = (shown.inTrash && this.#undoings.get(id)) || shownEffect(shown);
+    this.decisions.set(id, { verdict: 'approved', effect });
     if (isOnTop) this.#onTop.add(id);
   }
 
   undoing({ id, undoes, plan, status }: Change) {
-    if (status === 'pending') return;
     const done = this.landings.get(undoes!);
+    const effect = done && { lost: done.gained, gained: done.lost };
+    if (effect) this.#undoings.set(id, effect);
+    if (status === 'pending') return;
     // A deletion whose record somebody else had deleted has no landing of its own.
-    if (done) this.decisions.set(id, { verdict: 'approved', effect: { lost: done.gained, gained: done.lost } });
+    if (effect) this.decisions.set(id, { verdict: 'approved', effect });
     else this.approved(id, plan);
   }
 

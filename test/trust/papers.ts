@@ -74,7 +74,10 @@ export async function wordPressPaper(): Promise<Paper> {
         WHERE post_type = 'post' AND post_status <> 'trash' ORDER BY ID`),
       ),
     colleagueWrites: (id, part, ...text) =>
-      site.sql(`UPDATE wp_posts SET ${columns[part]} = ${newValue(columns[part], ...text)} WHERE ID = ?`, [id]),
+      site.sql(
+        `UPDATE wp_posts SET ${columns[part]} = ${newValue(columns[part], ...text)} WHERE ID = ? AND post_status <> 'trash'`,
+        [id],
+      ),
     idsIn: ({ url, body }) => JSON.parse(String(body)).requests?.map(({ path }: any) => idIn(path)) ?? [idIn(url)],
     close: () => site.close(),
   };

@@ -58,15 +58,18 @@ export function showsNoEffect(panel: Panel, intent: Intent, now: SiteRecord): bo
   return signs.length > 0 && signs.every((sign) => sign === 'missing' || sign === 'mute');
 }
 
+/** Whether an asked field holds what is neither the old value nor the asked one. */
+export function showsThirdValue(panel: Panel, intent: Intent, now: SiteRecord): boolean {
+  return [...signsOf(panel, intent, now).values()].includes('other');
+}
+
 /**
- * The record as this change alone would have left it. Time has passed, so any other difference may be a colleague's
- * work, which neither undo nor the agent's next write may take for ours.
+ * The record as this change alone would have left it. Time has passed, so a difference in any other field may be a
+ * colleague's work, which neither undo nor the agent's next write may take for ours.
  */
 export function ownEffect(panel: Panel, intent: Intent, now: SiteRecord): SiteRecord {
   const managed = [...fieldsOf(panel.schema).values()].flatMap((field) => (field.siteManaged ? field.name : []));
-  const own = [...signsOf(panel, intent, now)]
-    .flatMap(([name, sign]) => (sign === 'other' ? [] : name))
-    .concat(managed);
+  const own = [...Object.keys(intent.asked), ...managed];
   return {
     ...now,
     values: { ...intent.record?.values, ...pick(now.values, own) },

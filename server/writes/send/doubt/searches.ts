@@ -10,7 +10,7 @@ import { recordApplied } from '../applied.ts';
 import { operationOf } from '../check.ts';
 import { unwitnessedFields } from '../unwitnessed.ts';
 import type { Intent } from '../verify.ts';
-import { isNewerThan, ownEffect, showsEffect, showsNoEffect } from './evidence.ts';
+import { isNewerThan, ownEffect, showsEffect, showsNoEffect, showsThirdValue } from './evidence.ts';
 
 export type Sought = { change: Change; intent: Intent };
 
@@ -45,6 +45,8 @@ export const searchRecords: Search = async (parts, connection, sought) => {
     }
     if (!record) return undefined;
     if (!showsEffect(panel, intent, record)) return showsNoEffect(panel, intent, record) ? 'absent' : undefined;
+    // Straight after the write that is the site's doing. Later, it may be a colleague's, which undo must not take back.
+    if (change.status !== 'sending' && showsThirdValue(panel, intent, record)) return undefined;
     return (facts) => {
       const mode = kind === 'update' ? kind : undefined;
       recordApplied(parts, panel, change, intent, ownEffect(panel, intent, record), { ...facts, id, mode });

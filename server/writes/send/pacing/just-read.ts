@@ -2,7 +2,7 @@ import type { FreshRecord } from '../../plan/loaded-records.ts';
 import type { JustRead } from '../attempt.ts';
 import { MAX_CHECK_AGE, type Stopwatch } from './check-age.ts';
 
-const FRESH_MILLISECONDS = 20;
+const FRESH_MILLISECONDS = 100;
 
 /** The records that a write was planned on, and the time since its planning began. */
 export type Offer = { records: Map<string, FreshRecord>; since: Stopwatch };
