@@ -1,4 +1,5 @@
 import { type Change, IS_OUTSTANDING_SQL } from '../model/change.ts';
+import { selectChanges } from './change-rows.ts';
 import type { WriteReader } from './write-reader.ts';
 
 const OWN = 'record_key = ? AND agent_id = ?';
@@ -18,7 +19,7 @@ export class AgentChanges {
   /** Those that have not been applied yet, into the panel whose keys start with `keyStart`. Their ids are negative. */
   inserts(keyStart: string, limit: number): Change[] {
     const condition = `record_key > ? AND record_key < ? AND agent_id = ? AND kind = 'insert' AND +status IN ('pending', 'approved') LIMIT ?`;
-    return this.#writes.where(condition, `${keyStart}-`, `${keyStart}.`, this.#agentId, limit);
+    return selectChanges(this.#writes.store, condition, `${keyStart}-`, `${keyStart}.`, this.#agentId, limit);
   }
 
   /** Differs whenever its changes to the record have been added to, corrected or decided. */
@@ -29,7 +30,7 @@ export class AgentChanges {
   }
 
   outstanding(key: string): Change[] {
-    return this.#writes.where(`${OWN_OUTSTANDING} ORDER BY c.id`, key, this.#agentId);
+    return selectChanges(this.#writes.store, `${OWN_OUTSTANDING} ORDER BY c.id`, key, this.#agentId);
   }
 
   outstandingWrites(key: string): number[] {
@@ -50,6 +51,6 @@ export class AgentChanges {
       key,
       this.#agentId,
     );
-    return madeIt ? this.#writes.where(`${OWN_APPLIED} ORDER BY c.id`, key, this.#agentId) : [];
+    return madeIt ? selectChanges(this.#writes.store, `${OWN_APPLIED} ORDER BY c.id`, key, this.#agentId) : [];
   }
 }
