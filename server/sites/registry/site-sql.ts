@@ -28,6 +28,9 @@ export function hasSql(connection: Connection): boolean {
 
 /** The site's own database where it has one, and otherwise its `db_query`. */
 export function guardedDatabase(connection: Connection): GuardedDatabase {
+  // The database has a login of its own, which a refusal of the site's leaves usable.
+  const { loginRefusal } = connection;
+  if (loginRefusal?.code === 'database_login_refused' || loginRefusal?.code === 'ssh_login_refused') throw loginRefusal;
   return new GuardedDatabase(sourceOf(connection), choicesOf(connection));
 }
 

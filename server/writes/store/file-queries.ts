@@ -1,27 +1,33 @@
 import { type Change, IS_OUTSTANDING_SQL, type Status } from '../model/change.ts';
+import { selectChanges } from './change-rows.ts';
 import type { WriteReader } from './write-reader.ts';
 
 /** An agent's upload of this content that may yet reach the site. */
 export function outstandingUpload(writes: WriteReader, agentId: number, sha256: string): Change | undefined {
   const isOutstanding = "status IN ('pending', 'approved', 'sending', 'uncertain')";
-  return writes.where(`file_hash = ? AND agent_id = ? AND kind = 'upload' AND ${isOutstanding}`, sha256, agentId)[0];
+  return selectChanges(
+    writes.store,
+    `file_hash = ? AND agent_id = ? AND kind = 'upload' AND ${isOutstanding}`,
+    sha256,
+    agentId,
+  )[0];
 }
 
 export function outstandingRemoval(writes: WriteReader, siteId: number, fileKey: string): Change | undefined {
   const condition = `record_key = ? AND +site_id = ? AND kind = 'remove_file' AND +${IS_OUTSTANDING_SQL}`;
-  return writes.where(condition, fileKey, siteId)[0];
+  return selectChanges(writes.store, condition, fileKey, siteId)[0];
 }
 
 export function unsentChanges(writes: WriteReader, writeId: number): Change[] {
-  return writes.where("write_id = ? AND status = 'approved'", writeId);
+  return selectChanges(writes.store, "write_id = ? AND status = 'approved'", writeId);
 }
 
 export function outstandingInsert(writes: WriteReader, writeId: number): Change | undefined {
-  return writes.where(`write_id = ? AND ${IS_OUTSTANDING_SQL} AND kind = 'insert'`, writeId)[0];
+  return selectChanges(writes.store, `write_id = ? AND ${IS_OUTSTANDING_SQL} AND kind = 'insert'`, writeId)[0];
 }
 
 export function appliedInsert(writes: WriteReader, writeId: number): Change | undefined {
-  return writes.where("write_id = ? AND kind = 'insert' AND status = 'applied'", writeId)[0];
+  return selectChanges(writes.store, "write_id = ? AND kind = 'insert' AND status = 'applied'", writeId)[0];
 }
 
 export function outstandingChangeOfField(
@@ -43,7 +49,7 @@ export function countByStatus({ store }: WriteReader, writeId: number): Partial<
 
 /** Applied uploads and removals, by whichever way they ended, that the library does not show yet. */
 export function unindexedFileChanges(writes: WriteReader): Change[] {
-  return writes.where('c.id IN (SELECT change_id FROM unindexed_file_changes)');
+  return selectChanges(writes.store, 'c.id IN (SELECT change_id FROM unindexed_file_changes)');
 }
 
 export function markIndexed({ store }: WriteReader, changeId: number): void {
