@@ -37,7 +37,7 @@ export class Mirrors extends EventEmitter<{ changed: [RecordNews] }> {
   readonly #stopping = new AbortController();
   #isStarted = false;
   #isClosed = false;
-  #lastBusyAt = -Infinity;
+  #lastBusyAt = performance.now();
 
   constructor(services: MirrorServices) {
     super();
@@ -98,7 +98,8 @@ export class Mirrors extends EventEmitter<{ changed: [RecordNews] }> {
   }
 
   readonly #hear = (topic: Topic): void => {
-    if (topic === 'activity' || topic === 'writes') this.#lastBusyAt = performance.now();
+    // A site that was just added is still having its panels learnt.
+    if (topic === 'activity' || topic === 'writes' || topic === 'sites') this.#lastBusyAt = performance.now();
     if (topic === 'sites') this.#followSites();
   };
 

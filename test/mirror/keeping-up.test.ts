@@ -22,7 +22,7 @@ describe.skipIf(lacksWordPress)('keeping up with WordPress', () => {
   const mirror = () => desk.core.mirrors.of(1);
   const mirrorFile = () => join(desk.home, 'mirrors/1.db');
   const isPage = (offset: number) => (seen: { url: string }) =>
-    seen.url.includes(`offset=${offset}&`) && seen.url.includes('posts');
+    seen.url.includes(`offset=${offset}&`) && seen.url.includes('posts') && seen.url.includes('order=desc');
   const storedCount = async () => (await wp.sql("SELECT ID FROM wp_posts WHERE post_type = 'post'")).length;
 
   beforeAll(async () => {
