@@ -82,10 +82,9 @@ for (const { name, skipped, start } of SUBJECTS) {
       it('is undone only once a person has looked at what it holds', async () => {
         const { approval_id } = await rig.careful.call('save_record', insert('Untouched'));
         const id = await loseAnswer(approval_id, 'Perhaps a default');
-        const { id: change, status } = await rig.undo(approval_id);
+        const { id: change } = await rig.undo(approval_id);
         expect(await rig.site.stored(id)).toBeDefined();
-        if (status === 'pending') await rig.desk.api.approvals.approve.mutate({ changes: [{ id: change }] });
-        else await rig.desk.api.approvals.applyOnPresent.mutate({ change });
+        await rig.desk.api.approvals.approve.mutate({ changes: [{ id: change }] });
         expect(await rig.site.stored(id)).toBeUndefined();
       });
 
@@ -97,8 +96,8 @@ for (const { name, skipped, start } of SUBJECTS) {
         const later = [(await fill(names.body)).approval_id, (await fill(names.summary)).approval_id];
         const id = await loseAnswer(made.approval_id, 'Colleague');
         expect(await rig.undo(made.approval_id)).toMatchObject({
-          status: 'stale',
-          result: { present: { [names.summary]: 'Colleague' } },
+          status: 'pending',
+          plan: { cautions: expect.arrayContaining([expect.objectContaining({ code: 'maybe_edited' })]) },
         });
         await rig.desk.approve(...later);
         expect(statusesOf(later)).toEqual(['applied', 'stale']);

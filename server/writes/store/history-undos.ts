@@ -1,6 +1,7 @@
 import type { RecordId } from '../../sites/contract/panel.ts';
 import type { Store } from '../../store/store.ts';
 import type { Change, PlannedChange, Status } from '../model/change.ts';
+import { selectChanges } from './change-rows.ts';
 import type { WriteReader } from './write-reader.ts';
 
 /** A change, one of its undos, an undo of those, or what it itself undoes. */
@@ -51,14 +52,18 @@ export function relativesInWrite(store: Store, writeId: number): Relative[] {
 }
 
 export function appliedInRun(writes: WriteReader, runId: number): Change[] {
-  return writes.where("write_id IN (SELECT id FROM writes WHERE run_id = ?) AND +status = 'applied'", runId);
+  return selectChanges(
+    writes.store,
+    "write_id IN (SELECT id FROM writes WHERE run_id = ?) AND +status = 'applied'",
+    runId,
+  );
 }
 
 /** The first change that made a record or file again, after it was removed by a change later than `since`. */
 export function remakerOf(writes: WriteReader, siteId: number, recordKey: string, since: number): Change | undefined {
   const condition = `status = 'applied' AND kind IN ('insert', 'upload')
     AND undoes IN (SELECT id FROM changes WHERE record_key = ? AND site_id = ? AND id > ?) ORDER BY c.id LIMIT 1`;
-  return writes.where(condition, recordKey, siteId, since)[0];
+  return selectChanges(writes.store, condition, recordKey, siteId, since)[0];
 }
 
 /** The files that were removed after the change `since`, and have been uploaded again by an undo. Oldest first. */
@@ -88,7 +93,8 @@ export function storeCopy(
 
 /** The upload or removal that last happened to a file. */
 export function lastChangeOfFile(writes: WriteReader, siteId: number, fileKey: string): Change | undefined {
-  return writes.where(
+  return selectChanges(
+    writes.store,
     "record_key = ? AND +site_id = ? AND +status = 'applied' ORDER BY c.id DESC LIMIT 1",
     fileKey,
     siteId,
