@@ -1,7 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { fieldsOf } from '../../sites/contract/values.ts';
-import { fold } from '../../text/matching/fold.ts';
 import { placeOf } from '../references/addresses.ts';
 import type { MirrorFile } from '../store/mirror-file.ts';
 import { inSlices } from '../store/slices.ts';
@@ -9,24 +7,16 @@ import type { Sources } from '../store/sources.ts';
 import { extractApart } from './extract-apart.ts';
 import type { Extract } from './extract.ts';
 import type { ExtractJob } from './extract.worker.ts';
+import { Passages } from './passages.ts';
 
-const PASSAGE_LENGTH = 32_000;
-/** A longer text is looked up by its start, which no passage's end can then cut. */
-const LOOKED_UP = 200;
-const MAX_TRIGRAMS = 24;
 /** In characters. Parsing more than this would hold up calls. */
 const LARGE_RECORD = 100_000;
 
 type Waiting = { key: number; source: number | null; digest: string | null; record: string | null };
 
-export type Lookup = {
-  /** For FTS5. Absent where the text is too short, so that every passage has to be looked through. */
-  match?: string;
-  isIn(key: number): boolean;
-};
-
 /** The text and references of records. It is brought up to date behind them, a few milliseconds at a time. */
 export class RecordIndex {
+  readonly passages: Passages;
   readonly #file: MirrorFile;
   readonly #sources: Sources;
   #updating: Promise<void> | undefined;
@@ -34,27 +24,13 @@ export class RecordIndex {
   constructor(file: MirrorFile, sources: Sources) {
     this.#file = file;
     this.#sources = sources;
+    this.passages = new Passages(file);
   }
 
   /** Resolves once it has every record that is stored by now. */
   async update(): Promise<void> {
     while (this.#file.get('SELECT 1 FROM unindexed'))
       await (this.#updating ??= this.#indexWaiting().finally(() => (this.#updating = undefined)));
-  }
-
-  lookUp(text: string): Lookup {
-    const letters = Array.from(fold(text)).slice(0, LOOKED_UP);
-    const trigrams = [...new Set(letters.slice(2).map((_, at) => letters.slice(at, at + 3).join('')))]
-      .filter((trigram) => !/[\0\p{Surrogate}]/u.test(trigram))
-      .filter((_, at, all) => at % Math.ceil(all.length / MAX_TRIGRAMS) === 0);
-    const bytes = Buffer.from(letters.join(''));
-    return {
-      match: trigrams.map((trigram) => `"${trigram.replaceAll('"', '""')}"`).join(' ') || undefined,
-      isIn: (key) =>
-        this.#file
-          .all<{ text: Buffer }>('SELECT text FROM passages WHERE key = ?', key)
-          .some((passage) => this.#file.decode(() => inflateRawSync(passage.text)).includes(bytes)),
-    };
   }
 
   #next(): Waiting | undefined {
@@ -89,7 +65,8 @@ export class RecordIndex {
   }
 
   *#replace({ key, digest }: Waiting, extract: Extract | undefined): Generator<void> {
-    for (const table of ['passages', 'refs', 'headings']) this.#file.run(`DELETE FROM ${table} WHERE key = ?`, key);
+    this.passages.remove(key);
+    for (const table of ['refs', 'headings']) this.#file.run(`DELETE FROM ${table} WHERE key = ?`, key);
     if (extract) yield* this.#write(key, extract);
     // It may have changed again meanwhile.
     const sql = 'DELETE FROM unindexed WHERE key = @key AND @digest IS (SELECT digest FROM entries WHERE key = @key)';
@@ -104,15 +81,6 @@ export class RecordIndex {
       this.#file.run('INSERT OR IGNORE INTO refs VALUES (?, ?, ?, ?, ?)', key, field, kind, target, detail);
       yield;
     }
-    for (let start = 0; start < text.length; start += PASSAGE_LENGTH) {
-      const passage = text.slice(start, start + PASSAGE_LENGTH + 2 * LOOKED_UP + 1);
-      const { id } = this.#file.run(
-        'INSERT INTO passages VALUES (NULL, ?, ?)',
-        key,
-        deflateRawSync(passage, { level: 1 }),
-      );
-      this.#file.run('INSERT INTO passage_index (rowid, text) VALUES (?, ?)', id, passage.replaceAll('\0', ' '));
-      yield;
-    }
+    yield* this.passages.add(key, text);
   }
 }

@@ -4,9 +4,11 @@ import { Entries, type Shelf, storedId } from '../store/entries.ts';
 import type { MirrorFile } from '../store/mirror-file.ts';
 import { breather } from '../store/slices.ts';
 import type { Source, Sources } from '../store/sources.ts';
-import { type Lookup, RecordIndex } from './record-index.ts';
+import type { Lookup } from './passages.ts';
+import { RecordIndex } from './record-index.ts';
 
 const KEYS_AT_ONCE = 500;
+const MAX_SORTED = 5000;
 
 export type HeldRecord = { panel: Panel; record: SiteRecord };
 
@@ -76,11 +78,10 @@ export class Records {
     panels?: string[],
   ): AsyncGenerator<{ panel: Panel; matches: AsyncIterable<SiteRecord> }> {
     await this.index.update();
-    const lookup = this.index.lookUp(text);
-    const candidates = lookup.match === undefined ? undefined : this.#matching(lookup.match);
+    const lookup = this.index.passages.lookUp(text);
+    const among = this.#inOrder(lookup.candidates);
     for (const source of panels?.map((name) => this.#sources.find(name)) ?? this.#sources.panels()) {
-      const keys = source && (candidates ? (candidates.get(source.id) ?? []) : this.#keysOf(source));
-      if (keys && source.state.panel) yield { panel: source.state.panel, matches: this.#holding(lookup, keys) };
+      if (source?.state.panel) yield { panel: source.state.panel, matches: this.#holding(lookup, among(source)) };
     }
   }
 
@@ -93,11 +94,14 @@ export class Records {
     }
   }
 
-  #matching(match: string): Map<number, { key: number }[]> {
-    const sql = `SELECT key, source FROM entries
-      WHERE key IN (SELECT key FROM passage_index CROSS JOIN passages ON id = passage_index.rowid WHERE passage_index MATCH ?)
-      ORDER BY id DESC`;
-    return Map.groupBy(this.#file.all<{ key: number; source: number }>(sql, match), ({ source }) => source);
+  /** Few keys are sorted. Of many, the first are met sooner by going through the panel. */
+  #inOrder(keys: number[] | undefined): (source: Source) => Iterable<{ key: number }> {
+    if (!keys) return (source) => this.#keysOf(source);
+    const wanted = new Set(keys);
+    if (wanted.size > MAX_SORTED) return (source) => this.#keysOf(source).filter(({ key }) => wanted.has(key));
+    const sql = 'SELECT key, source FROM entries WHERE key IN (SELECT value FROM json_each(?)) ORDER BY id DESC';
+    const rows = this.#file.all<{ key: number; source: number }>(sql, JSON.stringify([...wanted]));
+    return ({ id }) => rows.filter(({ source }) => source === id);
   }
 
   *#keysOf(source: Source | undefined): Generator<Keyed> {

@@ -36,12 +36,12 @@ CREATE TABLE unindexed (key INTEGER PRIMARY KEY);
 CREATE TABLE headings (key INTEGER PRIMARY KEY, title TEXT NOT NULL, trashed INTEGER NOT NULL, path TEXT);
 CREATE INDEX headings_by_path ON headings (path);
 
--- A record's folded text, in passages that overlap, each deflated.
-CREATE TABLE passages (id INTEGER PRIMARY KEY, key INTEGER NOT NULL, text BLOB NOT NULL);
-CREATE INDEX passages_by_key ON passages (key);
+-- A record's folded text, in passages that overlap, each deflated. The id is the record's key, then the passage's number.
+CREATE TABLE passages (id INTEGER PRIMARY KEY, text BLOB NOT NULL);
 CREATE VIRTUAL TABLE passage_index USING fts5 (
   text, content = '', contentless_delete = 1, detail = none, tokenize = 'trigram case_sensitive 1'
 );
+CREATE VIRTUAL TABLE trigrams USING fts5vocab (passage_index, row);
 CREATE TRIGGER passage_deleted AFTER DELETE ON passages BEGIN
   DELETE FROM passage_index WHERE rowid = old.id;
 END;

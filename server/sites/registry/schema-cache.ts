@@ -26,7 +26,12 @@ export class SchemaCache {
   async get<Value>(key: string, fetch: () => Promise<Value>, refresh = false): Promise<Value> {
     const cached = this.#find(key);
     if (cached && !refresh && Math.abs(Date.now() - cached.fetchedAt) < MAX_AGE) return cached.value as Value;
-    const fetching = this.#fetching.get(key) ?? this.#fetch(key, fetch);
+    // Whoever was asking already may not have been allowed to describe it.
+    const shared = this.#fetching.get(key)?.catch((error: unknown) => {
+      if (!(error instanceof Problem && error.code === 'schema_not_cached')) throw error;
+      return this.#fetch(key, fetch);
+    });
+    const fetching = shared ?? this.#fetch(key, fetch);
     try {
       return (await fetching) as Value;
     } catch (error) {
