@@ -5,6 +5,8 @@ import { SECOND } from '../common/time.ts';
 import type { RecordId } from '../sites/contract/panel.ts';
 import type { Connection } from '../sites/registry/connection.ts';
 import { readingTime } from '../sites/registry/record-copies.ts';
+import { Listings } from './audit/listings.ts';
+import { Observations } from './audit/observations.ts';
 import { type Coverage, coverageOf } from './coverage.ts';
 import { Contents } from './files/contents.ts';
 import { Files } from './files/files.ts';
@@ -58,6 +60,8 @@ export class Mirror {
   readonly files: Files;
   readonly contents: Contents;
   readonly references: References;
+  readonly listings: Listings;
+  readonly observations: Observations;
   readonly copies: MirroredCopies;
   readonly syncs: SiteSync;
   readonly pace: Pace;
@@ -74,6 +78,8 @@ export class Mirror {
     this.files = new Files(file, sources, notes);
     this.contents = new Contents(connection, this.files);
     this.references = new References(file, this.records, connection.url);
+    this.listings = new Listings(file);
+    this.observations = new Observations(file);
     this.syncs = new SiteSync({ ...parts, sources, records: this.records, files: this.files });
     this.copies = new MirroredCopies({ file, sources, records: this.records, syncs: this.syncs, onRecords });
     this.pace = new Pace(lastBusyAt, this.#closing.signal);

@@ -2,6 +2,7 @@ import type { Json } from '../../common/json.ts';
 import type { Field, SiteRecord } from '../../sites/contract/panel.ts';
 import { isEmpty } from '../../sites/contract/values.ts';
 import { type Document, readDocument } from '../../text/documents/document.ts';
+import { picturesWithoutAlt } from '../../text/documents/pictures.ts';
 import { referencesOf } from '../../text/documents/references.ts';
 import { searchableText } from '../../text/matching/reading.ts';
 import { lastPartOf, placeOf } from '../references/addresses.ts';
@@ -11,7 +12,7 @@ const NAMES_AN_ID = /ids?\b|image|img|media|photo|picture|logo|icon|file|thumb|a
 /** A `number` stands where nothing says what it is, so it may be any id. */
 export type Reference = {
   field: string;
-  kind: 'file' | 'record' | 'address' | 'number';
+  kind: 'file' | 'record' | 'address' | 'number' | 'picture_without_alt';
   target: string;
   detail: string;
 };
@@ -35,13 +36,16 @@ function referencesAt(document: Document, field: IndexedField): Reference[] {
     const place = placeOf(address);
     return place ? all('address', [lastPartOf(place.path)], address) : [];
   });
+  const undescribed = (document.format === 'html' ? picturesWithoutAlt(document.source) : []).flatMap((address) =>
+    all('picture_without_alt', [''], address),
+  );
   return [
     ...all('file', files),
     ...all('record', records, field.references),
     ...(field.referencesOthers ? all('record', records) : []),
     ...all('number', possibleIds.length > 0 ? numbersIn(document) : []),
     // What cannot be written, such as a file's own address, is no link that anybody made.
-    ...(field.readOnly ? [] : links),
+    ...(field.readOnly ? [] : [...links, ...undescribed]),
   ];
 }
 

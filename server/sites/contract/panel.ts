@@ -82,6 +82,16 @@ export type Field = {
 
 export type Column = { name: string; label: string; editable?: boolean; role?: Role };
 
+/** Which field is which, in a panel whose records visitors read as pages. One that the panel lacks is left out. */
+export type PageFields = {
+  title?: string;
+  picture?: string;
+  excerpt?: string;
+  seoDescription?: string;
+  /** While the field holds this value, the record's `link` opens for everyone. */
+  published?: { field: string; value: string };
+};
+
 export interface PanelSchema {
   /** Names where the records live. Pages that show the same records share it. */
   collection: string;
@@ -92,6 +102,7 @@ export interface PanelSchema {
   formError?: string;
   formMode?: string;
   formNote?: string;
+  pageFields?: PageFields;
   /** The site's own description, where scripts written for that CMS expect it from `panel_schema`. */
   native?: { table: Json; form: Json };
   /** The driver's own facts, cached with the schema so that `forecast` works offline. */

@@ -3,6 +3,7 @@ import type { Role } from '../../text/role.ts';
 import type { Column, Field, Panel, PanelAddress, PanelSchema, PanelSummary, FieldType } from '../contract/panel.ts';
 import { ROLE_OF_TYPE } from '../contract/roles.ts';
 import { FIELD_NAMES, fieldTypeOf, KEYS, referencedPanels, wrongGuess, textRoleOf } from './guesses.ts';
+import { pageFieldsOf } from './page-fields.ts';
 import { entriesOf, first, firstText, isOn, listIn, toId } from './shapes.ts';
 
 /** Cached with a panel's schema. */
@@ -122,6 +123,7 @@ export function readSchema(address: PanelAddress, answer: JsonObject, panelNames
   const items = flatten(first(form, KEYS.fields));
   if (isObject(form) && items.length === 0) throw wrongGuess('form_shape', 'no fields were found in it');
 
+  const fields = items.map(([name, item, partOf]) => ({ ...readField(name, item, panelNames), partOf }));
   const statedTable = firstText(table, KEYS.databaseTable) ?? firstText(form, KEYS.databaseTable);
   const notes: PanelNotes = {
     statedTable,
@@ -132,15 +134,11 @@ export function readSchema(address: PanelAddress, answer: JsonObject, panelNames
     collection: statedTable ?? [address.panel, address.page].filter(Boolean).join('/'),
     table: isObject(table) ? readTable(table) : null,
     tableError,
-    form: isObject(form)
-      ? {
-          fields: items.map(([name, item, partOf]) => ({ ...readField(name, item, panelNames), partOf })),
-          actions: readButtons(form).map((button) => button.title),
-        }
-      : null,
+    form: isObject(form) ? { fields, actions: readButtons(form).map((button) => button.title) } : null,
     formError,
     formMode: firstText(answer, ['form_mode']),
     formNote: firstText(answer, ['form_note']),
+    pageFields: pageFieldsOf(fields),
     native: { table, form },
     driverNotes: notes,
   };
