@@ -16,7 +16,7 @@ async function namedRecords(planner: Planner, panel: string, ids: RecordId[]): P
   await planner.records.preload(opened, ids);
   const found: Search['found'] = [];
   for (const id of new Set(ids)) found.push({ panel: opened, record: (await planner.view(opened, id)).record });
-  return { found, unsearched: [], cut: [] };
+  return { found, unsearched: [] };
 }
 
 /** The records that hold the text, on the site or once the agent's queued writes are applied, with those on top. */
@@ -26,8 +26,8 @@ async function recordsWith(
   planner: Planner,
   call: ToolCall,
 ): Promise<Search> {
-  const onSite = await searchSite(call, replacement.find, chosen, MAX_RECORDS, { whole: true });
-  if (onSite.cut.length > 0 || onSite.found.length > MAX_RECORDS) {
+  const onSite = await searchSite(call, replacement.find, chosen, MAX_RECORDS);
+  if (onSite.found.length > MAX_RECORDS) {
     throw new Problem(
       'too_many_matches',
       `Nothing was replaced: more than ${MAX_RECORDS} records may hold that text, and one call takes no more. Use a longer find, or split the work by panels or ids so that no record is in two calls.`,
