@@ -20,10 +20,12 @@ import { Store } from './store/store.ts';
 import type { Services } from './tools/services.ts';
 import { Toolbox } from './tools/toolbox.ts';
 import { WritePipeline } from './writes/pipeline.ts';
+import { PutBackWatch } from './writes/put-back/watch.ts';
 import { pruneWrites } from './writes/store/write-retention.ts';
 
 export interface Core extends Services {
   toolbox: Toolbox;
+  putBack: PutBackWatch;
   /** Lets the writes that are being sent finish first. */
   close(): Promise<void>;
 }
@@ -56,6 +58,7 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
   };
   const base = { home, store, events, log, files, settings, secrets, sites, mirrors, ...agentParts };
   const writes = new WritePipeline(base);
+  const putBack = new PutBackWatch(base, writes.stored);
   const media = new Media({ ...base, writes });
   const services: Services = { ...base, writes, media };
 
@@ -71,11 +74,13 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
   return {
     ...services,
     toolbox: new Toolbox(services, replyLimit),
+    putBack,
     async close() {
       clearInterval(pruning);
       media.close();
       mirrors.stop();
       await writes.stop();
+      await putBack.close();
       mirrors.close();
       await sites.close();
       store.close();

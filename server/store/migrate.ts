@@ -11,6 +11,7 @@ import { contractUpgrade } from './migrations/format-2/contract.ts';
 import { historyUpgrade } from './migrations/format-2/history.ts';
 import { mediaUpgrade } from './migrations/format-2/media.ts';
 import { mirrorUpgrade } from './migrations/format-2/mirror.ts';
+import { putBackUpgrade } from './migrations/format-2/put-back.ts';
 import { reviewUpgrade } from './migrations/format-2/review.ts';
 import { sendingUpgrade } from './migrations/format-2/sending.ts';
 import { wordpressUpgrade } from './migrations/format-2/wordpress.ts';
@@ -25,6 +26,7 @@ export const MIGRATIONS: readonly string[] = [
     historyUpgrade +
     mediaUpgrade +
     mirrorUpgrade +
+    putBackUpgrade +
     accessUpgrade,
 ];
 
