@@ -78,6 +78,16 @@ describe.each(lacksMariaDb ? ['token'] : ['token', 'panels'])('searching the sta
     expect(await uses()).toEqual(expect.arrayContaining([inGallery, { ...inGallery, id: 2, field: 'body' }]));
   });
 
+  it('lets a write learn a panel while the sync, which may not, is asking for it', async () => {
+    const connection = desk.core.sites.get(1);
+    const address = { panel: 'events', params: { from: 'elsewhere' } };
+    const [, learnt] = await Promise.allSettled([
+      connection.open(address),
+      connection.open(address, { access: 'write' }),
+    ]);
+    expect(learnt).toMatchObject({ value: { schema: { form: { fields: expect.any(Array) } } } });
+  });
+
   it.runIf(way === 'panels')("drops a panel's records once the admin may not open it", async () => {
     const find = (text: string) => agent.call('find_text', { text, panels: ['categories'] });
     const title = (await site.row('categories', 1))!.title!;
