@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import type { Claim } from '../agents/leases.ts';
 import { MAX_PLAYBOOK_LENGTH } from '../agents/memory.ts';
 import type { JsonObject } from '../common/json.ts';
+import { Problem } from '../common/problem.ts';
+import type { RecordId } from '../sites/contract/panel.ts';
 import { anyValue, count, listOf, panel, recordId, textOrNumber } from './inputs.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 
@@ -32,7 +35,7 @@ const notifyAdmin = defineTool({
     if (call.dryRun) return { sent: false, messages_left: left };
     // The message is safe in the inbox, whatever the site's chat makes of it.
     const siteChat =
-      call.agent.mode === 'read_only'
+      call.agent.mode === 'read_only' || call.connection.loginRefusal
         ? undefined
         : await call.connection.site.notifyAdmin?.(message).then(
             () => true,
@@ -80,6 +83,29 @@ const updatePlaybook = defineTool({
   },
 });
 
+/** `held` are the records that the site's own agents have. A dry run, or an agent that only reads, leaves nothing there. */
+async function claimOnSite(
+  call: ToolCall,
+  panel: string,
+  ids: RecordId[],
+  minutes: number,
+): Promise<{ held: RecordId[]; note?: string }> {
+  // A negative id stands for a record that is still to be made.
+  const existing = ids.filter((id) => !(Number(id) < 0));
+  if (call.dryRun || call.agent.mode === 'read_only' || existing.length === 0) return { held: [] };
+  try {
+    if (!call.connection.site.claim) return { held: [] };
+    const got = (await call.connection.use(async (site) => site.claim?.(panel, existing, minutes)))?.map(String);
+    return { held: got ? existing.filter((id) => !got.includes(String(id))) : [] };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return {
+      held: [],
+      note: `These are claimed in Paneldesk, but may not be against the site's own agents. ${error.message}`,
+    };
+  }
+}
+
 const claimItems = defineTool({
   name: 'claim_items',
   description:
@@ -92,7 +118,20 @@ const claimItems = defineTool({
   }),
   async run(input, call) {
     await call.connection.panelNamed(input.panel);
-    return call.services.leases.claim(call, input.panel, input.ids, input.minutes ?? 10, call.dryRun);
+    const minutes = input.minutes ?? 10;
+    const claim = (ids: RecordId[], dryRun: boolean): Claim =>
+      call.services.leases.claim(call, input.panel, ids, minutes, dryRun);
+    const free = claim(input.ids, true).claimed;
+    const { held, note } = await claimOnSite(call, input.panel, free, minutes);
+    const here = claim(
+      input.ids.filter((id) => !held.includes(id)),
+      call.dryRun,
+    );
+    return {
+      ...here,
+      blocked: [...here.blocked, ...held.map((id) => ({ id, by: "one of the site's own agents" }))],
+      note,
+    };
   },
 });
 

@@ -87,6 +87,8 @@ export interface Site {
   callTool?(operation: CallOperation, guard?: SendGuard): Promise<Outcome>;
   /** The site's own `db_query`, unguarded: its data as the site gave it. */
   forwardSql?(sql: string): Promise<JsonObject>;
+  /** Leases records against the site's own agents, and answers those that it got. Nothing, where this login cannot. */
+  claim?(panel: string, ids: RecordId[], minutes: number): Promise<RecordId[] | undefined>;
   notifyAdmin?(message: string): Promise<void>;
 
   close(): Promise<void>;

@@ -11,7 +11,7 @@ import type {
   RowQuery,
   PanelSchema,
 } from '../contract/panel.ts';
-import type { Capabilities } from '../contract/site.ts';
+import type { Capabilities, Site } from '../contract/site.ts';
 import type { WizzoChecklist } from './checklist.ts';
 import type { SiteSql } from './sql/site-sql.ts';
 import type { ToolClient } from './token/tool-client.ts';
@@ -47,6 +47,7 @@ export interface Gateway {
   press(target: Target, action: string): Promise<Outcome>;
   remove(target: Target): Promise<Outcome>;
 
+  readonly claim?: Site['claim'];
   notifyAdmin(message: string): Promise<void>;
   close(): Promise<void>;
 }

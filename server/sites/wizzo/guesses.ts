@@ -61,6 +61,7 @@ export const KEYS = {
   savedId: ['id', 'new_id', 'record_id'],
   files: ['results', 'files', 'media', 'items', 'rows'],
   storageId: ['storage_id', 'sid', 'id'],
+  claimed: ['claimed', 'claimed_ids', 'granted'],
   error: ['error', 'message', 'msg'],
   success: ['ok', 'success'],
 } as const;

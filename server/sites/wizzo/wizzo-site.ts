@@ -66,6 +66,7 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, described: () => Pan
       const rows = queryRows(answer);
       return { rows, truncated: wasCut(answer, rows) };
     },
+    claim: gateway.claim?.bind(gateway),
     notifyAdmin: (message) => gateway.notifyAdmin(message),
 
     close: () => gateway.close().finally(() => http.close()),

@@ -10,7 +10,7 @@ import { KEYS, wrongGuess } from '../guesses.ts';
 import { actionOutcome, ifOffered, withNewId } from '../outcomes.ts';
 import { readRowPage } from '../records/rows.ts';
 import { readPanelList } from '../schema.ts';
-import { firstText } from '../shapes.ts';
+import { entriesOf, first, firstText, toId } from '../shapes.ts';
 import { ChunkedSql } from '../sql/chunked-sql.ts';
 import { queryRows } from '../sql/query-answer.ts';
 import { formArguments, listArguments, tableArguments } from '../tool-arguments.ts';
@@ -102,6 +102,15 @@ export class TokenGateway implements Gateway {
 
   remove({ panel, id, guard }: Target): Promise<Outcome> {
     return this.#act('delete_record', { ...tableArguments(panel.address), id }, guard);
+  }
+
+  async claim(panel: string, ids: RecordId[], minutes: number): Promise<RecordId[] | undefined> {
+    if (!(await this.tools.list(true)).some(({ name }) => name === 'claim_items')) return undefined;
+    const outcome = await this.tools.write('claim_items', { panel, ids, minutes });
+    if ('problem' in outcome) throw outcome.problem;
+    const claimed = first(outcome.data, KEYS.claimed);
+    if (typeof claimed !== 'object') throw wrongGuess('tool_result', 'claim_items lists no claimed records');
+    return entriesOf(claimed).map(([, item]) => toId(first(item, ['id']) ?? item));
   }
 
   async notifyAdmin(message: string): Promise<void> {
