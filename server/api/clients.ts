@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isActive } from '../agents/agent.ts';
 import { makeBundle } from '../clients/bundle.ts';
 import { clientState } from '../clients/client-state.ts';
 import { connectClient, connectExtension, disconnectClient } from '../clients/clients.ts';
@@ -18,6 +19,9 @@ export const clientsRouter = router({
   disconnect: forClient.mutation(({ ctx: { core }, input }) =>
     disconnectClient(core, input.client, core.sites.named(input.site)),
   ),
+  switchAllOff: procedure.mutation(({ ctx: { core } }) => {
+    for (const agent of core.agents.list()) if (agent.client && isActive(agent)) core.agents.switchOff(agent.id);
+  }),
   /** Switches on the extension that is installed already. */
   connectExtension: forSite.mutation(({ ctx: { core }, input }) =>
     connectExtension(core, core.sites.named(input.site)),

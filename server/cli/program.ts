@@ -3,6 +3,7 @@ import { version } from '../common/layout.ts';
 import { addAgentCommands } from './agents.ts';
 import { addApprovalCommands } from './approvals.ts';
 import { addClientCommands } from './clients.ts';
+import { addDisconnectAllCommand } from './disconnect-all.ts';
 import { addDoctorCommand } from './doctor.ts';
 import { addHistoryCommands } from './history.ts';
 import { addImportCommand } from './import.ts';
@@ -24,6 +25,7 @@ export function buildProgram(show: (text: string) => void): Command {
   addSiteCommands(program);
   addAgentCommands(program);
   addClientCommands(program);
+  addDisconnectAllCommand(program);
   addApprovalCommands(program);
   addHistoryCommands(program);
   addImportCommand(program);

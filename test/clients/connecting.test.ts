@@ -2,6 +2,8 @@ import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { isActive } from '../../server/agents/agent.ts';
+import { serverEntry } from '../../server/clients/server-entry.ts';
+import { packageRoot } from '../../server/common/layout.ts';
 import { openHost, type Host } from '../../server/host/host.ts';
 import { runCli } from '../support/cli.ts';
 import { scratchUser } from '../support/scratch-user.ts';
@@ -164,5 +166,20 @@ describe('connecting a client', () => {
     expect(Object.keys(entries())).toEqual(['paneldesk-news']);
     expect(await run('disconnect')).toMatchObject({ code: 0, json: { connected: false } });
     expect(entries()).toEqual({});
+  });
+
+  it('leaves every client as the uninstaller does, also when the data folder is gone', async () => {
+    const gone = join(user.folder, 'gone');
+    const others = { theirs: { command: 'theirs' } };
+    const { entries } = freshCursor(JSON.stringify({ mcpServers: { ...others, old: serverEntry(gone, 'token') } }));
+    const asUninstaller = { env: { ...user.env, PANELDESK_UNATTENDED: '' } };
+    const script = readFileSync(join(packageRoot, 'build/installer.nsh'), 'utf8');
+    const command = /cli\.js" ([\w-]+)'/.exec(script)![1]!;
+    expect(await runCli(gone, [command], asUninstaller)).toMatchObject({ code: 0 });
+    expect([entries(), existsSync(gone)]).toEqual([others, false]);
+
+    await connect('cursor');
+    expect(await runCli(home, [command], asUninstaller)).toMatchObject({ code: 0 });
+    expect([entries(), liveAgents()]).toEqual([others, []]);
   });
 });
