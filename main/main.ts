@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { app, dialog, powerSaveBlocker } from 'electron';
+import { app, dialog, powerSaveBlocker, session as browserSession } from 'electron';
 import { toProblem } from '../server/common/problem.ts';
+import { useProxyResolver } from '../server/common/proxy/choose-proxy.ts';
 import { dataFolder } from '../server/host/home.ts';
 import { wasStartedAtLogin } from './login-item.ts';
 import { Menus } from './menus.ts';
@@ -32,6 +33,7 @@ function keepAwake(needed: boolean): void {
 
 async function run(): Promise<void> {
   await app.whenReady();
+  useProxyResolver((address) => browserSession.defaultSession.resolveProxy(address));
   const window = new MainWindow(words);
   const open = (route?: string): void => void window.show(route);
   const menus = new Menus(open);

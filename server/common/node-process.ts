@@ -13,7 +13,7 @@ export function nodeBinary(program = process.execPath): string {
   return helper !== program && existsSync(helper) ? helper : program;
 }
 
-/** Starts every child process. `fork` will not do: given a URL, Electron's starts a second copy of the app. */
+/** Starts every child process that runs our code. `fork` will not do: given a URL, Electron's starts a second copy of the app. */
 export function startNode(
   args: (string | URL)[],
   { program, env = process.env, ...options }: SpawnOptions & { program?: string },
@@ -26,5 +26,13 @@ export function startNode(
     // With ELECTRON_NO_ASAR inherited, the child could not read its own script.
     env: { ...env, ...RUN_AS_NODE, ELECTRON_NO_ASAR: undefined },
     windowsHide: true,
+  });
+}
+
+/** What one of the system's own programs prints, or nothing where it is missing or fails. */
+export function askSystem(program: string, args: string[]): Promise<string> {
+  const { execFile } = process.getBuiltinModule('node:child_process');
+  return new Promise((resolve) => {
+    execFile(program, args, { timeout: 5000, windowsHide: true }, (error, output) => resolve(error ? '' : output));
   });
 }

@@ -5,6 +5,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { keepEntries } from '../clients/keep-entries.ts';
 import { cliFile } from '../common/layout.ts';
 import { codeOf, Problem, toProblem } from '../common/problem.ts';
+import { PROXY_VARIABLES } from '../common/proxy/choose-proxy.ts';
 import { openCore, type Core } from '../core.ts';
 import { listen } from '../http.ts';
 import { resumeDemoSite, stopDemoSite } from './demo-site.ts';
@@ -16,8 +17,14 @@ import { LAUNCH_FILE, OWNER_FILE, type Launch, type Owner, type Role } from './o
 const DEFAULT_PORT = 47_615;
 const BACKGROUND_IDLE_MS = 30 * 60_000;
 const IDLE_CHECK_MS = 5000;
-/** AI clients start the bridge with a bare environment, which would cut the server off from the keychain and SSH agent. */
-const KEPT_VARIABLES = ['DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR', 'SSH_AUTH_SOCK', 'NODE_EXTRA_CA_CERTS'];
+/** AI clients start the bridge with a bare environment, which would cut the server off from the keychain, SSH agent and proxy. */
+const KEPT_VARIABLES = [
+  'DBUS_SESSION_BUS_ADDRESS',
+  'XDG_RUNTIME_DIR',
+  'SSH_AUTH_SOCK',
+  'NODE_EXTRA_CA_CERTS',
+  ...PROXY_VARIABLES,
+];
 
 export interface OwnOptions {
   role: Role;

@@ -3,10 +3,13 @@ import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { get as getHttp, type IncomingMessage } from 'node:http';
 import { get as getHttps } from 'node:https';
-import { isIP, type LookupFunction } from 'node:net';
+import { isIP, type LookupFunction, type Socket } from 'node:net';
 import { unescape } from 'node:querystring';
+import { connect as connectSecurely } from 'node:tls';
 import { trustingContext } from '../../common/authorities.ts';
 import { Problem } from '../../common/problem.ts';
+import { proxyFor } from '../../common/proxy/choose-proxy.ts';
+import { openTunnel } from '../../common/proxy/through-proxy.ts';
 import { tooLarge } from '../prepare/faults.ts';
 import { lastPart } from '../prepare/names.ts';
 import { saveStream } from './save.ts';
@@ -53,12 +56,27 @@ export async function vettedAddresses(url: URL, options: Download): Promise<Look
   );
 }
 
+/** The proxy is told the address that was checked, and not the name, which it might resolve to another. */
+async function socketByProxy(url: URL, addresses: LookupAddress[]): Promise<Socket | undefined> {
+  const proxy = await proxyFor(url);
+  const { address } = addresses.find(({ family }) => family === 4) ?? addresses[0]!;
+  const isSecure = url.protocol === 'https:';
+  const socket = proxy && (await openTunnel(proxy, address, Number(url.port) || (isSecure ? 443 : 80)));
+  if (!socket || !isSecure) return socket;
+  const host = url.hostname.replaceAll(/[[\]]/g, '');
+  return connectSecurely({ socket, host, servername: isIP(host) ? undefined : host, secureContext: trustingContext() });
+}
+
 async function request(url: URL, options: Download): Promise<IncomingMessage> {
   const addresses = await vettedAddresses(url, options);
   // The connection gets the very addresses that were checked, so a second DNS answer cannot differ.
   const pinned: LookupFunction = (_host, { all }, answer) =>
     all ? answer(null, addresses) : answer(null, addresses[0]?.address ?? '', addresses[0]?.family);
-  const settings = { agent: false, lookup: pinned, signal: options.signal, headers: { 'user-agent': 'Paneldesk' } };
+  const socket = await socketByProxy(url, addresses);
+  const route = socket
+    ? { createConnection: () => socket, defaultPort: url.protocol === 'https:' ? 443 : 80 }
+    : { agent: false, lookup: pinned };
+  const settings = { ...route, signal: options.signal, headers: { 'user-agent': 'Paneldesk' } };
   return new Promise((resolve, reject) => {
     const isSecure = url.protocol === 'https:';
     const trust = isSecure && { secureContext: trustingContext() };

@@ -3,6 +3,9 @@ import type { Duplex } from 'node:stream';
 import type { Dispatcher, buildConnector } from 'undici';
 import { trustingContext } from '../../common/authorities.ts';
 import { asUnavailable, toProblem } from '../../common/problem.ts';
+import { proxyFor } from '../../common/proxy/choose-proxy.ts';
+import { dialProxy, openTunnel, proxyHeaders } from '../../common/proxy/through-proxy.ts';
+import { isThisMachine } from '../../common/this-machine.ts';
 import type { SendGuard } from '../contract/operation.ts';
 
 export type OpenStream = (host: string, port: number) => Promise<Duplex>;
@@ -47,6 +50,34 @@ function connectThrough(openStream: OpenStream, secure: buildConnector.connector
   };
 }
 
+/** A proxy tunnels https, and is itself sent each plain request. */
+function connectByProxy(direct: buildConnector.connector): buildConnector.connector {
+  return (options, callback) => {
+    const through = (proxy: URL): OpenStream =>
+      options.protocol === 'https:' ? (host, port) => openTunnel(proxy, host, port) : () => dialProxy(proxy);
+    proxyFor(new URL(`${options.protocol}//${options.host}`)).then(
+      (proxy) => (proxy ? connectThrough(through(proxy), direct) : direct)(options, callback),
+      (error: Error) => callback(error, null),
+    );
+  };
+}
+
+/** A plain request that goes to a proxy names its whole address. */
+const addressToProxy: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) => {
+  const url = new URL(options.origin!);
+  if (url.protocol === 'https:' || isThisMachine(url.hostname)) return dispatch(options, handler);
+  const forwarded = (proxy: URL): Dispatcher.DispatchOptions => ({
+    ...options,
+    path: url.origin + options.path,
+    headers: { ...(options.headers as Record<string, string>), ...proxyHeaders(proxy) },
+  });
+  void proxyFor(url)
+    // Connecting meets the same failure, and reports it.
+    .catch(() => undefined)
+    .then((proxy) => dispatch(proxy ? forwarded(proxy) : options, handler));
+  return true;
+};
+
 export async function createDispatcher(openStream?: OpenStream): Promise<Dispatcher> {
   const { Agent, buildConnector, interceptors } = await import('undici');
   const settings = { timeout: CONNECT_TIMEOUT_MS, allowH2: false };
@@ -58,9 +89,13 @@ export async function createDispatcher(openStream?: OpenStream): Promise<Dispatc
     return secure(options, callback);
   };
   return new Agent({
-    connect: openStream ? connectThrough(openStream, direct) : direct,
+    connect: openStream ? connectThrough(openStream, direct) : connectByProxy(direct),
     allowH2: false,
     keepAliveTimeout: IDLE_MS,
     keepAliveMaxTimeout: IDLE_MS,
-  }).compose(noteStart, interceptors.decompress({ skipErrorResponses: false }));
+  }).compose(
+    ...(openStream ? [] : [addressToProxy]),
+    noteStart,
+    interceptors.decompress({ skipErrorResponses: false }),
+  );
 }

@@ -1,6 +1,7 @@
 import { parseJson, type Json } from '../../common/json.ts';
 import type { ProblemCode } from '../../common/problem-codes/index.ts';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
+import { proxyWantsLogin } from '../../common/proxy/through-proxy.ts';
 import { ended, notRun } from './failures.ts';
 
 export interface Reply {
@@ -17,20 +18,24 @@ export interface Reply {
 
 const MAX_JSON_STARTS = 10;
 const INSPECTED_LENGTH = 20_000;
-const JSON_START = /(?<=^|[\n>\uFEFF])(?:\{["}]|\[[{"\]])/g;
-const WHOLE_PAGE = /<(?:!doctype|html|script)/i;
+/** A script is taken whole, so that nothing in it passes for the answer. */
+const SCRIPT_OR_JSON_START = /<script\b.*?(?:<\/script>|$)|(?<=^|[\n>\uFEFF])(?:\{["}]|\[[{"\]])/gis;
+const WHOLE_PAGE = /<(?:!doctype|html)/i;
 const PHP_ERROR = /(?:Fatal error|Parse error|Warning|Notice|Deprecated)(?:<\/b>)?: [^\n]{1,300}/;
 const PHP_DEATH = /(?:Fatal|Parse) error(?:<\/b>)?: |class="wp-die-message"/;
 const FIREWALL = /firewall|cloudflare|wordfence|sucuri|mod_?security|imunify|incapsula|captcha|access denied/i;
 /** Statuses with which a web server turns a request away before PHP sees it. */
 const TURNED_AWAY = new Set([403, 405, 406, 415, 418, 501]);
 
-/** The JSON in a reply's text, also between the notices and stray byte-order marks that PHP code prints. */
+/** The JSON in a reply's text, also between the notices, scripts and stray byte-order marks that PHP code prints. */
 export function findJson(text: string): Json | undefined {
   const whole = parseJson(text.trim());
   if (whole !== undefined) return whole;
-  const end = Math.max(text.lastIndexOf('}'), text.lastIndexOf(']')) + 1;
-  for (const { index } of text.matchAll(JSON_START).take(MAX_JSON_STARTS)) {
+  let rest = text.trimEnd();
+  while (rest.endsWith('</script>')) rest = rest.slice(0, Math.max(0, rest.lastIndexOf('<script'))).trimEnd();
+  const end = Math.max(rest.lastIndexOf('}'), rest.lastIndexOf(']')) + 1;
+  const starts = rest.matchAll(SCRIPT_OR_JSON_START).filter(([found]) => !found.startsWith('<'));
+  for (const { index } of starts.take(MAX_JSON_STARTS)) {
     if (WHOLE_PAGE.test(text.slice(0, index))) break;
     const inner = parseJson(text.slice(index, end));
     if (inner !== undefined) return inner;
@@ -66,6 +71,7 @@ export function unexpectedReply(reply: Reply): Problem {
   if (status === 503 && (headers['retry-after'] || /maintenance|תחזוקה/i.test(page))) {
     return notRun(unavailable('site_maintenance', `${host} is busy or closed for maintenance. Try again later.`));
   }
+  if (status === 407) return notRun(proxyWantsLogin());
   if (status === 413) {
     const message = `${host} refused the request as too large. Send a smaller file or text, or ask the site's host to raise the limit.`;
     return notRun(new Problem('too_large_for_site', message, extra));
