@@ -2,9 +2,10 @@ import express, { type RequestHandler } from 'express';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { authorisedEndpoint } from './api/authorised.ts';
+import { authorisationsOf, authorisedEndpoint } from './api/authorised.ts';
 import { apiEndpoint } from './api/endpoint.ts';
 import { rendererFolder as builtRenderer } from './common/layout.ts';
+import { atMost } from './common/time-limit.ts';
 import type { Core } from './core.ts';
 import { mcpEndpoint } from './mcp/endpoint.ts';
 import { sendError } from './mcp/replies.ts';
@@ -25,6 +26,7 @@ export interface Listener {
   close(): Promise<void>;
 }
 
+const LONGEST_REVOKING_MS = 5000;
 const LOCAL_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 const PAGE_HEADERS = {
@@ -67,7 +69,7 @@ export async function listen(
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
-      await closed;
+      await Promise.all([closed, atMost(LONGEST_REVOKING_MS, authorisationsOf(core).abandonAll())]);
     },
   };
 }

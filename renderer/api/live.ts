@@ -14,14 +14,14 @@ const BREATHER_MS = 150;
 /** The routers, or single procedures, whose answers a topic dates. */
 const DATED_BY: Record<Topic, string[]> = {
   writes: ['overview', 'review', 'history.rows', 'history.row', 'imports.get', 'agents', 'sites.list'],
-  sites: ['overview', 'sites', 'review', 'clients'],
+  sites: ['overview', 'sites', 'siteState.sync', 'review', 'clients'],
   agents: ['agents', 'clients'],
   activity: ['activity.list', 'activity.tools', 'agents', 'clients'],
   inbox: ['overview', 'inbox'],
   settings: ['settings'],
   clients: ['clients'],
   imports: ['imports.list', 'imports.get', 'imports.files', 'imports.notes'],
-  mirror: ['library.coverage'],
+  mirror: ['siteState.sync', 'library.coverage'],
   media: ['library.search', 'library.coverage'],
 };
 

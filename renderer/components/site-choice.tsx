@@ -26,7 +26,7 @@ const useStrings = defineStrings(
 export type ChosenSite = Overview['sites'][number];
 
 /** The site that the user works with, remembered from screen to screen. With one site there is nothing to pick. */
-export function useSiteChoice({ labelled = false } = {}): { site: ChosenSite | undefined; picker: ReactNode } {
+export function useSiteChoice(): { site: ChosenSite | undefined; picker: ReactNode } {
   const t = useStrings();
   const sites = useOverview()?.sites ?? [];
   const [name, setName] = useSessionStorage({
@@ -37,7 +37,7 @@ export function useSiteChoice({ labelled = false } = {}): { site: ChosenSite | u
   const site = sites.find((each) => each.name === name) ?? sites[0];
   const picker = sites.length > 1 && (
     <NativeSelect
-      {...{ [labelled ? 'label' : 'aria-label']: t('site') }}
+      aria-label={t('site')}
       leftSection={<IconWorld size={16} />}
       value={site?.name}
       data={sites.map((each) => each.name)}

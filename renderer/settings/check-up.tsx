@@ -1,51 +1,64 @@
-import { Alert, Button, Code, Stack } from '@mantine/core';
-import IconAlertTriangle from '@tabler/icons-react/icons/IconAlertTriangle';
-import IconCircleCheck from '@tabler/icons-react/icons/IconCircleCheck';
+import { Button, Code, Modal, Stack } from '@mantine/core';
 import IconStethoscope from '@tabler/icons-react/icons/IconStethoscope';
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Diagnosis, Finding } from '../../server/doctor/report.ts';
 import { api } from '../api/client.ts';
 import { CopyTextButton } from '../components/copy-field.tsx';
 import { Row, Section } from '../components/section.tsx';
 import { ProblemAlert, ProblemText } from '../components/states.tsx';
 import { useLanguage } from '../i18n/language.ts';
-import { HEBREW_CHECKS } from '../setup/check-strings.ts';
+import { CheckRow } from '../setup/check-list.tsx';
+import { hebrewCheckTitle } from '../setup/check-strings.ts';
 import { useSettingsStrings } from './strings.ts';
 
 /** A site's check is named "site: check". The store's Hebrew sentences name their own subject. */
-function hebrewTitle({ area, id, name }: Finding): string | undefined {
-  if (area === 'store') return undefined;
-  return area === 'sites' ? [name.split(': ')[0], HEBREW_CHECKS[id]].filter(Boolean).join(': ') : name;
+function hebrewTitle(finding: Finding): string {
+  if (finding.area !== 'sites') return finding.area === 'store' ? '' : finding.name;
+  return [finding.name.split(': ')[0], hebrewCheckTitle(finding)].filter(Boolean).join(': ');
 }
 
+const AREAS = ['store', 'sites', 'clients'] as const;
+
+/** One line for each area that is well, and one for each trouble. */
 function Findings({ diagnosis: { checks, report } }: { diagnosis: Diagnosis }): ReactNode {
   const t = useSettingsStrings();
   const isHebrew = useLanguage() === 'he';
-  const titleOf = (finding: Finding): string | undefined => (isHebrew ? hebrewTitle(finding) : finding.name);
-  const troubles = checks.filter(({ status }) => status !== 'passed');
-  return (
-    <Stack gap="xs">
-      {troubles.map((finding) => (
-        <Alert
-          key={finding.name + finding.id}
-          title={titleOf(finding)}
-          color={finding.status === 'failed' ? 'red' : 'yellow'}
-          icon={<IconAlertTriangle />}
-        >
+  const [showsReport, setShowsReport] = useState(false);
+  const rows = AREAS.flatMap((area) => {
+    const found = checks.filter((finding) => finding.area === area);
+    const troubles = found.filter(({ status }) => status !== 'passed');
+    if (troubles.length === 0)
+      return found.length > 0 ? [<CheckRow key={area} status="passed" title={t(`well.${area}`)} />] : [];
+    return troubles.map((finding) => (
+      <CheckRow
+        key={finding.name + finding.id}
+        status={finding.status}
+        title={isHebrew ? hebrewTitle(finding) : finding.name}
+      >
+        <div>
           <ProblemText error={{ ...finding, error: finding.detail }} />
-        </Alert>
-      ))}
-      <Alert color="teal" icon={<IconCircleCheck />}>
-        {t('allWell', { count: checks.length - troubles.length })}
-      </Alert>
-      <Row label={t('report')} hint={t('reportHint')}>
-        <CopyTextButton value={report} label={t('copyReport')} />
-      </Row>
-      <Code block dir="ltr" style={{ whiteSpace: 'pre-wrap' }}>
-        {report}
-      </Code>
-    </Stack>
+        </div>
+      </CheckRow>
+    ));
+  });
+  return (
+    <>
+      <Stack component="ul" gap="xs" p={0} m={0} aria-live="polite">
+        {rows}
+      </Stack>
+      <Button me="auto" variant="subtle" size="compact-sm" onClick={() => setShowsReport(true)}>
+        {t('showReport')}
+      </Button>
+      <Modal opened={showsReport} onClose={() => setShowsReport(false)} title={t('report')} size="lg">
+        <Row label={t('reportHint')}>
+          <CopyTextButton value={report} label={t('copyReport')} />
+        </Row>
+        <Code block dir="ltr" mt="md" style={{ whiteSpace: 'pre-wrap' }}>
+          {report}
+        </Code>
+      </Modal>
+    </>
   );
 }
 

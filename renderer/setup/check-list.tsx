@@ -6,7 +6,7 @@ import { type ReactNode, useState } from 'react';
 import type { CheckResult } from '../../server/common/checklist.ts';
 import { ProblemText } from '../components/states.tsx';
 import { useLanguage } from '../i18n/language.ts';
-import { HEBREW_CHECKS, useCheckStrings } from './check-strings.ts';
+import { hebrewCheckTitle, useCheckStrings } from './check-strings.ts';
 
 const MARKS = {
   passed: { Symbol: IconCircleCheck, color: 'teal' },
@@ -17,7 +17,7 @@ const MARKS = {
 /** More passed checks than this would bury the one that needs attention. */
 const MAX_PASSED_SHOWN = 6;
 
-function CheckRow({
+export function CheckRow({
   status,
   title,
   children,
@@ -56,7 +56,7 @@ export function CheckList({ checks }: { checks: CheckResult[] }): ReactNode {
       {checks
         .filter(({ status }) => !isFolded || status !== 'passed')
         .map(({ id, title, status, problem }) => (
-          <CheckRow key={id} status={status} title={(isHebrew && HEBREW_CHECKS[id]) || title}>
+          <CheckRow key={id} status={status} title={(isHebrew && hebrewCheckTitle({ id, status })) || title}>
             {problem && (
               <div>
                 <ProblemText error={problem} />

@@ -1,3 +1,4 @@
+import type { CheckResult } from '../../server/common/checklist.ts';
 import { defineStrings } from '../i18n/strings.ts';
 
 export const useCheckStrings = defineStrings(
@@ -5,8 +6,8 @@ export const useCheckStrings = defineStrings(
   {
     checks: 'Checks',
     passed: 'Passed',
-    warning: 'Not confirmed:',
-    failed: 'Failed:',
+    warning: 'Warning:',
+    failed: 'Problem:',
     passedCount: '{{passed, number}} checks passed.',
     showAll: 'Show them',
     newKey: 'Is this your server?',
@@ -24,8 +25,8 @@ export const useCheckStrings = defineStrings(
   {
     checks: 'בדיקות',
     passed: 'עברה',
-    warning: 'לא אומת:',
-    failed: 'נכשל:',
+    warning: 'אזהרה:',
+    failed: 'תקלה:',
     passedCount: '{{passed, number}} בדיקות עברו בהצלחה.',
     showAll: 'הצגת כולן',
     newKey: 'האם זה השרת שלכם?',
@@ -43,7 +44,7 @@ export const useCheckStrings = defineStrings(
 );
 
 /** By check id. The English titles come from the server. */
-export const HEBREW_CHECKS: Record<string, string> = {
+const HEBREW_CHECKS: Record<string, string> = {
   reach: 'האתר עונה',
   login: 'וורדפרס מקבל את סיסמת האפליקציה',
   panels: 'המשתמש מורשה לערוך תוכן',
@@ -71,3 +72,20 @@ export const HEBREW_CHECKS: Record<string, string> = {
   wizzo_log_table: 'טבלת היומן של האתר',
   wizzo_chat_table: 'טבלת הצ׳אט של המנהלים',
 };
+
+const HEBREW_NOT_PASSED: Record<string, string> = {
+  reach: 'אי אפשר לעבוד מול האתר',
+  login: 'וורדפרס דוחה את ההתחברות',
+  panels: 'המשתמש אינו מורשה לערוך תוכן',
+  unfiltered_html: 'שמירה מסירה סרטונים וסקריפטים מוטמעים',
+  ssh_login: 'ההתחברות ב-SSH נכשלה',
+  database_login: 'ההתחברות למסד הנתונים נכשלה',
+  database_encryption: 'החיבור למסד הנתונים אינו מוצפן',
+  wizzo_token: 'לא ניתן להשתמש בטוקן',
+  wizzo_tools: 'הטוקן אינו מורשה לקרוא את הפאנלים',
+  wizzo_exact_reads: 'אי אפשר לקרוא רשומות במלואן',
+};
+
+export function hebrewCheckTitle({ id, status }: Pick<CheckResult, 'id' | 'status'>): string | undefined {
+  return (status !== 'passed' && HEBREW_NOT_PASSED[id]) || HEBREW_CHECKS[id];
+}

@@ -9,7 +9,7 @@ import classes from './setup.module.css';
 
 const MAX_PORT = 65_535;
 const TLS_CHOICES = ['auto', 'always', 'ca', 'off'] as const;
-/** An accepted key belongs to one server. */
+/** An accepted key belongs to one server. For the saved host, the server puts the saved key back. */
 const ANOTHER_SERVER = { hostKey: '' };
 
 function SshFields({ form }: { form: Form }): ReactNode {
@@ -47,6 +47,8 @@ export function DatabaseFields({ form }: { form: Form }): ReactNode {
   const { draft, change } = form;
   return (
     <Stack gap="md">
+      <Toggle form={form} name="hasSsh" hint={t('sshHint')} />
+      {draft.hasSsh && <SshFields form={form} />}
       <div className={classes.hostAndPort}>
         <Field form={form} name="databaseHost" hint={draft.hasSsh ? t('hostBehindSsh') : undefined} />
         <Field form={form} name="databasePort" max={MAX_PORT} />
@@ -64,8 +66,6 @@ export function DatabaseFields({ form }: { form: Form }): ReactNode {
         onChange={({ target }) => change({ tls: target.value as Draft['tls'] })}
       />
       {draft.tls === 'ca' && <FileField form={form} name="caFile" kind="any" />}
-      <Toggle form={form} name="hasSsh" hint={t('sshHint')} />
-      {draft.hasSsh && <SshFields form={form} />}
     </Stack>
   );
 }

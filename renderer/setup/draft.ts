@@ -9,7 +9,10 @@ const BLANK = {
   unencrypted: false,
   allowPlainHttp: false,
   pastesPassword: false,
-  /** The id of a login that was approved in the browser. */
+  /** This WordPress cannot hand a password back. */
+  mustPaste: false,
+  /** The login that was begun in the browser, and its id once it has been approved. */
+  attempt: undefined as { id: string; link: string } | undefined,
   authorisation: '',
   user: '',
   password: '',
@@ -36,8 +39,8 @@ const BLANK = {
   keyFile: '',
   passphrase: '',
   hostKey: '',
-  /** The secrets that the server holds, which may be left blank. */
-  saved: [] as string[],
+  /** The secrets that the server holds, each with what it was entered for. */
+  saved: {} as Record<string, string>,
 };
 
 /** A site's details as the form holds them. */
@@ -48,13 +51,35 @@ export function blankDraft(known: Partial<Draft>): Draft {
   return { ...BLANK, ...known };
 }
 
+export const NO_LOGIN = { attempt: undefined, authorisation: '', password: '' };
+
 /** What was typed or allowed for one site must not go to another. */
 export function movedTo(draft: Draft, place: Pick<Draft, 'url' | 'unencrypted'>): Draft {
-  if (place.url === draft.url) return draft;
-  const isSameHost = new URL(place.url).origin === new URL(draft.url).origin;
-  const saved = draft.saved.filter((secret) => isSameHost || !['password', 'token'].includes(secret));
-  return { ...draft, ...place, allowPlainHttp: false, authorisation: '', password: '', token: '', saved };
+  return place.url === draft.url ? draft : { ...draft, ...place, ...NO_LOGIN, allowPlainHttp: false, token: '' };
 }
+
+function recipientOf(draft: Draft, secret: string): string {
+  const ssh = draft.hasSsh ? [draft.sshHost.trim(), Number(draft.sshPort)] : [];
+  const recipients: Record<string, unknown[]> = {
+    databasePassword: [draft.databaseHost.trim(), Number(draft.databasePort), ssh],
+    sshPassword: ssh,
+    passphrase: [draft.keyFile.trim()],
+  };
+  return JSON.stringify(recipients[secret] ?? new URL(draft.url).origin);
+}
+
+/** Whether it may be left blank: the server uses a saved secret only for what it was entered for. */
+export function isSaved(draft: Draft, secret: string): boolean {
+  return draft.saved[secret] === recipientOf(draft, secret);
+}
+
+const REFUSED_SECRETS: Record<string, string> = {
+  bad_token: 'token',
+  database_login_refused: 'databasePassword',
+  login_refused: 'password',
+  not_application_password: 'password',
+  ssh_login_refused: 'sshPassword',
+};
 
 function databaseDraft({ host, port, name, user, prefix = '', tls, ssh }: DatabaseSettings): Partial<Draft> {
   return {
@@ -78,8 +103,8 @@ function databaseDraft({ host, port, name, user, prefix = '', tls, ssh }: Databa
   };
 }
 
-/** From a saved file, in which each secret that the server holds is ''. */
-export function draftOf(file: SiteFile): Draft {
+/** From a saved file, in which each secret that the server holds is ''. One that the site has refused counts as not held. */
+export function draftOf(file: SiteFile, refusal = ''): Draft {
   const { kind, url, name, database, allowPlainHttp = false } = file;
   const secrets = {
     ...(kind === 'wordpress' ? { password: file.password } : { token: file.token }),
@@ -87,13 +112,12 @@ export function draftOf(file: SiteFile): Draft {
     sshPassword: database?.ssh?.password,
     passphrase: database?.ssh?.passphrase,
   };
-  return blankDraft({
+  const draft = blankDraft({
     kind,
     url,
     name,
     allowPlainHttp,
     unencrypted: allowPlainHttp && url.startsWith('http:'),
-    saved: Object.entries(secrets).flatMap(([secret, value]) => (value === '' ? secret : [])),
     ...(kind === 'wordpress' && { user: file.user }),
     ...(kind === 'wizzo' &&
       file.admin && {
@@ -104,6 +128,8 @@ export function draftOf(file: SiteFile): Draft {
       }),
     ...(database && databaseDraft(database)),
   });
+  const held = Object.entries(secrets).filter(([secret, value]) => value === '' && secret !== REFUSED_SECRETS[refusal]);
+  return { ...draft, saved: Object.fromEntries(held.map(([secret]) => [secret, recipientOf(draft, secret)])) };
 }
 
 export function needsDatabase({ kind, byPanels }: Draft): boolean {

@@ -1,6 +1,6 @@
 import { Button, Group, Input, PasswordInput, SegmentedControl, Switch, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Draft, KeyFor } from './draft.ts';
+import { type Draft, isSaved, type KeyFor } from './draft.ts';
 import classes from './setup.module.css';
 import { useFormStrings } from './form-strings.ts';
 
@@ -32,15 +32,15 @@ interface FieldProps {
 function useField({ form, name, hint, placeholder, optional, max, maxLength, isProse, resets }: FieldProps): object {
   const t = useFormStrings();
   const value = form.draft[name];
-  const isSaved = form.draft.saved.includes(name);
-  const isMissing = !optional && !isSaved && value.trim() === '';
+  const isKept = isSaved(form.draft, name);
+  const isMissing = !optional && !isKept && value.trim() === '';
   const isMisfit = max !== undefined && !(/^\d+$/.test(value.trim()) && Number(value) >= 1 && Number(value) <= max);
   const fault = isMissing ? t('missing') : isMisfit ? t('notNumber') : undefined;
   return {
     label: t(name),
-    description: isSaved ? t('saved') : hint,
+    description: isKept ? t('saved') : name in form.draft.saved ? t('dropped') : hint,
     inputWrapperOrder: ['label', 'input', 'error', 'description'],
-    placeholder: isSaved ? '••••••••••••' : placeholder,
+    placeholder: isKept ? '••••••••••••' : placeholder,
     value,
     maxLength,
     error: form.showsFaults && fault,

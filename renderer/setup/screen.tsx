@@ -1,4 +1,4 @@
-import { Button, Card, Group, Stepper, Text, ThemeIcon } from '@mantine/core';
+import { Alert, Anchor, Button, Card, Group, Stepper, Text, ThemeIcon } from '@mantine/core';
 import IconFlask from '@tabler/icons-react/icons/IconFlask';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -10,8 +10,10 @@ import { ConnectClients } from '../clients/connect-clients.tsx';
 import { focusOnArrival } from '../components/focus.ts';
 import { useOpenedId } from '../components/opened-id.ts';
 import { Page } from '../components/page.tsx';
+import { abandonLogin } from './abandon-login.ts';
 import { AddressStep, type Found } from './address-step.tsx';
 import { blankDraft, type Draft } from './draft.ts';
+import { LanguageStep } from './language-step.tsx';
 import { SiteForm } from './site-form.tsx';
 import { useSetupStrings } from './strings.ts';
 
@@ -64,34 +66,82 @@ function DemoOffer({ onStarted }: { onStarted: (siteId: number) => void }): Reac
   );
 }
 
+interface Place {
+  step: 'language' | 'address' | 'login';
+  found?: Found;
+  draft?: Draft;
+}
+
+/** Outlives a look at another screen. In memory only, since it holds passwords. */
+let keptPlace: Place | undefined;
+
 function AddSite({ onAdded }: { onAdded: (siteId: number) => void }): ReactNode {
   const t = useSetupStrings();
-  const isFirst = useOverview()?.sites.length === 0;
-  const [found, setFound] = useState<Found>();
-  const [draft, setDraft] = useState<Draft>();
-  const [asksAddress, setAsksAddress] = useState(true);
+  const { sites = [], language } = useOverview() ?? {};
+  const isFirst = sites.length === 0;
+  const [{ step, found, draft }, setPlace] = useState((): Place => {
+    // It may have been saved after the screen was left.
+    const isDone = sites.some(({ name }) => name === keptPlace?.draft?.name);
+    return (!isDone && keptPlace) || { step: isFirst && language === 'system' ? 'language' : 'address' };
+  });
+  const go = (changes: Partial<Place>): void => setPlace((keptPlace = { step, found, draft, ...changes }));
 
   function take(site: Found): void {
     const { kind, url, name, unencrypted } = site;
-    if (url !== draft?.url || kind !== draft.kind) setDraft(blankDraft({ kind, url, name, unencrypted }));
-    setFound(site);
-    setAsksAddress(false);
+    const isSame = url === draft?.url && kind === draft.kind;
+    if (draft && !isSame) abandonLogin(draft);
+    go({ step: 'login', found: site, draft: isSame ? draft : blankDraft({ kind, url, name, unencrypted }) });
   }
 
+  function startOver(): void {
+    if (draft) abandonLogin(draft);
+    go({ step: 'address', found: undefined, draft: undefined });
+  }
+
+  function finish(siteId: number): void {
+    keptPlace = undefined;
+    onAdded(siteId);
+  }
+
+  const actions = draft && (
+    <Button variant="subtle" onClick={startOver}>
+      {t('startOver')}
+    </Button>
+  );
   return (
-    <Page title={t(isFirst ? 'welcome' : 'title')} description={t('description')} width="narrow">
-      <Steps active={asksAddress ? 0 : 1} />
-      {draft && !asksAddress ? (
+    <Page title={t(isFirst ? 'welcome' : 'title')} description={t('description')} width="narrow" actions={actions}>
+      {step === 'language' ? (
+        <LanguageStep onChosen={() => go({ step: 'address' })} />
+      ) : (
+        <Steps active={Number(step === 'login')} />
+      )}
+      {step === 'login' && found?.twin && (
+        <Alert color="yellow" title={t('twinTitle', { site: found.twin.name })}>
+          {t('twinAdvice')}{' '}
+          <Anchor
+            component={Link}
+            href={`/sites/${found.twin.id}/edit`}
+            inherit
+            underline="always"
+            c="inherit"
+            onClick={startOver}
+          >
+            {t('twinEdit')}
+          </Anchor>
+        </Alert>
+      )}
+      {step === 'login' && draft && (
         <SiteForm
           draft={draft}
           obstacle={found?.problem}
-          onChange={setDraft}
-          onChangeAddress={() => setAsksAddress(true)}
-          onSaved={({ id }) => onAdded(id)}
+          onChange={(changed) => go({ draft: changed })}
+          onChangeAddress={() => go({ step: 'address' })}
+          onSaved={({ id }) => finish(id)}
         />
-      ) : (
+      )}
+      {step === 'address' && (
         <>
-          <AddressStep initial={draft?.url} onFound={take} />
+          <AddressStep key={draft?.url} initial={draft?.url} onFound={take} />
           <DemoOffer onStarted={onAdded} />
         </>
       )}

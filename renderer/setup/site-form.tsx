@@ -10,7 +10,7 @@ import { focusOnArrival } from '../components/focus.ts';
 import { ProblemAlert } from '../components/states.tsx';
 import { CheckList } from './check-list.tsx';
 import { DatabaseFields } from './database-fields.tsx';
-import { type Draft, fileOf, needsDatabase } from './draft.ts';
+import { type Draft, fileOf, isSaved, needsDatabase } from './draft.ts';
 import { Field, type Form, Toggle } from './fields.tsx';
 import { useFormStrings } from './form-strings.ts';
 import { HostKey, isAboutHostKey } from './host-key.tsx';
@@ -64,11 +64,12 @@ export function SiteForm({ draft, obstacle, replacing, onChange, onChangeAddress
     api.sites.add.mutationOptions({ meta: { showsOwnError: true }, onSuccess: () => reload(['sites']) }),
   );
 
-  const failure = check.data?.find(({ status }) => status === 'failed');
-  const hostKeyProblem = isAboutHostKey(failure?.problem) ? failure.problem : undefined;
+  const failures = check.data?.filter(({ status }) => status === 'failed') ?? [];
+  const failure = failures.find(({ optional }) => !optional);
+  const hostKeyProblem = failures.map(({ problem }) => problem).find(isAboutHostKey);
   const hasPassed = check.isSuccess && !failure;
   const hasLogin =
-    draft.kind !== 'wordpress' || draft.pastesPassword || !!draft.authorisation || draft.saved.includes('password');
+    draft.kind !== 'wordpress' || draft.pastesPassword || !!draft.authorisation || isSaved(draft, 'password');
 
   const answeredAt = check.isPending ? 0 : check.submittedAt;
   useEffect(() => {
@@ -154,10 +155,10 @@ export function SiteForm({ draft, obstacle, replacing, onChange, onChangeAddress
         )}
         <div aria-live="polite" style={{ display: 'contents' }}>
           {hostKeyProblem && <HostKey problem={hostKeyProblem} onAccept={(hostKey) => changeAndCheck({ hostKey })} />}
-          {check.data && !hostKeyProblem && (
+          {check.data && (!hostKeyProblem || failure?.problem !== hostKeyProblem) && (
             <Card>
               <Title order={2} mb="sm">
-                {t(hasPassed ? 'checksPassed' : 'checksFailed')}
+                {t(failure ? 'checksFailed' : failures.length > 0 ? 'databaseDown' : 'checksPassed')}
               </Title>
               <CheckList checks={check.data} />
             </Card>
@@ -171,12 +172,17 @@ export function SiteForm({ draft, obstacle, replacing, onChange, onChangeAddress
       </Stack>
       <Stack gap="md" mt="md">
         <ProblemAlert error={check.error ?? save.error} />
-        {hasLogin && !hostKeyProblem && (
+        {hasLogin && (hasPassed || !hostKeyProblem) && (
           <Group justify="flex-end">
             <Text component="output" size="sm" c="dimmed">
               {save.isPending ? t('saving') : check.isPending && t('checking')}
             </Text>
-            <Button type="submit" ref={submitButton} loading={check.isPending || save.isPending}>
+            <Button
+              type="submit"
+              ref={submitButton}
+              variant={hostKeyProblem && 'default'}
+              loading={check.isPending || save.isPending}
+            >
               {t(hasPassed ? (replacing ? 'saveChanges' : 'addSite') : failure ? 'checkAgain' : 'check')}
             </Button>
           </Group>

@@ -1,4 +1,4 @@
-import { Box, Group, Text, ThemeIcon, Title } from '@mantine/core';
+import { Box, Group, Image, Text, ThemeIcon, Title } from '@mantine/core';
 import IconBrandWordpress from '@tabler/icons-react/icons/IconBrandWordpress';
 import IconLayoutDashboard from '@tabler/icons-react/icons/IconLayoutDashboard';
 import type { ReactNode } from 'react';
@@ -7,14 +7,23 @@ import { useSetupStrings } from './strings.ts';
 
 const SYMBOLS = { wordpress: IconBrandWordpress, wizzo: IconLayoutDashboard };
 
-export function SiteHeading({ kind, url, name }: Pick<Draft, 'kind' | 'url'> & { name?: string }): ReactNode {
+export function SiteHeading({
+  kind,
+  url,
+  name,
+  icon,
+}: Pick<Draft, 'kind' | 'url'> & { name?: string; icon?: string | null }): ReactNode {
   const t = useSetupStrings();
   const Symbol = SYMBOLS[kind];
   return (
     <Group gap="sm" wrap="nowrap" miw={0}>
-      <ThemeIcon variant="light" size={42}>
-        <Symbol size={24} stroke={1.5} aria-hidden />
-      </ThemeIcon>
+      {icon ? (
+        <Image src={icon} alt="" w={42} h={42} radius="md" fit="contain" flex="none" />
+      ) : (
+        <ThemeIcon variant="light" size={42}>
+          <Symbol size={24} stroke={1.5} aria-hidden />
+        </ThemeIcon>
+      )}
       <Box miw={0} style={{ overflowWrap: 'anywhere' }}>
         <Title order={2}>{name ? <bdi>{name}</bdi> : t(`${kind}Site`)}</Title>
         <Text size="sm" c="dimmed">

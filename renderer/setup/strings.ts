@@ -26,6 +26,10 @@ export const useSetupStrings = defineStrings(
     added: '“{{site}}” is connected',
     addedAdvice: 'Now switch on the AI app that you use. Its changes will wait for your approval.',
     finish: 'Go to Approvals',
+    startOver: 'Start over',
+    twinTitle: 'This site is already here, as “{{site}}”',
+    twinAdvice: 'Adding it again gives it a second queue and history.',
+    twinEdit: 'Change its login instead',
   },
   {
     welcome: 'ברוכים הבאים אל Paneldesk',
@@ -51,5 +55,9 @@ export const useSetupStrings = defineStrings(
     added: 'האתר „{{site}}” מחובר',
     addedAdvice: 'עכשיו הפעילו את המתג של יישום ה-AI שלכם. השינויים שלו ימתינו לאישורכם.',
     finish: 'מעבר לאישורים',
+    startOver: 'התחלה מחדש',
+    twinTitle: 'האתר הזה כבר נמצא כאן, בשם „{{site}}”',
+    twinAdvice: 'הוספה חוזרת תיצור לו תור והיסטוריה נפרדים.',
+    twinEdit: 'שינוי ההתחברות שלו במקום זאת',
   },
 );

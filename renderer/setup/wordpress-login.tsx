@@ -3,11 +3,12 @@ import IconBrandWordpress from '@tabler/icons-react/icons/IconBrandWordpress';
 import IconCircleCheck from '@tabler/icons-react/icons/IconCircleCheck';
 import IconExternalLink from '@tabler/icons-react/icons/IconExternalLink';
 import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import type { ProblemData } from '../../server/common/problem.ts';
 import { api } from '../api/client.ts';
 import { ProblemAlert } from '../components/states.tsx';
-import type { Draft } from './draft.ts';
+import { abandonLogin } from './abandon-login.ts';
+import { type Draft, isSaved, NO_LOGIN } from './draft.ts';
 import { Field, type Form, SecretField } from './fields.tsx';
 import { useFormStrings } from './form-strings.ts';
 import classes from './setup.module.css';
@@ -52,23 +53,22 @@ function PastedPassword({ form, obstacle, isOnlyWay }: LoginProps & { isOnlyWay:
   );
 }
 
-function BrowserLogin({
-  form: { draft },
-  obstacle,
-  onApproved,
-  onMustPaste,
-}: LoginProps & { onMustPaste: () => void }): ReactNode {
+function BrowserLogin({ form: { draft, change }, obstacle, onApproved }: LoginProps): ReactNode {
   const t = useFormStrings();
   const begin = useMutation(
     api.setup.authorise.mutationOptions({
       ...OPENS_BROWSER,
-      onSuccess(begun) {
-        openInBrowser(begun);
-        if (!begun.id) onMustPaste();
+      onSuccess({ id: begun, link }) {
+        openInBrowser({ link });
+        abandonLogin(draft);
+        change({
+          ...NO_LOGIN,
+          ...(begun ? { attempt: { id: begun, link } } : { pastesPassword: true, mustPaste: true }),
+        });
       },
     }),
   );
-  const id = begin.data?.id;
+  const id = draft.attempt?.id;
   const { data: answer } = useQuery(
     api.setup.authorisation.queryOptions(id ? { id } : skipToken, {
       refetchInterval: ({ state }) => (state.data?.state ?? 'waiting') === 'waiting' && ASK_EVERY_MS,
@@ -76,16 +76,16 @@ function BrowserLogin({
       refetchIntervalInBackground: true,
     }),
   );
-  const approvedUser = answer?.state === 'approved' ? answer.user : undefined;
+  const approvedUser = answer?.state === 'approved' && draft.authorisation !== id ? answer.user : undefined;
   const approve = useEffectEvent(onApproved);
   useEffect(() => {
     if (id && approvedUser) approve({ authorisation: id, user: approvedUser });
   }, [id, approvedUser]);
 
-  const isLoggedIn = draft.authorisation !== '' || draft.saved.includes('password');
+  const isLoggedIn = (draft.authorisation !== '' && answer?.state !== 'expired') || isSaved(draft, 'password');
   const ending = answer?.state === 'declined' || answer?.state === 'expired' ? answer.state : undefined;
   // A second link would leave the first tab's approval unheard.
-  const underWay = answer?.state === 'waiting' && begin.data;
+  const underWay = answer?.state === 'waiting' && draft.attempt;
   const problem = begin.isIdle ? obstacle : begin.error;
   const { url, allowPlainHttp } = draft;
   return (
@@ -109,7 +109,7 @@ function BrowserLogin({
             underWay ? openInBrowser(underWay) : begin.mutate({ url, allowPlainHttp, port: Number(location.port) })
           }
         >
-          {t(underWay ? 'openAgain' : isLoggedIn ? 'logInAgain' : 'logIn')}
+          {t(underWay ? 'openAgain' : draft.user ? 'logInAgain' : 'logIn')}
         </Button>
       </Group>
       {underWay && (
@@ -125,19 +125,14 @@ function BrowserLogin({
 export function WordPressLogin(props: LoginProps): ReactNode {
   const t = useFormStrings();
   const { draft, change } = props.form;
-  const [mustPaste, setMustPaste] = useState(false);
-  const switchWay = (): void => change({ pastesPassword: !draft.pastesPassword, authorisation: '', password: '' });
-  const leadToPasting = (): void => {
-    setMustPaste(true);
-    switchWay();
+  const { mustPaste } = draft;
+  const switchWay = (): void => {
+    abandonLogin(draft);
+    change({ ...NO_LOGIN, pastesPassword: !draft.pastesPassword });
   };
   return (
     <Stack gap="md">
-      {draft.pastesPassword ? (
-        <PastedPassword {...props} isOnlyWay={mustPaste} />
-      ) : (
-        <BrowserLogin {...props} onMustPaste={leadToPasting} />
-      )}
+      {draft.pastesPassword ? <PastedPassword {...props} isOnlyWay={mustPaste} /> : <BrowserLogin {...props} />}
       {!(mustPaste && draft.pastesPassword) && (
         <Anchor component="button" type="button" size="sm" w="fit-content" onClick={switchWay}>
           {t(draft.pastesPassword ? 'useBrowser' : 'usePaste')}

@@ -10,6 +10,7 @@ import type { Overview } from '../api/overview.ts';
 import { Empty, Loaded } from '../components/states.tsx';
 import { SCREENS } from '../screens.ts';
 import { CrashGuard } from './crash-guard.tsx';
+import { useKeptFocus } from './kept-focus.ts';
 import { Navigation } from './navigation.tsx';
 import { OfflineBanner } from './offline-banner.tsx';
 import classes from './shell.module.css';
@@ -44,6 +45,7 @@ function ConnectedShell(): ReactNode {
 export function App(): ReactNode {
   const t = useShellStrings();
   const server = useLiveUpdates();
+  useKeptFocus();
   // Nothing is loaded before the first revision is known, or a change in between would go unnoticed.
   if (server === 'connecting') return null;
   return (

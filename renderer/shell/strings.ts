@@ -27,6 +27,11 @@ export const useShellStrings = defineStrings(
     goneAdvice: 'Your queue and decisions are saved. Start Paneldesk again and this page will carry on.',
     crashedTitle: 'This screen could not be shown',
     reload: 'Reload',
+    loggedOut: 'Paneldesk is no longer logged in to {{site}}.',
+    loggedOutAdvice: 'Your decisions are kept, and are sent once you log in.',
+    logInAgain: 'Log in again',
+    stopped: 'Paneldesk has stopped trying {{site}}.',
+    stoppedAdvice: 'Nothing is sent until you mend the cause and check the site again.',
   },
   {
     navigation: 'ראשי',
@@ -53,5 +58,10 @@ export const useShellStrings = defineStrings(
     goneAdvice: 'התור וההחלטות שלכם שמורים. הפעילו שוב את Paneldesk, והדף ימשיך מאותו מקום.',
     crashedTitle: 'לא ניתן להציג את המסך הזה',
     reload: 'טעינה מחדש',
+    loggedOut: 'ההתחברות אל {{site}} כבר אינה בתוקף.',
+    loggedOutAdvice: 'ההחלטות שלכם נשמרות, ויישלחו אחרי שתתחברו.',
+    logInAgain: 'התחברות מחדש',
+    stopped: 'הניסיונות להתחבר אל {{site}} הופסקו.',
+    stoppedAdvice: 'דבר לא יישלח עד שתתקנו את הסיבה ותבדקו שוב את האתר.',
   },
 );

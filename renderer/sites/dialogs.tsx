@@ -3,7 +3,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client.ts';
 import { Confirm } from '../components/confirm.tsx';
-import { notifyDone } from '../components/notify.tsx';
+import { notifyCaution, notifyDone } from '../components/notify.tsx';
 import { ProblemAlert } from '../components/states.tsx';
 import { useSitesStrings } from './strings.ts';
 
@@ -21,7 +21,8 @@ export function RemoveSite({ site, onClose }: DialogProps): ReactNode {
   const remove = useMutation(
     api.sites.remove.mutationOptions({
       meta: { showsOwnError: true },
-      onSuccess: () => notifyDone(t('removed', { site })),
+      onSuccess: ({ loginKept }) =>
+        loginKept ? notifyCaution(t('removedLoginKept', { site })) : notifyDone(t('removed', { site })),
       onError: () => sites.refetch(),
     }),
   );

@@ -1,9 +1,9 @@
 import { Button, Stack } from '@mantine/core';
 import IconPlus from '@tabler/icons-react/icons/IconPlus';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Link, useRoute } from 'wouter';
-import { api } from '../api/client.ts';
+import { api, client } from '../api/client.ts';
 import { BackButton } from '../components/back-button.tsx';
 import { Page } from '../components/page.tsx';
 import { NoSite } from '../components/site-choice.tsx';
@@ -17,6 +17,8 @@ import { Tables } from './tables.tsx';
 export default function SitesScreen(): ReactNode {
   const t = useSitesStrings();
   const query = useQuery(api.sites.list.queryOptions());
+  // What it learns comes with the next list, and a failure to ask shows as the server being gone.
+  useEffect(() => void client.siteState.probe.mutate().catch(() => undefined), []);
   const [, route] = useRoute('/sites/:id/:part');
   const site = query.data?.find(({ id }) => String(id) === route?.id);
 

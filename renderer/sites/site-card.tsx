@@ -1,6 +1,6 @@
 import { ActionIcon, Badge, Button, Card, Group, Menu, Stack, Text } from '@mantine/core';
 import IconDots from '@tabler/icons-react/icons/IconDots';
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { api, type Outputs } from '../api/client.ts';
@@ -10,6 +10,7 @@ import { Time } from '../components/time.tsx';
 import { CheckList } from '../setup/check-list.tsx';
 import { SiteHeading } from '../setup/site-heading.tsx';
 import { RefreshPanels, RemoveSite } from './dialogs.tsx';
+import { SiteFacts } from './site-facts.tsx';
 import { useSitesStrings } from './strings.ts';
 
 export type Site = Outputs['sites']['list'][number];
@@ -23,17 +24,22 @@ export function SiteCard({ site }: { site: Site }): ReactNode {
   const check = useMutation(
     api.sites.check.mutationOptions({ meta: { showsOwnError: true }, onSettled: () => reload(['sites']) }),
   );
+  const { data: icon } = useQuery(
+    api.siteState.icon.queryOptions({ site: name }, { staleTime: Infinity, enabled: health.state === 'online' }),
+  );
+  const needsLogin = health.needs === 'login';
   const close = (): void => setDialog(undefined);
   // Results that the site's health has since overtaken would contradict the badge.
-  const checks = check.data?.some(({ status }) => status === 'failed') === (health.state === 'offline') && check.data;
+  const hasFailed = check.data?.some(({ status, optional }) => status === 'failed' && !optional);
+  const checks = hasFailed === (health.state === 'offline') && check.data;
 
   return (
     <Card component="article" aria-label={name}>
       <Stack gap="md">
         <Group justify="space-between" align="flex-start" wrap="nowrap">
-          <SiteHeading kind={kind} url={url} name={name} />
+          <SiteHeading kind={kind} url={url} name={name} icon={icon} />
           <Stack gap={4} align="flex-end" flex="none">
-            <Badge color={HEALTH_COLORS[health.state]}>{t(health.state)}</Badge>
+            <Badge color={HEALTH_COLORS[health.state]}>{t(needsLogin ? 'loggedOut' : health.state)}</Badge>
             {health.checkedAt > 0 && (
               <Text size="xs" c="dimmed">
                 {t('checked')} <Time at={health.checkedAt} />
@@ -41,6 +47,7 @@ export function SiteCard({ site }: { site: Site }): ReactNode {
             )}
           </Stack>
         </Group>
+        <SiteFacts site={site} />
         <div aria-live="polite" style={{ display: 'contents' }}>
           {checks ? <CheckList checks={checks} /> : <ProblemAlert error={check.error ?? health.problem} />}
         </div>
@@ -48,8 +55,8 @@ export function SiteCard({ site }: { site: Site }): ReactNode {
           <Button variant="default" size="xs" loading={check.isPending} onClick={() => check.mutate({ site: name })}>
             {t('check')}
           </Button>
-          <Button variant="default" size="xs" component={Link} href={`/sites/${id}/edit`}>
-            {t('edit')}
+          <Button variant={needsLogin ? 'filled' : 'default'} size="xs" component={Link} href={`/sites/${id}/edit`}>
+            {t(needsLogin ? 'logInAgain' : 'edit')}
           </Button>
           {(site.hasSql || site.tools.length > 0) && (
             <Button variant="default" size="xs" component={Link} href={`/sites/${id}/access`}>

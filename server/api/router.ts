@@ -14,6 +14,7 @@ import { libraryRouter } from './library.ts';
 import { reviewRouter } from './review.ts';
 import { settingsRouter } from './settings.ts';
 import { setupRouter } from './setup.ts';
+import { siteStateRouter } from './site-state.ts';
 import { sitesRouter } from './sites.ts';
 import { eventsRouter, overview } from './status.ts';
 import { router } from './trpc.ts';
@@ -27,6 +28,7 @@ export const apiRouter = router({
   settings: settingsRouter,
   setup: setupRouter,
   sites: sitesRouter,
+  siteState: siteStateRouter,
   database: databaseRouter,
   agents: agentsRouter,
   clients: clientsRouter,

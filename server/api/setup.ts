@@ -3,6 +3,7 @@ import { freeName, startOf } from '../common/text.ts';
 import type { Core } from '../core.ts';
 import { crossesNetworkUnencrypted } from '../sites/http/site-http.ts';
 import { discoverSite, type FoundSite } from '../sites/registry/discover.ts';
+import { siteFile } from '../sites/registry/drivers.ts';
 import { authorisePage } from '../sites/wordpress/login/authorisation.ts';
 import { authorisationsOf } from './authorised.ts';
 import { procedure, router } from './trpc.ts';
@@ -11,6 +12,8 @@ import { procedure, router } from './trpc.ts';
 const SUGGESTED_NAME_LENGTH = 50;
 
 const place = z.object({ url: z.url({ protocol: /^https?$/ }), allowPlainHttp: z.boolean().optional() });
+
+const placeOf = (url: string): string => url.replace(/^https?:\/\/(www\.)?/, '');
 
 function suggestName(core: Core, { title, url }: FoundSite): string {
   const wanted = startOf(title?.trim() || new URL(url).hostname.replace(/^www\./, ''), SUGGESTED_NAME_LENGTH).trim();
@@ -24,7 +27,14 @@ function suggestName(core: Core, { title, url }: FoundSite): string {
 export const setupRouter = router({
   discover: procedure.input(z.object({ address: z.string() })).mutation(async ({ ctx: { core }, input }) => {
     const found = await discoverSite(input.address);
-    return { ...found, name: suggestName(core, found), unencrypted: crossesNetworkUnencrypted(new URL(found.url)) };
+    const same = core.sites.list().find(({ url }) => placeOf(url) === placeOf(found.url));
+    const twin = same && { id: same.id, name: same.name };
+    return {
+      ...found,
+      name: suggestName(core, found),
+      unencrypted: crossesNetworkUnencrypted(new URL(found.url)),
+      twin,
+    };
   }),
 
   /** Answers a link for the system browser, which comes back to this server at `port` if there is an `id`. */
@@ -35,6 +45,16 @@ export const setupRouter = router({
   authorisation: procedure
     .input(z.object({ id: z.string() }))
     .query(({ ctx: { core }, input }) => authorisationsOf(core).stateOf(input.id)),
+
+  /** Revokes a login that will not be saved: one approved in the browser, or the pasted one in a site `file`. */
+  abandon: procedure
+    .input(z.object({ id: z.string().optional(), file: z.unknown().optional() }))
+    .mutation(async ({ ctx: { core }, input }) => {
+      if (input.id) await authorisationsOf(core).abandon(input.id);
+      const { data: file } = siteFile.safeParse(input.file);
+      // A password that was mistyped has nothing to revoke.
+      if (file) await core.sites.revokeLogin(file).catch(() => undefined);
+    }),
 
   /** The same page of WordPress, showing the password instead of sending it. */
   passwordPage: procedure.input(place).mutation(async ({ input }) => ({ link: (await authorisePage(input.url)).href })),

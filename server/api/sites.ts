@@ -4,8 +4,8 @@ import { isObject } from '../common/json.ts';
 import { Problem } from '../common/problem.ts';
 import type { Core } from '../core.ts';
 import type { Capabilities } from '../sites/contract/site.ts';
-import type { Connection, SiteHealth } from '../sites/registry/connection.ts';
-import type { SiteFile } from '../sites/registry/drivers.ts';
+import type { Connection } from '../sites/registry/connection.ts';
+import type { Health } from '../sites/registry/health.ts';
 import { withBlankSecrets, withSavedSecrets } from '../sites/registry/saved-secrets.ts';
 import { hasSql } from '../sites/registry/site-sql.ts';
 import { isReadOnly } from '../tools/site-tools.ts';
@@ -13,12 +13,20 @@ import { authorisationsOf } from './authorised.ts';
 import { procedure, router } from './trpc.ts';
 
 export interface SiteSummary extends Pick<Connection, 'id' | 'name' | 'kind' | 'url'> {
-  health: SiteHealth;
+  health: Health;
+  /** Null without one, and missing where that is not known. */
+  database?: Health | null;
   capabilities?: Omit<Capabilities, 'tools'>;
   /** The site's own tools. Those that it does not call read-only count as writes until the admin marks them. */
   tools: { name: string; description: string; readOnly: boolean; readOnlyBySite: boolean }[];
   hasSql: boolean;
   openWrites: number;
+}
+
+function databaseOf(connection: Connection): SiteSummary['database'] {
+  const { hasDatabase, databaseHealth } = connection;
+  if (hasDatabase !== null) return hasDatabase ? databaseHealth : null;
+  return databaseHealth.state === 'unknown' ? undefined : databaseHealth;
 }
 
 function summarise(core: Core, connection: Connection): SiteSummary {
@@ -30,6 +38,7 @@ function summarise(core: Core, connection: Connection): SiteSummary {
     kind,
     url,
     health,
+    database: databaseOf(connection),
     capabilities: connection.capabilities && (capabilities as Omit<Capabilities, 'tools'>),
     tools: tools.map((tool) => ({
       name: tool.name,
@@ -52,19 +61,14 @@ const entered = z.object({
   authorisation: z.string().optional(),
 });
 
-function savedFile(core: Core, name: string): SiteFile | undefined {
-  try {
-    return core.sites.named(name).file;
-  } catch (error) {
-    if (error instanceof Problem && error.code === 'secrets_key_lost') return undefined;
-    throw error;
-  }
-}
-
 function completed(core: Core, { file, replacing, authorisation }: z.output<typeof entered>): unknown {
   if (!isObject(file)) return file;
   const given = authorisation ? { ...file, ...authorisationsOf(core).loginFor(authorisation, file.url) } : file;
-  return replacing === undefined ? given : withSavedSecrets(given, savedFile(core, replacing) ?? {});
+  return replacing === undefined ? given : withSavedSecrets(given, core.sites.named(replacing).fileIfKept ?? {});
+}
+
+function replacedId(core: Core, { replacing }: z.output<typeof entered>): number | undefined {
+  return replacing === undefined ? undefined : core.sites.named(replacing).id;
 }
 
 export const sitesRouter = router({
@@ -72,12 +76,14 @@ export const sitesRouter = router({
 
   /** What was saved, without its secrets. Null where it can no longer be unsealed. */
   details: procedure.input(named).query(({ ctx: { core }, input }) => {
-    const file = savedFile(core, input.site);
+    const file = core.sites.named(input.site).fileIfKept;
     return file ? withBlankSecrets(file) : null;
   }),
 
   /** Runs the checks on details that have not been saved. */
-  checkFile: procedure.input(entered).mutation(({ ctx: { core }, input }) => core.sites.check(completed(core, input))),
+  checkFile: procedure
+    .input(entered)
+    .mutation(({ ctx: { core }, input }) => core.sites.check(completed(core, input), replacedId(core, input))),
 
   check: procedure
     .input(named)
@@ -85,8 +91,7 @@ export const sitesRouter = router({
 
   /** Also fetches the schemas, for which WIZZO may make and remove an empty record. */
   add: procedure.input(entered).mutation(async ({ ctx: { core }, input }) => {
-    const replaced = input.replacing === undefined ? undefined : core.sites.named(input.replacing);
-    const connection = await core.sites.add(completed(core, input), replaced?.id);
+    const connection = await core.sites.add(completed(core, input), replacedId(core, input));
     if (input.authorisation) authorisationsOf(core).forget(input.authorisation);
     return summarise(core, connection);
   }),
@@ -111,9 +116,9 @@ export const sitesRouter = router({
           { name, count: openWrites },
         );
       }
-      await core.sites.remove(id);
+      const loginKept = await core.sites.remove(id);
       tidyClients(core);
-      return { removed: name };
+      return { removed: name, loginKept: loginKept?.toJSON() };
     }),
 
   markReadOnly: procedure

@@ -11,6 +11,8 @@ const GATHERING = 80;
 export const overview = procedure.query(({ ctx: { core } }) => {
   const { counts } = core.writes.stored;
   const { language, notifications } = core.settings.get();
+  // After a start, nothing else may have reason to ask a site.
+  for (const site of core.sites.list()) if (site.health.state === 'unknown') void site.probe(0);
   return {
     pending: counts.writes('pending'),
     /** Decided, and not yet on the site. */

@@ -53,13 +53,16 @@ export function addSiteCommands(program: Command): void {
 
   site
     .command('remove <name>')
-    .description('forget a site, with its agents and history; the site itself is not touched')
+    .description('forget a site, with its agents and history; revokes a password that Paneldesk made')
     .option('--discard-writes', 'even if it has writes that are still open')
     .action(
       // The history is all that undo has to work from.
       action({ needsPerson: true }, async ({ api }, name: string, { discardWrites }: { discardWrites?: boolean }) => {
         const result = await api.sites.remove.mutate({ site: name, discardWrites });
-        return { json: result, text: `Removed "${result.removed}".` };
+        const kept =
+          result.loginKept &&
+          ` Its application password may still work: revoke it in WordPress. ${result.loginKept.error}`;
+        return { json: result, text: `Removed "${result.removed}".${kept ?? ''}` };
       }),
     );
 }

@@ -63,6 +63,10 @@ describe.skipIf(lacksChromium)('the settings', () => {
     const page = await review.open({ route: '/settings' });
     await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     await button(page, 'Run the check-up').click();
+    await page.getByText('Your sites work').waitFor();
+    expect(await page.getByText('passed: store').count()).toBe(0);
+    await screenshot(page, 'settings-check-list');
+    await button(page, 'Show the report').click();
     await button(page, 'Copy the report').click();
     await expect.poll(() => clipboard(page)).toContain('passed: site 1 (wizzo)');
     await screenshot(page, 'settings-check-up');

@@ -46,7 +46,11 @@ export const input = (page: Page, label: string) => page.getByLabel(label, { exa
 export const clipboard = (page: Page) => page.evaluate(() => navigator.clipboard.readText());
 export const shows = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 
+/** At a first launch, keeps the language that is shown. */
 export async function typeAddress(page: Page, address: string) {
+  const question = page.getByRole('heading', { name: 'Choose a language' });
+  await question.or(page.getByRole('textbox')).waitFor();
+  if (await question.isVisible()) await page.keyboard.press('Enter');
   await page.getByRole('textbox').fill(address);
   await page.getByRole('textbox').press('Enter');
 }

@@ -111,6 +111,8 @@ describe.skipIf(lacksChromium)('adding a site, on the stand-in', () => {
     await button(page, 'Check again').click();
     await shows(page, 'not by the key that you accepted');
     await page.getByRole('link', { name: 'Change login or details' }).click();
+    await fill(page, { 'SSH port': 2 });
+    await fill(page, { 'SSH port': port });
     await button(page, 'Check the connection').click();
     await shows(page, 'The server’s identity has changed');
     expect(await button(page, 'Trust the new fingerprint').isDisabled()).toBe(true);
@@ -127,6 +129,7 @@ describe.skipIf(lacksChromium)('adding a site, on the stand-in', () => {
     onTestFinished(() => stopDemoSite(core));
     app.user.install('cursor');
     const page = await app.open({ language: 'he' });
+    await button(page, 'עברית').and(page.locator(':focus')).press('Enter');
     await page.locator('input:focus').waitFor();
     for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
     await page.getByRole('switch', { name: 'Cursor' }).waitFor();

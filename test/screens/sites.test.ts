@@ -77,7 +77,7 @@ describe.skipIf(lacksChromium)('the sites screen, on the stand-in', () => {
     await expect.poll(async () => (await tools()).find(({ name }) => name === tool)!.readOnly).toBe(true);
 
     await page.getByRole('switch', { name: /CRM_events$/ }).press('Space');
-    await shows(page, 'Closed by you');
+    await shows(page, 'Closed to SQL by you');
     await button(page, 'CRM_articles').click();
     await input(page, 'priority').click();
     await page.getByRole('listitem').filter({ hasText: 'CRM_articles' }).getByText('One column closed').waitFor();

@@ -4,6 +4,7 @@ export interface WordPressCodes {
     | 'application_passwords_off'
     | 'authorisation_expired'
     | 'authorization_dropped'
+    | 'basic_auth_plugin'
     | 'date_required'
     | 'dated_ahead'
     | 'exists_already'
@@ -20,6 +21,7 @@ export interface WordPressCodes {
     | 'password_at_risk'
     | 'site_refused_request'
     | 'unreadable_answer'
-    | 'widget_closed';
+    | 'widget_closed'
+    | 'wordpress_com';
   englishOnly: 'use_media_tools';
 }

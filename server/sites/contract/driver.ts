@@ -51,4 +51,8 @@ export interface Driver<File extends z.ZodObject = z.ZodObject> {
   /** Sends no credentials. Throws a `Problem` where the address cannot be asked. */
   discover(address: URL): Promise<Sighting | undefined>;
   connect(file: z.output<File>, context: DriverContext): Site;
+  /** Otherwise the site works while its database is down. */
+  needsDatabase?(file: z.output<File>): boolean;
+  /** Ends a login on the site, if it was made for Paneldesk and none of the files `inUse` has it too. */
+  revokeLogin?(file: z.output<File>, inUse: z.output<File>[]): Promise<void>;
 }

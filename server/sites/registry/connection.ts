@@ -1,6 +1,6 @@
 import type { Events } from '../../common/events.ts';
 import { canonicalJson, type Json, type JsonObject } from '../../common/json.ts';
-import { asUnavailable, Problem, type ProblemData, SiteUnavailable } from '../../common/problem.ts';
+import { asUnavailable, Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
 import { MINUTE } from '../../common/time.ts';
 import type { SiteDatabase } from '../../sql/site-database.ts';
@@ -10,9 +10,11 @@ import type { DriverNotes } from '../contract/driver.ts';
 import type { Panel, PanelAddress, PanelSummary, RecordId, SiteRecord } from '../contract/panel.ts';
 import type { Capabilities, Site, Access } from '../contract/site.ts';
 import { openSite, type OpenSite, type SiteFile } from './drivers.ts';
+import { differs, type Health, healthAfter, unknownHealth } from './health.ts';
 import { LoginLock } from './login-lock.ts';
 import { readingTime, type RecordCopies } from './record-copies.ts';
 import { SchemaCache } from './schema-cache.ts';
+import { firstFailure } from './site-checks.ts';
 
 const CAPABILITIES_MAX_AGE = 10 * MINUTE;
 
@@ -25,14 +27,7 @@ export interface SiteRow {
   preferences: string;
   capabilities: string | null;
   login_refusal: string | null;
-}
-
-export interface SiteHealth {
-  state: 'unknown' | 'online' | 'offline';
-  /** When it entered that state, and when the site was last tried. */
-  since: number;
-  checkedAt: number;
-  problem?: ProblemData;
+  has_database: number | null;
 }
 
 export interface SiteStorage {
@@ -56,12 +51,16 @@ export class Connection {
   readonly copies: RecordCopies;
   capabilities: Capabilities | undefined;
   preferences: JsonObject;
-  health: SiteHealth = { state: 'unknown', since: Date.now(), checkedAt: 0 };
+  health = unknownHealth();
+  databaseHealth = unknownHealth();
+  /** Known also when the details cannot be unsealed, unless they were saved in format 1. */
+  readonly hasDatabase: boolean | null;
   readonly #storage: SiteStorage;
   readonly #sealedFile: string;
   readonly #schemas: SchemaCache;
   readonly #login: LoginLock;
   #driver: OpenSite | undefined;
+  #probing: Promise<void> | undefined;
   #capabilitiesAskedAt: number;
   #refreshing: Promise<Capabilities> | undefined;
 
@@ -69,13 +68,15 @@ export class Connection {
     this.#capabilitiesAskedAt = capabilitiesAskedAt;
     ({ id: this.id, name: this.name, kind: this.kind, url: this.url } = row);
     this.#sealedFile = row.sealed_file;
+    this.hasDatabase = row.has_database === null ? null : row.has_database === 1;
     this.#storage = storage;
     this.capabilities = row.capabilities === null ? undefined : (JSON.parse(row.capabilities) as Capabilities);
     this.preferences = JSON.parse(row.preferences) as JsonObject;
     this.copies = storage.copiesOf(row.id);
     this.#schemas = new SchemaCache(storage.store, row.id);
     this.#login = new LoginLock(storage.store, row.id, row.login_refusal);
-    if (this.loginRefusal) this.health = { ...this.health, state: 'offline', problem: this.loginRefusal.toJSON() };
+    if (this.loginRefusal)
+      this.health = { ...healthAfter(this.health, this.loginRefusal.toJSON(), true), checkedAt: 0 };
   }
 
   /** Holds the secrets. */
@@ -85,6 +86,16 @@ export class Connection {
     } catch (error) {
       // Decisions wait for the login to be entered again.
       throw error instanceof Problem ? asUnavailable(error) : error;
+    }
+  }
+
+  /** Nothing where the key to it has been lost. */
+  get fileIfKept(): SiteFile | undefined {
+    try {
+      return this.file;
+    } catch (error) {
+      if (error instanceof Problem && error.code === 'secrets_key_lost') return undefined;
+      throw error;
     }
   }
 
@@ -118,13 +129,31 @@ export class Connection {
 
   noteHealth(failure?: Problem): void {
     this.#login.note(failure);
-    const problem = this.loginRefusal ?? failure;
-    const state = problem ? 'offline' : 'online';
-    const changed = state !== this.health.state || problem?.code !== this.health.problem?.code;
-    const now = Date.now();
-    const since = state === this.health.state ? this.health.since : now;
-    this.health = { state, since, checkedAt: now, problem: problem?.toJSON() };
-    if (changed) this.#storage.events.changed('sites');
+    const before = this.health;
+    this.health = healthAfter(before, (this.loginRefusal ?? failure)?.toJSON(), this.loginRefusal !== undefined);
+    if (differs(before, this.health)) this.#storage.events.changed('sites');
+  }
+
+  noteDatabaseHealth(failure?: Problem): void {
+    const before = this.databaseHealth;
+    this.databaseHealth = healthAfter(before, failure?.toJSON());
+    if (differs(before, this.databaseHealth)) this.#storage.events.changed('sites');
+  }
+
+  /** Learns the health of whatever was last tried longer ago than `maxAge`. A refused login is left alone. */
+  probe(maxAge: number): Promise<void> {
+    const isDue = ({ checkedAt, needs }: Health): boolean => !needs && Math.abs(Date.now() - checkedAt) > maxAge;
+    const ask = async (): Promise<void> => {
+      if (isDue(this.health))
+        await this.use((site) => site.ping()).catch((error: unknown) => this.noteHealth(toProblem(error)));
+      const { database } = this;
+      if (database && !this.health.needs && isDue(this.databaseHealth))
+        this.noteDatabaseHealth(firstFailure(await database.check()));
+    };
+    // What is left to fail is unsealing the details, which the health has told by then, or a store that has closed.
+    return (this.#probing ??= ask()
+      .catch(() => undefined)
+      .finally(() => (this.#probing = undefined)));
   }
 
   /** In the background, so that the tool list never waits for the site. */

@@ -1,12 +1,12 @@
-import type { CheckResult } from '../../common/checklist.ts';
-import { isObject, type Json } from '../../common/json.ts';
-import { Problem } from '../../common/problem.ts';
+import { canonicalJson, isObject, type Json } from '../../common/json.ts';
+import { Problem, toProblem } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
 import { invalidInput } from '../../common/validate.ts';
 import type { Capabilities } from '../contract/site.ts';
 import { Connection, type SiteRow, type SiteStorage } from './connection.ts';
-import { openSite, type OpenSite, type SiteFile, siteFile } from './drivers.ts';
+import { drivers, openSite, type OpenSite, type SiteFile, siteFile } from './drivers.ts';
 import { requireSameSite } from './same-site.ts';
+import { databaseFailure, runChecks, type SiteCheck, siteFailure } from './site-checks.ts';
 
 export function parseSiteFile(input: unknown): SiteFile {
   const parsed = siteFile.safeParse(input);
@@ -18,30 +18,22 @@ export function parseSiteFile(input: unknown): SiteFile {
   throw invalidInput(parsed.error, "The site's description", keys);
 }
 
-async function runChecks({ site, database }: Pick<OpenSite, 'site' | 'database'>): Promise<CheckResult[]> {
-  const results = [...((await database?.check()) ?? []), ...(await site.check())];
-  return [...new Map(results.map((result) => [result.id, result])).values()];
-}
-
-function firstFailure(checks: CheckResult[]): Problem | undefined {
-  const failed = checks.find((check) => check.status === 'failed');
-  return (
-    failed &&
-    new Problem(failed.problem?.code ?? 'check_failed', failed.problem?.error ?? failed.title, failed.problem?.extra)
-  );
-}
-
 /** Notes name rows that are still to be removed from the site, so they outlive a new login, unless their key is lost. */
 function keepsNotes(saved: Connection, file: SiteFile): boolean {
-  try {
-    const { kind, url, database } = saved.file;
-    return (
-      kind === file.kind && (url === file.url || (database !== undefined && database.name === file.database?.name))
-    );
-  } catch (error) {
-    if (error instanceof Problem) return false;
-    throw error;
-  }
+  const { kind, url, database } = saved.fileIfKept ?? {};
+  return kind === file.kind && (url === file.url || (database !== undefined && database.name === file.database?.name));
+}
+
+/** A form sends as empty what a site file leaves out. */
+function isSameDatabase(...files: (SiteFile | undefined)[]): boolean {
+  const [first, second] = files.map((file) =>
+    canonicalJson(
+      JSON.parse(
+        JSON.stringify(file?.database ?? null, (_key, value: Json) => (value === '' ? undefined : value)),
+      ) as Json,
+    ),
+  );
+  return first === second;
 }
 
 /** The sites that Paneldesk knows. */
@@ -80,15 +72,17 @@ export class SiteDirectory {
     );
   }
 
-  /** Checks details that have not been saved. */
-  check(input: unknown): Promise<CheckResult[]> {
-    return this.#trial(parseSiteFile(input), runChecks);
+  /** Checks details that have not been saved. A database is `optional` only where these are its saved details. */
+  check(input: unknown, replacing?: number): Promise<SiteCheck[]> {
+    const file = parseSiteFile(input);
+    return this.#trial(file, (driver) => this.#checkEntered(driver, file, replacing));
   }
 
-  async recheck(connection: Connection): Promise<CheckResult[]> {
-    const checks = await runChecks(connection);
-    const failure = firstFailure(checks);
+  async recheck(connection: Connection): Promise<SiteCheck[]> {
+    const checks = await runChecks(connection, connection.file);
+    const failure = siteFailure(checks);
     connection.noteHealth(failure);
+    if (connection.database) connection.noteDatabaseHealth(databaseFailure(checks));
     if (!failure) await Promise.all([connection.refreshCapabilities(), connection.panels(true)]);
     return checks;
   }
@@ -97,32 +91,64 @@ export class SiteDirectory {
   async add(input: unknown, replacing?: number): Promise<Connection> {
     const file = parseSiteFile(input);
     this.#requireFreeName(file.name, replacing);
+    let checks: SiteCheck[] = [];
     const capabilities = await this.#trial(file, async (driver) => {
-      const failure = firstFailure(await runChecks(driver));
+      checks = await this.#checkEntered(driver, file, replacing);
+      const failure = siteFailure(checks);
       if (failure) throw failure;
       if (replacing !== undefined) await requireSameSite(this.#storage.store, this.get(replacing), file, driver.site);
       return driver.site.capabilities();
     });
     this.#requireFreeName(file.name, replacing);
-    if (replacing !== undefined) await this.get(replacing).close();
+    const replaced = replacing === undefined ? undefined : this.get(replacing);
+    await replaced?.close();
     const connection = this.#save(file, capabilities, replacing);
     connection.noteHealth();
+    connection.noteDatabaseHealth(databaseFailure(checks));
+    if (replaced?.url === file.url) await this.#revokeLoginOf(replaced);
     // The site is saved by now; what could not be learnt is fetched at its first use.
     await connection.learnPanels().catch(() => undefined);
     return connection;
   }
 
-  /** Also removes its agents, queue and history. */
-  async remove(id: number): Promise<void> {
+  /** Also removes its agents, queue and history. Answers why its login could not be revoked on the site, if so. */
+  async remove(id: number): Promise<Problem | undefined> {
     const connection = this.get(id);
     this.#connections.delete(id);
     await connection.close().catch(() => undefined);
     this.#storage.store.durably(() => this.#storage.store.run('DELETE FROM sites WHERE id = ?', id));
     for (const topic of ['sites', 'agents', 'writes', 'clients'] as const) this.#storage.events.changed(topic);
+    return this.#revokeLoginOf(connection);
+  }
+
+  /** Ends a login that was made for Paneldesk, unless a saved site has it. */
+  async revokeLogin(file: SiteFile): Promise<void> {
+    const inUse = this.list().flatMap((connection) => (connection.kind === file.kind && connection.fileIfKept) || []);
+    await drivers.get(file.kind)?.revokeLogin?.(file, inUse);
   }
 
   async close(): Promise<void> {
     await Promise.allSettled(this.list().map((connection) => connection.close()));
+  }
+
+  async #revokeLoginOf(connection: Connection): Promise<Problem | undefined> {
+    // A password that the site has refused opens nothing, and trying it again could get this computer locked out.
+    if (!drivers.get(connection.kind)?.revokeLogin || connection.loginRefusal?.code === 'login_refused')
+      return undefined;
+    try {
+      await this.revokeLogin(connection.file);
+      return undefined;
+    } catch (error) {
+      const problem = toProblem(error);
+      return problem.code === 'login_refused' ? undefined : problem;
+    }
+  }
+
+  /** A database that is down must not keep a new login from being saved, but newly typed details have to work. */
+  async #checkEntered(driver: OpenSite, file: SiteFile, replacing: number | undefined): Promise<SiteCheck[]> {
+    const saved = replacing === undefined ? undefined : this.get(replacing).fileIfKept;
+    const checks = await runChecks(driver, file);
+    return isSameDatabase(saved, file) ? checks : checks.map(({ optional: _optional, ...check }) => check);
   }
 
   #requireFreeName(name: string, replacing: number | undefined): void {
@@ -144,9 +170,10 @@ export class SiteDirectory {
         if (!keepsNotes(this.get(replacing), file)) store.run('DELETE FROM driver_notes WHERE site_id = ?', replacing);
       }
       return store.get<SiteRow>(
-        `INSERT INTO sites (id, name, kind, url, sealed_file, capabilities, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)
+        `INSERT INTO sites (id, name, kind, url, sealed_file, capabilities, has_database, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT (id) DO UPDATE SET name = excluded.name, kind = excluded.kind, url = excluded.url,
-           sealed_file = excluded.sealed_file, capabilities = excluded.capabilities
+           sealed_file = excluded.sealed_file, capabilities = excluded.capabilities, has_database = excluded.has_database
          RETURNING *`,
         replacing ?? null,
         file.name,
@@ -154,6 +181,7 @@ export class SiteDirectory {
         file.url,
         sealed,
         JSON.stringify(capabilities),
+        Number(file.database !== undefined),
         Date.now(),
       ) as SiteRow;
     });

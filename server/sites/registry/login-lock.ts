@@ -6,6 +6,7 @@ const REFUSED_LOGINS = new Set<ProblemCode>([
   'application_passwords_off',
   'authorization_dropped',
   'bad_token',
+  'basic_auth_plugin',
   'database_login_refused',
   'login_refused',
   'not_application_password',

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../common/json.ts';
+import { asText, isObject, type JsonObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import type { SiteFile } from './drivers.ts';
 
@@ -46,7 +46,7 @@ export function withBlankSecrets(file: SiteFile): SiteFile {
   return blanked;
 }
 
-/** Fills each secret given as '' from the saved file, but never for another host than it was entered for. */
+/** Fills each secret given as '' from the saved file, but never for another host than it was entered for. The accepted host key stays too. */
 export function withSavedSecrets(given: JsonObject, saved: JsonObject): JsonObject {
   const filled = structuredClone(given);
   for (const secret of SECRETS) {
@@ -62,5 +62,9 @@ export function withSavedSecrets(given: JsonObject, saved: JsonObject): JsonObje
       );
     }
   }
+  // Whatever the port, so that retyping it cannot pass a changed key off as a first connection.
+  const [ssh, savedSsh] = [part(filled, SSH), part(saved, SSH)];
+  const isSameHost = asText(ssh.host).toLowerCase() === asText(savedSsh.host).toLowerCase();
+  if (isSameHost && savedSsh.hostKey) ssh.hostKey ||= savedSsh.hostKey;
   return filled;
 }

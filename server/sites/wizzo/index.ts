@@ -40,4 +40,9 @@ function connect(file: WizzoFile, { notes, described, database }: DriverContext)
   return wizzoSite(gateway, http, described);
 }
 
-export const wizzo: Driver<typeof wizzoFile> = { file: wizzoFile, discover: discoverWizzo, connect };
+export const wizzo: Driver<typeof wizzoFile> = {
+  file: wizzoFile,
+  discover: discoverWizzo,
+  connect,
+  needsDatabase: ({ token }) => !token,
+};

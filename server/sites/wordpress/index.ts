@@ -7,6 +7,7 @@ import { isEmpty } from '../contract/values.ts';
 import { LANES } from '../http/site-http.ts';
 import { check } from './login/check.ts';
 import { discoverWordPress } from './login/discover.ts';
+import { revokeOwnPassword } from './login/own-password.ts';
 import { MEDIA_ROUTE } from './media/media-item.ts';
 import { createMediaStore } from './media/media.ts';
 import { newestIds, recordReader } from './records.ts';
@@ -100,4 +101,5 @@ export const wordpress: Driver<typeof wordpressFile> = {
     return found.isWordPress ? { url: found.url, title: found.title, problem: found.problem } : undefined;
   },
   connect,
+  revokeLogin: revokeOwnPassword,
 };

@@ -27,9 +27,9 @@ class UnpinnedKey extends Error {
   }
 }
 
-function agentAddresses(): string[] {
-  if (process.env.SSH_AUTH_SOCK) return [process.env.SSH_AUTH_SOCK];
-  if (process.platform === 'win32') return [String.raw`\\.\pipe\openssh-ssh-agent`, 'pageant'];
+function agentAddress(): string {
+  if (process.env.SSH_AUTH_SOCK) return process.env.SSH_AUTH_SOCK;
+  if (process.platform === 'win32') return String.raw`\\.\pipe\openssh-ssh-agent`;
   throw new SiteUnavailable('ssh_agent_missing', 'No SSH agent is running. Start it, or choose a key file instead.');
 }
 
@@ -37,8 +37,7 @@ async function loginMethods(settings: SshSettings): Promise<AnyAuthMethod[]> {
   const { user: username, password, keyFile, passphrase } = settings;
   const methods: AnyAuthMethod[] = [];
   if (keyFile) methods.push({ type: 'publickey', username, key: await readKeyFile(keyFile, passphrase) });
-  if (settings.agent ?? (!keyFile && !password))
-    for (const agent of agentAddresses()) methods.push({ type: 'agent', username, agent });
+  if (settings.agent ?? (!keyFile && !password)) methods.push({ type: 'agent', username, agent: agentAddress() });
   if (password)
     methods.push(
       { type: 'password', username, password },

@@ -6,6 +6,7 @@ import { RestApi, hasSiteCode } from '../rest/rest-api.ts';
 import type { WordPressFile } from '../site-file.ts';
 import { discoverWordPress } from './discover.ts';
 import { homeAddress } from './home-address.ts';
+import { newPasswordName, PASSWORDS, revokeOwnPassword } from './own-password.ts';
 
 type Place = Pick<WordPressFile, 'url' | 'allowPlainHttp'>;
 type Login = Pick<WordPressFile, 'user' | 'password'>;
@@ -14,7 +15,8 @@ export type AuthorisationState = { state: 'waiting' | 'declined' | 'expired' } |
 
 interface Attempt extends Place {
   expiresAt: number;
-  isAnswered: boolean;
+  /** Ends when the password that the browser brought has been swapped. */
+  answered?: Promise<void>;
   outcome?: Login | 'declined';
 }
 
@@ -22,7 +24,6 @@ export const RETURN_PATH = '/authorised';
 export const TIME_TO_APPROVE = 15 * MINUTE;
 /** Long enough to go and look for the database's details. */
 const TIME_TO_SAVE = 120 * MINUTE;
-const PASSWORDS = '/wp/v2/users/me/application-passwords';
 
 /** The page where the user approves Paneldesk. With nowhere to return to, it shows the password for copying. */
 export async function authorisePage(url: string): Promise<URL> {
@@ -31,8 +32,7 @@ export async function authorisePage(url: string): Promise<URL> {
   const page = new URL(
     (found.isWordPress && found.authorizeUrl) || `${homeAddress(url)}/wp-admin/authorize-application.php`,
   );
-  // WordPress refuses a name that the user has used before.
-  page.searchParams.set('app_name', `Paneldesk ${new Date().toLocaleString('sv')}`);
+  page.searchParams.set('app_name', newPasswordName());
   return page;
 }
 
@@ -84,20 +84,25 @@ export class Authorisations {
     const back = `http://127.0.0.1:${port}${RETURN_PATH}/${id}`;
     page.searchParams.set('success_url', back);
     page.searchParams.set('reject_url', back);
-    this.#attempts.set(id, { ...place, expiresAt: Date.now() + TIME_TO_APPROVE, isAnswered: false });
-    setTimeout(() => this.forget(id), TIME_TO_APPROVE + TIME_TO_SAVE).unref();
+    this.#attempts.set(id, { ...place, expiresAt: Date.now() + TIME_TO_APPROVE });
+    setTimeout(() => void this.abandon(id).then(() => this.forget(id)), TIME_TO_APPROVE + TIME_TO_SAVE).unref();
     return { id, link: page.href };
   }
 
-  /** Takes the browser's answer, once. No `login` means that the user declined. */
+  /** Takes the browser's answer, once. No `login` means that the user declined. One that comes too late is revoked. */
   answer(id: string, login: Login | undefined): Promise<void> | undefined {
-    const attempt = this.#live(id);
-    if (!attempt || attempt.isAnswered) return undefined;
-    Object.assign(attempt, { isAnswered: true, expiresAt: Date.now() + TIME_TO_SAVE });
+    const attempt = this.#attempts.get(id);
+    if (!attempt || attempt.answered) return undefined;
+    if (!this.#live(id)) {
+      Object.assign(attempt, { answered: Promise.resolve(), outcome: login });
+      void this.abandon(id);
+      return undefined;
+    }
+    attempt.expiresAt = Date.now() + TIME_TO_SAVE;
     const { url, allowPlainHttp } = attempt;
-    return (async () => {
+    return (attempt.answered = (async () => {
       attempt.outcome = login ? await exchange({ url, allowPlainHttp }, login) : 'declined';
-    })();
+    })());
   }
 
   stateOf(id: string): AuthorisationState {
@@ -113,6 +118,23 @@ export class Authorisations {
     throw new Problem('authorisation_expired', 'The WordPress login has expired. Log in with WordPress again.');
   }
 
+  /** Revokes a password that was approved and will not be saved. Where the site is out of reach, nobody holds it any more. */
+  async abandon(id: string): Promise<void> {
+    const attempt = this.#attempts.get(id);
+    if (!attempt) return;
+    attempt.expiresAt = 0;
+    await attempt.answered?.catch(() => undefined);
+    const { url, allowPlainHttp, outcome } = attempt;
+    attempt.outcome = undefined;
+    if (typeof outcome === 'object')
+      await revokeOwnPassword({ url, allowPlainHttp, ...outcome }).catch(() => undefined);
+  }
+
+  async abandonAll(): Promise<void> {
+    await Promise.all(this.#attempts.keys().map((id) => this.abandon(id)));
+  }
+
+  /** For a login that has been saved. */
   forget(id: string): void {
     this.#attempts.delete(id);
   }

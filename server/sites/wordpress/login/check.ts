@@ -3,8 +3,10 @@ import { Problem, toProblem } from '../../../common/problem.ts';
 import type { RestApi } from '../rest/rest-api.ts';
 import { currentUser } from '../schema/catalogue.ts';
 import type { Catalogue } from '../schema/shape.ts';
+import { wordPressComProblem } from './wordpress-com.ts';
 
-const LOGIN_FAILURES = /^(login_refused|authorization_dropped|not_application_password|application_passwords_off)$/;
+const LOGIN_FAILURES =
+  /^(login_refused|authorization_dropped|not_application_password|application_passwords_off|basic_auth_plugin)$/;
 
 export async function check(api: RestApi, catalogue: () => Promise<Catalogue>): Promise<CheckResult[]> {
   const reach = { id: 'reach', title: 'The site answers', status: 'passed' } as const;
@@ -13,7 +15,10 @@ export async function check(api: RestApi, catalogue: () => Promise<Catalogue>): 
   const html = { id: 'unfiltered_html', title: 'Saving keeps embedded videos and scripts', status: 'passed' } as const;
   const failure = await currentUser(api, 'id').then(() => undefined, toProblem);
   if (failure) {
-    const failed = { status: 'failed', problem: failure.toJSON() } as const;
+    const failed = {
+      status: 'failed',
+      problem: ((await wordPressComProblem(api, failure)) ?? failure).toJSON(),
+    } as const;
     return LOGIN_FAILURES.test(failure.code) ? [reach, { ...login, ...failed }] : [{ ...reach, ...failed }];
   }
   const site = await catalogue().catch(toProblem);

@@ -4,6 +4,7 @@ import { RestApi } from '../rest/rest-api.ts';
 import { plainText } from '../text.ts';
 import { homeAddress } from './home-address.ts';
 import { passwordsOff } from './login.ts';
+import { wordPressComProblem } from './wordpress-com.ts';
 
 export type Discovery =
   | { isWordPress: false }
@@ -46,6 +47,8 @@ async function ask(url: string): Promise<Discovery> {
       const authorizeUrl = `${url}/wp-admin/authorize-application.php?app_name=Paneldesk`;
       return { isWordPress: true, url, title: new URL(url).host, authorizeUrl };
     }
+    const hosted = await wordPressComProblem(api, error);
+    if (hosted) return { isWordPress: true, url, title: new URL(url).host, problem: hosted.toJSON() };
     if (error instanceof Problem && SOMETHING_ELSE.has(error.code)) return { isWordPress: false };
     throw error;
   } finally {

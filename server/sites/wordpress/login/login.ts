@@ -8,6 +8,7 @@ import type { SiteHttp } from '../../http/site-http.ts';
 type Login = { user: string; password: string };
 
 const APPLICATION_PASSWORD = /^[a-z\d]{24}$/i;
+export const WRONG_LOGIN = /^(incorrect_password|invalid_username|invalid_email)$/;
 const PROBE_TIMEOUT_MS = 8000;
 const MAKE_ONE = 'Make a new one in WordPress under Users, Profile, Application Passwords, and connect the site again.';
 
@@ -46,8 +47,26 @@ async function worksWithoutHeader(http: SiteHttp, home: string, login: Login): P
   return reply.text.includes('<int>403</int>') ? false : undefined;
 }
 
-async function findCause(http: SiteHttp, home: string, login: Login, siteCode = ''): Promise<Problem> {
+/** XML-RPC also takes the usual password, but only in an application password does WordPress ignore a dash. */
+async function kindOfPassword(
+  http: SiteHttp,
+  home: string,
+  login: Login,
+): Promise<'application' | 'usual' | 'wrong' | undefined> {
+  const works = await worksWithoutHeader(http, home, login);
+  if (!works) return works === false ? 'wrong' : undefined;
+  const dashed = await worksWithoutHeader(http, home, { ...login, password: `${login.password}-` });
+  return dashed === false ? 'usual' : 'application';
+}
+
+async function findCause(http: SiteHttp, home: string, login: Login, status: number, siteCode = ''): Promise<Problem> {
   const extra = { user: login.user };
+  const isWrong = WRONG_LOGIN.test(siteCode);
+  // WordPress itself refuses with 401. This plugin hands on the error of the login form, which has no status.
+  if (isWrong && status === 500) {
+    const message = `A plugin on the site, usually "JSON Basic Authentication", turns the application password away before WordPress sees it. Deactivate it under Plugins: WordPress no longer needs it.`;
+    return new SiteUnavailable('basic_auth_plugin', message, extra);
+  }
   const index = await http
     .request({
       url: `${home}/?rest_route=/&_fields=authentication,namespaces`,
@@ -63,19 +82,19 @@ async function findCause(http: SiteHttp, home: string, login: Login, siteCode = 
   if (siteCode.startsWith('application_passwords_disabled') || (namespaces && !isOffered)) {
     return passwordsOff(home, namespaces ?? []);
   }
-  if (!APPLICATION_PASSWORD.test(login.password.replaceAll(/[^a-z\d]/gi, ''))) {
+  const hasItsShape = APPLICATION_PASSWORD.test(login.password.replaceAll(/[^a-z\d]/gi, ''));
+  const kind = hasItsShape ? await kindOfPassword(http, home, login).catch(() => undefined) : 'usual';
+  if (kind === 'usual') {
     const message = `WordPress did not accept the password of "${login.user}". It needs an application password (24 letters and digits), not the one you log in with. ${MAKE_ONE}`;
     return new SiteUnavailable('not_application_password', message, extra);
   }
-  const isWrong = /^(incorrect_password|invalid_username|invalid_email)$/.test(siteCode);
-  const works = isWrong ? false : await worksWithoutHeader(http, home, login).catch(() => undefined);
-  if (works) {
+  if (kind === 'application' && !isWrong) {
     const message = `The password is right, but the site's web server drops the Authorization header that carries it. In WordPress open Settings, Permalinks and press Save; if that does not help, ask the site's host to pass that header on to PHP.`;
     return new SiteUnavailable('authorization_dropped', message, extra);
   }
   const otherCause =
-    works === false ? '' : " If that fails too, ask the site's host whether it drops the Authorization header.";
-  const message = `WordPress did not accept the application password of "${login.user}": it was revoked, or the name or password is mistyped. ${MAKE_ONE}${otherCause}`;
+    kind || isWrong ? '' : " If that fails too, ask the site's host whether it drops the Authorization header.";
+  const message = `WordPress did not accept the application password of "${login.user}": it was revoked, or the name or password is mistyped${kind ? '' : ', or it is the password that you log in with'}. ${MAKE_ONE}${otherCause}`;
   return new SiteUnavailable('login_refused', message, extra);
 }
 

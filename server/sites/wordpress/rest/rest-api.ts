@@ -8,7 +8,7 @@ import { redirectProblem, redirectTarget } from '../../http/redirects.ts';
 import { type Reply, findJson, readJson, unexpectedReply } from '../../http/reply.ts';
 import { LANES, SiteHttp, type SiteRequest } from '../../http/site-http.ts';
 import { homeAddress } from '../login/home-address.ts';
-import { explainRejection } from '../login/login.ts';
+import { explainRejection, WRONG_LOGIN } from '../login/login.ts';
 import type { WordPressFile } from '../site-file.ts';
 import { plainText } from '../text.ts';
 
@@ -108,17 +108,6 @@ export class RestApi {
     };
   }
 
-  /** Every page up to `maxItems`, several at a time. */
-  async all(route: string, query: Query, maxItems: number): Promise<{ items: JsonObject[]; complete: boolean }> {
-    const ask = (page: number): Promise<Page> => this.page(route, { ...query, per_page: MAX_PER_PAGE, page });
-    const first = await this.bulk.add(() => ask(1), { priority: 1 });
-    const pages = Math.min(first.pages, Math.ceil(maxItems / MAX_PER_PAGE));
-    const rest = await Promise.all(
-      Array.from({ length: pages - 1 }, (_, index) => this.bulk.add(() => ask(index + 2))),
-    );
-    return { items: [first, ...rest].flatMap(({ items }) => items), complete: pages >= first.pages };
-  }
-
   /** Always a POST, since many hosts block PUT and DELETE: `_method` in the query stands in for them. */
   write(route: string, query: Query, content: Pick<SiteRequest, 'body' | 'headers' | 'guard'>): Promise<Answer> {
     return this.#ask(this.#pretty, route, query, { effect: 'write', method: 'POST', ...content });
@@ -136,10 +125,10 @@ export class RestApi {
     // Asked for drafts by someone whom it does not know, WordPress wraps its 401 in a 400 about that parameter.
     const details = answer.status === 400 ? Object.values(asObject(asObject(asObject(answer.body).data).details)) : [];
     const statuses = [answer.status, ...details.map((detail) => asObject(asObject(detail).data).status)];
-    if (!this.#login || !statuses.includes(401)) return;
+    if (!this.#login || !(statuses.includes(401) || WRONG_LOGIN.test(errorCode(answer) ?? ''))) return;
     // Looked into only now and then: repeated failed logins get an address banned.
     if (!this.#rejection || performance.now() - this.#rejection.at > REJECTION_KEPT_MS) {
-      const problem = explainRejection(this.http, this.home, this.#login, errorCode(answer));
+      const problem = explainRejection(this.http, this.home, this.#login, answer.status, errorCode(answer));
       this.#rejection = { problem, at: performance.now() };
     }
     throw await this.#rejection.problem;

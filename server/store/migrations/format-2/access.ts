@@ -1,5 +1,6 @@
 export const accessUpgrade = `
 ALTER TABLE agents ADD COLUMN switched_off_at INTEGER;
+ALTER TABLE sites ADD COLUMN has_database INTEGER;
 
 -- Switching an app off used to revoke its agent. The last one comes back, switched off, so that its limits and notes hold.
 UPDATE OR IGNORE agents SET switched_off_at = revoked_at, revoked_at = NULL WHERE id IN (
