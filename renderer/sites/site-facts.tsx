@@ -57,7 +57,7 @@ function Sync({ site }: { site: Site }): ReactNode {
 function Database({ site: { database, health } }: { site: Site }): ReactNode {
   const t = useSitesStrings();
   if (health.problem?.code === 'secrets_key_lost') return t('databaseLost');
-  if (!database?.problem) return t(database?.state === 'online' ? 'online' : 'notAsked');
+  if (!database?.problem) return t(database?.state === 'online' ? 'databaseUp' : 'notAsked');
   return (
     <>
       <Text span inherit c="orange" fw={600}>

@@ -83,6 +83,7 @@ export const useSitesStrings = defineStrings(
     'closed.admin': 'Closed to SQL by you',
     closedColumns_one: 'One column closed to SQL',
     closedColumns_other: '{{count, number}} columns closed to SQL',
+    databaseUp: 'Available',
   },
   {
     title: 'אתרים',
@@ -164,5 +165,6 @@ export const useSitesStrings = defineStrings(
     'closed.admin': 'סגרתם אותה ל-SQL',
     closedColumns_one: 'עמודה אחת סגורה ל-SQL',
     closedColumns_other: '{{count, number}} עמודות סגורות ל-SQL',
+    databaseUp: 'זמין',
   },
 );

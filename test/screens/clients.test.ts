@@ -82,9 +82,9 @@ describe.skipIf(lacksChromium)('the AI apps screen, on the stand-in', () => {
     expect(writes.map(statusOf)).toEqual(['pending', 'approved']);
     await toggle(true);
     await expect(cursor.client.listTools()).rejects.toThrow(/token/);
-    expect(await (await start()).call('approval_status', { id: writes[0].approval_id })).toMatchObject({
-      status: 'pending',
-    });
+    expect(JSON.stringify(await (await start()).call('approval_status', { ids: [writes[0].approval_id] }))).toContain(
+      '"pending"',
+    );
     await app.desk.api.sites.check.mutate({ site: 'news' });
     await expect.poll(() => writes.map(statusOf), { timeout: 20_000 }).toEqual(['pending', 'applied']);
   });
