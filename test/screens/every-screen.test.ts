@@ -76,7 +76,7 @@ describe.skipIf(lacksChromium)('all the screens', () => {
         await page.locator(`main ${ready}`).first().waitFor();
         for (const [width, height] of [
           [1600, 950],
-          [1024, 720],
+          [900, 560],
         ] as const) {
           await page.setViewportSize({ width, height });
           await screenshot(page, `${name}-${language}-${theme}-${width}`);
