@@ -104,6 +104,10 @@ export const useFormStrings = defineStrings(
     saved: 'Saved. Leave it empty to keep it.',
     dropped: 'Enter it again: the saved one was for the earlier details.',
     databaseDown: 'The site works, but its database does not',
+    notValid: '“{{field}}” is not valid.',
+    typeAgain: 'Type it again.',
+    tokenAdvice: 'It has a space or a character that no token has. Copy it again.',
+    adminPathAdvice: 'Give only what follows the site’s address, such as /admin/.',
   },
   {
     changeAddress: 'שינוי הכתובת',
@@ -206,5 +210,9 @@ export const useFormStrings = defineStrings(
     saved: 'שמור. השאירו ריק כדי לא לשנות.',
     dropped: 'הזינו שוב: מה שנשמר היה מיועד לפרטים הקודמים.',
     databaseDown: 'האתר פועל, אבל מסד הנתונים שלו לא',
+    notValid: 'הערך בשדה „{{field}}” אינו תקין.',
+    typeAgain: 'הקלידו אותו שוב.',
+    tokenAdvice: 'יש בו רווח או תו שאין בשום טוקן. העתיקו אותו שוב.',
+    adminPathAdvice: 'כתבו רק את מה שבא אחרי כתובת האתר, למשל admin.',
   },
 );

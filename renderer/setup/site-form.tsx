@@ -7,11 +7,11 @@ import type { ProblemData } from '../../server/common/problem.ts';
 import { api, type Inputs, type Outputs } from '../api/client.ts';
 import { reload } from '../api/live.ts';
 import { focusOnArrival } from '../components/focus.ts';
-import { ProblemAlert } from '../components/states.tsx';
 import { CheckList } from './check-list.tsx';
 import { DatabaseFields } from './database-fields.tsx';
 import { type Draft, fileOf, isSaved, needsDatabase } from './draft.ts';
 import { Field, type Form, Toggle } from './fields.tsx';
+import { FormProblem } from './form-problem.tsx';
 import { useFormStrings } from './form-strings.ts';
 import { HostKey, isAboutHostKey } from './host-key.tsx';
 import classes from './setup.module.css';
@@ -171,7 +171,7 @@ export function SiteForm({ draft, obstacle, replacing, onChange, onChangeAddress
         )}
       </Stack>
       <Stack gap="md" mt="md">
-        <ProblemAlert error={check.error ?? save.error} />
+        <FormProblem error={check.error ?? save.error} />
         {hasLogin && (hasPassed || !hostKeyProblem) && (
           <Group justify="flex-end">
             <Text component="output" size="sm" c="dimmed">

@@ -40,7 +40,7 @@ function Sync({ site }: { site: Site }): ReactNode {
   if (state === 'syncing' && total === 0) return t('sync.starting');
   return (
     <>
-      {t(`sync.${state}`, { held, total })} · <bdi>{formats.bytes(bytes)}</bdi>
+      {t(`sync.${state}`, { count: held, held, total })} · <bdi>{formats.bytes(bytes)}</bdi>
       {state !== 'syncing' && asOf !== null && (
         <>
           {' · '}

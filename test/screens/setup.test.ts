@@ -35,6 +35,9 @@ describe.skipIf(lacksChromium)('adding a site, on the stand-in', () => {
       .and(page.locator(':focus'))
       .waitFor();
 
+    await fill(page, { Token: 'two words' });
+    await page.keyboard.press('Enter');
+    await shows(page, '“Token” is not valid. It has a space');
     await fill(page, { Token: 'mistyped', 'Name in Paneldesk': 'חדשות' });
     await page.keyboard.press('Enter');
     await shows(page, 'does not accept the token');
