@@ -3,7 +3,7 @@ import type { ProblemData } from '../common/problem.ts';
 import type { Core } from '../core.ts';
 import { jsonObject } from '../tools/inputs.ts';
 import { STATUSES } from '../writes/model/change.ts';
-import { summariseWrites, writesById, type WriteSummary } from '../writes/store/write-summaries.ts';
+import { newestWrites, writesById, type WriteSummary } from '../writes/store/write-summaries.ts';
 import { settlement } from './settling.ts';
 import { id, procedure, router } from './trpc.ts';
 
@@ -52,14 +52,7 @@ const resolution = z.object({ fields: jsonObject.optional(), keep: side.optional
 export const approvalsRouter = router({
   /** Newest first, of all statuses unless one is given. */
   list: procedure.input(page.extend({ status: z.enum(STATUSES).optional() })).query(({ ctx: { core }, input }) => {
-    const condition = `w.id < ? AND ${input.status ? '+w.status = ?' : '? IS NULL'} ORDER BY w.id DESC LIMIT ?`;
-    const writes = summariseWrites(
-      core.store,
-      condition,
-      input.cursor ?? Number.MAX_SAFE_INTEGER,
-      input.status ?? null,
-      input.limit,
-    );
+    const writes = newestWrites(core.store, input.limit, input.status, input.cursor ?? undefined);
     return { writes, next: writes.length === input.limit ? writes.at(-1)?.id : undefined };
   }),
 

@@ -103,9 +103,8 @@ async function nameIds(parts: WriteContext, connection: Connection, planned: Rec
 /** Found only after approval, a twin would take with it all that the agent went on to build on the new record. */
 function isLastingTwin(parts: WriteContext, connection: Connection, panel: Panel, { code, extra }: Problem): boolean {
   if (code !== 'exists_already') return false;
-  const isGoing = `record_key = ? AND site_id = ? AND status IN ('pending', 'approved')`;
   // A queued change may yet rename or delete the twin.
-  return parts.writes.where(isGoing, recordKey(panel, extra?.id as RecordId), connection.id).length === 0;
+  return !parts.writes.reviews.hasUnsent(connection.id, recordKey(panel, extra?.id as RecordId));
 }
 
 async function inspect(parts: WriteContext, connection: Connection, planned: RecordPlan[]): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Caller } from '../../agents/agent.ts';
 import type { Reading } from '../../agents/readings.ts';
-import { pick } from '../../common/json.ts';
+import { pick, textsIn } from '../../common/json.ts';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import type { Fields, Panel, RecordId, SiteRecord } from '../../sites/contract/panel.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
@@ -91,9 +91,10 @@ export class RecordViews {
     return this.#own.outstandingWrites(key);
   }
 
-  requireRoom({ key, earlier }: RecordView): void {
+  requireRoom({ earlier }: RecordView): void {
     if (earlier.length === 0) return;
-    const megabytes = this.#own.outstandingBytes(key) / 1e6;
+    const texts = earlier.flatMap(({ plan }) => textsIn([plan.before, plan.after]));
+    const megabytes = texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), 0) / 1e6;
     if (earlier.length < MAX_OUTSTANDING_ON_A_RECORD && megabytes < MAX_OUTSTANDING_MEGABYTES) return;
     throw new Problem(
       'record_queue_full',

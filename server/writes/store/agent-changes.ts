@@ -38,12 +38,6 @@ export class AgentChanges {
     return this.#writes.store.all<{ id: number }>(sql, key, this.#agentId).map(({ id }) => id);
   }
 
-  outstandingBytes(key: string): number {
-    const sql = `SELECT total(octet_length(plan)) AS bytes FROM changes CROSS JOIN change_plans ON change_id = id
-      WHERE ${OWN_OUTSTANDING}`;
-    return this.#writes.store.get<{ bytes: number }>(sql, key, this.#agentId)?.bytes ?? 0;
-  }
-
   /** Oldest first, and none unless the agent made the record. */
   appliedToOwnRecord(key: string): Change[] {
     const madeIt = this.#writes.store.get(

@@ -1,5 +1,6 @@
 import type { Store } from '../../store/store.ts';
 import type { Change, ChangeResult, Channel, PlannedChange } from '../model/change.ts';
+import { unpacker } from './long-texts.ts';
 
 type ChangeRow = Omit<Change, 'plan' | 'result' | 'corrected' | 'decision' | 'undoes'> & {
   plan: string;
@@ -15,11 +16,14 @@ const SELECT_CHANGES = `SELECT c.id, write_id AS writeId, site_id AS siteId, rec
   fingerprint, corrected, decided_at AS decidedAt, door, decision_reason AS reason, undoes
   FROM changes c CROSS JOIN change_plans p ON p.change_id = c.id CROSS JOIN change_results r ON r.change_id = c.id`;
 
-function fromRow({ plan, result, corrected, decidedAt, door, reason, undoes, ...rest }: ChangeRow): Change {
+function fromRow(
+  { plan, result, corrected, decidedAt, door, reason, undoes, ...rest }: ChangeRow,
+  unpack: (json: string) => unknown,
+): Change {
   return {
     ...rest,
-    plan: JSON.parse(plan) as PlannedChange,
-    result: JSON.parse(result) as ChangeResult,
+    plan: unpack(plan) as PlannedChange,
+    result: unpack(result) as ChangeResult,
     corrected: corrected === 1,
     decision: decidedAt === null || door === null ? undefined : { at: decidedAt, door, reason: reason ?? undefined },
     undoes: undoes ?? undefined,
@@ -28,5 +32,6 @@ function fromRow({ plan, result, corrected, decidedAt, door, reason, undoes, ...
 
 /** `condition` is SQL on `changes c`, and may end in ORDER BY and LIMIT. For this folder only. */
 export function selectChanges(store: Store, condition: string, ...parameters: unknown[]): Change[] {
-  return store.all<ChangeRow>(`${SELECT_CHANGES} WHERE ${condition}`, ...parameters).map(fromRow);
+  const unpack = unpacker(store);
+  return store.all<ChangeRow>(`${SELECT_CHANGES} WHERE ${condition}`, ...parameters).map((row) => fromRow(row, unpack));
 }

@@ -31,6 +31,11 @@ export class ReviewChanges {
     return this.#writes.where("unread AND site_id = ? AND status = 'pending' ORDER BY c.id", siteId);
   }
 
+  hasUnsent(siteId: number, recordKey: string): boolean {
+    const sql = "SELECT 1 FROM changes WHERE record_key = ? AND +site_id = ? AND +status IN ('pending', 'approved')";
+    return this.#writes.store.get(sql, recordKey, siteId) !== undefined;
+  }
+
   /** The same agent's outstanding changes to the record that were queued before it. */
   earlier({ id, recordKey }: Change): Change[] {
     const condition = `${SAME_AGENT_AND_RECORD} AND c.id < ? AND +${IS_OUTSTANDING_SQL} ORDER BY c.id`;

@@ -3,6 +3,7 @@ import type { Store } from '../../store/store.ts';
 import type { Change, Status, Write } from '../model/change.ts';
 import type { Intent } from '../send/verify.ts';
 import { selectChanges } from './change-rows.ts';
+import { unpacker } from './long-texts.ts';
 import { SendingQueue } from './sending-queue.ts';
 import { ReviewChanges } from './review-changes.ts';
 import { WriteCounts } from './write-counts.ts';
@@ -75,6 +76,6 @@ export class WriteReader {
       'SELECT intent FROM change_results WHERE change_id = ?',
       changeId,
     );
-    return row?.intent ? (JSON.parse(row.intent) as Intent) : undefined;
+    return row?.intent ? (unpacker(this.store)(row.intent) as Intent) : undefined;
   }
 }

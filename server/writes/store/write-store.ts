@@ -16,6 +16,7 @@ import {
 import { FIRST_PLACEHOLDER, placeholdersIn } from '../model/placeholders.ts';
 import type { Intent } from '../send/verify.ts';
 import { Ledger } from './ledger.ts';
+import { packed } from './long-texts.ts';
 import { WriteReader } from './write-reader.ts';
 
 /** A change that has not been stored yet. */
@@ -122,7 +123,7 @@ export class WriteStore extends WriteReader {
         draft.undoes ?? null,
         now,
       );
-      this.store.run('INSERT INTO change_plans VALUES (?, ?)', id, JSON.stringify(plan));
+      this.store.run('INSERT INTO change_plans VALUES (?, ?)', id, packed(this.store, id, 'plan', plan));
       this.store.run('INSERT INTO change_results (change_id) VALUES (?)', id);
       ids.set(draft, id);
       for (const need of draft.needs) {
@@ -141,7 +142,8 @@ export class WriteStore extends WriteReader {
 
   /** With `standsAlone`, it no longer waits for earlier changes, save those that make the ids in it. */
   replacePlan(change: Change, plan: PlannedChange, { corrected = change.corrected, standsAlone = false } = {}): void {
-    this.store.run('UPDATE change_plans SET plan = ? WHERE change_id = ?', JSON.stringify(plan), change.id);
+    const json = packed(this.store, change.id, 'plan', plan);
+    this.store.run('UPDATE change_plans SET plan = ? WHERE change_id = ?', json, change.id);
     const sql = 'UPDATE changes SET fingerprint = ?, unread = ?, corrected = ? WHERE id = ?';
     this.store.run(sql, fingerprintOf(plan), Number(plan.unread ?? false), Number(corrected), change.id);
     if (standsAlone) this.store.run('DELETE FROM dependencies WHERE change_id = ?', change.id);
@@ -157,6 +159,7 @@ export class WriteStore extends WriteReader {
 
   /** An intent is kept only while the outcome is unknown. */
   setStatus(change: Pick<Change, 'id' | 'writeId'>, status: Status, result: ChangeResult = {}, intent?: Intent): void {
+    const isSent = SENT.includes(status);
     // An agent in `auto` hears of its own failures at once, so nobody else has to look at them.
     this.store.run(
       `UPDATE changes SET deviates = ?, status = ?, updated_at = ?, open = ? OR (? AND door IS NOT 'auto') WHERE id = ?`,
@@ -169,9 +172,9 @@ export class WriteStore extends WriteReader {
     );
     this.store.run(
       'UPDATE change_results SET result = ?, intent = CASE WHEN ? THEN coalesce(?, intent) END WHERE change_id = ?',
-      JSON.stringify(result),
-      Number(SENT.includes(status)),
-      intent ? JSON.stringify(intent) : null,
+      packed(this.store, change.id, 'result', result),
+      Number(isSent),
+      isSent && !intent ? null : packed(this.store, change.id, 'intent', isSent ? intent : undefined),
       change.id,
     );
     this.#summarise(change.writeId, status === 'applied');

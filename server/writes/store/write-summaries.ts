@@ -34,7 +34,7 @@ type Row = Omit<WriteSummary, 'counts' | 'problem' | 'notAsAsked'> & {
 };
 
 /** `condition` is Paneldesk's own SQL on `writes w`, and may end in ORDER BY and LIMIT. */
-export function summariseWrites(store: Store, condition: string, ...parameters: unknown[]): WriteSummary[] {
+function summariseWrites(store: Store, condition: string, ...parameters: unknown[]): WriteSummary[] {
   return store.all<Row>(`${SELECT} WHERE ${condition}`, ...parameters).map((row) => ({
     ...row,
     counts: JSON.parse(row.counts) as WriteSummary['counts'],
@@ -45,6 +45,11 @@ export function summariseWrites(store: Store, condition: string, ...parameters: 
 
 export function writesById(store: Store, ids: number[]): WriteSummary[] {
   return summariseWrites(store, 'w.id IN (SELECT value FROM json_each(?)) ORDER BY w.id', JSON.stringify(ids));
+}
+
+export function newestWrites(store: Store, limit: number, status?: Status, beforeId = END): WriteSummary[] {
+  const condition = `w.id < ? AND ${status ? '+w.status = ?' : '? IS NULL'} ORDER BY w.id DESC LIMIT ?`;
+  return summariseWrites(store, condition, beforeId, status ?? null, limit);
 }
 
 /** The latest first, from before the time and id of `cursor`. */
