@@ -23,11 +23,14 @@ export interface LoggedCall {
   writeId: number | null;
 }
 
+/** `panel` and `recordId` are whatever the agent sent. */
+export type CallSubject = Pick<LoggedCall, 'id' | 'writeId' | 'siteId'> & { panel: unknown; recordId: unknown };
+
 export interface ActivityFilter {
   agentId?: number;
   tool?: string;
   outcome?: CallOutcome;
-  /** Found anywhere in the arguments, or in the write that the call made. */
+  /** Found anywhere in the arguments, or in the titles and reasons of what the call was about. */
   text?: string;
 }
 
@@ -92,30 +95,37 @@ export class Activity {
     this.#events.changed('activity');
   }
 
+  /** What the calls on a page of a search were about, for a caller who knows the titles of writes and records. */
+  subjects(cursor?: number): CallSubject[] {
+    const before = cursor ?? this.#range().last + 1;
+    return this.#store.all<CallSubject>(
+      `SELECT c.id, write_id AS writeId, site_id AS siteId,
+         iif(json_valid(arguments), arguments ->> 'panel') AS panel, iif(json_valid(arguments), arguments ->> 'id') AS recordId
+       FROM calls c CROSS JOIN agents a ON a.id = agent_id WHERE c.id >= ? AND c.id < ?`,
+      before - SEARCH_WINDOW,
+      before,
+    );
+  }
+
   /**
    * Newest first. Go on from `next` until it is absent; a page of a search may be short or empty.
-   * `matching` picks the writes that hold the filter's text.
+   * `titled` are the calls whose subjects hold the filter's text.
    */
   list(
     filter: ActivityFilter,
     limit: number,
     cursor?: number,
-    matching?: (writeIds: number[]) => number[],
+    titled: number[] = [],
   ): { calls: LoggedCall[]; next?: number } {
-    const range = this.#store.get<{ first: number; last: number }>(
-      'SELECT coalesce((SELECT min(id) FROM calls), 0) AS first, coalesce((SELECT max(id) FROM calls), 0) AS last',
-    ) ?? { first: 0, last: 0 };
+    const range = this.#range();
     const before = cursor ?? range.last + 1;
     const isIndexed = !filter.text && [filter.agentId, filter.tool, filter.outcome].filter(Boolean).length < 2;
     const from = isIndexed ? 0 : before - SEARCH_WINDOW;
-    const written = 'SELECT DISTINCT write_id AS id FROM calls WHERE id >= ? AND id < ? AND write_id IS NOT NULL';
-    const writes =
-      filter.text && matching?.(this.#store.all<{ id: number }>(written, from, before).map(({ id }) => id));
     const conditions = Object.entries({
       'agent_id = @agentId': filter.agentId,
       'tool = @tool': filter.tool,
       'outcome = @outcome': filter.outcome,
-      '(write_id IN (SELECT value FROM json_each(@writes)) OR finds(arguments, @term))': filter.text,
+      '(c.id IN (SELECT value FROM json_each(@titled)) OR finds(arguments, @term))': filter.text,
       'c.id >= @from AND c.id < @before': true,
     }).flatMap(([sql, isAsked]) => (isAsked ? sql : []));
     const calls = this.#store.all<LoggedCall>(
@@ -123,9 +133,15 @@ export class Activity {
          arguments, write_id AS writeId
        FROM calls c CROSS JOIN agents a ON a.id = agent_id CROSS JOIN sites s ON s.id = a.site_id
        WHERE ${conditions.join(' AND ')} ORDER BY c.id DESC LIMIT @limit`,
-      { ...filter, writes: JSON.stringify(writes || []), term: searchTerm(filter.text ?? ''), from, before, limit },
+      { ...filter, titled: JSON.stringify(titled), term: searchTerm(filter.text ?? ''), from, before, limit },
     );
     if (calls.length === limit) return { calls, next: calls.at(-1)?.id };
     return { calls, next: from > range.first ? from : undefined };
+  }
+
+  #range(): { first: number; last: number } {
+    return this.#store.get<{ first: number; last: number }>(
+      'SELECT coalesce((SELECT min(id) FROM calls), 0) AS first, coalesce((SELECT max(id) FROM calls), 0) AS last',
+    )!;
   }
 }

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { CALL_OUTCOMES } from '../agents/activity.ts';
-import { Problem } from '../common/problem.ts';
 import { fieldsOf } from '../sites/contract/values.ts';
 import { recordId } from '../tools/inputs.ts';
-import { writesMatching } from '../writes/store/history-rows.ts';
+import { callsTitled, panelNamed } from './call-subjects.ts';
 import { id, procedure, router } from './trpc.ts';
 
 const filter = z.object({
@@ -17,30 +16,23 @@ const filter = z.object({
 export const activityRouter = router({
   list: procedure
     .input(filter.extend({ limit: z.int().min(1).max(5000).default(100) }))
-    .query(({ ctx: { core }, input }) =>
-      core.activity.list(input, input.limit, input.cursor ?? undefined, (ids) =>
-        writesMatching(core.store, ids, input.text ?? ''),
-      ),
-    ),
+    .query(async ({ ctx: { core }, input }) => {
+      const cursor = input.cursor ?? undefined;
+      const titled = input.text ? await callsTitled(core, core.activity.subjects(cursor), input.text) : [];
+      return core.activity.list(input, input.limit, cursor, titled);
+    }),
 
   /** What a person calls the panel, record and fields that a call named. The record is not read from the site. */
   names: procedure
     .input(z.object({ siteId: id, panel: z.string(), id: recordId.optional(), fields: z.array(z.string()) }))
     .query(async ({ ctx: { core }, input }) => {
-      try {
-        const connection = core.sites.get(input.siteId);
-        const listed = (await connection.panels()).find(({ name }) => name === input.panel);
-        if (!listed) return null;
-        const panel = await connection.open({ panel: input.panel });
-        return {
-          panel: listed.title,
-          record: input.id === undefined ? undefined : connection.copies.find(panel, input.id)?.record.title,
-          fields: input.fields.flatMap((name) => fieldsOf(panel.schema).get(name)?.label ?? []),
-        };
-      } catch (error) {
-        if (error instanceof Problem) return null;
-        throw error;
-      }
+      const named = await panelNamed(core.sites.get(input.siteId), input.panel);
+      if (!named) return null;
+      return {
+        panel: named.title,
+        record: named.titleOf(input.id),
+        fields: input.fields.flatMap((name) => fieldsOf(named.schema).get(name)?.label ?? []),
+      };
     }),
 
   tools: procedure.query(({ ctx: { core } }) => [

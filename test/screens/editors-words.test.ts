@@ -184,6 +184,10 @@ describe.skipIf(lacksChromium || lacksWordPress)('an editor’s words, on WordPr
         expect.stringContaining('Harbour plan · Posts'),
       ]);
     await readsPlainly(page, 'words-activity');
+    await review.call('list_panels', {});
+    await expect.poll(() => rows(page)).toHaveLength(4);
+    await page.getByRole('searchbox').fill('harbour PLAN');
+    await expect.poll(() => rows(page)).toHaveLength(3);
     await page.getByRole('listitem').nth(1).getByRole('link', { name: 'Applied' }).click();
     await page.getByRole('heading', { name: 'Edited Harbour plan' }).waitFor();
 
