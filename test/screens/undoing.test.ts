@@ -1,3 +1,5 @@
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
@@ -176,5 +178,61 @@ describe.skipIf(lacksChromium || lacksWordPress)('undoing from the history, on W
     await undo(await review.open(), writeId);
     expect((await stored(id)).content).toBe(body('One.', 'Two by Dana.'));
     expect(new Set((await site.wp.rest('GET', `/wp/v2/posts/${id}`)).categories)).toEqual(new Set([1, theirs.id]));
+  });
+
+  it('asks before it deletes an article whose making was never answered, and shows what it holds', async () => {
+    const fields = { title: 'Lost answer', status: 'publish' };
+    const writeId = await review.queue('save_record', { panel: 'posts', fields });
+    const held = site.proxy.hold('after', ({ method, body }) => method === 'POST' && body.includes('Lost answer'));
+    const approving = review.desk.approve(writeId);
+    await held.reached;
+    await site.wp.sql("UPDATE wp_posts SET post_excerpt = 'By Dana' WHERE post_title = 'Lost answer'");
+    held.cut();
+    await approving;
+    await expect.poll(() => review.statusOf(writeId)).toBe('applied');
+    const { id } = await told(writeId);
+
+    const page = await review.open({ route: `/history/${writeId}` });
+    await button(page, 'Undo').click();
+    await page.getByRole('dialog').getByText('Asks you in Approvals before deleting one record').waitFor();
+    const removal = await confirm(page);
+    expect(await publicPage(id)).toContain('Lost answer</h1>');
+    await page.getByRole('link', { name: 'Decide in Approvals' }).click();
+    await page.getByText('may be a colleague’s work').waitFor();
+    await page.locator('del', { hasText: 'By Dana' }).waitFor();
+    await button(page, 'Approve').click();
+    await expect.poll(() => review.statusOf(removal)).toBe('applied');
+    expect(await publicPage(id)).not.toContain('Lost answer</h1>');
+  });
+
+  it('asks before it deletes a file of which no copy can be had', async () => {
+    const data = (await photo(9)).toString('base64');
+    const writeId = await applied(review.queue('import_media', { data, filename: 'only.jpg' }));
+    const { source_url, media_details } = await site.wp.rest('GET', `/wp/v2/media/${(await told(writeId)).id}`);
+    const path = join(site.wp.uploadsFolder, media_details.file);
+    renameSync(path, `${path}.away`);
+    const page = await review.open();
+    const removal = await undo(page, writeId);
+    renameSync(`${path}.away`, path);
+    expect([review.statusOf(removal), (await fetch(source_url)).status]).toEqual(['pending', 200]);
+    await page.getByRole('link', { name: 'Decide in Approvals' }).click();
+    await page.getByText('This cannot be undone.').waitFor();
+    await button(page, 'Approve').click();
+    await expect.poll(async () => (await fetch(source_url)).status).toBe(404);
+  });
+
+  it.each([
+    ['ours', 'Undone', 'One. Two.'],
+    ['theirs', 'Not undone', 'Dana’s. Two.'],
+  ] as const)('tells what is live after a clash is settled for %s', async (keep, badge, live) => {
+    const id = await addPost(`Clash of ${keep}`, 'One. Two.');
+    const writeId = await applied(save(id, { content: 'Agent’s. Two.' }));
+    await site.wp.rest('POST', `/wp/v2/posts/${id}`, { content: 'Dana’s. Two.' });
+    const page = await review.open();
+    const [change] = await review.desk.changesOf(await undo(page, writeId));
+    await row(page, 'Undo needs you').waitFor();
+    await review.desk.core.writes.review.applyOnPresent(change!.id, undefined, 'app', { keep });
+    await row(page, new RegExp(`^Edited Clash.*${badge}$`)).waitFor();
+    expect((await stored(id)).content).toBe(live);
   });
 });

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll } from 'vitest';
+import { type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
 import { startWordPress, type WordPress } from '../support/wordpress.ts';
 import { reviewDesk } from './approvals-setup.ts';
 
@@ -7,13 +8,23 @@ export const paragraph = (words: string) => `<!-- wp:paragraph -->\n<p>${words}<
 /** One WordPress for the file, with a fresh desk for each test. */
 export function useWordPressScreens() {
   let wp: WordPress;
-  beforeAll(async () => void (wp = await startWordPress()));
-  afterAll(() => wp?.close());
-  const review = reviewDesk(() => wp.siteFile());
+  let proxy: FaultProxy;
+  beforeAll(async () => {
+    wp = await startWordPress();
+    proxy = await startFaultProxy(wp.url);
+  });
+  afterAll(async () => {
+    await proxy?.stop();
+    await wp?.close();
+  });
+  const review = reviewDesk(() => wp.siteFile('admin', { url: proxy.url }));
   return {
     review,
     get wp() {
       return wp;
+    },
+    get proxy() {
+      return proxy;
     },
     addPost: async (title: string, content: string, more = {}): Promise<number> =>
       (await wp.rest('POST', '/wp/v2/posts', { title, content, status: 'publish', ...more })).id,

@@ -14,13 +14,15 @@ export interface Relative {
   status: Status;
   open: number;
   order: number | null;
-  /** The site took none of it. */
+  /** None of it happened. */
   isIgnored: number;
   /** Some of it did not happen as planned, or cannot be taken back. */
   isPartial: number;
 }
 
-const IGNORES = `c.deviates AND EXISTS (SELECT 1 FROM json_each(r.result, '$.discrepancies') WHERE value ->> 'kind' = 'ignored')`;
+/** A person kept some of what was there, or the site did. */
+const FELL_SHORT = `(c.corrected OR c.deviates AND EXISTS (
+  SELECT 1 FROM json_each(r.result, '$.discrepancies') WHERE value ->> 'kind' = 'ignored'))`;
 
 function relatives(store: Store, condition: string, id: number): Relative[] {
   return store.all<Relative>(
@@ -33,8 +35,8 @@ function relatives(store: Store, condition: string, id: number): Relative[] {
          SELECT start, id, max(depth) FROM up GROUP BY start
          UNION ALL SELECT start, c.id, depth + 1 FROM family CROSS JOIN changes c ON c.undoes = family.id)
      SELECT start AS "of", c.id, depth % 2 AS opposes, status, open, r.result ->> 'order' AS "order",
-       ${IGNORES} AND r.result -> 'before' = r.result -> 'after' AS isIgnored,
-       CASE WHEN c.undoes IS NOT NULL THEN c.corrected OR ${IGNORES} ELSE c.kind = 'update' AND EXISTS (
+       ${FELL_SHORT} AND r.result -> 'before' = r.result -> 'after' AS isIgnored,
+       CASE WHEN c.undoes IS NOT NULL THEN ${FELL_SHORT} ELSE c.kind = 'update' AND EXISTS (
          SELECT 1 FROM change_plans p, json_each(p.plan, '$.cautions')
          WHERE p.change_id = c.id AND value ->> 'code' = 'partly_undoable') END AS isPartial
      FROM family CROSS JOIN changes c ON c.id = family.id CROSS JOIN change_results r ON r.change_id = c.id`,
