@@ -13,14 +13,14 @@ export interface RecordTitleProps {
   phrase?: (title: string) => string;
 }
 
-export function TitleInPhrase({ title, phrase }: RecordTitleProps): ReactNode {
+export function TitleInPhrase({ title, phrase, className }: RecordTitleProps & { className?: string }): ReactNode {
   const t = useChangeStrings();
   const [lead, tail] = phrase?.(SLOT).split(SLOT) ?? ['', ''];
   if (tail === undefined) return lead;
   return (
     <>
       {lead}
-      <Name style={{ fontWeight: 650 }} draw={(text) => <Revealed text={text} />}>
+      <Name className={className} style={{ fontWeight: 650 }} draw={(text) => <Revealed text={text} />}>
         {title || t('untitled')}
       </Name>
       {tail}

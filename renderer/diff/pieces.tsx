@@ -2,7 +2,7 @@ import IconCode from '@tabler/icons-react/icons/IconCode';
 import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
 import { Fragment, type ReactNode } from 'react';
 import { directionOfText } from '../i18n/direction.ts';
-import { labelled } from '../i18n/labels.ts';
+import { labelOfPlace } from '../i18n/labels.ts';
 import type { Piece } from './compare-lines.ts';
 import classes from './diff.module.css';
 import { INVISIBLE, nameOfInvisible } from './invisible.ts';
@@ -12,8 +12,9 @@ import { useDiffStrings } from './strings.ts';
 
 const LONGEST_STAND_IN = 160;
 
-/** By the words alone, whatever tags and addresses stand among them. */
-export function directionOf(runs: Run[]): 'rtl' | 'ltr' {
+/** By the words alone, whatever tags and addresses stand among them. A line of pictures follows the page. */
+export function directionOf(runs: Run[]): 'rtl' | 'ltr' | undefined {
+  if (runs.every(({ look }) => look.standsFor)) return undefined;
   return directionOfText(textOf(runs.filter(({ look }) => !look.markup && !look.standsFor)));
 }
 
@@ -33,7 +34,7 @@ export function Revealed({ text }: { text: string }): ReactNode {
 
 /** Where a line stands in a layout or among the settings. */
 export function Place({ names = [] }: { names?: string[] }): ReactNode {
-  return names.length > 0 && <bdi className={classes.place}>{names.map(labelled).join(' · ')}</bdi>;
+  return names.length > 0 && <bdi className={classes.place}>{labelOfPlace(names)}</bdi>;
 }
 
 function Styled({ text, look }: Run): ReactNode {

@@ -11,7 +11,7 @@ export interface Feature {
 export interface Reading {
   lines: Line[];
   features: Feature[];
-  /** Attributes without a value, such as `autoplay`. */
+  /** Elements that are not drawn as themselves, and attributes without a value, such as `autoplay`. */
   switches: string[];
 }
 
@@ -21,6 +21,18 @@ const BLOCKS = new Map<string, Block>([
 ]);
 const BREAKS = /^(p|div|br|hr|ul|ol|d[ldt]|table|figure|figcaption|section|article|header|footer|details|summary)$/;
 const EMBEDS = /^(iframe|object|embed|video|audio|source|form|link|meta|base)$/;
+const DRAWN = /^(p|h[12]|li|ul|blockquote|pre|b|strong|i|em|s|del|strike|a|br|img|script|style|t[rdh]|tbody)$/;
+const ELEMENT_NAMES = new Map([
+  ['ol', 'Numbered list'],
+  ['u', 'Underline'],
+  ['sup', 'Superscript'],
+  ['sub', 'Subscript'],
+  ['hr', 'Separator'],
+  ['div', 'Box'],
+  ['span', 'Styled text'],
+  ['figcaption', 'Caption'],
+  ...['3', '4', '5', '6'].map((level) => [`h${level}`, `Heading ${level}`] as const),
+]);
 const HIDING_CLASS = /(^|\s)(hidden|hide|invisible|d-none|sr-only|screen-reader-text|visually-?hidden)(\s|$)/;
 const HIDING_STYLE = new RegExp(
   [
@@ -103,6 +115,7 @@ export function readHtml(html: string): Reading {
   function open(element: Html.Element, outer: Look, block: Block): Look | undefined {
     const { tagName: tag, attrs } = element;
     const attributes: Attributes = Object.fromEntries(attrs.map(({ name, value }) => [name, value]));
+    if (!DRAWN.test(tag) && !EMBEDS.test(tag)) switches.push(ELEMENT_NAMES.get(tag) ?? tag);
     for (const attribute of attrs) {
       const spelt = `${attribute.name}="${attribute.value}"`;
       if (runsScript(attribute)) features.push({ kind: 'script', text: spelt });

@@ -4,7 +4,7 @@ import type { Json } from '../../server/common/json.ts';
 import { type Document, readDocument, writeParts } from '../../server/text/documents/document.ts';
 import { type DataValue, valuesIn } from '../diff/data-values.ts';
 import { placeOf } from '../diff/read-parts.ts';
-import { labelled } from '../i18n/labels.ts';
+import { labelOfPlace } from '../i18n/labels.ts';
 import { useEditorStrings } from './strings.ts';
 import { TextEditor } from './text-editor.tsx';
 
@@ -50,7 +50,7 @@ export function DataEditor({ initial, base, onChange }: DataEditorProps): ReactN
   return (
     <Stack gap="sm">
       {values.slice(0, count).map((value, index) => {
-        const label = placeOf(value).map(labelled).join(' · ');
+        const label = labelOfPlace(placeOf(value));
         return (
           <Input.Wrapper key={index} label={label} labelElement="div" error={refused === value && t('cannotHold')}>
             <TextEditor

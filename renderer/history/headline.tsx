@@ -56,9 +56,11 @@ export function useHeadline({ title, gist, reverses }: PastWrite): RecordTitlePr
 }
 
 export function HeadlineText({ write }: { write: PastWrite }): ReactNode {
+  const headline = useHeadline(write);
+  // The title is cut by itself, and so at its own end, also where it runs against the sentence.
   return (
-    <span className={classes.clipped}>
-      <TitleInPhrase {...useHeadline(write)} />
+    <span className={classes.phrase} title={headline.phrase?.(headline.title) ?? headline.title}>
+      <TitleInPhrase {...headline} className={classes.clipped} />
     </span>
   );
 }

@@ -113,3 +113,8 @@ const KEY_LABELS = new Map([
 export function labelOfKey(key: string): string {
   return labelled(KEY_LABELS.get(key) ?? worded(key.replace(/^(meta|acf|instance)\./, '')));
 }
+
+/** Such as "Button · Link". Two English names may be one in Hebrew. */
+export function labelOfPlace(names: string[]): string {
+  return [...new Set(names.map(labelled))].join(' · ');
+}

@@ -111,6 +111,11 @@ describe('what a reviewer is told about', () => {
     expect(html('', '<p style="font-size:0.9em;opacity:0.8;line-height:1">x</p>').findings).toEqual([]);
   });
 
+  it('names an element that the preview does not draw, also beside a changed word', () => {
+    const { settings } = html('<ul><li>One</li></ul>', '<ol><li><u>Two</u></li></ol>');
+    expect(marked(settings, 'added')).toEqual(['Numbered list', 'Underline']);
+  });
+
   it('says when a change lies in markup that the preview cannot draw', () => {
     expect(html('<p>One</p>', '<p class="theme-gone">Two</p>').settings).toMatchObject([
       { fate: 'added', place: ['Class'], pieces: [{ text: 'theme-gone' }] },

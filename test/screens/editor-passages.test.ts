@@ -71,6 +71,7 @@ describe('a text under correction', () => {
         const text = readManuscript(source, isHtml);
         const state = startingState(text, 'lines');
         const { from } = TextSelection.near(state.doc.resolve(pick % state.doc.content.size));
+        fc.pre(state.doc.resolve(from).parent.attrs.origin !== null);
         const parts = writeManuscript(text, state.tr.insertText('§', from).doc).split('§');
         expect([parts.length, parts.join('')]).toEqual([2, source]);
       }),
@@ -89,6 +90,12 @@ describe('a text under correction', () => {
     ['a cell', '<table><tr><td>One¦</td></tr></table>', '<table><tr><td>One<br>Two</td></tr></table>'],
   ])('starts a new paragraph in the manner of %s', (_, marked, expected) => {
     expect(typed(marked, '\nTwo')).toBe(expected);
+  });
+
+  it('types into a block of its own where the blocks hold no words', () => {
+    const text = readManuscript('<!-- wp:latest-posts /-->', true);
+    const { doc } = startingState(text, 'paragraphs').tr.insertText('One');
+    expect(writeManuscript(text, doc)).toBe(`<!-- wp:latest-posts /-->\n\n${block('One')}`);
   });
 
   it('keeps typed text as text, also after a bare < or &', () => {

@@ -11,6 +11,14 @@ const OWN_ELEMENT = /^(p|h[1-6]|li)$/;
 const OWN_BLOCK = /^<!--\s*(\/?)wp:(paragraph|heading|list-item)\s/;
 const EMPTY_LINE = /(\r?\n[ \t]*\r?\n\s*)/;
 
+/** Where blocks hold no words yet, a place to type. It is written only once something is typed. */
+const FIRST_BLOCK = {
+  origin: null,
+  tag: 'p',
+  open: '\n\n<!-- wp:paragraph -->\n<p>',
+  close: '</p>\n<!-- /wp:paragraph -->',
+};
+
 /** A stretch of words, or one piece of what lies between them. */
 type Stretch = { words: Token[]; holder: string } | Token;
 
@@ -104,7 +112,7 @@ function readHtml(html: string, base: string): Omit<Manuscript, 'isHtml' | 'line
     hasBareParagraphs ||= isBare && originals.at(-1)?.node.attrs.tag === '' && EMPTY_LINE.test(gap);
     const place = { section: frame.length - 1, origin: originals.length, gap: startsSection ? '' : gap };
     const content = readWords(words, { isHtml: true, keepsLines: isBare || own.tag === 'pre' });
-    const node = schema.node('passage', { ...own, ...place, isChanged: base !== '' && !known.has(source) }, content);
+    const node = schema.node('passage', { ...place, ...own, isChanged: base !== '' && !known.has(source) }, content);
     nodes.push(node);
     originals.push({ node, source });
   }
@@ -118,7 +126,7 @@ function readHtml(html: string, base: string): Omit<Manuscript, 'isHtml' | 'line
   }
   const rest = between(next, stretches.length);
   if (originals.length > 0) addFigures(rest);
-  else addPassage(rest, { tag: '' }, []);
+  else addPassage(rest, hasBlocks ? FIRST_BLOCK : { tag: '' }, []);
   frame.push(next > 0 ? sourceOf(rest) : '');
   return { doc: schema.node('doc', null, nodes), frame, originals, hasBareParagraphs };
 }
