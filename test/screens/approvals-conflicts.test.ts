@@ -61,13 +61,14 @@ describe.skipIf(lacksChromium || lacksWordPress)('conflicts and corrections, on 
 
   it("keeps a colleague's paragraph beside a corrected edit", async () => {
     const id = await addPost('Pier', blocks('It opens in May.', 'Dogs are welcome.'));
-    await edit(id, ['May', 'June']);
+    const writeId = await edit(id, ['May', 'June']);
     const page = await review.open();
     await button(page, 'Correct Content').click();
     await typeInEditor(page, ' Maybe.');
     await colleagueSaves(id, { content: blocks('It opens in May.', 'Dogs are welcome on a lead.') });
     await button(page, 'Approve').click();
     await reads(id, blocks('It opens in June. Maybe.', 'Dogs are welcome on a lead.'));
+    await expect.poll(() => review.statusOf(writeId)).toBe('applied');
   });
 
   it.each([
@@ -96,7 +97,7 @@ describe.skipIf(lacksChromium || lacksWordPress)('conflicts and corrections, on 
       await typeInEditor(page, ' Soon.');
       await button(page, 'Approve').click();
       await reads(id, result);
-      expect(review.statusOf(writeId)).toBe('applied');
+      await expect.poll(() => review.statusOf(writeId)).toBe('applied');
     },
   );
 

@@ -10,7 +10,7 @@ const [first = 1, last = first] = (process.env.WORD_SEEDS ?? '1-12').split('-').
 const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
 const STEPS = 30;
 
-const wordsIn = (text) => new Set(text.match(/[a-z]+\d+x/g));
+const wordsIn = (text: string) => new Set(text.match(/[a-z]+\d+x/g));
 
 async function work(seed, story) {
   const { below, chance, pick } = seededDice(seed);
