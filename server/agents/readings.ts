@@ -42,20 +42,9 @@ export class Readings {
     );
   }
 
-  noteRows(run: Run, rows: [recordKey: string, cells: Fields][]): void {
-    const now = Date.now();
+  noteAll(run: Run, readings: [recordKey: string, reading: Reading][]): void {
     this.#store.transaction(() => {
-      for (const [recordKey, cells] of rows) {
-        this.#store.run(
-          `INSERT INTO readings VALUES (?, ?, ?, ?, ?, '{}')
-           ON CONFLICT DO UPDATE SET cells = excluded.cells, read_at = excluded.read_at`,
-          run.agentId,
-          run.name,
-          recordKey,
-          now,
-          JSON.stringify(cells),
-        );
-      }
+      for (const [recordKey, reading] of readings) this.note(run, recordKey, reading);
     });
   }
 }

@@ -11,6 +11,7 @@ import { fileNamed } from './file-names.ts';
 import { historyRouter } from './history.ts';
 import { importsRouter } from './imports.ts';
 import { libraryRouter } from './library.ts';
+import { mirrorRouter } from './mirror.ts';
 import { reviewRouter } from './review.ts';
 import { settingsRouter } from './settings.ts';
 import { setupRouter } from './setup.ts';
@@ -39,6 +40,7 @@ export const apiRouter = router({
   inbox: inboxRouter,
   imports: importsRouter,
   library: libraryRouter,
+  mirror: mirrorRouter,
   demo: demoRouter,
   doctor: doctorRouter,
 });

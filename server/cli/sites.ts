@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { action } from './action.ts';
-import { checkList, listing } from './output.ts';
+import { checkList, listing, oneLine } from './output.ts';
 
 export function addSiteCommands(program: Command): void {
   const site = program.command('site').description('add, check and remove sites');
@@ -47,6 +47,22 @@ export function addSiteCommands(program: Command): void {
             checks.map(({ status, title, problem }) => ({ status, name: title, detail: problem?.error })),
           ),
           failed: failure && (failure.problem?.error ?? failure.title),
+        };
+      }),
+    );
+
+  site
+    .command('sync <name>')
+    .description("bring Paneldesk's copy of the site up to date, and return once it is")
+    .option('--all', 'read every record again, for changes that leave no trace')
+    .action(
+      action({}, async ({ api, progress }, name: string, { all }: { all?: boolean }) => {
+        progress(`Reading "${name}"...`);
+        const status = await api.mirror.sync.mutate({ site: name, reread: all });
+        const summary = `"${name}" is current: ${status.held} records and files, in ${Math.ceil(status.bytes / 1e6)} MB.`;
+        return {
+          json: status,
+          text: [summary, ...status.unseen.map((what) => `Not held: ${oneLine(what)}`)].join('\n'),
         };
       }),
     );

@@ -2,39 +2,14 @@ import { z } from 'zod';
 import { type JsonObject, pick } from '../common/json.ts';
 import { SiteUnavailable } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
-import type { Field, Panel, PanelAddress } from '../sites/contract/panel.ts';
+import type { Field } from '../sites/contract/panel.ts';
 import { fieldsOf, sameValue } from '../sites/contract/values.ts';
-import { recordKey } from '../sites/registry/record-copies.ts';
 import type { Change } from '../writes/model/change.ts';
-import { requireTable } from '../writes/model/panel-rules.ts';
 import { recordNotFound, withCorrections } from '../writes/plan/record-views.ts';
-import {
-  addressOf,
-  count,
-  flag,
-  jsonObject,
-  jsonOrText,
-  listOf,
-  panel,
-  params,
-  recordId,
-  scalarText,
-  subPage,
-  textOrNumber,
-  wordOf,
-} from './inputs.ts';
-import { defineTool, type ToolCall } from './tool.ts';
-
-const QUEUED_INSERTS_SHOWN = 20;
-
-const filterValue = z.union([scalarText, z.array(scalarText).max(200)], {
-  error: 'must be a value or [from, to], with "" for an open end',
-});
-
-function open(call: ToolCall, address: PanelAddress, refresh = false): Promise<Panel> {
-  call.services.writes.views(call.connection, call).ids.refuseIn(address.params ?? {}, 'params');
-  return call.connection.open(address, { access: call.access, refresh });
-}
+import { addressOf, flag, listOf, panel, params, recordId, subPage } from './inputs.ts';
+import { openPanel } from './open-panel.ts';
+import { listRows } from './rows/list-rows.ts';
+import { defineTool } from './tool.ts';
 
 function describeField({
   name,
@@ -74,7 +49,7 @@ const panelSchema = defineTool({
   effect: 'read',
   input: z.strictObject({ panel, page: subPage, form_page: subPage, params, refresh: flag.optional() }),
   async run(input, call) {
-    const { schema } = await open(call, addressOf(input), input.refresh);
+    const { schema } = await openPanel(call, addressOf(input), input.refresh);
     const { table, form, native } = schema;
     return {
       panel: input.panel,
@@ -86,69 +61,6 @@ const panelSchema = defineTool({
       form_error: schema.formError ?? null,
       form_mode: schema.formMode ?? null,
       form_note: schema.formNote ?? null,
-    };
-  },
-});
-
-const listRows = defineTool({
-  name: 'list_rows',
-  description:
-    "Lists a panel's records. q searches; pgnm is the page number; filters is {column: value or [from, to]}. Cells are for display (labels, stripped HTML): never write them back, use get_record.",
-  effect: 'read',
-  input: z.strictObject({
-    panel,
-    pgnm: count(1, 10_000_000).optional(),
-    q: textOrNumber(z.string().max(1000)).optional(),
-    filters: jsonOrText(jsonObject.pipe(z.record(z.string(), filterValue.nullable()))).optional(),
-    order_by: z.string().max(100).optional(),
-    order_dir: wordOf(['asc', 'desc']),
-    page: z
-      .unknown()
-      .refine((value) => !/^\d+$/.test(String(value)), 'names a sub-page; the page number is pgnm')
-      .pipe(subPage)
-      .meta({ type: 'string' })
-      .optional(),
-    with_actions: flag.optional(),
-    params,
-  }),
-  async run(input, call) {
-    const { connection, services, run } = call;
-    const views = services.writes.views(connection, call);
-    const filters = Object.fromEntries(
-      Object.entries(input.filters ?? {}).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
-    );
-    views.ids.refuseIn(filters, 'filters');
-    const opened = await open(call, addressOf(input));
-    const { columns } = requireTable(opened);
-    const query = {
-      pageNumber: input.pgnm ?? 1,
-      search: input.q || undefined,
-      filters,
-      orderBy: input.order_by || undefined,
-    };
-    const page = await connection.use((site) =>
-      site.listRows(opened, { ...query, orderDirection: input.order_dir, withActions: input.with_actions ?? false }),
-    );
-
-    const isKnown = (name: string): boolean => name === 'id' || columns.some((column) => column.name === name);
-    if (!Object.keys(page.rows[0]?.cells ?? {}).every(isKnown)) connection.distrust(opened);
-    services.readings.noteRows(
-      run,
-      page.rows.map((row) => [recordKey(opened, row.id), row.cells]),
-    );
-    const rows = page.rows.map(({ id, cells, actions }) => {
-      const pending = views.outstandingWrites(recordKey(opened, id));
-      return Object.assign({ id }, cells, { id, actions, pending_writes: pending.length > 0 ? pending : undefined });
-    });
-    const queued = views
-      .queuedInserts(opened, QUEUED_INSERTS_SHOWN)
-      .map(({ plan, writeId }) => ({ id: plan.placeholder, title: plan.title, approval_id: writeId }));
-    return {
-      tblID: page.tableId,
-      paging: page.paging,
-      warning: page.warning,
-      rows,
-      queued_inserts: queued.length > 0 ? queued : undefined,
     };
   },
 });
@@ -168,7 +80,7 @@ const getRecord = defineTool({
   }),
   async run(input, call) {
     const { connection, services, run } = call;
-    const opened = await open(call, addressOf(input));
+    const opened = await openPanel(call, addressOf(input));
     const views = services.writes.views(connection, call);
     const id = views.ids.ofRecord(opened, input.id);
     const view = (await views.load(opened, [id], true)).get(String(id));

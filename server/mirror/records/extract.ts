@@ -6,6 +6,7 @@ import { picturesWithoutAlt } from '../../text/documents/pictures.ts';
 import { referencesOf } from '../../text/documents/references.ts';
 import { searchableText } from '../../text/matching/reading.ts';
 import { lastPartOf, placeOf } from '../references/addresses.ts';
+import { briefOf, type FieldBrief } from './briefs.ts';
 
 const NAMES_AN_ID = /ids?\b|image|img|media|photo|picture|logo|icon|file|thumb|attachment|gallery/i;
 
@@ -17,7 +18,12 @@ export type Reference = {
   detail: string;
 };
 
-export type Extract = Pick<SiteRecord, 'title' | 'trashed' | 'link'> & { text: string; references: Reference[] };
+export type Extract = Pick<SiteRecord, 'title' | 'trashed' | 'link'> & {
+  text: string;
+  references: Reference[];
+  briefs: Record<string, FieldBrief>;
+  cellsSize: number;
+};
 
 export type IndexedField = Pick<Field, 'name' | 'role' | 'references' | 'referencesOthers' | 'readOnly'>;
 
@@ -53,17 +59,30 @@ export function referencesIn(value: Json, field: IndexedField): Reference[] {
   return referencesAt(readDocument(value, field.role), field);
 }
 
-/** What the index holds of a record: its folded text, and what it points at. */
+/** In the characters that a reader sees, or a list's items. */
+function lengthOf(value: Json, { format, parts, source }: Document): number {
+  if (Array.isArray(value)) return value.length;
+  if (format !== 'html') return format === 'plain' ? (parts[0]?.text.length ?? 0) : source.length;
+  return parts.reduce((sum, part) => sum + (part.flows ? part.text.trim().length : 0), 0);
+}
+
+/** What the index holds of a record: its folded text, what it points at, and a brief of each field. */
 export function extract({ title, trashed, link, values, cells }: SiteRecord, fields: IndexedField[]): Extract {
   const byName = new Map(fields.map((field) => [field.name, field]));
-  const documents = Object.entries({ ...cells, ...values })
-    .filter(([, value]) => !isEmpty(value))
-    .map(([name, value]) => ({ field: byName.get(name), document: readDocument(value, byName.get(name)?.role) }));
+  const read = Object.entries({ ...cells, ...values }).map(([name, value]) => {
+    const field = byName.get(name);
+    return { name, value, field, document: readDocument(value, field?.role) };
+  });
+  const documents = read.filter(({ value }) => !isEmpty(value));
   return {
     title,
     trashed,
     link,
     text: documents.map(({ document }) => searchableText(document)).join('\n'),
     references: documents.flatMap(({ field, document }) => (field ? referencesAt(document, field) : [])),
+    briefs: Object.fromEntries(
+      read.map(({ name, value, document }) => [name, briefOf(value, lengthOf(value, document))]),
+    ),
+    cellsSize: JSON.stringify(cells).length,
   };
 }

@@ -66,7 +66,7 @@ export class RecordIndex {
 
   *#replace({ key, digest }: Waiting, extract: Extract | undefined): Generator<void> {
     this.passages.remove(key);
-    for (const table of ['refs', 'headings']) this.#file.run(`DELETE FROM ${table} WHERE key = ?`, key);
+    for (const table of ['refs', 'headings', 'briefs']) this.#file.run(`DELETE FROM ${table} WHERE key = ?`, key);
     if (extract) yield* this.#write(key, extract);
     // It may have changed again meanwhile.
     const sql = 'DELETE FROM unindexed WHERE key = @key AND @digest IS (SELECT digest FROM entries WHERE key = @key)';
@@ -74,9 +74,10 @@ export class RecordIndex {
     yield;
   }
 
-  *#write(key: number, { title, trashed, link, text, references }: Extract): Generator<void> {
+  *#write(key: number, { title, trashed, link, text, references, briefs, cellsSize }: Extract): Generator<void> {
     const path = link === undefined ? undefined : placeOf(link)?.path;
     this.#file.run('INSERT INTO headings VALUES (?, ?, ?, ?)', key, title, Number(trashed === true), path ?? null);
+    this.#file.run('INSERT INTO briefs VALUES (?, ?, jsonb(?))', key, cellsSize, JSON.stringify(briefs));
     for (const { field, kind, target, detail } of references) {
       this.#file.run('INSERT OR IGNORE INTO refs VALUES (?, ?, ?, ?, ?)', key, field, kind, target, detail);
       yield;

@@ -4,6 +4,7 @@ import { Entries, type Shelf, storedId } from '../store/entries.ts';
 import type { MirrorFile } from '../store/mirror-file.ts';
 import { breather } from '../store/slices.ts';
 import type { Source, Sources } from '../store/sources.ts';
+import { Briefs } from './briefs.ts';
 import type { Lookup } from './passages.ts';
 import { RecordIndex } from './record-index.ts';
 
@@ -17,6 +18,7 @@ type Keyed = { key: number; id: RecordId };
 /** The records of a site as the mirror holds them. Nothing here asks the site. */
 export class Records {
   readonly index: RecordIndex;
+  readonly briefs: Briefs;
   readonly #file: MirrorFile;
   readonly #sources: Sources;
   readonly #shelf: Shelf<SiteRecord>;
@@ -25,6 +27,7 @@ export class Records {
     this.#file = file;
     this.#sources = sources;
     this.index = new RecordIndex(file, sources);
+    this.briefs = new Briefs(file, sources);
     const touch = (key: number): unknown => file.run('INSERT OR IGNORE INTO unindexed VALUES (?)', key);
     this.#shelf = {
       put: (key, _record, json) => void (file.run('REPLACE INTO records VALUES (?, ?)', key, json), touch(key)),

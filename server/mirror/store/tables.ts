@@ -36,6 +36,9 @@ CREATE TABLE unindexed (key INTEGER PRIMARY KEY);
 CREATE TABLE headings (key INTEGER PRIMARY KEY, title TEXT NOT NULL, trashed INTEGER NOT NULL, path TEXT);
 CREATE INDEX headings_by_path ON headings (path);
 
+-- Each field's short value and length, by which a panel is filtered and sorted.
+CREATE TABLE briefs (key INTEGER PRIMARY KEY, cells_size INTEGER NOT NULL, fields BLOB NOT NULL);
+
 -- A record's folded text, in passages that overlap, each deflated. The id is the record's key, then the passage's number.
 CREATE TABLE passages (id INTEGER PRIMARY KEY, text BLOB NOT NULL);
 CREATE VIRTUAL TABLE passage_index USING fts5 (
