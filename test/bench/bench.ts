@@ -10,7 +10,7 @@ import { startFaultProxy } from '../support/fault-proxy.ts';
 import { startMariaDb } from '../support/mariadb.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { scratchUser } from '../support/scratch-user.ts';
-import { startWordPress } from '../support/wordpress.ts';
+import { startWordPress, type WordPressOptions } from '../support/wordpress.ts';
 import type { Report } from './figures.ts';
 import { httpClient } from './wire.ts';
 
@@ -48,8 +48,10 @@ export class Bench extends AsyncDisposableStack {
   }
 
   /** Real WordPress, reached by `file` through a proxy that counts requests and can delay them. */
-  async wordPress() {
-    const site = this.adopt(await startWordPress({ mariadb: await this.mariaDb() }), (running) => running.close());
+  async wordPress(options: WordPressOptions = {}) {
+    const site = this.adopt(await startWordPress({ ...options, mariadb: await this.mariaDb() }), (running) =>
+      running.close(),
+    );
     const proxy = this.adopt(await startFaultProxy(site.url), (running) => running.stop());
     proxy.keptBodyBytes = 0;
     return { ...site, proxy, file: site.siteFile('admin', { url: proxy.url }) };

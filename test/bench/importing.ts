@@ -20,10 +20,10 @@ export async function importFolder(
   { api }: Paneldesk,
   siteId: number,
   folder: string,
-  meanwhile?: (imported: number) => Promise<void>,
+  { meanwhile, choices }: { meanwhile?: (imported: number) => Promise<void>; choices?: object } = {},
 ) {
   const started = performance.now();
-  let view = await api.imports.start.mutate(await api.imports.create.mutate({ siteId, paths: [folder] }));
+  let view = await api.imports.start.mutate(await api.imports.create.mutate({ siteId, paths: [folder], choices }));
   while (view.state === 'running') {
     // Asked seldom enough not to slow the import, and often enough to see its end within a fiftieth.
     await (meanwhile?.(view.counts.imported) ?? sleep((performance.now() - started) / 50));
@@ -99,10 +99,12 @@ export async function manyPhotos(bench: Bench) {
   const calls: number[] = [];
   const caller = new Worker(new URL('steady-caller.ts', import.meta.url), { workerData: { url: desk.mcp, token } });
   bench.use(caller).on('message', (time) => calls.push(time));
-  const { counts } = await importFolder(desk, siteId, folder, async (imported) => {
-    const fifth = Math.min(4, Math.floor((imported * 5) / MANY_PHOTOS));
-    peakByFifth[fifth] = Math.max(peakByFifth[fifth]!, mebibytesOf(desk.pid));
-    await sleep(250);
+  const { counts } = await importFolder(desk, siteId, folder, {
+    async meanwhile(imported) {
+      const fifth = Math.min(4, Math.floor((imported * 5) / MANY_PHOTOS));
+      peakByFifth[fifth] = Math.max(peakByFifth[fifth]!, mebibytesOf(desk.pid));
+      await sleep(250);
+    },
   });
   assert.equal(counts.imported, MANY_PHOTOS);
   const { report } = bench;

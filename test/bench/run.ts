@@ -1,4 +1,4 @@
-// `npm run bench` runs every part but the long soak, and `npm run bench -- bridge photos` those that are named.
+// `npm run bench` runs every part but the two long ones, and `npm run bench -- bridge photos` those that are named.
 import { cpus, totalmem } from 'node:os';
 import { scratchFolder } from '../support/scratch.ts';
 import { Bench, buildProduct } from './bench.ts';
@@ -6,6 +6,7 @@ import { select, tunnel } from './database.ts';
 import { approvals, bytes, titles } from './editing.ts';
 import { milliseconds, Report, rounded } from './figures.ts';
 import { manyPhotos, photos } from './importing.ts';
+import { jobs } from './jobs.ts';
 import { search } from './media-search.ts';
 import { call, queue } from './overhead.ts';
 import { PEERS } from './peers.ts';
@@ -14,9 +15,13 @@ import { soak } from './soak.ts';
 import { bridge, start } from './starting.ts';
 import { tenfold } from './tenfold.ts';
 import { text } from './text.ts';
+import { growth, wholeSite } from './whole-site.ts';
 import { wide } from './wide.ts';
 
 const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
+  jobs,
+  'whole-site': wholeSite,
+  growth,
   bridge,
   start,
   titles,
@@ -36,7 +41,10 @@ const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   soak,
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS).filter((name) => name !== 'soak');
+const LONG_PARTS = ['growth', 'soak'];
+
+const names =
+  process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS).filter((name) => !LONG_PARTS.includes(name));
 const unknown = names.find((name) => !(name in PARTS));
 if (unknown) {
   console.error(`There is no benchmark "${unknown}". Use some of: ${Object.keys(PARTS).join(', ')}.`);

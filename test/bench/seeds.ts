@@ -16,7 +16,7 @@ export function article(bytes: number) {
   return Array.from({ length: Math.ceil(bytes / paragraph(0).length) }, (_, at) => paragraph(at + 1)).join('\n\n');
 }
 
-const POST_COLUMNS = `ID, post_author, post_date, post_date_gmt, post_modified, post_modified_gmt, post_type, post_status,
+export const POST_COLUMNS = `ID, post_author, post_date, post_date_gmt, post_modified, post_modified_gmt, post_type, post_status,
   post_title, post_name, post_content, post_mime_type, post_excerpt, to_ping, pinged, post_content_filtered`;
 const DATES = Array(4).fill("'2020-01-01' + INTERVAL seq * 10 MINUTE").join();
 

@@ -14,6 +14,7 @@ function clientOf(exchange: (line: string, id: number) => Promise<string>) {
   const client = {
     /** Sent and received so far. */
     bytes: 0,
+    calls: 0,
     async ask(method: string, params: object = {}) {
       const line = JSON.stringify({ jsonrpc: '2.0', id: ++lastId, method, params });
       const reply = await exchange(line, lastId);
@@ -23,6 +24,7 @@ function clientOf(exchange: (line: string, id: number) => Promise<string>) {
       return result;
     },
     async text(name: string, args: object = {}): Promise<string> {
+      client.calls++;
       const { content, isError } = await client.ask('tools/call', { name, arguments: args });
       if (isError) throw new Error(`${name} failed: ${content[0].text.slice(0, 1000)}`);
       return content[0].text;
