@@ -1,0 +1,91 @@
+import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll } from 'vitest';
+import { type Desk, startDesk, type TestAgent } from '../support/desk.ts';
+
+const SITE_FILE = process.env.PLUGIN_SITE_FILE;
+
+/** For `describe.skipIf`. The variable names an administrator's site file of a throw-away WordPress with the plugins installed. */
+export const lacksPluginSite = !SITE_FILE;
+
+export const LOGINS = ['administrator', 'editor'] as const;
+export type Login = (typeof LOGINS)[number];
+
+type SiteFile = { url: string; user: string; password: string };
+
+function readSiteFile(): SiteFile {
+  const file = JSON.parse(readFileSync(SITE_FILE!, 'utf8'));
+  if (!['127.0.0.1', 'localhost', '[::1]'].includes(new URL(file.url).hostname))
+    throw new Error('These tests change the site, so PLUGIN_SITE_FILE must name one on this computer.');
+  return file;
+}
+
+/** The REST API as the administrator, behind Paneldesk's back. Throws on an error status. */
+async function rest(method: string, route: string, body?: unknown): Promise<any> {
+  const { url, user, password } = readSiteFile();
+  const reply = await fetch(`${url}/index.php?rest_route=${route.replace('?', '&')}`, {
+    method,
+    headers: { authorization: `Basic ${btoa(`${user}:${password}`)}`, 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+  });
+  const text = await reply.text();
+  if (!reply.ok) throw new Error(`${method} ${route} answered ${reply.status}: ${text.slice(0, 500)}`);
+  return text && JSON.parse(text);
+}
+
+async function switchPlugins(slugs: string[], status: 'active' | 'inactive') {
+  const installed: { plugin: string; status: string }[] = await rest('GET', '/wp/v2/plugins');
+  for (const slug of slugs) {
+    const found = installed.find(({ plugin }) => plugin.startsWith(`${slug}/`));
+    if (!found && status === 'active') throw new Error(`The site lacks the plugin ${slug}.`);
+    if (found && found.status !== status) await rest('POST', `/wp/v2/plugins/${found.plugin}`, { status });
+  }
+}
+
+async function newEditor() {
+  const user = `editor${randomBytes(4).toString('hex')}`;
+  const account = { username: user, email: `${user}@example.invalid`, password: randomBytes(16).toString('hex') };
+  const { id } = await rest('POST', '/wp/v2/users', { ...account, roles: ['editor'] });
+  const { password } = await rest('POST', `/wp/v2/users/${id}/application-passwords`, { name: 'tests' });
+  return { user, password };
+}
+
+/** Paneldesk on that site for one `describe`, with the plugins of these slugs switched on, and those of `off` switched off. */
+export function usePluginSite(login: Login, plugins: string[], off: string[] = []) {
+  const site = {
+    url: '',
+    desk: undefined as unknown as Desk,
+    /** Its writes wait for approval. */
+    agent: undefined as unknown as TestAgent,
+    rest,
+    /** What a visitor gets at a link or a path. Redirects are not followed. */
+    async visit(link: string) {
+      const reply = await fetch(new URL(link, `${site.url}/`), { redirect: 'manual' });
+      return { status: reply.status, location: reply.headers.get('location'), html: await reply.text() };
+    },
+    /** Queues and approves one call. `id` is that of the record that its first change made or changed. */
+    async apply(tool: string, input: Record<string, unknown>) {
+      const write: number = (await site.agent.call(tool, input)).approval_id;
+      await site.desk.approve(write);
+      const changes = await site.desk.changesOf(write);
+      return { write, changes, id: changes[0]!.result?.id as number };
+    },
+    async undo(...applied: { write: number }[]) {
+      const { writes } = site.desk.core;
+      const { writeId } = await writes.undo({ writes: applied.map(({ write }) => write) }, 'app');
+      await writes.waitForSending([writeId]);
+      return site.desk.changesOf(writeId);
+    },
+  };
+  beforeAll(async () => {
+    await switchPlugins(off, 'inactive');
+    await switchPlugins(plugins, 'active');
+    const file = { ...readSiteFile(), ...(login === 'editor' && (await newEditor())), name: 'site' };
+    site.url = file.url;
+    site.desk = await startDesk();
+    await site.desk.addSite(file);
+    site.agent = await site.desk.addAgent('site');
+  });
+  afterAll(() => site.desk?.close());
+  return site;
+}
