@@ -3,6 +3,7 @@ import type { Operation } from '../../sites/contract/operation.ts';
 import type { Store } from '../../store/store.ts';
 import { type Change, IN_DOUBT, SENT, statusIn } from '../model/change.ts';
 import { selectChanges } from './change-rows.ts';
+import { unpacker } from './long-texts.ts';
 
 const LOOK_AHEAD = 300;
 
@@ -136,7 +137,7 @@ export class SendingQueue {
        ORDER BY result ->> '$.order' DESC LIMIT 1`,
       { siteId, recordKey, undoes: undoes ?? null },
     );
-    return row?.data ? (JSON.parse(row.data) as Json) : undefined;
+    return row?.data ? (unpacker(this.#store)(row.data) as Json) : undefined;
   }
 
   markCancelled(writeId: number): void {

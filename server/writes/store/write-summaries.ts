@@ -1,6 +1,7 @@
 import type { ProblemData } from '../../common/problem.ts';
 import type { Store } from '../../store/store.ts';
 import type { Channel, Status, Write } from '../model/change.ts';
+import { unpacker } from './long-texts.ts';
 import { WRITE_COLUMNS } from './write-reader.ts';
 
 export interface WriteSummary extends Write {
@@ -38,7 +39,7 @@ function summariseWrites(store: Store, condition: string, ...parameters: unknown
   return store.all<Row>(`${SELECT} WHERE ${condition}`, ...parameters).map((row) => ({
     ...row,
     counts: JSON.parse(row.counts) as WriteSummary['counts'],
-    problem: JSON.parse(row.problem ?? 'null') as ProblemData | null,
+    problem: unpacker(store)(row.problem ?? 'null') as ProblemData | null,
     notAsAsked: row.notAsAsked === 1,
   }));
 }
