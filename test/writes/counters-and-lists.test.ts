@@ -83,6 +83,33 @@ describe.skipIf(lacksWordPress)('on WordPress', () => {
     expect(await tags()).toEqual(new Set([old, theirs, later]));
   });
 
+  it('set_field edits the list of each record as it stands at sending, and a whole list waits for a person', async () => {
+    const [old, ours, theirs] = await Promise.all(
+      ['Winter', 'Spring', 'Summer'].map(async (name) => (await blog.make('tags', { name })).id),
+    );
+    const posts = await Promise.all([[old], [], [old]].map((tags) => blog.make('posts', { tags })));
+    const tags = () => Promise.all(posts.map(async (post) => new Set((await blog.stored(post)).tags)));
+    const colleagueTags = (at, list) => blog.wp.rest('POST', `/wp/v2/posts/${posts[at].id}`, { tags: list });
+    const set = async (value) =>
+      (await blog.queued.call('set_field', { panel: 'posts', field: 'tags', ids: posts.map(({ id }) => id), value }))
+        .approval_id;
+
+    const edit = await set({ add: [ours], remove: [old] });
+    await colleagueTags(0, [old, theirs]);
+    await colleagueTags(1, [ours]);
+    await blog.desk.approve(edit);
+    expect(await tags()).toEqual([new Set([ours, theirs]), new Set([ours]), new Set([ours])]);
+    await blog.undo({ write: edit });
+    // The second had its tag from the colleague, so the write gave it nothing to take back.
+    expect(await tags()).toEqual([new Set([old, theirs]), new Set([ours]), new Set([old])]);
+
+    const whole = await set([theirs]);
+    await colleagueTags(2, [old, ours]);
+    await blog.desk.approve(whole);
+    expect((await blog.desk.changesOf(whole)).map(({ status }) => status)).toEqual(['applied', 'applied', 'stale']);
+    expect(await tags()).toEqual([new Set([theirs]), new Set([theirs]), new Set([old, ours])]);
+  });
+
   it('cautions follow a corrected value, and go when the correction is dropped', async () => {
     const long = `<p>${'Many words. '.repeat(300)}</p>`;
     const post = await blog.make('posts', { content: long });

@@ -42,7 +42,7 @@ function commonTraits(name: string, property: JsonObject, resource: Resource, si
   const taxonomy = site.resources.find((other) => other.mark?.taxonomy && other.name === name);
   if (taxonomy && !resource.mark?.taxonomy) {
     const multiple = property.type === 'array' || undefined;
-    const hint = `Ids from the panel ${name}.${multiple ? ' Replaces the whole list: include those to keep.' : ''}`;
+    const hint = `Ids from the panel ${name}.${multiple ? ' A list replaces them all; {add, remove} keeps the rest.' : ''}`;
     return { type: 'reference', label: taxonomy.title, references: name, multiple, hint };
   }
   if (name === 'parent') return { type: 'reference', references: resource.name, hint: '0 for none.' };
