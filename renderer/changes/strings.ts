@@ -49,6 +49,9 @@ export const useChangeStrings = defineStrings(
       'The site was out of reach, so “before” comes from a saved copy. It is checked again before sending.',
     'caution.shrinks': 'This removes most of a long text.',
     'caution.maybe_duplicate': 'It was not compared with all of the site’s files, so the site may have it already.',
+    'caution.may_hold_scripts':
+      'An SVG can carry scripts, which run for whoever opens it. Approve it only if you trust its source.',
+    'caution.looks_damaged': 'Part of the picture is damaged, and may be grey or shifted.',
     'caution.maybe_edited':
       'The site’s answer was lost when this was made, so some of what it holds may be a colleague’s work. Look before you delete it.',
     htmlAtRisk: 'When this user saves, WordPress may remove HTML that it does not allow. Undo cannot bring it back.',
@@ -106,6 +109,9 @@ export const useChangeStrings = defineStrings(
     'caution.dated_copy': 'האתר לא היה זמין, ולכן ה„לפני” לקוח מעותק שמור. הוא ייבדק שוב לפני השליחה.',
     'caution.shrinks': 'השינוי מוחק את רובו של טקסט ארוך.',
     'caution.maybe_duplicate': 'הקובץ לא הושווה לכל הקבצים שבאתר, ולכן ייתכן שהוא כבר נמצא שם.',
+    'caution.may_hold_scripts':
+      'קובץ SVG יכול להכיל סקריפטים, שרצים אצל כל מי שפותח אותו. אשרו רק אם אתם סומכים על המקור.',
+    'caution.looks_damaged': 'חלק מהתמונה פגום, וייתכן שהוא אפור או מוסט.',
     'caution.maybe_edited':
       'תשובת האתר אבדה כשהרשומה נוצרה, ולכן ייתכן שחלק מתוכנה הוא עבודה של מישהו אחר. כדאי לבדוק לפני המחיקה.',
     htmlAtRisk: 'כשהמשתמש הזה שומר, וורדפרס עלול להסיר HTML שאינו מתיר. ביטול השינוי לא יחזיר אותו.',

@@ -4,7 +4,6 @@ import type { Connection } from '../sites/registry/connection.ts';
 import type { SiteDirectory } from '../sites/registry/directory.ts';
 import type { Change } from '../writes/model/change.ts';
 import type { WritePipeline } from '../writes/pipeline.ts';
-import { megabytes } from './prepare/faults.ts';
 import type { Prepared } from './prepare/prepared.ts';
 
 /** Hosts set their limits in whole megabytes, and hardly ever below one. */
@@ -81,10 +80,9 @@ export function predatesLimit(connection: Connection, prepared: Prepared): boole
   return prepared.file.bytes > (limitToShrinkTo(connection) ?? Infinity) && canShrink(connection, prepared);
 }
 
-export function tooLargeForSite({ file, width, adjustments }: Prepared): Problem {
-  const size = megabytes(file.bytes);
-  const cause = `At ${size}, the file is larger than the site takes.`;
-  return width && file.mimeType !== 'image/gif' && !adjustments.includes('resized')
-    ? new Problem('needs_web_size', `${cause} Import it at web size.`, { size })
-    : new Problem('over_site_limit', `${cause} Make it smaller, or ask the site's host to raise the limit.`, { size });
+export function tooLargeForSite({ file, width, cannotShrink }: Prepared): Problem {
+  const cause = 'The file is larger than the site takes.';
+  return width && file.mimeType !== 'image/gif' && !cannotShrink
+    ? new Problem('needs_web_size', `${cause} Import it at web size.`)
+    : new Problem('over_site_limit', `${cause} Make it smaller, or ask the site's host to raise the limit.`);
 }

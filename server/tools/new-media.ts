@@ -5,6 +5,7 @@ import { Problem, SiteUnavailable } from '../common/problem.ts';
 import { fetchAndPrepare } from '../media/intake.ts';
 import { partsNotStored } from '../media/library/library.ts';
 import { sizesMissing } from '../media/missing-sizes.ts';
+import { SVG } from '../media/prepare/documents.ts';
 import type { Prepared } from '../media/prepare/prepared.ts';
 import type { MediaCaption, MediaItem } from '../sites/contract/media-store.ts';
 import type { RecordId } from '../sites/contract/panel.ts';
@@ -20,6 +21,15 @@ const MAYBE_DUPLICATE = {
   code: 'maybe_duplicate',
   message:
     "It was not compared with all of the site's files, which could not be read in time, so the site may have it already.",
+} as const;
+
+const MAY_HOLD_SCRIPTS = {
+  code: 'may_hold_scripts',
+  message: 'An SVG can carry scripts, so a person must approve it.',
+} as const;
+const LOOKS_DAMAGED = {
+  code: 'looks_damaged',
+  message: 'Part of the picture is damaged, and may be grey or shifted.',
 } as const;
 
 const attach = jsonOrText(
@@ -119,7 +129,7 @@ const text = z.string().max(5000).optional();
 export const importMedia = defineTool({
   name: 'import_media',
   description:
-    'Uploads a picture, PDF, audio or video from a public url, a path in a shared folder, or base64 data with filename. Answers storage_id.',
+    'Uploads a picture, document, audio or video from a public url, a path in a shared folder, or base64 data with filename. Answers storage_id.',
   effect: 'add',
   available: hasMedia,
   input: z
@@ -151,6 +161,8 @@ export const importMedia = defineTool({
     const words = { ...caption, title: input.title ?? caption.title, alt: input.alt ?? caption.alt };
     const id = (copy?.storage_id as RecordId | undefined) ?? planner.upload(file, words);
     if (!isSure) planner.drafts[0]?.plan.cautions.push(MAYBE_DUPLICATE);
+    if (!copy && file.mimeType === SVG) planner.drafts[0]?.plan.cautions.push(MAY_HOLD_SCRIPTS);
+    if (!copy && prepared.looksDamaged) planner.drafts[0]?.plan.cautions.push(LOOKS_DAMAGED);
     await planAttaching(input.attach, id, planner);
     return copy
       ? { ...copy, duplicate: true }

@@ -175,10 +175,13 @@ export class WriteCalls {
       needsTools,
     };
     const foldKey = planner.foldKey && hash('sha256', planner.foldKey).slice(0, 16);
+    const needsPerson = planner.drafts.some(({ plan }) =>
+      plan.cautions.some(({ code }) => code === 'may_hold_scripts'),
+    );
     const writeId = writes.submit(
       { ...write, foldKey, arguments: text.length <= STORED_ARGUMENT_CHARACTERS ? text : undefined },
       planner,
-      agent.mode === 'auto' ? 'auto' : undefined,
+      agent.mode === 'auto' && !needsPerson ? 'auto' : undefined,
       (id) => callId !== undefined && this.#ledger.open(run.id, callId, argumentsHash, id),
     );
     if (writes.stored.write(writeId).status === 'pending')

@@ -44,11 +44,12 @@ async function decoderFor(iptc: Tags): Promise<TextDecoder> {
   return new TextDecoder(isAscii(bytes) ? undefined : await likelyEncoding(bytes));
 }
 
+export function withoutFiller(texts: string[]): string[] {
+  return texts.map((text) => text.replaceAll('\0', '').trim()).filter((text) => text && !CAMERA_FILLER.test(text));
+}
+
 function firstFilled(...sources: string[][]): string[] {
-  const filled = sources.map((texts) =>
-    texts.map((text) => text.replaceAll('\0', '').trim()).filter((text) => text && !CAMERA_FILLER.test(text)),
-  );
-  return filled.find((texts) => texts.length > 0) ?? [];
+  return sources.map(withoutFiller).find((texts) => texts.length > 0) ?? [];
 }
 
 /** For a picture whose own metadata does not survive conversion. */
@@ -103,7 +104,11 @@ export async function readEmbedded(image: Buffer): Promise<Embedded> {
     tags: keywords.length > 0 ? keywords : undefined,
     copyright: owners.filter((owner, at) => !owners.slice(0, at).join().includes(owner)).join(' / ') || undefined,
   };
-  const [time = ''] = firstFilled(textsOf(exif.DateTimeOriginal), xmpTexts(xmp.DateCreated));
+  const [time = ''] = firstFilled(
+    textsOf(exif.DateTimeOriginal),
+    xmpTexts(xmp.DateTimeOriginal),
+    xmpTexts(xmp.DateCreated),
+  );
   const taken = /^([12]\d{3})[:-](\d\d)[:-](\d\d)[ T]?([\d:]{0,8})/.exec(time);
   return {
     caption: Object.fromEntries(Object.entries(caption).filter(([, part]) => part !== undefined)),

@@ -7,10 +7,10 @@ import { webpWithoutLocation } from '../location/webp.ts';
 import { captionAsXmp, readEmbedded } from './embedded-caption.ts';
 import { cutShort } from './faults.ts';
 import { describe, hasOtherColors, heicAsPng, pixelsOf } from './pixels.ts';
-import type { Adjustment, Prepared, PrepareJob } from './prepared.ts';
+import { type Adjustment, type Prepared, type PrepareJob, WEB_SIDE } from './prepared.ts';
 
-/** The longest side of a picture at web size; the later ones are tried while it is still over the site's limit. */
-const WEB_SIDES = [2560, 1920, 1280];
+/** The later ones are tried while a picture is still over the site's limit. */
+const WEB_SIDES = [WEB_SIDE, 1920, 1280];
 /** Above this, memory counts for more than the few percent that optimised coding saves: it takes six bytes a pixel. */
 const VAST_PIXELS = 30_000_000;
 
@@ -24,7 +24,10 @@ const WEB_FORMATS = {
 
 export type WebFormat = keyof typeof WEB_FORMATS;
 
-export type PreparedImage = Pick<Prepared, 'adjustments' | 'caption' | 'takenAt' | 'width' | 'height'> & {
+export type PreparedImage = Pick<
+  Prepared,
+  'adjustments' | 'caption' | 'takenAt' | 'width' | 'height' | 'cannotShrink'
+> & {
   bytes: Buffer;
   format: WebFormat;
   recoded: boolean;
@@ -51,7 +54,7 @@ export async function prepareImage(input: Buffer, job: PrepareJob, extension: st
     );
   }
   const isHeic = metadata.compression === 'hevc';
-  const format = isWebFormat(metadata.format) ? metadata.format : metadata.hasAlpha ? 'png' : 'jpeg';
+  let format: WebFormat = isWebFormat(metadata.format) ? metadata.format : metadata.hasAlpha ? 'png' : 'jpeg';
   const moves = extension === 'apng' || (pages > 1 && format === metadata.format);
   const adjustments: Adjustment[] = [];
   if (format !== metadata.format) adjustments.push('converted');
@@ -62,7 +65,7 @@ export async function prepareImage(input: Buffer, job: PrepareJob, extension: st
   let size = metadata.autoOrient;
   let recoded = false;
 
-  async function recode(side?: number): Promise<Buffer> {
+  async function recode(side?: number, palette = false): Promise<Buffer> {
     const isVast = !side && metadata.width * metadata.height > VAST_PIXELS;
     const pixels = isHeic ? pixelsOf(source) : pixelsOf(source, isVast && adjustments.includes('rotated')).autoOrient();
     // sharp would take 16 bits with no profile for Display P3.
@@ -74,7 +77,7 @@ export async function prepareImage(input: Buffer, job: PrepareJob, extension: st
       .withIccProfile('srgb')
       .toFormat(
         format,
-        format === 'jpeg' || format === 'webp' ? { quality: side ? 82 : 90, optimiseCoding: !isVast } : {},
+        format === 'jpeg' || format === 'webp' ? { quality: side ? 82 : 90, optimiseCoding: !isVast } : { palette },
       )
       .toBuffer({ resolveWithObject: true });
     [size, recoded] = [{ width: info.width, height: info.height }, true];
@@ -87,10 +90,29 @@ export async function prepareImage(input: Buffer, job: PrepareJob, extension: st
   if (job.webSize === 'all' && longest > (sides[0] ?? Infinity)) bytes = await recode(sides.shift());
   else if (adjustments.length > 0) bytes = await recode();
   else bytes = job.keepLocation ? input : Buffer.concat(cleaned);
-  while (bytes.length > (job.maxUploadBytes ?? Infinity) && sides.length > 0) bytes = await recode(sides.shift());
+  const isOver = (): boolean => bytes.length > (job.maxUploadBytes ?? Infinity);
+  const mayShrink = !moves && job.webSize !== 'off';
+  if (isOver() && sides[0] === WEB_SIDE) bytes = await recode(sides.shift());
+  // A photo is many times heavier as a PNG, so it gives up its format before it gives up more pixels.
+  const isHeavyPng = isOver() && mayShrink && format === 'png';
+  if (isHeavyPng && (await pixelsOf(source).stats()).isOpaque) {
+    format = 'jpeg';
+    if (!adjustments.includes('converted')) adjustments.push('converted');
+  }
+  if (isHeavyPng) sides.unshift(WEB_SIDE);
+  while (isOver() && sides.length > 0) bytes = await recode(sides.shift(), isHeavyPng);
 
   if (Math.max(size.width, size.height) < longest) adjustments.push('resized');
   if (hasCoordinates && !job.keepLocation) adjustments.push('location_removed');
   if (isPartlyUnclear) adjustments.push('unclear_text_left_out');
-  return { bytes, format, recoded, adjustments, caption, takenAt, ...size };
+  return {
+    bytes,
+    format,
+    recoded,
+    adjustments,
+    caption,
+    takenAt,
+    ...size,
+    cannotShrink: moves || (mayShrink && isOver()),
+  };
 }

@@ -1,6 +1,7 @@
 const MAX_STEM_BYTES = 180;
+const DOCUMENT_EXTENSION = /\.(docx?|xlsx?|pptx?|ppsx|od[tsp]|rtf|[ct]sv)$/i;
 const MEDIA_EXTENSION =
-  /\.(jpe?g|jfif|png|gif|webp|avif|hei[cf]|tiff?|bmp|pdf|mp[34]|m4[av]|mov|webm|mkv|avi|wav|og[agv]|opus|flac|aac|3gp|wmv|mpe?g)$/i;
+  /\.(jpe?g|jfif|png|gif|webp|avif|hei[cf]|tiff?|bmp|svg|pdf|mp[34]|m4[av]|mov|webm|mkv|avi|wav|og[agv]|opus|flac|aac|3gp|wmv|mpe?g)$/i;
 
 export function hasMediaExtension(name: string): boolean {
   return MEDIA_EXTENSION.test(name);
@@ -8,7 +9,7 @@ export function hasMediaExtension(name: string): boolean {
 
 /** Only a known extension is taken off, so that "Party 12.5.2026" keeps its year. */
 export function stemOf(name: string): string {
-  return name.replace(MEDIA_EXTENSION, '');
+  return name.replace(hasMediaExtension(name) ? MEDIA_EXTENSION : DOCUMENT_EXTENSION, '');
 }
 
 export function lastPart(path: string): string {

@@ -1,5 +1,5 @@
 import { deflateSync } from 'node:zlib';
-import sharp, { type Metadata, type Sharp } from 'sharp';
+import sharp, { type FailOnOptions, type Metadata, type Sharp } from 'sharp';
 import { Problem, toProblem } from '../../common/problem.ts';
 import { pngChunk, pngXmpChunk } from '../location/png.ts';
 import { cutShort, damaged } from './faults.ts';
@@ -9,6 +9,7 @@ const MAX_PIXELS = 210_000_000;
 /** A HEIC is decoded whole, at four bytes a pixel. */
 const MAX_HEIC_PIXELS = 110_000_000;
 const THUMBNAIL_SIDE = 400;
+const MAX_PADDING_BYTES = 16;
 const PNG_HEADER_BYTES = 33;
 const SRGB_RED = [0.436, 0.2225];
 const DISPLAY_P3_PRIMARIES = Buffer.from('colrnclx\0\x0c', 'latin1');
@@ -64,14 +65,28 @@ export async function heicAsPng(heic: Buffer, { icc, exif, xmp, hasAlpha }: Meta
   return Buffer.concat([png.subarray(0, PNG_HEADER_BYTES), ...chunks, png.subarray(PNG_HEADER_BYTES)]);
 }
 
-/** Decodes the whole picture, which also proves that it is sound. */
-export function thumbnailOf(image: Buffer | string): Promise<Buffer> {
-  return pixelsOf(image)
+/** Decodes the whole picture, so one that cannot be shown is refused. */
+export function thumbnailOf(image: Buffer | string, failOn: FailOnOptions = 'error'): Promise<Buffer> {
+  return sharp(image, { limitInputPixels: MAX_PIXELS, failOn })
     .autoOrient()
     .resize(THUMBNAIL_SIDE, THUMBNAIL_SIDE, { fit: 'inside', withoutEnlargement: true })
     .flatten({ background: 'white' })
     .jpeg({ quality: 65 })
     .toBuffer();
+}
+
+/** Many cameras pad a sound file with a few bytes, of which the decoder warns too. */
+function tellsOfDamage(warning: string): boolean {
+  const [, bytes, marker = ''] = /(\d+) extraneous bytes before marker 0x(\w+)/.exec(warning) ?? [];
+  return bytes ? Number(bytes) > MAX_PADDING_BYTES && /^d[0-79]$/.test(marker) : /corrupt|premature/i.test(warning);
+}
+
+/** A JPEG's decoder only warns of a part that it cannot read, and paints it grey. */
+export function inspectJpeg(jpeg: Buffer): Promise<{ thumbnail: Buffer; looksDamaged?: boolean }> {
+  return thumbnailOf(jpeg, 'warning').then(
+    (thumbnail) => ({ thumbnail }),
+    async (warning: unknown) => ({ thumbnail: await thumbnailOf(jpeg), looksDamaged: tellsOfDamage(String(warning)) }),
+  );
 }
 
 export function decodingProblem(error: unknown): Problem {

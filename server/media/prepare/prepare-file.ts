@@ -9,14 +9,13 @@ import { Problem } from '../../common/problem.ts';
 import type { StagedFile } from '../../sites/contract/media-store.ts';
 import { thumbnailPath } from '../library/thumbnails.ts';
 import { type Patch, videoLocationPatches } from '../location/video.ts';
+import { documentType, type FileType } from './documents.ts';
 import { cutShort, damaged, tooLarge } from './faults.ts';
 import { hashOf } from './hash.ts';
 import { prepareImage } from './image.ts';
 import { hasMediaExtension, uploadName } from './names.ts';
-import { decodingProblem, thumbnailOf } from './pixels.ts';
+import { decodingProblem, inspectJpeg, thumbnailOf } from './pixels.ts';
 import { MAX_FILE_BYTES, MAX_IMAGE_BYTES, type Prepared, type PrepareJob } from './prepared.ts';
-
-type FileType = { ext: string; mime: string };
 
 const PICTURES = new Set(['jpg', 'png', 'apng', 'webp', 'gif', 'tif', 'heic', 'avif']);
 const BOXED_FILMS = new Set(['mp4', 'mov', 'm4v', 'm4a', 'm4b', '3gp', '3g2', 'f4v']);
@@ -54,10 +53,12 @@ async function preparePicture(job: PrepareJob, type: FileType, size: number): Pr
     sha256: unchanged ? original.sha256 : sha256Of(bytes),
   };
   const thumbnail = thumbnailPath(job.thumbnailFolder, file.sha256);
-  if (!existsSync(thumbnail)) await writeFileAtomic(thumbnail, await thumbnailOf(bytes).catch(fail), { fsync: false });
+  const seen = type.ext === 'jpg' ? await inspectJpeg(input).catch(fail) : undefined;
+  if (!existsSync(thumbnail))
+    await writeFileAtomic(thumbnail, seen?.thumbnail ?? (await thumbnailOf(bytes).catch(fail)), { fsync: false });
   const written = !unchanged && (!job.writesOnly || (recoded && job.writesOnly === 'costly'));
   if (written) await writeFile(job.output, bytes);
-  return { file, original, written, ...facts };
+  return { file, original, written, looksDamaged: seen?.looksDamaged, ...facts };
 }
 
 async function findPatches(job: PrepareJob, type: FileType, size: number): Promise<Patch[]> {
@@ -80,18 +81,20 @@ async function passThrough(job: PrepareJob, type: FileType, size: number): Promi
   return { file, original, written, adjustments: ['location_removed'], caption: {} };
 }
 
-/** Goes by what the file holds, never by its extension. The original is only read. */
+/** Goes by what the file holds, wherever that can be told. The original is only read. */
 export async function prepareFile(job: PrepareJob): Promise<Prepared> {
   const { size } = await stat(job.path);
   if (size === 0) throw new Problem('file_empty', 'The file is empty. Copy it again from where it came.');
   if (size > MAX_FILE_BYTES) throw tooLarge(MAX_FILE_BYTES);
-  const type = await fileTypeFromFile(job.path);
+  const sniffed = await fileTypeFromFile(job.path);
+  const document = await documentType(job.path, job.name, sniffed);
+  const type = document ?? sniffed;
   if (!type && hasMediaExtension(job.name)) throw damaged('it does not hold what its name says');
   const isPicture = type && PICTURES.has(type.ext) && !(type.ext === 'tif' && RAW_NAME.test(job.name));
-  if (!type || !(isPicture || /^(audio\/|video\/|application\/(pdf|ogg)$|image\/bmp$)/.test(type.mime))) {
+  if (!type || !(isPicture || document || /^(audio\/|video\/|application\/(pdf|ogg)$|image\/bmp$)/.test(type.mime))) {
     throw new Problem(
       'unsupported_type',
-      'Only pictures (JPEG, PNG, WebP, GIF, HEIC, AVIF, TIFF, BMP), PDF, audio and video are imported. Save it as one of those.',
+      'Only pictures (JPEG, PNG, WebP, GIF, HEIC, AVIF, TIFF, BMP, SVG), documents (PDF, Word, Excel, PowerPoint, OpenDocument, CSV), audio and video are imported. Save it as one of those.',
     );
   }
   const prepared = await (isPicture ? preparePicture : passThrough)(job, type, size);

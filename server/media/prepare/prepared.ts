@@ -3,6 +3,9 @@ import type { MediaCaption, StagedFile } from '../../sites/contract/media-store.
 export const MAX_IMAGE_BYTES = 256 * 2 ** 20;
 export const MAX_FILE_BYTES = 8 * 2 ** 30;
 
+/** The longest side of a picture at web size. */
+export const WEB_SIDE = 2560;
+
 /** `oversized` shrinks only the pictures that the site would otherwise refuse. */
 export type WebSize = 'off' | 'oversized' | 'all';
 
@@ -40,6 +43,10 @@ export type Prepared = {
   takenAt?: string;
   width?: number;
   height?: number;
+  /** The decoder had to pass over a part of the picture. */
+  looksDamaged?: boolean;
+  /** It moves, or is as small as web size makes it. */
+  cannotShrink?: boolean;
   /** The site's limit as it was known then. */
   maxUploadBytes?: number;
 };

@@ -49,6 +49,8 @@ export type CautionCode =
   | 'caption_not_stored'
   | 'maybe_duplicate'
   | 'maybe_edited'
+  | 'may_hold_scripts'
+  | 'looks_damaged'
   | 'spends_credits'
   | 'dated_copy'
   | 'shrinks';
