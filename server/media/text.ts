@@ -1,3 +1,5 @@
+import { isUtf8 } from 'node:buffer';
+
 // What Excel and photo software write in Hebrew, Arabic, Russian and the western languages.
 const LIKELY_ENCODINGS = [
   'utf-8',
@@ -15,4 +17,11 @@ export const GIBBERISH = /[a-z][\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Cyrillic}]|[Ã€-Ã
 
 export async function likelyEncoding(bytes: Uint8Array): Promise<string | undefined> {
   return (await import('jschardet')).detect(bytes, { detectEncodings: LIKELY_ENCODINGS }).encoding ?? undefined;
+}
+
+/** `isUnclear` where the encoding had to be guessed, and the guess reads as gibberish. */
+export async function decodeText(bytes: Buffer, encoding?: string): Promise<{ text: string; isUnclear: boolean }> {
+  const isPlain = isUtf8(bytes) && !bytes.includes(0);
+  const text = new TextDecoder(encoding ?? (isPlain ? 'utf-8' : await likelyEncoding(bytes))).decode(bytes);
+  return { text, isUnclear: !encoding && !isUtf8(bytes) && !bytes.includes(0) && GIBBERISH.test(text) };
 }

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { Problem } from '../../common/problem.ts';
 import { DAY } from '../../common/time.ts';
 import { MAX_FILE_BYTES } from '../prepare/prepared.ts';
 import type { Preparer } from '../preparer.ts';
-import { saveStream } from './save.ts';
+import { freePath, saveStream } from './save.ts';
 
 const MAX_NAME_LENGTH = 1000;
 const KEPT_FOR = DAY;
@@ -26,10 +26,7 @@ export class DroppedFiles {
     name: string,
     content: AsyncIterable<Uint8Array>,
   ): Promise<{ folder: string; path: string }> {
-    const parts = name
-      .split(/[\\/]/)
-      .filter(Boolean)
-      .map((part) => part.replace(/[\p{Cc}:]/gu, '-'));
+    const parts = name.split(/[\\/]/).filter(Boolean);
     if (
       !/^[\w-]{8,64}$/.test(drop) ||
       name.length > MAX_NAME_LENGTH ||
@@ -41,12 +38,15 @@ export class DroppedFiles {
     const folder = join(this.#folder, drop);
     return this.#preparer.withScratch(async (partial) => {
       await saveStream(content, partial, MAX_FILE_BYTES);
-      let path = join(folder, ...parts);
-      for (let copy = 2; existsSync(path); copy++) path = join(folder, `(${copy})`, ...parts);
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      const path = freePath(folder, parts);
       renameSync(partial, path);
       return { folder, path };
     });
+  }
+
+  /** Answers a folder that holds what these zip files do, and is cleared away as a drop is. */
+  async unpack(zips: string[]): Promise<string> {
+    return (await import('./zip.ts')).unpackZips(zips, this.#folder);
   }
 
   async sweep(neededPaths: string[]): Promise<void> {

@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import type { ProblemCode } from '../../common/problem-codes/index.ts';
 import { Problem } from '../../common/problem.ts';
 import { readingProblem, withPath } from '../prepare/faults.ts';
+import { stemOf } from '../prepare/names.ts';
 
 export const MAX_IMPORT_FILES = 100_000;
 const MAX_FOLDER_DEPTH = 32;
@@ -13,7 +14,9 @@ const CLOUD_STUB = /^\.([^.].*)\.icloud$/;
 /** `name` is the path below the chosen folder, composed and with forward slashes. */
 export type Found = { path: string; name: string; bytes: number; skipped?: Problem; failed?: Problem };
 
-const byName = new Intl.Collator('en', { numeric: true }).compare;
+const { compare } = new Intl.Collator('en', { numeric: true });
+/** By stem first, so that `a.jpg` comes before its copy `a (1).jpg`. */
+const byName = (a: string, b: string): number => compare(stemOf(a), stemOf(b)) || compare(a, b);
 
 function notDownloaded(): Problem {
   return new Problem(
@@ -22,7 +25,7 @@ function notDownloaded(): Problem {
   );
 }
 
-function tooManyFiles(): Problem {
+export function tooManyFiles(): Problem {
   return new Problem(
     'too_many_files',
     `One import takes up to ${MAX_IMPORT_FILES} files. Choose a smaller folder, and import the rest afterwards.`,
