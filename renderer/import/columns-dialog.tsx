@@ -1,6 +1,6 @@
 import { Button, Group, Modal, NativeSelect, Stack, Table, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { ImportChoices } from '../../server/media/imports/choices.ts';
+import type { ImportChoices } from '../../server/media/imports/journal/choices.ts';
 import type { ImportView } from '../../server/media/imports/progress.ts';
 import { Name } from '../components/name.tsx';
 import { CAPTION_PARTS } from '../library/caption.ts';

@@ -2,7 +2,7 @@ import { Box, Button, Card, Group, Text, UnstyledButton } from '@mantine/core';
 import IconFiles from '@tabler/icons-react/icons/IconFiles';
 import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { Note } from '../../server/media/imports/notes.ts';
+import type { Note } from '../../server/media/imports/journal/notes.ts';
 import type { FileView, ImportView } from '../../server/media/imports/progress.ts';
 import { api, type Inputs, type Outputs } from '../api/client.ts';
 import { ItemDialog } from '../components/item-dialog.tsx';

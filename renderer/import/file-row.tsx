@@ -1,6 +1,6 @@
 import { Alert, Badge, Box, SimpleGrid, Stack, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { FileStatus } from '../../server/media/imports/file-list.ts';
+import type { FileStatus } from '../../server/media/imports/journal/file-list.ts';
 import type { FileView } from '../../server/media/imports/progress.ts';
 import { Facts } from '../components/facts.tsx';
 import { Name } from '../components/name.tsx';

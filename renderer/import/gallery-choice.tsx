@@ -2,7 +2,7 @@ import { NativeSelect, SegmentedControl, Select, TextInput } from '@mantine/core
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { ImportChoices } from '../../server/media/imports/choices.ts';
+import type { ImportChoices } from '../../server/media/imports/journal/choices.ts';
 import type { ImportView } from '../../server/media/imports/progress.ts';
 import type { Field } from '../../server/sites/contract/panel.ts';
 import { api } from '../api/client.ts';

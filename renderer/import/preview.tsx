@@ -3,7 +3,7 @@ import { useDebouncedCallback } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
-import type { ImportChoices } from '../../server/media/imports/choices.ts';
+import type { ImportChoices } from '../../server/media/imports/journal/choices.ts';
 import type { ImportView } from '../../server/media/imports/progress.ts';
 import { api, client } from '../api/client.ts';
 import { reload } from '../api/live.ts';

@@ -2,17 +2,32 @@ import type { RequestHandler } from 'express';
 import { z } from 'zod';
 import { toProblem } from '../common/problem.ts';
 import type { Core } from '../core.ts';
-import { importChoices, webSize } from '../media/imports/choices.ts';
-import { FILE_STATUSES } from '../media/imports/file-list.ts';
+import { importChoices, webSize } from '../media/imports/journal/choices.ts';
+import { FILE_STATUSES } from '../media/imports/journal/file-list.ts';
 import type { ImportView } from '../media/imports/progress.ts';
 import { reportOf } from '../media/imports/report.ts';
-import { fileFields, recordsTitled } from '../media/imports/targets.ts';
+import { fileFields, recordsTitled, takesGallery } from '../media/imports/placing/targets.ts';
 import { MAX_IMPORT_FILES } from '../media/sources/scan.ts';
 import type { Channel } from '../writes/model/change.ts';
 import { procedure, router } from './trpc.ts';
 
 const ofImport = z.object({ id: z.number().int() });
 const ofPanel = z.object({ siteId: z.number().int(), panel: z.string() });
+const ofFiles = ofImport.extend({ files: z.array(z.number().int()).max(MAX_IMPORT_FILES) });
+const fileFilter = ofImport.extend({
+  statuses: z.array(z.enum(FILE_STATUSES)).optional(),
+  withoutRow: z.boolean().optional(),
+  withoutAlt: z.boolean().optional(),
+  problemCode: z.string().optional(),
+});
+const words = z.string().trim().max(5000).optional();
+export const captionInput = z.object({
+  title: words,
+  description: words,
+  alt: words,
+  copyright: words,
+  tags: z.array(z.string().max(200)).max(200).optional(),
+});
 
 function view({ media: { imports } }: Core, id: number): ImportView {
   return imports.progress.view(imports.journal(id));
@@ -52,13 +67,27 @@ export const importsRouter = router({
       }),
     )
     .mutation(async ({ ctx: { core }, input: { siteId, paths, choices, resume } }) =>
-      view(core, await core.media.imports.create(core.sites.get(siteId), paths, choices, resume)),
+      view(core, await core.media.drafts.create(core.sites.get(siteId), paths, choices, resume)),
     ),
 
   /** Replaces all of a draft's choices. */
   configure: procedure
     .input(ofImport.extend({ choices: importChoices }))
-    .mutation(acting((core, { id, choices }) => core.media.imports.configure(id, choices))),
+    .mutation(acting((core, { id, choices }) => core.media.drafts.configure(id, choices))),
+  caption: procedure
+    .input(ofFiles.extend({ words: captionInput }))
+    .mutation(({ ctx, input }) => ctx.core.media.drafts.caption(input.id, input.files, input.words)),
+  include: procedure
+    .input(ofFiles.extend({ isIncluded: z.boolean() }))
+    .mutation(({ ctx, input }) => ctx.core.media.drafts.include(input.id, input.files, input.isIncluded)),
+  move: procedure
+    .input(ofFiles.extend({ before: z.number().int().optional() }))
+    .mutation(({ ctx, input }) => ctx.core.media.drafts.move(input.id, input.files, input.before)),
+  forgetArrangement: procedure
+    .input(ofImport)
+    .mutation(({ ctx, input }) => ctx.core.media.drafts.forgetArrangement(input.id)),
+  weigh: procedure.input(ofImport).query(({ ctx, input }) => ctx.core.media.drafts.weigh(input.id)),
+
   /** Also resumes. */
   start: procedure.input(ofImport).mutation(acting((core, { id }, channel) => core.media.imports.start(id, channel))),
   pause: procedure.input(ofImport).mutation(acting((core, { id }) => core.media.imports.pause(id))),
@@ -76,22 +105,32 @@ export const importsRouter = router({
 
   files: procedure
     .input(
-      ofImport.extend({
-        statuses: z.array(z.enum(FILE_STATUSES)).optional(),
-        withoutRow: z.boolean().optional(),
-        problemCode: z.string().optional(),
+      fileFilter.extend({
+        /** Only these, of which the light table asks for those in sight. */
+        ids: z.array(z.number().int()).max(1000).optional(),
+        /** Of an undone import: only the files that went, or only those that stayed. */
+        removed: z.boolean().optional(),
         limit: z.number().int().min(1).max(1000).default(200),
         cursor: z.number().int().nullish(),
       }),
     )
-    .query(({ ctx: { core }, input: { id, cursor, ...filter } }) => {
+    .query(({ ctx: { core }, input: { id, cursor, ids, removed, ...filter } }) => {
       const { imports } = core.media;
-      const files = imports
-        .journal(id)
-        .files.page({ ...filter, after: cursor ?? undefined })
-        .map((file) => imports.progress.file(file));
-      return { files, nextCursor: files.length === filter.limit ? files.at(-1)?.id : undefined };
+      const journal = imports.journal(id);
+      const page =
+        ids?.flatMap((each) => journal.files.get(each) ?? []) ??
+        journal.files.page({ ...filter, after: cursor ?? undefined });
+      const files = page
+        .map((file) => imports.progress.file(journal, file))
+        .filter(({ undo }) => removed === undefined || removed === (undo === 'undone'));
+      return { files, nextCursor: page.length === filter.limit ? page.at(-1)?.id : undefined };
     }),
+
+  /** The files' ids, as the light table lays them out. */
+  order: procedure.input(fileFilter).query(({ ctx, input: { id, ...filter } }) => {
+    const journal = ctx.core.media.imports.journal(id);
+    return journal.files.inOrder(journal.read().choices, filter);
+  }),
 
   notes: procedure.input(ofImport).query(({ ctx, input }) => {
     const journal = ctx.core.media.imports.journal(input.id);
@@ -103,13 +142,20 @@ export const importsRouter = router({
     };
   }),
 
-  report: procedure.input(ofImport).query(({ ctx, input }) => reportOf(ctx.core.media.imports.journal(input.id))),
+  report: procedure
+    .input(ofImport)
+    .query(({ ctx, input }) => reportOf(ctx.core.media.imports.journal(input.id), ctx.core.media.imports.progress)),
 
   panels: procedure
-    .input(ofPanel.pick({ siteId: true }))
-    .query(async ({ ctx, input }) =>
-      (await ctx.core.sites.get(input.siteId).panels()).map(({ name, title }) => ({ name, title })),
-    ),
+    .input(ofPanel.pick({ siteId: true }).extend({ galleryOnly: z.boolean().optional() }))
+    .query(async ({ ctx, input }) => {
+      const connection = ctx.core.sites.get(input.siteId);
+      const panels = (await connection.panels()).map(({ name, title }) => ({ name, title }));
+      const isOffered = await Promise.all(
+        panels.map(async ({ name }) => !input.galleryOnly || takesGallery(connection, name)),
+      );
+      return panels.filter((_, at) => isOffered[at]);
+    }),
 
   fields: procedure.input(ofPanel.extend({ galleryOnly: z.boolean() })).query(async ({ ctx, input }) => {
     const connection = ctx.core.sites.get(input.siteId);

@@ -1,9 +1,17 @@
+import { OPTIONAL_KINDS } from '../media/imports/journal/held-back.ts';
 import type { FileView, ImportView } from '../media/imports/progress.ts';
-import type { TwinRemoval } from '../media/imports/twins.ts';
+import type { TwinRemoval } from '../media/imports/run/twins.ts';
 import type { Outcome, Session } from './action.ts';
 import { table } from './output.ts';
 
-export function statusLine({ counts, bytes, secondsLeft, problem }: ImportView): string {
+const WAITS = {
+  other_import: 'Waiting for another import to this site',
+  answer: 'The site did not answer an upload; looking for the file there',
+  comparing: 'Comparing with the files that the site has',
+};
+
+export function statusLine({ counts, bytes, secondsLeft, problem, waitsFor }: ImportView): string {
+  if (waitsFor) return WAITS[waitsFor];
   if (problem) return `Waiting for the site: ${problem.error}`;
   const done = counts.total - counts.unexamined - counts.new - counts.sending;
   const [sent, total] = [bytes.sent, bytes.total].map((size) => (size / 2 ** 20).toFixed(1));
@@ -48,8 +56,8 @@ export async function outcomeOf(
   const withoutRow = view.sheet
     ? files.filter((file) => !file.sheetRow && file.status !== 'skipped').map(({ name }) => name)
     : [];
-  const used = new Set(Object.values(view.sheet?.columns ?? {}));
-  const unusedColumns = view.sheet?.headings.filter((heading, at) => heading && !used.has(at)) ?? [];
+  const unusedColumns = view.sheet?.unusedColumns ?? [];
+  const { article, link } = view.gallery ?? {};
   const { duplicates, skipped, failed } = counts;
   const imported = dryRun ? counts.new : counts.imported;
   const isComplete = dryRun ? counts.unexamined === 0 : state === 'finished';
@@ -59,7 +67,9 @@ export async function outcomeOf(
   const lines = [
     table([
       ...files.flatMap((file) =>
-        file.problem && file.problem.code !== 'system_file' ? [[file.status, file.name, file.problem.error]] : [],
+        file.problem && !['system_file', 'sidecar', 'live_clip'].includes(file.problem.code)
+          ? [[file.status, file.name, file.problem.error]]
+          : [],
       ),
       ...files
         .filter(({ adjustments }) => adjustments.includes('unclear_text_left_out'))
@@ -77,8 +87,16 @@ export async function outcomeOf(
     view.needWebSize > 0 &&
       'To shrink the pictures that are too large, run the same command with --web-size oversized.',
     unusedColumns.length > 0 && `Columns of the sheet that are not used: ${unusedColumns.join(', ')}.`,
-    files.some((file) => file.status === 'duplicate' && !file.sameAs && file.sheetRow) &&
-      'Files that the site already has keep the captions that they have there.',
+    ...OPTIONAL_KINDS.filter((kind) => view.heldBack[kind] > 0).map(
+      (kind) => `Held back: ${view.heldBack[kind]} (${kind}). To import those too, add --include ${kind}.`,
+    ),
+    !view.sheet && view.sheetsFound?.[0] && `To use its captions, add --sheet "${view.sheetsFound[0].path}".`,
+    dryRun &&
+      files.some((file) => file.status === 'duplicate' && !file.sameAs && file.hasGivenWords) &&
+      'Where the site has a file under other words, the new ones would wait for your approval.',
+    view.captionsToConfirm > 0 &&
+      `New words for files that the site already has wait for you: paneldesk approvals show ${view.captionWriteId}`,
+    article && `The gallery is in "${article.title}"${article.isDraft ? ', which is a draft' : ''}. ${link ?? ''}`,
     captionPartsNotStored.length > 0 &&
       `The site cannot store: ${captionPartsNotStored.join(', ')}. They stay searchable in Paneldesk.`,
     `${dryRun ? 'Would import' : 'Imported'} ${imported}; duplicates ${duplicates}, skipped ${skipped}, failed ${failed}.`,
@@ -93,6 +111,8 @@ export async function outcomeOf(
     suspectedTwins,
     twinRemoval: removal,
     captionPartsNotStored,
+    gallery: article && { ...article, link },
+    captionWriteId: view.captionWriteId,
     writeId: view.writeId,
   };
   const listed = files.map(({ id: _id, problem: fault, ...file }) => ({

@@ -5,7 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, Problem } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
 import { MINUTE } from '../common/time.ts';
-import type { ImportChoices } from '../media/imports/choices.ts';
+import type { ImportChoices } from '../media/imports/journal/choices.ts';
+import { OPTIONAL_KINDS } from '../media/imports/journal/held-back.ts';
 import type { ImportView } from '../media/imports/progress.ts';
 import { action, type Outcome, type Session } from './action.ts';
 import { fieldText } from './arguments.ts';
@@ -22,6 +23,7 @@ interface Options {
   dryRun?: boolean;
   webSize?: ImportChoices['webSize'];
   keepLocation?: boolean;
+  include?: ImportChoices['include'];
   panel?: string;
   field?: string;
   gallery?: string;
@@ -51,6 +53,7 @@ function choicesOf({
   encoding,
   webSize,
   keepLocation,
+  include,
   gallery,
   panel,
   field,
@@ -61,6 +64,7 @@ function choicesOf({
   return {
     webSize,
     keepLocation,
+    include,
     sheet: sheet ? { path: resolve(sheet), encoding, ...(gallery ? {} : { panel, field }) } : undefined,
     gallery: gallery && panel ? { title: gallery, panel, field, order, values } : undefined,
   };
@@ -127,7 +131,7 @@ async function runImport(session: Session, folder: string, options: Options): Pr
 export function addImportCommand(program: Command): void {
   program
     .command('import <folder>')
-    .description('upload the photos, videos and PDFs of a folder that the site does not have yet')
+    .description('upload the photos, videos and documents of a folder or zip file that the site does not have yet')
     .requiredOption('--site <name>', 'the site to upload to')
     .option('--sheet <file>', 'a CSV or XLSX file of captions')
     .option('--encoding <name>', 'of a CSV that is not in Unicode, such as windows-1255')
@@ -138,6 +142,7 @@ export function addImportCommand(program: Command): void {
         .preset('all'),
     )
     .option('--keep-location', 'leave GPS and place names in the files')
+    .addOption(new Option('--include <kinds...>', 'files that are otherwise held back').choices(OPTIONAL_KINDS))
     .option('--gallery <title>', 'add the pictures to the record with this title, creating it if need be')
     .option('--panel <name>', 'the panel of the gallery, or of the records that the sheet names')
     .option('--field <name>', 'the field there, where more than one takes files')

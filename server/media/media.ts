@@ -2,8 +2,11 @@ import { DAY, MINUTE } from '../common/time.ts';
 import type { Mirrors } from '../mirror/mirrors.ts';
 import type { MediaItem } from '../sites/contract/media-store.ts';
 import { markIndexed, unindexedFileChanges } from '../writes/store/file-queries.ts';
+import { Drafts } from './imports/draft/drafts.ts';
 import { Imports } from './imports/imports.ts';
 import type { MediaServices } from './imports/parts.ts';
+import { ImportRun } from './imports/run/run.ts';
+import { Runner } from './imports/run/runner.ts';
 import { KnownContents } from './known-contents.ts';
 import { Library } from './library/library.ts';
 import { pruneThumbnails } from './library/thumbnails.ts';
@@ -16,6 +19,7 @@ export class Media {
   readonly preparer: Preparer;
   readonly contents: KnownContents;
   readonly library: Library;
+  readonly drafts: Drafts;
   readonly imports: Imports;
   readonly dropped: DroppedFiles;
   readonly #services: MediaServices;
@@ -23,17 +27,18 @@ export class Media {
   #sweeping: NodeJS.Timeout | undefined;
 
   constructor(services: MediaServices & { mirrors: Mirrors }) {
-    const { home, mirrors, events } = services;
+    const { home, mirrors, events, store, sites, writes, log } = services;
     this.#services = services;
     this.preparer = new Preparer(home);
     this.contents = new KnownContents(mirrors, this.#closing.signal);
     this.library = new Library(mirrors, events, this.preparer);
-    this.imports = new Imports({
-      ...services,
-      preparer: this.preparer,
-      contents: this.contents,
-    });
     this.dropped = new DroppedFiles(home, this.preparer);
+    const { preparer, contents, library, dropped } = this;
+    const runner = new Runner({ store, sites, writes, events, log }, (journal, signal, onChange) =>
+      new ImportRun({ home, store, sites, writes, preparer, contents, library }, journal, signal, onChange).work(),
+    );
+    this.drafts = new Drafts({ store, sites, events, preparer, dropped }, runner);
+    this.imports = new Imports({ home, store, sites, writes, events, contents }, runner);
   }
 
   /** After the write pipeline has started. */

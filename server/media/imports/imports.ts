@@ -1,35 +1,33 @@
 import { rmSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join } from 'node:path';
-import { canonicalJson } from '../../common/json.ts';
+import { dirname, join } from 'node:path';
 import { Problem } from '../../common/problem.ts';
 import { DAY } from '../../common/time.ts';
-import type { Connection } from '../../sites/registry/connection.ts';
 import type { Channel } from '../../writes/model/change.ts';
+import type { KnownContents } from '../known-contents.ts';
 import type { WebSize } from '../prepare/prepared.ts';
-import { scan } from '../sources/scan.ts';
-import type { ImportChoices } from './choices.ts';
-import { workFolder } from './examiner.ts';
-import { type ImportState, Journal } from './journal.ts';
-import type { Note } from './notes.ts';
-import type { ImportParts } from './parts.ts';
+import { workFolder } from './run/examiner.ts';
+import { type ImportState, Journal } from './journal/journal.ts';
+import type { Note } from './journal/notes.ts';
+import type { MediaServices } from './parts.ts';
 import type { Progress } from './progress.ts';
-import { Runner } from './runner.ts';
-import { applyChoices } from './setup.ts';
-import { lookForTwins, queueTwinRemoval, type TwinRemoval } from './twins.ts';
+import type { Runner } from './run/runner.ts';
+import { lookForTwins, queueTwinRemoval, type TwinRemoval } from './run/twins.ts';
 
 /** Its write stays in the history for longer, and can still be undone from there. */
 const LISTED_FOR = 90 * DAY;
 
-/** What a person can do with bulk imports, each of which starts as a draft with a preview. */
+type Parts = Omit<MediaServices, 'log'> & { contents: KnownContents };
+
+/** What a person can do with a bulk import, from its start onwards. */
 export class Imports {
   readonly progress: Progress;
-  readonly #parts: ImportParts;
+  readonly #parts: Parts;
   readonly #runner: Runner;
 
-  constructor(parts: ImportParts) {
+  constructor(parts: Parts, runner: Runner) {
     this.#parts = parts;
-    this.#runner = new Runner(parts);
+    this.#runner = runner;
     this.progress = this.#runner.progress;
   }
 
@@ -54,46 +52,11 @@ export class Imports {
     return this.#where('site_id = coalesce(?, site_id) ORDER BY id DESC LIMIT ?', siteId ?? null, limit);
   }
 
-  /** Starts a preview. With `resume`, an unfinished import of the same files and choices is answered instead. */
-  async create(connection: Connection, paths: string[], choices: ImportChoices, resume = false): Promise<number> {
-    if (![...paths, choices.sheet?.path ?? '/'].every(isAbsolute))
-      throw new Problem('path_not_absolute', 'Give the full path of each file or folder.');
-    if (!(connection.capabilities ?? (await connection.refreshCapabilities())).media) {
-      throw new Problem(
-        'no_media',
-        `"${connection.name}" does not let this login upload files. Check its rights on the site.`,
-        { name: connection.name },
-      );
-    }
-    const found = await scan(paths);
-    const isSame = (journal: Journal): boolean => {
-      const other = journal.read();
-      return canonicalJson([other.paths, other.choices]) === canonicalJson([paths, choices]);
-    };
-    const [first = '', second] = paths;
-    const title = basename(second ? dirname(first) : first).normalize('NFC');
-    const journal =
-      (resume && this.#where("site_id = ? AND state IN ('running', 'paused')", connection.id).find(isSame)) ||
-      Journal.create(this.#parts.store, { siteId: connection.id, title, paths, choices, createdAt: Date.now() });
-    journal.files.add(found);
-    await applyChoices(this.#parts, journal, choices);
-    this.#runner.launch(journal);
-    return journal.id;
-  }
-
-  async configure(id: number, choices: ImportChoices): Promise<void> {
-    const journal = this.#require(id, 'draft');
-    const before = journal.read().choices;
-    await applyChoices(this.#parts, journal, choices);
-    if (before.webSize !== choices.webSize || before.keepLocation !== choices.keepLocation) {
-      journal.files.prepareAgain('prepared', 'new', 'duplicate', 'failed');
-    }
-    this.#runner.launch(journal);
-  }
-
   start(id: number, channel: Channel): void {
-    const journal = this.#require(id, 'draft', 'paused', 'running');
-    const { obstacle } = journal.read();
+    const journal = this.#require(id, 'draft', 'paused', 'running', 'finished');
+    const { obstacle, state } = journal.read();
+    // Start was pressed twice.
+    if (state === 'finished') return;
     if (obstacle) throw Problem.from(obstacle);
     journal.update({ door: channel });
     this.#runner.enter(journal, 'running');
@@ -162,7 +125,10 @@ export class Imports {
       if (this.#where('id = ?', Number(name)).length === 0)
         await rm(join(root, name), { recursive: true, force: true });
     }
-    return this.#where("state IN ('draft', 'running', 'paused')").flatMap((journal) => journal.read().paths);
+    return this.#where("state IN ('draft', 'running', 'paused')").flatMap((journal) => {
+      const { paths, unpacked } = journal.read();
+      return unpacked ? [...paths, unpacked] : paths;
+    });
   }
 
   close(): void {
@@ -170,16 +136,10 @@ export class Imports {
   }
 
   #where(condition: string, ...parameters: unknown[]): Journal[] {
-    const rows = this.#parts.store.all<{ id: number }>(`SELECT id FROM imports WHERE ${condition}`, ...parameters);
-    return rows.map(({ id }) => this.journal(id));
+    return Journal.where(this.#parts.store, condition, ...parameters);
   }
 
   #require(id: number, ...states: ImportState[]): Journal {
-    const journal = this.journal(id);
-    const { state } = journal.read();
-    if (states.includes(state)) return journal;
-    throw new Problem('import_state', `That cannot be done to an import that is ${state}. Load the list again.`, {
-      state,
-    });
+    return this.journal(id).require(...states);
   }
 }

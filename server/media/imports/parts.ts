@@ -5,9 +5,7 @@ import type { Store } from '../../store/store.ts';
 import type { Channel } from '../../writes/model/change.ts';
 import type { WritePipeline } from '../../writes/pipeline.ts';
 import type { Planner } from '../../writes/plan/planner.ts';
-import type { KnownContents } from '../known-contents.ts';
-import type { Preparer } from '../preparer.ts';
-import type { Journal } from './journal.ts';
+import type { Journal } from './journal/journal.ts';
 
 export interface MediaServices {
   home: string;
@@ -18,14 +16,9 @@ export interface MediaServices {
   writes: WritePipeline;
 }
 
-export interface ImportParts extends MediaServices {
-  preparer: Preparer;
-  contents: KnownContents;
-}
-
 /** An import is one write, made when it first has something to send. Answers the ids of the added changes. */
 export function addToWrite(
-  { store, writes }: Pick<ImportParts, 'store' | 'writes'>,
+  { store, writes }: Pick<MediaServices, 'store' | 'writes'>,
   journal: Journal,
   planner: Planner,
   alongside?: (changeIds: number[]) => void,

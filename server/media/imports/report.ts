@@ -1,6 +1,6 @@
 import { toCsv } from '../../common/csv.ts';
-import { captionOf, type ImportFile } from './file-list.ts';
-import type { Journal } from './journal.ts';
+import type { Journal } from './journal/journal.ts';
+import type { FileView, Progress } from './progress.ts';
 
 const HEADINGS = [
   'File name',
@@ -23,34 +23,36 @@ const NOTE_RESULTS = {
   suspected_twin: 'suspected twin',
 } as const;
 
-function fileRow(file: ImportFile): unknown[] {
-  const { title, description, alt, tags, copyright } = captionOf(file);
+function fileRow(file: FileView): unknown[] {
+  const { title, description, alt, tags, copyright } = file.caption;
   const result = ['waiting', 'prepared', 'new'].includes(file.status) ? 'not sent' : file.status;
-  const repeats = file.twin ? `The same as ${file.twin.name}.` : 'The site has it already.';
+  const undone = file.undo && { undone: 'removed', restored: result }[file.undo as string];
+  const repeats = file.sameAs ? `The same as ${file.sameAs}.` : 'The site has it already.';
+  const confirming = file.awaitsConfirming ? ' Its new words wait among the approvals.' : '';
   return [
     file.name,
-    result,
-    file.status === 'duplicate' ? repeats : file.problem?.error,
+    file.undo ? (undone ?? 'still on the site') : result,
+    file.status === 'duplicate' ? repeats + confirming : file.problem?.error,
     file.storageId,
-    file.prepared?.file.name,
-    file.prepared?.adjustments.join(', ').replaceAll('_', ' '),
+    file.uploadName,
+    file.adjustments.join(', ').replaceAll('_', ' '),
     title,
     description,
     alt,
     tags?.join(', '),
     copyright,
     file.notStored?.join(', '),
-    file.rows?.[0]?.row,
+    file.sheetRow,
   ];
 }
 
-export function reportOf(journal: Journal): Promise<string> {
+export function reportOf(journal: Journal, progress: Progress): Promise<string> {
   const notes = (['unmatched_row', 'not_placed', 'suspected_twin'] as const).flatMap((kind) =>
     journal.notes.list(kind).map(({ file, place, problem, row, storageId }) => {
       const cells = [file ?? place, NOTE_RESULTS[kind], problem?.error, storageId];
       return [...cells, ...Array<undefined>(HEADINGS.length - cells.length - 1), row];
     }),
   );
-  const rows = [HEADINGS, ...journal.files.each().map(fileRow), ...notes];
+  const rows = [HEADINGS, ...journal.files.each().map((file) => fileRow(progress.file(journal, file))), ...notes];
   return toCsv(rows);
 }

@@ -91,6 +91,12 @@ export class Library {
     link(thumbnailPath(folder, sha256), target).catch(() => undefined);
   }
 
+  /** Words that the site has no place for. */
+  keepWords(siteId: number, id: RecordId, words: MediaCaption): void {
+    const { kind: _kind, keptHere: _keptHere, ...item } = this.index(siteId).get(id) ?? {};
+    if ('id' in item) this.index(siteId).keep([item as MediaItem], words);
+  }
+
   remove(siteId: number, id: RecordId): void {
     this.index(siteId).forget(id);
     this.#events.changed('media');

@@ -6,11 +6,19 @@ import type { SheetRow } from './read-sheet.ts';
 
 export type UnmatchedRow = { row: number; file: string; problem: ProblemData };
 
+const MAX_NAME_LENGTH = 1000;
+
 /** Excel drops the zeros that lead a name made of digits. */
 const bareName = (path: string): string => stemOf(lastPart(path)).replace(/^0+(?=\d+$)/, '');
 
 const withFolder = (path: string): string => path.split('/').slice(-2).join('/');
 const pathOf = (name: string): string => foldLoosely(name).replaceAll('\\', '/').replace(/^\.\//, '');
+
+/** Tells whether a cell may be the name of one of these files. */
+export function nameTest(names: string[]): (cell: string) => boolean {
+  const known = new Set(names.map((name) => bareName(pathOf(name))));
+  return (cell) => cell !== '' && cell.length < MAX_NAME_LENGTH && known.has(bareName(pathOf(cell)));
+}
 
 /** `name` is the path below the chosen folder. */
 type Named = { name: string; path: string };
@@ -60,6 +68,21 @@ function departure(typed: string, file: Named): string {
   return [extension, ...parts].filter(Boolean).join('/');
 }
 
+/** A file has one caption, so a later row that words it otherwise is said, not used. */
+function contradicting(rows: SheetRow[]): UnmatchedRow[] {
+  const said = new Map<string, { text: string; row: number }>();
+  return rows.flatMap(({ row, file, caption }) => {
+    const earlier = Object.entries(caption).flatMap(([part, words]) => {
+      const first = said.get(part) ?? { text: String(words), row };
+      said.set(part, first);
+      return first.text === String(words) ? [] : first.row;
+    })[0];
+    if (earlier === undefined) return [];
+    const message = `Rows ${earlier} and ${row} give "${file}" different words, and those of row ${earlier} are used. Keep one row.`;
+    return { row, file, problem: new Problem('row_repeated', message, { row, earlier, file }).toJSON() };
+  });
+}
+
 /**
  * Gives each file its rows. A caption on the wrong photo is worse than none, so a row that fits several files goes
  * to none, and one that only resembles a file goes to it only if no other row has a claim.
@@ -88,8 +111,9 @@ export function matchRows<File extends Named>(
   const left = claims.filter(({ row }) => !taken.has(row));
   return {
     matched,
-    unmatched: left.map(({ row, fitting, file }) =>
-      unmatched(row, file ? [] : fitting.slice(0, 3).map(({ name }) => name)),
-    ),
+    unmatched: [
+      ...left.map(({ row, fitting, file }) => unmatched(row, file ? [] : fitting.slice(0, 3).map(({ name }) => name))),
+      ...[...matched.values()].flatMap(contradicting),
+    ],
   };
 }

@@ -3,6 +3,7 @@ import type { MediaCaption } from '../../sites/contract/media-store.ts';
 import type { RecordId } from '../../sites/contract/panel.ts';
 import { foldLoosely } from '../../common/loose-fold.ts';
 import { type Columns, matchColumns, type SheetPart } from './columns.ts';
+import { nameTest } from './match-rows.ts';
 import { readTables, type Table } from './tables.ts';
 
 const ROWS_SEARCHED_FOR_HEADINGS = 30;
@@ -10,22 +11,34 @@ const SAMPLE_ROWS = 5;
 /** What a formula shows where it found nothing. */
 const FORMULA_ERROR = /^#(N\/A|REF!|VALUE!|NAME\?|DIV\/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!)$/;
 
-export type SheetChoice = { path: string; encoding?: string; columns?: Columns };
+/** `names` are those of the import's files, by which a row of data is told from one of headings. */
+export type SheetChoice = { path: string; encoding?: string; columns?: Columns; names?: string[] };
 
 export type Attachment = { panel: string; record: RecordId; field: string };
 
 /** `row` is the number that a spreadsheet shows; `place` counts on through a workbook's tabs. */
 export type SheetRow = { row: number; place: number; file: string; caption: MediaCaption; attach?: Attachment };
 
-export type Sheet = { headings: string[]; columns: Columns; sample: string[][]; rows: SheetRow[] };
+export type Sheet = {
+  /** All empty where the sheet has no row of headings. */
+  headings: string[];
+  columns: Columns;
+  /** The columns that hold something and are not read, each by its heading or its letter. */
+  unusedColumns: string[];
+  sample: string[][];
+  rows: SheetRow[];
+};
 
-type Headed = { table: Table; at: number };
+/** The data begins below the row `at`. */
+type Headed = { table: Table; at: number; headings: string[] };
+
+type NameTest = (cell: string) => boolean;
 
 const filled = (cells: string[]): string[] => cells.filter((cell) => cell.trim());
 
 /** The row that reads most like headings, in whichever table; failing that, the first of the widest rows. */
-function findHeadings(tables: Table[]): Headed | undefined {
-  let best: (Headed & { score: number }) | undefined;
+function findHeadings(tables: Table[], namesFile: NameTest): Headed | undefined {
+  let best: { table: Table; at: number; score: number } | undefined;
   for (const table of tables) {
     for (const [at, cells] of table.rows.slice(0, ROWS_SEARCHED_FOR_HEADINGS).entries()) {
       const known = Object.keys(matchColumns(cells)).length;
@@ -33,7 +46,15 @@ function findHeadings(tables: Table[]): Headed | undefined {
       if (score > (best?.score ?? 0)) best = { table, at, score };
     }
   }
-  return best;
+  if (!best) return undefined;
+  const { table, at } = best;
+  const headings = table.rows[at]!.map((heading) => heading.trim());
+  const known = Object.values(matchColumns(headings));
+  const isData = known.length < 2 && headings.some((cell, column) => !known.includes(column) && namesFile(cell));
+  if (!isData) return { table, at, headings };
+  const first = table.rows.findIndex((cells) => cells.some(namesFile));
+  const width = table.rows.reduce((widest, cells) => Math.max(widest, cells.length), 0);
+  return { table, at: first - 1, headings: Array<string>(width).fill('') };
 }
 
 function plainText(cell: string): string {
@@ -73,12 +94,12 @@ function toRow(cells: string[], row: number, columns: Columns): Omit<SheetRow, '
   };
 }
 
-function bodyOf({ table, at }: Headed): { cells: string[]; row: number }[] {
+function bodyOf({ table, at, headings }: Headed): { cells: string[]; row: number }[] {
   if (table.cut) throw table.cut;
   const body = table.rows
     .map((cells, index) => ({ cells, row: index + 1 }))
     .filter(({ cells, row }) => row > at + 1 && filled(cells).length > 0);
-  const spilt = table.delimited && body.find(({ cells }) => filled(cells.slice(table.rows[at]?.length)).length > 0);
+  const spilt = table.delimited && body.find(({ cells }) => filled(cells.slice(headings.length)).length > 0);
   if (!spilt) return body;
   throw new Problem(
     'sheet_row_too_long',
@@ -87,31 +108,62 @@ function bodyOf({ table, at }: Headed): { cells: string[]; row: number }[] {
   );
 }
 
-const headingsOf = ({ table, at }: Headed): string[] => (table.rows[at] ?? []).map((heading) => heading.trim());
+const letterOf = (column: number): string =>
+  (column >= 26 ? letterOf(Math.floor(column / 26) - 1) : '') + String.fromCharCode(65 + (column % 26));
 
 /** A workbook may have a tab for each day. One is read if it has the same headings, or known ones for a file and its words. */
-function rowsOfTab(tab: Headed, main: Pick<Sheet, 'headings' | 'columns'>): Omit<SheetRow, 'place'>[] {
-  const headings = headingsOf(tab);
-  const isAlike = headings.join('\t').trimEnd() === main.headings.join('\t').trimEnd();
-  const columns = isAlike ? main.columns : matchColumns(headings);
-  if (columns.file === undefined || (!isAlike && Object.keys(columns).length < 2)) return [];
-  return bodyOf(tab).map(({ cells, row }) => toRow(cells, row, columns));
+function readTab(
+  tab: Headed,
+  main: Pick<Sheet, 'headings' | 'columns'>,
+  namesFile: NameTest,
+): { rows: Omit<SheetRow, 'place'>[]; unused: string[] } {
+  const isAlike = tab.headings.join('\t').trimEnd() === main.headings.join('\t').trimEnd();
+  const columns = isAlike ? main.columns : matchColumns(tab.headings);
+  const isRead = columns.file !== undefined && (isAlike || Object.keys(columns).length > 1);
+  const body = bodyOf(tab);
+  if (!isRead && !body.some(({ cells }) => cells.some(namesFile))) return { rows: [], unused: [] };
+  const used = new Set(isRead ? Object.values(columns) : [columns.file]);
+  const holding = new Set(body.flatMap(({ cells }) => cells.flatMap((cell, column) => (cell.trim() ? column : []))));
+  return {
+    rows: isRead ? body.map(({ cells, row }) => toRow(cells, row, columns)) : [],
+    unused: [...holding.difference(used)].sort((a, b) => a - b).map((at) => tab.headings[at] || letterOf(at)),
+  };
 }
 
-export async function readSheet(choice: SheetChoice): Promise<Sheet> {
-  const tables = await readTables(choice.path, choice.encoding);
-  const found = findHeadings(tables);
+export async function readSheet({ path, encoding, names = [], ...choice }: SheetChoice): Promise<Sheet> {
+  const tables = await readTables(path, encoding);
+  const namesFile = nameTest(names);
+  const found = findHeadings(tables, namesFile);
   if (!found)
     throw new Problem('sheet_empty', 'The sheet is empty. Give it a row of headings, then a row for each file.');
-  const headings = headingsOf(found);
-  const columns = choice.columns ?? matchColumns(headings);
-  const tabs = found.table.delimited ? [found] : tables.flatMap((table) => findHeadings([table]) ?? []);
+  const { headings } = found;
+  const sample = bodyOf(found)
+    .slice(0, SAMPLE_ROWS)
+    .map(({ cells }) => cells);
+  const known = headings.some(Boolean) ? matchColumns(headings) : { file: sample[0]?.findLastIndex(namesFile) };
+  const columns = choice.columns ?? known;
+  const tabs = (
+    found.table.delimited ? [found] : tables.flatMap((table) => findHeadings([table], namesFile) ?? [])
+  ).map((tab) => readTab(tab, { headings, columns }, namesFile));
   return {
     headings,
     columns,
-    sample: bodyOf(found)
-      .slice(0, SAMPLE_ROWS)
-      .map(({ cells }) => cells),
-    rows: tabs.flatMap((tab) => rowsOfTab(tab, { headings, columns })).map((row, at) => ({ ...row, place: at + 1 })),
+    unusedColumns: [...new Set(tabs.flatMap(({ unused }) => unused))],
+    sample,
+    rows: tabs.flatMap(({ rows }) => rows).map((row, at) => ({ ...row, place: at + 1 })),
   };
+}
+
+/** Those of the spreadsheets that name any of the files, or may: a list of captions is not for publishing. */
+export async function sheetsNaming({ paths, names }: { paths: string[]; names: string[] }): Promise<string[]> {
+  const namesFile = nameTest(names);
+  const naming: string[] = [];
+  for (const path of paths) {
+    const isNaming = await readTables(path).then(
+      (tables) => tables.some(({ rows }) => rows.some((cells) => cells.some(namesFile))),
+      (error: unknown) => error instanceof Problem && error.code === 'sheet_encoding_unclear',
+    );
+    if (isNaming) naming.push(path);
+  }
+  return naming;
 }

@@ -1,9 +1,8 @@
 import { parse } from 'csv-parse/sync';
 import { fileTypeFromBuffer } from 'file-type';
-import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { Problem } from '../../common/problem.ts';
-import { GIBBERISH, likelyEncoding } from '../text.ts';
+import { decodeText } from '../text.ts';
 import { MAX_SHEET_BYTES, refuseManyCells, tooLarge, unreadable } from './limits.ts';
 import { readTabs } from './workbook.ts';
 
@@ -52,12 +51,15 @@ export async function readTables(path: string, encoding?: string): Promise<Table
   if ((await stat(path)).size > MAX_SHEET_BYTES) throw tooLarge();
   const bytes = await readFile(path);
   const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
-  if (type && ['xlsx', 'xlsm', 'zip'].includes(type.ext))
+  if (type && ['xlsx', 'xlsm', 'zip'].includes(type.ext)) {
+    if (encoding) throw new Problem('option_unused', 'A workbook names its own encoding. Leave the encoding out.');
     return (await readTabs(bytes)).map((rows) => ({ rows, delimited: false }));
+  }
   if (type && /^(application|image)\//.test(type.mime)) throw unreadable();
-  const text = withoutBlankEnd(new TextDecoder(encoding ?? (await likelyEncoding(bytes))).decode(bytes));
+  const decoded = await decodeText(bytes, encoding);
+  const text = withoutBlankEnd(decoded.text);
   refuseVastText(text);
-  if (!encoding && !isUtf8(bytes) && !bytes.includes(0) && GIBBERISH.test(text)) {
+  if (decoded.isUnclear) {
     throw new Problem(
       'sheet_encoding_unclear',
       'The CSV does not say which alphabet it is written in, and reads as gibberish. Save it as .xlsx or "CSV UTF-8", or choose its encoding.',

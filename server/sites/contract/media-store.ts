@@ -2,7 +2,7 @@ import type { Json } from '../../common/json.ts';
 import type { Role } from '../../text/role.ts';
 import type { Feed } from './feed.ts';
 import type { Outcome, SendGuard } from './operation.ts';
-import type { RecordId } from './panel.ts';
+import type { Fields, PanelAddress, RecordId, SiteRecord } from './panel.ts';
 
 const MARK_LENGTH = 12;
 
@@ -48,7 +48,7 @@ export type MediaCapabilities = {
 };
 
 /** A `possible` use is a number that may be the id, or an address that may lead to it. */
-export type FileUse = { panel: string; id: RecordId; title: string; field: string; possible?: true };
+export type FileUse = { panel: string; id: RecordId; title: string; field: string; link?: string; possible?: true };
 
 /** A value that may point at a file, and that no panel lists: the site's logo, or an unsaved draft. */
 export type UnlistedValue = Omit<FileUse, 'possible'> & { value: Json; role: Role };
@@ -56,6 +56,24 @@ export type UnlistedValue = Omit<FileUse, 'possible'> & { value: Json; role: Rol
 /** A driver may put this into an uploaded file's name, where any copy of Paneldesk can search for it. */
 export function contentMark({ sha256 }: StagedFile): string {
   return sha256.slice(0, MARK_LENGTH);
+}
+
+/** Galleries that a site keeps inside a record's text. The one that is meant shares the most pictures with `ids`. */
+export interface TextGalleries {
+  /** Its pictures in order, or none. One that is no file of the site's is there under a key, which `write` takes back. */
+  read(text: string, ids: RecordId[]): RecordId[];
+  /** The text with just these in it, or with a new one at the end. `shown` words a picture that is added. */
+  write(text: string, ids: RecordId[], shown: (item: MediaItem) => MediaCaption): Promise<string>;
+  /** The text with these words, by id, wherever a gallery holds its own copy of a caption. */
+  recaption(text: string, captions: Map<string, MediaCaption>): string;
+}
+
+/** The panel in which each file is a record under its own id, so that its words are changed as any field is. */
+export interface CaptionRecords {
+  address: PanelAddress;
+  /** Every part that can be changed, if only as blank. Undefined where the record is not this file's. */
+  read(record: SiteRecord, file: Pick<MediaItem, 'name'>): MediaCaption | undefined;
+  write(caption: MediaCaption, record: SiteRecord): Fields;
 }
 
 export interface MediaStore {
@@ -83,6 +101,6 @@ export interface MediaStore {
   /** Where an upload takes several requests: completes one that was cut short, and answers the item as it then is. */
   finishUpload(item: MediaItem, file: StagedFile, caption: MediaCaption): Promise<MediaItem>;
   remove(id: RecordId, guard: SendGuard): Promise<Outcome>;
-  /** Where the site keeps a gallery inside a record's text: the markup that shows these pictures, in this order. */
-  galleryMarkup?(items: MediaItem[]): string;
+  captionRecords(): Promise<CaptionRecords | undefined>;
+  readonly textGalleries?: TextGalleries;
 }

@@ -1,10 +1,8 @@
-import { asText } from '../../../common/json.ts';
-import type { MediaCaption, MediaItem } from '../../contract/media-store.ts';
-import type { Fields, Panel, RecordId } from '../../contract/panel.ts';
-import { writableNames } from '../../contract/values.ts';
+import type { CaptionRecords, MediaCaption, MediaItem } from '../../contract/media-store.ts';
+import type { Panel, RecordId } from '../../contract/panel.ts';
 import { forecast } from '../forecast.ts';
 import type { Gateway } from '../gateway.ts';
-import { CAPTION_PARTS, COLUMNS, MEDIA_PANELS } from '../guesses.ts';
+import { CAPTION_PARTS, MEDIA_PANELS } from '../guesses.ts';
 import type { KnownPanels } from '../known-panels.ts';
 import { Memo } from '../memo.ts';
 import { ifOffered } from '../outcomes.ts';
@@ -12,6 +10,7 @@ import { readRecords } from '../records/records.ts';
 import { findRows, newestFirst } from '../records/rows.ts';
 import { undescribed } from '../schema.ts';
 import { send } from '../send.ts';
+import { captionRecordsOf } from './caption-records.ts';
 import { toMediaItem } from './storage.ts';
 
 /** The panel over the site's files, where it has one. `import_media` takes no caption, so captions go through it. */
@@ -40,26 +39,23 @@ export class MediaPanel {
     return panel && (await findRows(this.#gateway, panel, ids)).map(({ id, cells }) => toMediaItem({ ...cells, id }));
   }
 
+  async captionRecords(): Promise<CaptionRecords | undefined> {
+    const panel = await this.#described();
+    return panel && captionRecordsOf(panel);
+  }
+
   /** Answers the parts that were stored. `mark` is in the file's name, and proves that the panel's record is this file. */
   async caption(id: RecordId, mark: string, caption: MediaCaption): Promise<MediaCaption> {
     const parts = CAPTION_PARTS.filter((part) => caption[part]?.length);
     const panel = parts.length > 0 ? await this.#described() : undefined;
     if (!panel) return {};
     const [record] = await readRecords(this.#gateway, panel, [id]);
-    if (!record || ![record.cells, record.values].flatMap(Object.values).some((value) => asText(value).includes(mark)))
-      return {};
+    const captions = captionRecordsOf(panel);
+    const held = (record && captions.read(record, { name: mark })) ?? {};
+    const stored = Object.fromEntries(parts.filter((part) => part in held).map((part) => [part, caption[part]]));
+    if (!record || Object.keys(stored).length === 0) return {};
 
-    const names = writableNames(panel.schema);
-    const fields: Fields = {};
-    const stored: MediaCaption = {};
-    for (const part of parts) {
-      const name = COLUMNS.file[part].find((each) => names.includes(each));
-      if (!name) continue;
-      fields[name] = [caption[part]].flat().join(', ');
-      Object.assign(stored, { [part]: caption[part] });
-    }
-    if (Object.keys(fields).length === 0) return {};
-
+    const fields = captions.write(stored, record);
     const update = { kind: 'update', address: panel.address, id, fields } as const;
     const { operation, cautions } = forecast({ panel, operation: update, record }, this.#gateway.keepsUnsentFields);
     if (cautions.length > 0) return {};

@@ -4,6 +4,7 @@ import { isObject } from '../../../common/json.ts';
 import { Problem, toProblem } from '../../../common/problem.ts';
 import type { Feed } from '../../contract/feed.ts';
 import {
+  type CaptionRecords,
   contentMark,
   type MediaCaption,
   type MediaItem,
@@ -110,6 +111,10 @@ export class WizzoMedia implements MediaStore {
 
   remove(id: RecordId, guard: SendGuard): Promise<Outcome> {
     return this.#gateway.tools.write('delete_media', { storage_id: id }, guard);
+  }
+
+  captionRecords(): Promise<CaptionRecords | undefined> {
+    return this.panel.captionRecords();
   }
 
   async #searchSite({

@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities';
 import { unescape } from 'node:querystring';
 import { asObject, asText, type Json, type JsonObject } from '../../../common/json.ts';
-import type { MediaCaption, MediaItem } from '../../contract/media-store.ts';
+import type { CaptionRecords, MediaCaption, MediaItem } from '../../contract/media-store.ts';
 import { plainText } from '../text.ts';
 
 export const MEDIA_ROUTE = '/wp/v2/media';
@@ -18,10 +18,27 @@ function captionPart(value: Json | undefined): string | undefined {
 /** WordPress takes these for HTML, and from an administrator it takes scripts too. */
 const asHtml = (text?: string): string | undefined => text?.replaceAll(/<(?=[a-z/!?])/gi, '&lt;');
 
-/** The caption is what visitors see. Left out, it would be taken from inside the photo, whatever the sheet says. */
+/** The caption is what visitors see. */
 export function toSiteFields({ title, description, alt }: MediaCaption): Record<string, string | undefined> {
   return { title: asHtml(title), caption: asHtml(description), description: asHtml(description), alt_text: alt };
 }
+
+export const captionRecords: CaptionRecords = {
+  address: { panel: 'media' },
+  read: ({ values }) => ({
+    title: decodeHTML(asText(values.title)),
+    description: decodeHTML(asText(values.caption)),
+    alt: asText(values.alt_text),
+  }),
+  write(caption, { values }) {
+    const fields = toSiteFields(caption);
+    // A Description that someone wrote apart from the caption is theirs.
+    if (values.description !== values.caption) fields.description = undefined;
+    return Object.fromEntries(
+      Object.entries(fields).flatMap(([name, text]) => (text === undefined ? [] : [[name, text]])),
+    );
+  },
+};
 
 /** Describes the file as it was uploaded, which WordPress keeps beside a scaled or rotated copy. */
 export function toMediaItem(item: JsonObject): MediaItem {

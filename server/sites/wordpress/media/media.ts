@@ -1,4 +1,4 @@
-import { asObject, asText } from '../../../common/json.ts';
+import { asObject, asText, type JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
 import { startOf } from '../../../common/text.ts';
 import type { MediaStore } from '../../contract/media-store.ts';
@@ -10,8 +10,8 @@ import type { Catalogue } from '../schema/shape.ts';
 import { fileFeed, MEDIA_LIST } from '../sync/file-feed.ts';
 import { unlistedValues } from '../sync/unlisted-values.ts';
 import { finishUpload } from './finish-upload.ts';
-import { galleryMarkup } from './gallery.ts';
-import { ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
+import { textGalleries } from './gallery.ts';
+import { captionRecords, ITEM_FIELDS, MEDIA_ROUTE, toMediaItem } from './media-item.ts';
 import { removeFile } from './remove-file.ts';
 import { Uploader } from './uploader.ts';
 
@@ -43,10 +43,15 @@ export function createMediaStore(api: RestApi, catalogue: (maxAgeMs?: number) =>
     return { context: library?.ownOnly === false ? 'edit' : 'view', _fields: ITEM_FIELDS };
   }
 
+  const readRows = async (ids: RecordId[]): Promise<JsonObject[]> => readByIds(api, MEDIA_LIST, await itemQuery(), ids);
+
   return {
     feed: fileFeed(api, itemQuery),
-    read: async (ids) => (await readByIds(api, MEDIA_LIST, await itemQuery(), ids)).map(toMediaItem),
-    galleryMarkup,
+    read: async (ids) => (await readRows(ids)).map(toMediaItem),
+    captionRecords: async () => captionRecords,
+    textGalleries: textGalleries(async (ids) =>
+      (await readRows(ids)).map(({ description: _description, ...row }) => toMediaItem(row)),
+    ),
 
     async search({ text, extension, limit }) {
       const ending = extension ? `.${extension.replace(/^\./, '').toLowerCase()}` : '';

@@ -34,9 +34,10 @@ function asForm(
 ): Pick<SiteRequest, 'body' | 'headers'> {
   const boundary = randomUUID();
   const part = (name: string): string => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`;
-  const texts = Object.entries(fields)
-    .filter(([, text]) => text)
-    .map(([name, text]) => `${part(name)}\r\n\r\n${text}\r\n`);
+  // WordPress fills an empty title or caption from inside the photo, a camera's filler too, but not an empty `raw`.
+  const texts = Object.entries(fields).map(
+    ([name, text]) => `${part(text || name === 'alt_text' ? name : `${name}[raw]`)}\r\n\r\n${text ?? ''}\r\n`,
+  );
   const name = file.name.replaceAll(/["\\/\p{Cc}]/gu, '-');
   const head = Buffer.from(
     `${texts.join('')}${part('file')}; filename="${name}"\r\nContent-Type: ${file.mimeType}\r\n\r\n`,

@@ -1,22 +1,25 @@
 import { EventEmitter, once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { setImmediate as yieldTurn, setTimeout as sleep } from 'node:timers/promises';
-import { isRefusal, SiteUnavailable } from '../../common/problem.ts';
-import { SECOND } from '../../common/time.ts';
-import { COMPARED_AT_ONCE, Examiner, workFolder } from './examiner.ts';
-import type { Journal } from './journal.ts';
-import type { ImportParts } from './parts.ts';
-import { Placing } from './placing.ts';
+import { isRefusal, SiteUnavailable } from '../../../common/problem.ts';
+import { SECOND } from '../../../common/time.ts';
+import { COMPARED_AT_ONCE, Examiner, type ExaminerParts, workFolder } from './examiner.ts';
+import type { Journal } from '../journal/journal.ts';
+import { Placing } from '../placing/placing.ts';
+import { proposeCaptions, type RecaptioningParts } from './recaptioning.ts';
 import { lookForTwins } from './twins.ts';
-import { Uploads } from './uploads.ts';
+import { type UploadParts, Uploads } from './uploads.ts';
 
 /** How far preparing runs ahead of uploading, which bounds the copies that lie on disk. */
 const LOOK_AHEAD = COMPARED_AT_ONCE;
 const MAX_RETRY_DELAY = 20 * SECOND;
 
+/** Those of its steps. */
+type RunParts = ExaminerParts & UploadParts & RecaptioningParts;
+
 /** One stretch of work on an import, as its state asks: preview it, upload it, or see out what was on its way. */
 export class ImportRun {
-  readonly #parts: ImportParts;
+  readonly #parts: RunParts;
   readonly #journal: Journal;
   readonly #signal: AbortSignal;
   readonly #failure = new AbortController();
@@ -26,7 +29,7 @@ export class ImportRun {
   readonly #moves = new EventEmitter();
   #moveCount = 0;
 
-  constructor(parts: ImportParts, journal: Journal, signal: AbortSignal, onChange: () => void) {
+  constructor(parts: RunParts, journal: Journal, signal: AbortSignal, onChange: () => void) {
     [this.#parts, this.#journal, this.#onChange] = [parts, journal, onChange];
     this.#signal = AbortSignal.any([signal, this.#failure.signal]);
     this.#examiner = new Examiner(parts, journal, this.#signal);
@@ -85,6 +88,7 @@ export class ImportRun {
       );
     } while (this.#examiner.resolveRepeats());
     await this.#once(() => new Placing(this.#parts, journal, this.#signal).run());
+    await this.#once(() => proposeCaptions(this.#parts, journal, this.#signal));
     await this.#once(() =>
       lookForTwins(this.#parts.contents, connection, journal).catch((error: unknown) => {
         // A login that may not search the site's files has still imported its own.

@@ -1,7 +1,7 @@
-import { Problem, type ProblemData } from '../../common/problem.ts';
-import type { Store } from '../../store/store.ts';
-import type { Channel } from '../../writes/model/change.ts';
-import type { Sheet } from '../sheet/read-sheet.ts';
+import { Problem, type ProblemData } from '../../../common/problem.ts';
+import type { Store } from '../../../store/store.ts';
+import type { Channel } from '../../../writes/model/change.ts';
+import type { Sheet } from '../../sheet/read-sheet.ts';
 import type { ImportChoices } from './choices.ts';
 import { FileList } from './file-list.ts';
 import { Notes } from './notes.ts';
@@ -14,6 +14,10 @@ export type Import = {
   state: ImportState;
   title: string;
   paths: string[];
+  /** The folder that holds what the zip files among them did. */
+  unpacked?: string;
+  /** Spreadsheets among the files that may be its captions. */
+  sheetsFound?: { path: string; name: string }[];
   choices: ImportChoices;
   sheet?: Omit<Sheet, 'rows'> & { rowCount: number };
   /** What must be put right before it can start. */
@@ -23,6 +27,8 @@ export type Import = {
   door?: Channel;
   writeId?: number;
   undoWriteId?: number;
+  /** New words for files that the site had, which a person confirms. */
+  captionWriteId?: number;
   createdAt: number;
   finishedAt?: number;
 };
@@ -44,6 +50,19 @@ export class Journal {
   static create(store: Store, { siteId, ...details }: Omit<Import, 'id' | 'state'>): Journal {
     const sql = "INSERT INTO imports (site_id, state, details) VALUES (?, 'draft', ?)";
     return new Journal(store, store.run(sql, siteId, JSON.stringify(details)).id);
+  }
+
+  static where(store: Store, condition: string, ...parameters: unknown[]): Journal[] {
+    const rows = store.all<{ id: number }>(`SELECT id FROM imports WHERE ${condition}`, ...parameters);
+    return rows.map(({ id }) => new Journal(store, id));
+  }
+
+  require(...states: ImportState[]): this {
+    const { state } = this.read();
+    if (states.includes(state)) return this;
+    throw new Problem('import_state', `That cannot be done to an import that is ${state}. Load the list again.`, {
+      state,
+    });
   }
 
   read(): Import {

@@ -1,12 +1,14 @@
-import { Problem } from '../../common/problem.ts';
-import { SECOND } from '../../common/time.ts';
-import type { MediaItem } from '../../sites/contract/media-store.ts';
-import type { Connection } from '../../sites/registry/connection.ts';
-import type { Change, Channel } from '../../writes/model/change.ts';
-import { unsentChanges } from '../../writes/store/file-queries.ts';
-import { partsNotStored } from '../library/library.ts';
-import { sizesMissing } from '../missing-sizes.ts';
-import type { Prepared } from '../prepare/prepared.ts';
+import { Problem } from '../../../common/problem.ts';
+import { SECOND } from '../../../common/time.ts';
+import type { MediaItem } from '../../../sites/contract/media-store.ts';
+import type { Connection } from '../../../sites/registry/connection.ts';
+import type { Change, Channel } from '../../../writes/model/change.ts';
+import { unsentChanges } from '../../../writes/store/file-queries.ts';
+import { withoutBlanks } from '../../captions/words.ts';
+import type { KnownContents } from '../../known-contents.ts';
+import { partsNotStored } from '../../library/library.ts';
+import { sizesMissing } from '../../missing-sizes.ts';
+import type { Prepared } from '../../prepare/prepared.ts';
 import {
   isLikelyToFit,
   isOverLimit,
@@ -14,11 +16,14 @@ import {
   predatesLimit,
   tooLargeForSite,
   wasTooLarge,
-} from '../upload-limit.ts';
+} from '../../upload-limit.ts';
 import type { Examiner } from './examiner.ts';
-import { captionOf, type ImportFile } from './file-list.ts';
-import type { Journal } from './journal.ts';
-import { addToWrite, type ImportParts } from './parts.ts';
+import type { ImportFile } from '../journal/file-list.ts';
+import { captionOf, wordsToSend } from '../journal/file-words.ts';
+import type { Journal } from '../journal/journal.ts';
+import { addToWrite, type MediaServices } from '../parts.ts';
+
+export type UploadParts = Pick<MediaServices, 'store' | 'sites' | 'writes'> & { contents: KnownContents };
 
 /** PHP's default time limit. An upload that is stored later still than this arrives twice, and is listed as a twin. */
 const LATE_ARRIVAL = 30 * SECOND;
@@ -27,7 +32,7 @@ const MAX_LOST_UPLOADS = 3;
 const MAX_OUTSTANDING = 100;
 
 /** Takes back what the pipeline has not sent yet. The files get their turn again if the import goes on. */
-export function withdrawUnsent({ store, writes }: Pick<ImportParts, 'store' | 'writes'>, journal: Journal): boolean {
+export function withdrawUnsent({ store, writes }: Pick<MediaServices, 'store' | 'writes'>, journal: Journal): boolean {
   const { writeId, door } = journal.read();
   const changes = unsentChanges(writes.stored, writeId ?? 0).map(({ id }) => ({ id }));
   if (changes.length === 0) return false;
@@ -42,7 +47,7 @@ export function withdrawUnsent({ store, writes }: Pick<ImportParts, 'store' | 'w
 
 /** Hands an import's files to the write pipeline a few at a time, and notes what became of them. */
 export class Uploads {
-  readonly #parts: ImportParts;
+  readonly #parts: UploadParts;
   readonly #journal: Journal;
   readonly #examiner: Examiner;
   readonly #signal: AbortSignal;
@@ -50,7 +55,7 @@ export class Uploads {
   /** A limit that was learnt earlier may have been raised, so it stops no file before the site has shown it again. */
   #hasMetLimit = false;
 
-  constructor(parts: ImportParts, journal: Journal, examiner: Examiner, signal: AbortSignal) {
+  constructor(parts: UploadParts, journal: Journal, examiner: Examiner, signal: AbortSignal) {
     [this.#parts, this.#journal, this.#examiner, this.#signal] = [parts, journal, examiner, signal];
   }
 
@@ -74,7 +79,10 @@ export class Uploads {
     this.#signal.throwIfAborted();
     if (!staged) return true;
     const planner = writes.planner(connection);
-    planner.upload(staged, captionOf(file));
+    planner.upload(
+      staged,
+      withoutBlanks(wordsToSend(connection, this.#journal.read().choices, file, files.copiesOf(file))),
+    );
     addToWrite(this.#parts, this.#journal, planner, ([changeId]) =>
       this.#journal.files.change(file.id, { status: 'sending', changeId }),
     );
@@ -129,11 +137,12 @@ export class Uploads {
     if (change.status === 'applied') {
       if (data) contents.remember(change.siteId, prepared.original.sha256, data as MediaItem);
       const notStored = Object.keys(
-        partsNotStored(captionOf(file), (data ?? {}) as MediaItem),
+        partsNotStored(captionOf(file, this.#journal.files.copiesOf(file)), (data ?? {}) as MediaItem),
       ) as ImportFile['notStored'];
       this.#journal.files.change(file.id, {
         status: 'imported',
         storageId: id,
+        siteName: (data as MediaItem | undefined)?.name,
         notStored,
         problem: sizesMissing(data as MediaItem | undefined)?.toJSON(),
       });

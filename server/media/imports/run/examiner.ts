@@ -1,19 +1,25 @@
 import { createReadStream, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { batches } from '../../common/batches.ts';
-import { Problem } from '../../common/problem.ts';
-import type { StagedFile } from '../../sites/contract/media-store.ts';
-import { thumbnailPath } from '../library/thumbnails.ts';
-import { readingProblem } from '../prepare/faults.ts';
-import { hashOf } from '../prepare/hash.ts';
-import type { Prepared, PrepareJob } from '../prepare/prepared.ts';
-import { canShrink, isOverLimit, predatesLimit, tooLargeForSite } from '../upload-limit.ts';
-import type { ImportFile } from './file-list.ts';
-import type { Journal } from './journal.ts';
-import type { ImportParts } from './parts.ts';
+import { batches } from '../../../common/batches.ts';
+import { Problem } from '../../../common/problem.ts';
+import type { StagedFile } from '../../../sites/contract/media-store.ts';
+import type { KnownContents } from '../../known-contents.ts';
+import { thumbnailPath } from '../../library/thumbnails.ts';
+import { readingProblem } from '../../prepare/faults.ts';
+import { hashOf } from '../../prepare/hash.ts';
+import type { Prepared, PrepareJob } from '../../prepare/prepared.ts';
+import type { Preparer } from '../../preparer.ts';
+import { canShrink, isOverLimit, predatesLimit, tooLargeForSite } from '../../upload-limit.ts';
+import type { ImportFile } from '../journal/file-list.ts';
+import { HELD_BACK } from '../journal/held-back.ts';
+import type { Journal } from '../journal/journal.ts';
+import type { MediaServices } from '../parts.ts';
 
-type ExaminerParts = Omit<ImportParts, 'events' | 'log' | 'writes'>;
+export type ExaminerParts = Pick<MediaServices, 'home' | 'store' | 'sites'> & {
+  preparer: Preparer;
+  contents: KnownContents;
+};
 
 const PREPARED_AT_ONCE = 3;
 const HASHED_AT_ONCE = 5;
@@ -71,7 +77,7 @@ export class Examiner {
         const isLarge =
           status === 'new' && !(mayShrink && canShrink(connection, prepared)) && isOverLimit(connection, prepared);
         const problem = isLarge ? tooLargeForSite(prepared).toJSON() : undefined;
-        this.#journal.files.change(file.id, { status, problem, storageId: items[at]?.id });
+        this.#journal.files.change(file.id, { status, problem, storageId: items[at]?.id, siteName: items[at]?.name });
         if (status !== 'new') this.release(file);
       }
     });
@@ -107,7 +113,7 @@ export class Examiner {
       const arrived = twin.storageId !== undefined && twin.prepared?.file.sha256 === file.prepared?.file.sha256;
       this.#journal.files.change(
         file.id,
-        arrived ? { storageId: twin.storageId } : { status: 'waiting', twin: undefined },
+        arrived ? { storageId: twin.storageId, siteName: twin.siteName } : { status: 'waiting', twin: undefined },
       );
       hasMore ||= !arrived;
     }
@@ -168,6 +174,10 @@ export class Examiner {
       if (result.code === 'disk_full') throw result;
       const status = result.code === 'unsupported_type' ? 'skipped' : 'failed';
       return this.#journal.files.change(file.id, { status, problem: result.toJSON(), prepared: undefined });
+    }
+    if (result.prepared.looksDamaged && !file.isWanted && !this.#journal.read().choices.include?.includes('damaged')) {
+      const held = { status: 'skipped', heldAs: 'damaged', problem: HELD_BACK.damaged.toJSON() } as const;
+      return this.#journal.files.change(file.id, { ...result, ...held });
     }
     const first = this.#journal.files.withContent(result.prepared.file.sha256);
     const twin = first && { id: first.id, name: first.name };

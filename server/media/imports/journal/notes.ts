@@ -1,6 +1,6 @@
-import type { ProblemData } from '../../common/problem.ts';
-import type { RecordId } from '../../sites/contract/panel.ts';
-import type { Store } from '../../store/store.ts';
+import type { ProblemData } from '../../../common/problem.ts';
+import type { RecordId } from '../../../sites/contract/panel.ts';
+import type { Store } from '../../../store/store.ts';
 
 export type NoteKind = 'unmatched_row' | 'placed' | 'not_placed' | 'suspected_twin';
 export type Note = {
@@ -8,6 +8,8 @@ export type Note = {
   file?: string;
   place?: string;
   link?: string;
+  /** The record that holds the gallery, as it was when the import ended. */
+  article?: { id: RecordId; title: string; isDraft: boolean };
   storageId?: RecordId;
   problem?: ProblemData;
 };
@@ -41,6 +43,11 @@ export class Notes {
   list(kind: NoteKind): Note[] {
     const sql = 'SELECT note FROM import_notes WHERE import_id = ? AND kind = ? ORDER BY id';
     return this.#store.all<{ note: string }>(sql, this.#importId, kind).map(({ note }) => JSON.parse(note) as Note);
+  }
+
+  last(kind: NoteKind): Note | undefined {
+    const sql = 'SELECT note FROM import_notes WHERE import_id = ? AND kind = ? ORDER BY id DESC LIMIT 1';
+    return this.#store.all<{ note: string }>(sql, this.#importId, kind).map(({ note }) => JSON.parse(note) as Note)[0];
   }
 
   count(kind: NoteKind): number {

@@ -1,13 +1,13 @@
-import { Problem } from '../../common/problem.ts';
-import type { MediaItem } from '../../sites/contract/media-store.ts';
-import type { RecordId } from '../../sites/contract/panel.ts';
-import type { Connection } from '../../sites/registry/connection.ts';
-import type { WritePipeline } from '../../writes/pipeline.ts';
-import { fileKey } from '../../writes/plan/plan-file.ts';
-import { outstandingRemoval } from '../../writes/store/file-queries.ts';
-import type { KnownContents } from '../known-contents.ts';
-import type { Journal } from './journal.ts';
-import type { Note } from './notes.ts';
+import { Problem } from '../../../common/problem.ts';
+import type { MediaItem } from '../../../sites/contract/media-store.ts';
+import type { RecordId } from '../../../sites/contract/panel.ts';
+import type { Connection } from '../../../sites/registry/connection.ts';
+import type { WritePipeline } from '../../../writes/pipeline.ts';
+import { fileKey } from '../../../writes/plan/plan-file.ts';
+import { outstandingRemoval } from '../../../writes/store/file-queries.ts';
+import type { KnownContents } from '../../known-contents.ts';
+import type { Journal } from '../journal/journal.ts';
+import type { Note } from '../journal/notes.ts';
 
 export type TwinRemoval = {
   /** The write that waits for a person. Absent where there is nothing to remove. */

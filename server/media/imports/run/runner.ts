@@ -1,24 +1,27 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import { Problem, toProblem } from '../../common/problem.ts';
-import type { ImportState, Journal } from './journal.ts';
-import type { ImportParts } from './parts.ts';
-import { Progress } from './progress.ts';
-import { ImportRun } from './run.ts';
+import { Problem, toProblem } from '../../../common/problem.ts';
+import type { ImportState, Journal } from '../journal/journal.ts';
+import type { MediaServices } from '../parts.ts';
+import { Progress } from '../progress.ts';
 import { withSmallHeap } from './small-heap.ts';
 import { withdrawUnsent } from './uploads.ts';
 
 const ANNOUNCE_MILLISECONDS = 250;
 
+type RunnerParts = Omit<MediaServices, 'home'>;
+type Work = (journal: Journal, signal: AbortSignal, onChange: () => void) => Promise<void>;
+
 /** Keeps imports at work, one at a time on each site so that two never upload the same file. */
 export class Runner {
   readonly progress: Progress;
-  readonly #parts: ImportParts;
-  readonly #jobs = new Map<number, { stop: AbortController; done: Promise<void> }>();
+  readonly #parts: RunnerParts;
+  readonly #work: Work;
+  readonly #jobs = new Map<number, { stop: AbortController; done: Promise<void>; busiesSite?: number }>();
   readonly #turns = new Map<number, Promise<void>>();
   #announcement: NodeJS.Timeout | undefined;
 
-  constructor(parts: ImportParts) {
-    this.#parts = parts;
+  constructor(parts: RunnerParts, work: Work) {
+    [this.#parts, this.#work] = [parts, work];
     this.progress = new Progress(parts, this.#announce);
   }
 
@@ -36,11 +39,13 @@ export class Runner {
     // At once, since the stretch before may be stuck on a request while the pipeline sends on.
     if (state !== 'running') withdrawUnsent(this.#parts, journal);
     const turn = state === 'running' ? this.#turns.get(siteId) : undefined;
+    this.progress.noteQueued(journal.id, state === 'running' && this.#isOtherAtWork(journal.id, siteId));
     const done = Promise.all([previous?.done, turn, yieldTurn()])
       .then(() => {
         stop.signal.throwIfAborted();
+        this.progress.noteQueued(journal.id, false);
         this.progress.restart(journal);
-        return withSmallHeap(() => new ImportRun(this.#parts, journal, stop.signal, this.#announce).work());
+        return withSmallHeap(() => this.#work(journal, stop.signal, this.#announce));
       })
       .catch((error: unknown) => (stop.signal.aborted ? undefined : this.#halt(journal, error)))
       .catch((error: unknown) => this.#parts.log.fault('stopping an import', error))
@@ -48,7 +53,7 @@ export class Runner {
         if (this.#jobs.get(journal.id)?.stop === stop) this.#jobs.delete(journal.id);
         if (!stop.signal.aborted) this.#parts.events.changed('imports');
       });
-    this.#jobs.set(journal.id, { stop, done });
+    this.#jobs.set(journal.id, { stop, done, busiesSite: state === 'draft' ? undefined : siteId });
     if (state !== 'draft')
       this.#turns.set(
         siteId,
@@ -76,6 +81,10 @@ export class Runner {
       this.#parts.events.changed('imports');
     }, ANNOUNCE_MILLISECONDS).unref();
   };
+
+  #isOtherAtWork(importId: number, siteId: number): boolean {
+    return this.#jobs.entries().some(([id, { busiesSite }]) => id !== importId && busiesSite === siteId);
+  }
 
   #halt(journal: Journal, error: unknown): void {
     if (!(error instanceof Problem)) this.#parts.log.fault('importing', error);

@@ -1,21 +1,24 @@
 import PQueue from 'p-queue';
-import type { JsonObject } from '../../common/json.ts';
-import { isRefusal, Problem } from '../../common/problem.ts';
-import type { MediaItem } from '../../sites/contract/media-store.ts';
-import type { RecordId } from '../../sites/contract/panel.ts';
-import type { Connection } from '../../sites/registry/connection.ts';
-import { recordKey } from '../../sites/registry/record-copies.ts';
-import type { Change } from '../../writes/model/change.ts';
-import type { Planner } from '../../writes/plan/planner.ts';
-import { appliedInsert, outstandingChangeOfField, outstandingInsert } from '../../writes/store/file-queries.ts';
-import { foldLoosely } from '../../common/loose-fold.ts';
-import type { ImportChoices } from './choices.ts';
-import type { ImportFile } from './file-list.ts';
-import type { Journal } from './journal.ts';
-import type { Note } from './notes.ts';
-import { addToWrite, type ImportParts } from './parts.ts';
-import { findTarget, newGalleryValues, recordTitled, type Target } from './targets.ts';
-import { reasonOf } from './uploads.ts';
+import type { Json, JsonObject } from '../../../common/json.ts';
+import { isRefusal, Problem } from '../../../common/problem.ts';
+import type { RecordId } from '../../../sites/contract/panel.ts';
+import { galleryEditBetween, sameValue } from '../../../sites/contract/values.ts';
+import type { Connection } from '../../../sites/registry/connection.ts';
+import { recordKey } from '../../../sites/registry/record-copies.ts';
+import type { Change } from '../../../writes/model/change.ts';
+import type { Planner } from '../../../writes/plan/planner.ts';
+import { appliedInsert, outstandingChangeOfField, outstandingInsert } from '../../../writes/store/file-queries.ts';
+import { foldLoosely } from '../../../common/loose-fold.ts';
+import { withCredit } from '../../captions/words.ts';
+import type { ImportChoices } from '../journal/choices.ts';
+import type { ImportFile } from '../journal/file-list.ts';
+import { captionOf } from '../journal/file-words.ts';
+import { galleryOrder } from './gallery-order.ts';
+import type { Journal } from '../journal/journal.ts';
+import type { Note } from '../journal/notes.ts';
+import { addToWrite, type MediaServices } from '../parts.ts';
+import { findTarget, isDraft, newGalleryValues, recordTitled, type Target } from './targets.ts';
+import { reasonOf } from '../run/uploads.ts';
 
 type Gallery = NonNullable<ImportChoices['gallery']>;
 
@@ -31,15 +34,11 @@ type Placement = {
   files: RecordId[];
 };
 
-type PlacingParts = Pick<ImportParts, 'sites' | 'store' | 'writes'>;
+export type PlacingParts = Pick<MediaServices, 'sites' | 'store' | 'writes'>;
 
-function galleryPlacement(gallery: Gallery, files: ImportFile[], hasSheet: boolean): Placement {
-  const order = gallery.order ?? (hasSheet ? 'sheet' : 'time');
-  const row = (file: ImportFile): number => (order === 'sheet' && file.rows?.[0]?.place) || Number.MAX_SAFE_INTEGER;
-  const time = (file: ImportFile): string => (order !== 'name' && file.prepared?.takenAt) || '9';
-  const pictures = files
-    .filter((file) => file.prepared?.file.mimeType.startsWith('image/'))
-    .sort((a, b) => row(a) - row(b) || time(a).localeCompare(time(b), 'en'));
+/** A picture that has copies stands where the first of them does. */
+function galleryPlacement(gallery: Gallery, files: ImportFile[]): Placement {
+  const pictures = files.filter((file) => file.prepared?.file.mimeType.startsWith('image/'));
   const note = { place: `${gallery.panel}: ${gallery.title ?? gallery.id}` };
   return { ...gallery, note, isGallery: true, files: pictures.map((file) => file.storageId as RecordId) };
 }
@@ -66,6 +65,7 @@ export class Placing {
   readonly #journal: Journal;
   readonly #signal: AbortSignal;
   readonly #connection: Connection;
+  readonly #credits = new Map<string, string | undefined>();
 
   constructor(parts: PlacingParts, journal: Journal, signal: AbortSignal) {
     [this.#parts, this.#journal, this.#signal] = [parts, journal, signal];
@@ -76,9 +76,14 @@ export class Placing {
     const { choices } = this.#journal.read();
     if (!choices.gallery && !choices.sheet) return;
     await this.#waitForSending();
-    const files = [...this.#journal.files.each('imported', 'duplicate')].filter((file) => file.storageId !== undefined);
+    const files = this.#journal.files
+      .inOrder(choices, { statuses: ['imported', 'duplicate'] })
+      .flatMap((id) => this.#journal.files.get(id) ?? [])
+      .filter((file) => file.storageId !== undefined);
+    for (const file of files.filter(({ twin }) => !twin))
+      this.#credits.set(String(file.storageId), captionOf(file, this.#journal.files.copiesOf(file)).copyright);
     const placements = sheetPlacements(choices, files);
-    if (choices.gallery) placements.push(galleryPlacement(choices.gallery, files, Boolean(choices.sheet)));
+    if (choices.gallery) placements.push(galleryPlacement(choices.gallery, files));
     const queue = new PQueue({ concurrency: this.#connection.site.pace.lanes });
     const wanted = placements.filter((placement) => placement.files.length > 0);
     const results = await Promise.allSettled(wanted.map((placement) => queue.add(() => this.#place(placement))));
@@ -88,6 +93,8 @@ export class Placing {
       return result.reason;
     });
     await this.#waitForSending();
+    const gallery = wanted.find(({ isGallery }) => isGallery);
+    const article = gallery && (await this.#articleOf(gallery));
     this.#journal.notes.clear('placed', 'not_placed');
     for (const [at, outcome] of outcomes.entries()) {
       const change = typeof outcome === 'number' ? this.#parts.writes.stored.change(outcome) : undefined;
@@ -95,8 +102,25 @@ export class Placing {
       this.#journal.notes.add(problem ? 'not_placed' : 'placed', {
         ...wanted[at]?.note,
         link: change?.result.link,
+        ...(wanted[at] === gallery && article),
         problem,
       });
+    }
+  }
+
+  async #articleOf(gallery: Placement): Promise<Pick<Note, 'article' | 'link'> | undefined> {
+    try {
+      const target = await findTarget(this.#connection, gallery, { galleryOnly: true, access: 'write' });
+      const id = gallery.id ?? (await this.#galleryTitled(target, gallery.title as string));
+      const record = id === undefined ? id : (await this.#connection.read(target.panel, [id])).get(String(id));
+      if (!record) return undefined;
+      return {
+        link: record.link,
+        article: { id: record.id, title: record.title, isDraft: isDraft(target.panel, record) },
+      };
+    } catch (error) {
+      if (isRefusal(error)) return undefined;
+      throw error;
     }
   }
 
@@ -154,7 +178,7 @@ export class Placing {
     return value !== undefined;
   }
 
-  async #valueFor({ field }: Target, files: RecordId[], present?: unknown): Promise<JsonObject | undefined> {
+  async #valueFor({ field }: Target, files: RecordId[], present?: Json): Promise<JsonObject | undefined> {
     if (field.type === 'file' && files.length > 1) {
       throw new Problem(
         'one_file_only',
@@ -162,20 +186,18 @@ export class Placing {
         { field: field.label },
       );
     }
-    if (field.type !== 'html') {
-      const held = new Set([present].flat().map(String));
-      const added = files.filter((id) => !held.has(String(id)));
-      return added.length > 0 ? { [field.name]: field.type === 'file' ? added[0] : added } : undefined;
-    }
+    if (field.type === 'file')
+      return String(present as RecordId) === String(files[0]) ? undefined : { [field.name]: files[0] };
+    const galleries = field.type === 'html' ? this.#connection.site.media.textGalleries : undefined;
     const text = typeof present === 'string' ? present : '';
-    const items = new Map(
-      (await this.#connection.use((site) => site.media.read(files))).map((item) => [String(item.id), item]),
+    const held = galleries?.read(text, files) ?? (Array.isArray(present) ? (present as RecordId[]) : []);
+    const order = galleryOrder(held, files, this.#journal.files.isArranged);
+    if (sameValue(order.map(String), held.map(String))) return undefined;
+    if (!galleries) return { [field.name]: { ...galleryEditBetween(held, order), remove: [] } };
+    const value = await galleries.write(text, order, (item) =>
+      withCredit({ ...item, copyright: this.#credits.get(String(item.id)) }),
     );
-    const isShown = ({ url, pageUrl }: MediaItem): boolean =>
-      [url, pageUrl].some((each) => each && (text.includes(each) || text.includes(each.replaceAll('&', '&amp;'))));
-    const added = files.flatMap((id) => items.get(String(id)) ?? []).filter((item) => !isShown(item));
-    const markup = added.length > 0 && this.#connection.site.media.galleryMarkup?.(added);
-    return markup ? { [field.name]: text ? `${text}\n\n${markup}` : markup } : undefined;
+    return value === text ? undefined : { [field.name]: value };
   }
 
   async #galleryTitled({ panel }: Target, title: string): Promise<RecordId | undefined> {

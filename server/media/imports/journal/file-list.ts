@@ -1,11 +1,14 @@
-import type { ProblemData } from '../../common/problem.ts';
-import type { MediaCaption } from '../../sites/contract/media-store.ts';
-import type { RecordId } from '../../sites/contract/panel.ts';
-import type { Store } from '../../store/store.ts';
-import type { Prepared } from '../prepare/prepared.ts';
-import type { SheetRow } from '../sheet/read-sheet.ts';
-import type { Found } from '../sources/scan.ts';
+import type { ProblemData } from '../../../common/problem.ts';
+import type { MediaCaption } from '../../../sites/contract/media-store.ts';
+import type { RecordId } from '../../../sites/contract/panel.ts';
+import type { Store } from '../../../store/store.ts';
+import type { Prepared } from '../../prepare/prepared.ts';
+import type { SheetRow } from '../../sheet/read-sheet.ts';
+import type { Sidecar } from '../../sidecars/read-sidecar.ts';
 import type { ImportChoices } from './choices.ts';
+import { captionOf } from './file-words.ts';
+import type { Gathered } from '../draft/gather.ts';
+import type { HeldKind } from './held-back.ts';
 
 /** A file is `waiting` to be read, then `prepared`, then `new` once the site is known not to have it. */
 export const FILE_STATUSES = [
@@ -31,37 +34,56 @@ export type ImportFile = {
   prepared?: Prepared;
   /** The original's size and time when it was prepared. */
   stamp?: string;
+  sidecar?: Sidecar;
   rows?: SheetRow[];
+  typed?: MediaCaption;
+  heldAs?: HeldKind;
+  /** The person has asked for this very file, whatever its kind. */
+  isWanted?: true;
   /** The file of this import with the same content, which is uploaded in its place. */
   twin?: { id: number; name: string };
   storageId?: RecordId;
+  siteName?: string;
   changeId?: number;
+  /** The change that gives the site's copy these parts of its caption, if a person confirms it. */
+  proposal?: { changeId: number; parts: string[] };
   /** How many times it was sent with no answer and never arrived. */
   lost?: number;
   notStored?: (keyof MediaCaption)[];
   problem?: ProblemData;
 };
 
-export type FileFilter = {
-  statuses?: FileStatus[];
-  withoutRow?: boolean;
-  problemCode?: string;
-  after?: number;
-  limit: number;
-};
+export type FileFilter = { statuses?: FileStatus[]; withoutRow?: boolean; withoutAlt?: boolean; problemCode?: string };
 
 type FileRow = Pick<ImportFile, 'id' | 'status' | 'path' | 'name' | 'bytes'> & { details: string };
 
 const FILES = 'SELECT id, status, path, name, bytes, details FROM import_files WHERE import_id = ?';
 const PAGE = 200;
+/** What does not come of preparing a file. */
+const KEPT = ['sidecar', 'rows', 'typed', 'heldAs', 'isWanted'].map((key) => `'${key}', details -> '${key}'`).join();
+const WITHOUT_ALT = `status IN ('new', 'prepared') AND details ->> '$.prepared.file.mimeType' LIKE 'image/%' AND NOT EXISTS (
+  SELECT 1 FROM import_files copy INDEXED BY import_files_by_content
+  WHERE copy.import_id = import_files.import_id AND copy.sha256 = import_files.sha256 AND instr(copy.caption_parts, 'alt'))`;
+const BY_TIME = "coalesce(details ->> '$.prepared.takenAt', details ->> '$.sidecar.takenAt', '9'), id";
+const ORDERS = { sheet: `details ->> '$.rows[0].place' NULLS LAST, ${BY_TIME}`, time: BY_TIME, name: 'id' };
+
+function conditionOf({
+  statuses = [...FILE_STATUSES],
+  withoutRow,
+  withoutAlt,
+  problemCode,
+}: FileFilter): [string, ...unknown[]] {
+  const conditions = [
+    'instr(?, status)',
+    '(? OR problem_code = ?)',
+    withoutRow && 'sheet_row IS NULL',
+    withoutAlt && WITHOUT_ALT,
+  ];
+  return [conditions.filter(Boolean).join(' AND '), statuses.join(), Number(!problemCode), problemCode ?? null];
+}
 
 function toFile({ details, ...row }: FileRow): ImportFile {
   return { ...(JSON.parse(details) as object), ...row };
-}
-
-/** The sheet's words win over those inside the photo, part by part. */
-export function captionOf({ prepared, rows = [] }: ImportFile): MediaCaption {
-  return Object.assign({}, prepared?.caption, ...rows.map((row) => row.caption).reverse()) as MediaCaption;
 }
 
 /** The files of one import, and how far each has come. */
@@ -75,9 +97,9 @@ export class FileList {
   }
 
   /** Files that it already lists stay as they are. */
-  add(found: Found[]): void {
+  add(found: Gathered[]): void {
     this.#store.transaction(() => {
-      for (const { path, name, bytes, skipped, failed } of found) {
+      for (const { path, name, bytes, skipped, failed, sidecar, heldAs } of found) {
         const problem = skipped ?? failed;
         this.#store.run(
           'INSERT OR IGNORE INTO import_files (import_id, status, bytes, path, name, problem_code, details) VALUES (?, ?, ?, ?, ?, ?, ?)',
@@ -87,7 +109,7 @@ export class FileList {
           path,
           name,
           problem?.code ?? null,
-          JSON.stringify({ problem }),
+          JSON.stringify({ problem, sidecar, heldAs }),
         );
       }
     });
@@ -114,7 +136,7 @@ export class FileList {
     );
   }
 
-  /** Those with a row in the sheet go first, so that of two copies the captioned one is uploaded. */
+  /** Those with a row in the sheet go first, so that of two copies the one that it names is uploaded. */
   next(status: FileStatus, limit: number): ImportFile[] {
     const sql = `${FILES} AND status = ? ORDER BY sheet_row IS NULL, id LIMIT ?`;
     return this.#store.all<FileRow>(sql, this.#importId, status, limit).map(toFile);
@@ -142,7 +164,7 @@ export class FileList {
 
   prepareAgain(...statuses: FileStatus[]): void {
     const sql = `UPDATE import_files SET status = 'waiting', sha256 = NULL, problem_code = NULL,
-      details = json_patch('{}', json_object('rows', details -> 'rows')) WHERE import_id = ? AND status = ?`;
+      details = json_patch('{}', json_object(${KEPT})) WHERE import_id = ? AND status = ? AND problem_code IS NOT 'sidecar_unreadable'`;
     for (const status of statuses) this.#store.run(sql, this.#importId, status);
   }
 
@@ -159,8 +181,36 @@ export class FileList {
   }
 
   withContent(sha256: string): ImportFile | undefined {
-    const sql = `${FILES} AND sha256 = ? AND status NOT IN ('waiting', 'failed') AND details ->> 'twin' IS NULL LIMIT 1`;
+    const sql = `${FILES} AND sha256 = ? AND status NOT IN ('waiting', 'failed', 'skipped') AND details ->> 'twin' IS NULL LIMIT 1`;
     return this.#store.all<FileRow>(sql, this.#importId, sha256).map(toFile)[0];
+  }
+
+  /** The other files with its content. */
+  copiesOf({ id, prepared }: ImportFile): ImportFile[] {
+    const sql = `${FILES} AND sha256 = ? AND +id != ? AND +status NOT IN ('waiting', 'skipped') ORDER BY +id`;
+    return prepared ? this.#store.all<FileRow>(sql, this.#importId, prepared.file.sha256, id).map(toFile) : [];
+  }
+
+  /** Ids, in the gallery's order if there is one. By default that is the sheet's, and otherwise capture time. */
+  inOrder({ gallery, sheet }: ImportChoices, filter: FileFilter = {}): number[] {
+    const order = gallery ? `position NULLS LAST, ${ORDERS[gallery.order ?? (sheet ? 'sheet' : 'time')]}` : 'id';
+    const [condition, ...parameters] = conditionOf(filter);
+    const sql = `SELECT id FROM import_files WHERE import_id = ? AND ${condition} ORDER BY ${order}`;
+    return this.#store.all<{ id: number }>(sql, this.#importId, ...parameters).map(({ id }) => id);
+  }
+
+  /** With none, the order is again the chosen one. */
+  arrange(ids: number[]): void {
+    if (ids.length === 0)
+      this.#store.run('UPDATE import_files SET position = NULL WHERE import_id = ?', this.#importId);
+    for (const [at, id] of ids.entries())
+      this.#store.run('UPDATE import_files SET position = ? WHERE id = ? AND position IS NOT ?', at, id, at);
+  }
+
+  /** Every file has a position, or none has. */
+  get isArranged(): boolean {
+    const sql = 'SELECT position FROM import_files WHERE import_id = ? ORDER BY id LIMIT 1';
+    return typeof this.#store.get<{ position: number | null }>(sql, this.#importId)?.position === 'number';
   }
 
   /** What the latest import that got this path onto the same site made of it, if it had the same choices. */
@@ -174,15 +224,10 @@ export class FileList {
     return isAlike ? (JSON.parse(found.prepared) as Prepared) : undefined;
   }
 
-  page({ statuses, withoutRow, problemCode, after = 0, limit }: FileFilter): ImportFile[] {
-    const sql = `${FILES} AND id > ? AND instr(?, status) AND (? OR sheet_row IS NULL) AND (? OR problem_code = ?) ORDER BY id LIMIT ?`;
-    const filters = [
-      (statuses ?? FILE_STATUSES).join(),
-      Number(!withoutRow),
-      Number(!problemCode),
-      problemCode ?? null,
-    ];
-    return this.#store.all<FileRow>(sql, this.#importId, after, ...filters, limit).map(toFile);
+  page({ after = 0, limit, ...filter }: FileFilter & { after?: number; limit: number }): ImportFile[] {
+    const [condition, ...parameters] = conditionOf(filter);
+    const sql = `${FILES} AND id > ? AND ${condition} ORDER BY id LIMIT ?`;
+    return this.#store.all<FileRow>(sql, this.#importId, after, ...parameters, limit).map(toFile);
   }
 
   *each(...statuses: FileStatus[]): Generator<ImportFile> {

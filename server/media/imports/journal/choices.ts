@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { SHEET_PARTS } from '../sheet/columns.ts';
+import { SHEET_PARTS } from '../../sheet/columns.ts';
+import { OPTIONAL_KINDS } from './held-back.ts';
 
 const name = z.string().trim().min(1).max(500);
 
@@ -9,6 +10,7 @@ export const webSize = z.enum(['off', 'oversized', 'all']);
 export const importChoices = z.object({
   webSize: webSize.default('off'),
   keepLocation: z.boolean().default(false),
+  include: z.array(z.enum(OPTIONAL_KINDS)).optional(),
   sheet: z
     .object({
       path: z.string().min(1),

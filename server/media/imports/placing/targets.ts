@@ -1,19 +1,42 @@
-import type { JsonObject } from '../../common/json.ts';
-import { Problem } from '../../common/problem.ts';
-import { unknownName } from '../../common/suggest.ts';
-import type { Field, FieldType, Panel, RecordId } from '../../sites/contract/panel.ts';
-import type { Access } from '../../sites/contract/site.ts';
-import type { Connection } from '../../sites/registry/connection.ts';
-import { requireForm } from '../../writes/model/panel-rules.ts';
-import { foldLoosely } from '../../common/loose-fold.ts';
+import type { JsonObject } from '../../../common/json.ts';
+import { Problem } from '../../../common/problem.ts';
+import { unknownName } from '../../../common/suggest.ts';
+import type { Field, FieldType, Panel, RecordId, SiteRecord } from '../../../sites/contract/panel.ts';
+import type { Access } from '../../../sites/contract/site.ts';
+import type { Connection } from '../../../sites/registry/connection.ts';
+import { requireForm } from '../../../writes/model/panel-rules.ts';
+import { foldLoosely } from '../../../common/loose-fold.ts';
 
 export type Target = { panel: Panel; field: Field };
 
 /** The fields that can hold files; with `galleryOnly`, those that can hold many in order. */
 export function fileFields(connection: Connection, panel: Panel, galleryOnly: boolean): Field[] {
-  const many: FieldType[] = connection.site.media.galleryMarkup ? ['gallery', 'html'] : ['gallery'];
+  const many: FieldType[] = connection.site.media.textGalleries ? ['gallery', 'html'] : ['gallery'];
   const types = galleryOnly ? many : ['file', 'gallery'];
   return (requireForm(panel).form?.fields ?? []).filter((field) => types.includes(field.type) && !field.readOnly);
+}
+
+/** A text takes a gallery only as an article's body: not a comment's, a template's or a menu's. */
+export async function takesGallery(connection: Connection, name: string): Promise<boolean> {
+  try {
+    const panel = await connection.open({ panel: name });
+    const fields = panel.schema.form ? fileFields(connection, panel, true) : [];
+    const isArticle = panel.schema.form?.fields.some((field) => field.type === 'file' || field.name === 'author');
+    const hasButtons = panel.schema.form?.actions.includes('Publish');
+    return fields.some((field) => field.type === 'gallery' || (field.name === 'content' && isArticle && hasButtons));
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    // A panel that has never been described may take one.
+    return error.code === 'schema_not_cached';
+  }
+}
+
+/** Where a field that publishes it says that it is not published. */
+export function isDraft({ schema }: Panel, { values }: SiteRecord): boolean {
+  const fields = schema.form?.fields.filter(({ publishes }) => publishes) ?? [];
+  return fields.some(({ name }) =>
+    /^(draft|pending|false|0)$/.test(JSON.stringify(values[name] ?? '').replaceAll('"', '')),
+  );
 }
 
 /** A person types names as the admin shows them, so titles and labels count too. One likely field needs no name. */
