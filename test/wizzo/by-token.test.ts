@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { cancellation } from '../../server/writes/send/outcomes.ts';
 import { type Fault, type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { calls, type Driver, openDriver, reshape, saves, toolError } from './driver.ts';
@@ -102,6 +103,15 @@ describe('outcomes', () => {
     expect(tools).toEqual({ seo_changes: false, site_stats: true, set_ticker: false, poosh_send: false });
     const outcome = await site.callTool!({ kind: 'call', tool: 'set_ticker', arguments: { text: 'חדש' } });
     expect(outcome).toEqual({ state: 'done', data: { ticker: 'חדש' } });
+  });
+
+  it("does not send a call of the site's own tool that was cancelled on its way out", async () => {
+    const call = { kind: 'call', tool: 'set_ticker', arguments: { text: 'Stopped' } } as const;
+    const outcome = await connect().site.callTool!(call, () => {
+      throw cancellation();
+    });
+    expect(outcome).toMatchObject({ state: 'not_sent', problem: { code: 'cancelled' } });
+    expect(proxy.requests.filter(calls('set_ticker'))).toEqual([]);
   });
 });
 

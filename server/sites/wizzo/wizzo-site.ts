@@ -54,8 +54,8 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, described: () => Pan
     readUndoData: async (requests) => requests.map(() => undefined),
     send: (requests, guard) => Promise.all(requests.map((request) => send(gateway, panels, request, guard))),
 
-    async callTool({ tool, arguments: args }: CallOperation): Promise<Outcome> {
-      const outcome = await gateway.tools.write(tool, args);
+    async callTool({ tool, arguments: args }: CallOperation, guard): Promise<Outcome> {
+      const outcome = await gateway.tools.write(tool, args, guard);
       // Nothing of a site's own tool can be looked for, so its own no stands.
       if (outcome.state === 'errored' && outcome.problem.code === 'refused_by_site')
         return { ...outcome, state: 'refused' };
