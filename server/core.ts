@@ -13,6 +13,7 @@ import { Mirrors } from './mirror/mirrors.ts';
 import { copiesIn } from './mirror/records/copies.ts';
 import { SiteDirectory } from './sites/registry/directory.ts';
 import { FileStore } from './store/file-store.ts';
+import { moveCommentNotes } from './store/migrations/format-2/comment-notes.ts';
 import { pruneStore } from './store/retention.ts';
 import { Secrets } from './store/secrets.ts';
 import { Settings } from './store/settings.ts';
@@ -44,8 +45,15 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
   const files = new FileStore(home);
   const settings = new Settings(store, events);
   const secrets = new Secrets(home, settings);
+  moveCommentNotes(store, secrets, events);
   // A site's connection passes on to its mirror whatever it reads.
-  const sites = new SiteDirectory({ store, secrets, events, copiesOf: (id) => copiesIn(() => mirrors.of(id), log) });
+  const sites = new SiteDirectory({
+    store,
+    secrets,
+    events,
+    copiesOf: (id) => copiesIn(() => mirrors.of(id), log),
+    hasWrites: (id) => writes.stored.counts.writesOfSite(id) > 0,
+  });
   const mirrors: Mirrors = new Mirrors({ home, store, events, log, sites });
   const agentParts = {
     agents: new Agents(store, events),
@@ -57,7 +65,7 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
     activity: new Activity(store, events),
   };
   const base = { home, store, events, log, files, settings, secrets, sites, mirrors, ...agentParts };
-  const writes = new WritePipeline(base);
+  const writes: WritePipeline = new WritePipeline(base);
   const putBack = new PutBackWatch(base, writes.stored);
   const media = new Media({ ...base, writes });
   const services: Services = { ...base, writes, media };

@@ -31,7 +31,7 @@ const teasers: Adapter = {
     if (text !== undefined)
       calls.push((id) => ({ method: 'POST', route: '/teaser/v1/texts', query: {}, body: { id, text } }));
   },
-  followUp: ({ api }) => api.writeJson('/teaser/v1/cache', {}, {}).then(() => undefined),
+  followUp: (api) => api.writeJson('/teaser/v1/cache', {}, {}).then(() => undefined),
 };
 
 describe.skipIf(lacksWordPress)("a plugin's adapter that adds a field to another's panel", () => {

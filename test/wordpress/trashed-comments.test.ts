@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { lacksWordPress } from '../support/wordpress.ts';
 import { useBlog } from '../writes/wordpress-desk.ts';
-import { drive } from './driver.ts';
 
 describe.skipIf(lacksWordPress)('the comments of a WordPress post that comes out of the trash', () => {
   const blog = useBlog();
@@ -30,12 +29,22 @@ describe.skipIf(lacksWordPress)('the comments of a WordPress post that comes out
     expect(await statuses()).toEqual(STATUSES);
   });
 
-  it('follow the note that format 1 kept', async () => {
+  it('follow the note that format 1 kept, once that can be unsealed', async () => {
     const { post, comments, statuses } = await discussedPost();
-    await blog.wp.rest('DELETE', `/wp/v2/posts/${post.id}`);
+    const deletion = await blog.apply('delete_record', post);
     const noted = Object.fromEntries(comments.map(({ id }, at) => [id, STATUSES[at]]));
-    const driver = drive(blog.wp.siteFile(), new Map([[`comments of ${post.id}`, noted]]));
-    await driver.act('posts', post.id, 'Restore').finally(() => driver.site.close());
+    const { store, secrets, sites } = blog.desk.core;
+    store.run("UPDATE change_results SET result = json_remove(result, '$.undoData')");
+    const note = [sites.named('blog').id, `comments of ${post.id}`];
+    store.run('INSERT INTO driver_notes VALUES (?, ?, ?)', ...note, 'sealed with a key that is not at hand');
+    const readable = secrets.seal(JSON.stringify(noted));
+    await blog.desk.restart();
+
+    const { core } = blog.desk;
+    core.store.run('UPDATE driver_notes SET sealed_value = ? WHERE site_id = ? AND key = ?', readable, ...note);
+    core.events.changed('sites');
+    expect(core.store.all('SELECT 1 FROM driver_notes WHERE site_id = ? AND key = ?', ...note)).toEqual([]);
+    await blog.undo(deletion);
     expect(await statuses()).toEqual(STATUSES);
   });
 

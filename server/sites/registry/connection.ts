@@ -35,6 +35,8 @@ export interface SiteStorage {
   secrets: Secrets;
   events: Events;
   copiesOf(siteId: number): RecordCopies;
+  /** Whether the site has a queue or a history. */
+  hasWrites(siteId: number): boolean;
 }
 
 export interface OpenOptions {

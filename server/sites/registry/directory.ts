@@ -96,7 +96,8 @@ export class SiteDirectory {
       checks = await this.#checkEntered(driver, file, replacing);
       const failure = siteFailure(checks);
       if (failure) throw failure;
-      if (replacing !== undefined) await requireSameSite(this.#storage.store, this.get(replacing), file, driver.site);
+      if (replacing !== undefined && this.#storage.hasWrites(replacing))
+        await requireSameSite(this.get(replacing), file, driver.site);
       return driver.site.capabilities();
     });
     this.#requireFreeName(file.name, replacing);

@@ -1,5 +1,4 @@
 import { Problem, isRefusal } from '../../common/problem.ts';
-import type { Store } from '../../store/store.ts';
 import type { Site } from '../contract/site.ts';
 import type { Connection } from './connection.ts';
 import type { SiteFile } from './drivers.ts';
@@ -20,8 +19,8 @@ async function recognised(saved: Connection, site: Site): Promise<boolean[]> {
 }
 
 /** A site may move, but on another site the ids in its queue and history would name other records and files. */
-export async function requireSameSite(store: Store, saved: Connection, file: SiteFile, site: Site): Promise<void> {
-  if (file.url === saved.url || !store.get('SELECT 1 FROM writes WHERE site_id = ?', saved.id)) return;
+export async function requireSameSite(saved: Connection, file: SiteFile, site: Site): Promise<void> {
+  if (file.url === saved.url) return;
   if (file.kind === saved.kind) {
     const matches = await recognised(saved, site);
     const isSame =

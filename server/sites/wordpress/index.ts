@@ -34,7 +34,7 @@ function refuseSubPages({ page, formPage, params }: PanelAddress): void {
 function connect(file: WordPressFile, { notes }: DriverContext): Site {
   const api = new RestApi(file, notes);
   const catalogue = catalogueReader(api);
-  const writer = new RecordWriter({ api, notes });
+  const writer = new RecordWriter(api);
   const presentZone = zoneReader(api);
   return {
     pace: { batchSize: BATCH_SIZE, lanes: LANES.write },

@@ -17,6 +17,10 @@ export class WriteCounts {
     return this.#count(`changes WHERE ${statusIn(statuses)}`);
   }
 
+  writesOfSite(siteId: number): number {
+    return this.#count('writes WHERE site_id = ?', siteId);
+  }
+
   openWritesOfSite(siteId: number): number {
     return this.#count('writes WHERE open AND site_id = ?', siteId);
   }

@@ -1,5 +1,4 @@
 import type { Json, JsonObject } from '../../../common/json.ts';
-import type { DriverNotes } from '../../contract/driver.ts';
 import type { Caution, Forecast, Outcome, RecordRequest } from '../../contract/operation.ts';
 import type { Field, Fields, Panel, RecordId, SiteRecord } from '../../contract/panel.ts';
 import type { Query, RestApi } from '../rest/rest-api.ts';
@@ -21,8 +20,6 @@ export type Calls = [own: Call, ...further: ((id: RecordId) => Call)[]];
 
 /** A panel's schema in the making. */
 export type Description = { fields: Field[]; shape: Shape; canDelete: boolean; note?: string };
-
-export type SiteAccess = { api: RestApi; notes: DriverNotes };
 
 /**
  * What one resource or plugin adds to the way in which the driver treats any REST collection. A panel has the adapter
@@ -53,7 +50,7 @@ export interface Adapter {
   /** Amends the calls that make a write. */
   write?(calls: Calls, request: RecordRequest, now: number): void;
   /** Runs after any write that may have been saved. Answers a warning about what it could not do. */
-  followUp?(site: SiteAccess, request: RecordRequest, outcome: Outcome): Promise<string | undefined>;
+  followUp?(api: RestApi, request: RecordRequest, outcome: Outcome): Promise<string | undefined>;
 }
 
 /** An adapter with panels of its own. */

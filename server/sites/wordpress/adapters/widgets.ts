@@ -103,7 +103,7 @@ export const widgets: PanelAdapter = {
   },
 
   /** WordPress 6.1 answers that a new widget is in its area, then files it as inactive. Moving it there holds. */
-  async followUp({ api }, { panel, operation }, outcome) {
+  async followUp(api, { panel, operation }, outcome) {
     if (operation.kind !== 'insert' || outcome.state !== 'done') return undefined;
     const route = `${shapeOf(panel).route}/${outcome.id}`;
     const answer = await api.writeJson(route, { _fields: 'id' }, { sidebar: operation.fields.sidebar });

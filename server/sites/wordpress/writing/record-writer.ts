@@ -3,10 +3,11 @@ import { batches } from '../../../common/batches.ts';
 import { asObject, isObject } from '../../../common/json.ts';
 import { toProblem } from '../../../common/problem.ts';
 import type { Outcome, RecordRequest, SendGuard } from '../../contract/operation.ts';
-import type { Calls, SiteAccess } from '../adapters/adapter.ts';
+import type { Calls } from '../adapters/adapter.ts';
 import { adaptersOf } from '../adapters/index.ts';
 import { toRecord } from '../records.ts';
 import { unreadableAnswer } from '../rest/outcomes.ts';
+import type { RestApi } from '../rest/rest-api.ts';
 import { shapeOf } from '../schema/shape.ts';
 import { BATCH_SIZE, CallSender, type Sent } from './call-sender.ts';
 import { callsFor } from './calls.ts';
@@ -26,19 +27,19 @@ function outcomeOf({ panel, operation }: RecordRequest, sent: Sent): Outcome {
 }
 
 export class RecordWriter {
-  readonly #site: SiteAccess;
+  readonly #api: RestApi;
   readonly #sender: CallSender;
   readonly #oneAtATime = new PQueue({ concurrency: 1 });
 
-  constructor(site: SiteAccess) {
-    this.#site = site;
-    this.#sender = new CallSender(site.api);
+  constructor(api: RestApi) {
+    this.#api = api;
+    this.#sender = new CallSender(api);
   }
 
   async send(requests: RecordRequest[], guard: SendGuard): Promise<Outcome[]> {
     const planned = requests.map((request): Job | { outcome: Outcome } => {
       try {
-        return { request, calls: callsFor(request, this.#site.api.now()) };
+        return { request, calls: callsFor(request, this.#api.now()) };
       } catch (error) {
         return { outcome: { state: 'refused', problem: toProblem(error) } };
       }
@@ -81,7 +82,7 @@ export class RecordWriter {
       const own = { ...request, undoData: asObject(request.undoData)[adapter.name] };
       const failure = (error: unknown): string =>
         `What should follow this write was not done: ${toProblem(error).message}`;
-      warnings.push(await adapter.followUp?.(this.#site, own, outcome).catch(failure));
+      warnings.push(await adapter.followUp?.(this.#api, own, outcome).catch(failure));
     }
     const warning = warnings.filter(Boolean).join(' ');
     if (outcome.state === 'done' && warning) job.outcome = { ...outcome, record: undefined, data: { warning } };

@@ -4,7 +4,6 @@ import type { RecordId } from '../../../contract/panel.ts';
 import { readList } from '../../rest/paging.ts';
 import { type RestApi, errorCode, hasSiteCode } from '../../rest/rest-api.ts';
 import { shapeOf } from '../../schema/shape.ts';
-import type { SiteAccess } from '../adapter.ts';
 import { COMMENT_ORIGIN } from '../comments.ts';
 import { isDeletion } from '../statuses.ts';
 
@@ -49,7 +48,7 @@ async function setStatus(api: RestApi, id: Json | undefined, status: Json): Prom
 
 /** Once a post is out of the trash. Comments whose earlier status is not known go back to moderation. */
 export async function restoreComments(
-  { api, notes }: SiteAccess,
+  api: RestApi,
   { panel, record, undoData }: RecordRequest,
   outcome: Outcome,
 ): Promise<string | undefined> {
@@ -57,14 +56,11 @@ export async function restoreComments(
   const answered = outcome.state === 'done' ? outcome.record?.values : undefined;
   const { status } = answered ?? (await api.get(`${shapeOf(panel).route}/${record.id}`, { _fields: 'status' }));
   if (status === 'trash') return undefined;
-  // Where format 1 kept them, sealed, so that no migration can move them.
-  const noteKey = `comments of ${record.id}`;
-  const known = asObject(undoData ?? notes.get(noteKey));
+  const known = asObject(undoData);
   const hidden = await commentsOf(api, [record.id], 'post-trashed');
   let isWhole = true;
   for (const { id } of hidden) isWhole = (await setStatus(api, id, known[asText(id)] ?? 'hold')) && isWhole;
   if (!isWhole) return 'Some of its comments are still hidden. Tell whoever maintains the site.';
-  if (notes.get(noteKey)) notes.set(noteKey, undefined);
   const unknown = hidden.filter(({ id }) => !(asText(id) in known)).length;
   return unknown > 0
     ? `${unknown} of its comments now await moderation: which had been approved is not known.`
