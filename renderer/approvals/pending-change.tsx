@@ -38,7 +38,7 @@ export function PendingChange({ change, byMatch, isAlone, corrections }: Pending
   function save({ name, initial }: { name: string; initial: Json }, typed: Json): void {
     // The change may have been rebased while the editor was open.
     const merged = mergeField(plan.shown[name], { base: initial, ours: typed, theirs: plan.after[name] ?? null });
-    corrections.save(change, { fields: { [name]: merged.isSettled ? merged.value : typed } }, () => edit(undefined));
+    corrections.save(change, { fields: { [name]: merged.isResolved ? merged.value : typed } }, () => edit(undefined));
   }
 
   const matches = Object.keys(byMatch ? (plan.spans ?? {}) : {}).map((name) => ({ name, ...matchesOf(plan, name) }));

@@ -27,7 +27,7 @@ describe('changes to different paragraphs', () => {
     ['<p>a</p><p>b c</p>', '<p>a</p><p>b C</p>', '<div><p>a</p><p>b c</p></div>', '<div><p>a</p><p>b C</p></div>'],
     ['a\nx\nb\nc\nx\nd', 'a\nx\nb\nc\nY\nd', 'c\nx\nd', 'c\nY\nd'],
   ])('are both kept (%#)', (base, ours, theirs, value) => {
-    expect(of(base, ours, theirs)).toEqual({ value, passages: [], isApart: true, isSettled: true });
+    expect(of(base, ours, theirs)).toEqual({ value, passages: [], isApart: true, isResolved: true });
   });
 
   it.each([
@@ -50,7 +50,7 @@ describe('changes to different paragraphs', () => {
 describe('changes to one paragraph', () => {
   it('are combined where they are to different words', () => {
     const merged = of('<p>The mayr spoke.</p>', '<p>The mayor spoke.</p>', '<p>The mayr spoke twice.</p>');
-    expect(merged).toMatchObject({ value: '<p>The mayor spoke twice.</p>', isApart: false, isSettled: true });
+    expect(merged).toMatchObject({ value: '<p>The mayor spoke twice.</p>', isApart: false, isResolved: true });
   });
 
   it('clash on the same words, and are settled passage by passage', () => {
@@ -59,26 +59,26 @@ describe('changes to one paragraph', () => {
       blocks('Opens at 10 daily.', 'Same.', 'Call 03-777-1234.'),
       blocks('Opens at 8 daily, rain or shine.', 'Same.', 'Call 03-555-9999.'),
     ];
-    const { passages, isSettled, value } = of(...texts);
-    expect([passages.length, isSettled, value]).toEqual([2, false, texts[2]]);
+    const { passages, isResolved, value } = of(...texts);
+    expect([passages.length, isResolved, value]).toEqual([2, false, texts[2]]);
     const choices = { [passages[0].id]: 'ours', [passages[1].id]: { text: block('Write to us.') } };
     expect(of(...texts, { choose: (id) => choices[id] })).toMatchObject({
       value: blocks('Opens at 10 daily, rain or shine.', 'Same.', 'Write to us.'),
-      isSettled: true,
+      isResolved: true,
     });
-    expect(of(texts[0], texts[1], texts[2].replace('8', '7'), { choose: (id) => choices[id] }).isSettled).toBe(false);
+    expect(of(texts[0], texts[1], texts[2].replace('8', '7'), { choose: (id) => choices[id] }).isResolved).toBe(false);
   });
 
   it("never cross two elements, nor take a person's text that leaves one open", () => {
     const texts = ['<p>one two three</p>', '<p><b>one two</b> three</p>', '<p>one <i>two three</i></p>'];
-    expect(of(...texts).isSettled).toBe(false);
+    expect(of(...texts).isResolved).toBe(false);
     expect(of(...texts, choosing('ours')).value).toBe(texts[1]);
-    expect(of(...texts, choosing({ text: '<p>mine' })).isSettled).toBe(false);
+    expect(of(...texts, choosing({ text: '<p>mine' })).isResolved).toBe(false);
   });
 
   it('keep two new paragraphs at one spot, but not two first texts', () => {
     expect(of('a', 'a\nours', 'a\ntheirs').value).toBe('a\ntheirs\nours');
-    expect(of('', '<p>ours</p>', '<p>theirs</p>').isSettled).toBe(false);
+    expect(of('', '<p>ours</p>', '<p>theirs</p>').isResolved).toBe(false);
   });
 });
 
@@ -106,17 +106,17 @@ describe('data', () => {
   });
 
   it('clashes where one side removed what the other changed, or both gave one key, or it does not parse', () => {
-    expect(of({ a: 'x', b: 1 }, { b: 1 }, { a: 'y', b: 1 }).isSettled).toBe(false);
+    expect(of({ a: 'x', b: 1 }, { b: 1 }, { a: 'y', b: 1 }).isResolved).toBe(false);
     expect(of({ b: 1 }, { a: 1, b: 1 }, { b: 1, a: 2 }, choosing('ours')).value).toEqual({ a: 1, b: 1 });
-    expect(of('{"a":"x y"}', '{"a":"X y"}', '{"a":"x Y"', choosing({ text: '{' })).isSettled).toBe(false);
+    expect(of('{"a":"x y"}', '{"a":"X y"}', '{"a":"x Y"', choosing({ text: '{' })).isResolved).toBe(false);
   });
 
   it('merges lists, and takes a plain value whole', () => {
     expect(of([1, 2], [2, 3], ['4', '2', '1'], { shape: 'set' }).value).toEqual(['4', '2', 3]);
     expect(of([1, 2, 3], [1, 2, 3, 4], [2, 3]).value).toEqual([2, 3, 4]);
     const dates = ['2027-01-01 09:00', '2027-01-02 09:00', '2027-01-01 10:00'];
-    expect(of(...dates, { shape: 'whole' }).isSettled).toBe(false);
-    expect([of(1, 2, 3).isSettled, of(1, 2, 3, choosing('ours')).value]).toEqual([false, 2]);
+    expect(of(...dates, { shape: 'whole' }).isResolved).toBe(false);
+    expect([of(1, 2, 3).isResolved, of(1, 2, 3, choosing('ours')).value]).toEqual([false, 2]);
   });
 });
 
@@ -169,10 +169,10 @@ describe('whatever both sides do', () => {
       expect(isValid(chosen.value) && isWellFormed(chosen.value), `seed ${seed}`).toBe(true);
       expect(applySpans(base, spansBetween(base, ours))).toBe(ours);
 
-      const { value, isSettled } = of(base, ours, theirs);
+      const { value, isResolved } = of(base, ours, theirs);
       const [old, own, other, kept] = [base, ours, theirs, value].map((text) => new Set(text.match(/[a-z]+\d+x/g)));
       expect([...other.difference(old).difference(kept)], `seed ${seed}`).toEqual([]);
-      if (!isSettled) continue;
+      if (!isResolved) continue;
       settled++;
       const expected = own.intersection(other).union(own.union(other).difference(old));
       expect(kept, `seed ${seed}`).toEqual(expected);

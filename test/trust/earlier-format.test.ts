@@ -32,5 +32,9 @@ it("forgets which values format 1 took for a recovered insert's defaults", async
 
   const core = await openCore({ home: home.path });
   onTestFinished(() => core.close().then(home.remove));
-  expect(core.writes.stored.change(900).result.unwitnessed?.toSorted()).toEqual(['author', 'priority', 'summary']);
+  expect(core.writes.stored.change(900).result.unconfirmedFields?.toSorted()).toEqual([
+    'author',
+    'priority',
+    'summary',
+  ]);
 });

@@ -74,7 +74,7 @@ export class DataMerge {
     const stored = mapVersions(data, storedText);
     if (stored.base === stored.ours) return stored.theirs;
     if (stored.base === stored.theirs) return stored.ours;
-    return this.#text(data) ?? this.#container(data) ?? this.#passages.settle({ ...stored, kind: 'data' });
+    return this.#text(data) ?? this.#container(data) ?? this.#passages.resolve({ ...stored, kind: 'data' });
   }
 
   #text(data: Versions<Datum>): string | undefined {
@@ -128,7 +128,7 @@ export class DataMerge {
     const held = new Set(members.theirs.map(({ key }) => key));
     const both = [...members.theirs, ...members.ours.filter(({ key }) => !held.has(key))];
     const combined = areBothNew ? spelt(both) : undefined;
-    const chosen = this.#passages.settle({ ...mapVersions(members, spelt), kind: 'data', combined });
+    const chosen = this.#passages.resolve({ ...mapVersions(members, spelt), kind: 'data', combined });
     return [members.theirs, members.ours].find((group) => spelt(group) === chosen) ?? both;
   }
 }

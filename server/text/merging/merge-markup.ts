@@ -75,7 +75,7 @@ function byWord(regions: Region<MarkupUnit>[], prefers?: 'ours'): string | undef
   return regions.map((region) => textOf(region.changedBy === 'theirs' ? region.theirs : region.ours)).join('');
 }
 
-function settle(
+function resolve(
   cutter: MarkupCutter,
   region: Region<MarkupUnit>,
   passages: Passages,
@@ -91,7 +91,7 @@ function settle(
   const own = combined === undefined && combines !== 'never' ? byWord(regions, 'ours')! : texts.ours;
   const around = [theirs, base, ours].find((words) => words.length > 0) ?? [];
   const [opening = cutter.root, ending = cutter.root] = [around[0]?.opening, around.at(-1)?.ending];
-  return passages.settle(
+  return passages.resolve(
     { ...texts, kind: 'text', combined, ours: own },
     (text) => (cutter.words(text, opening).at(-1)?.ending ?? opening) === ending,
   );
@@ -119,11 +119,11 @@ export function mergeMarkup(texts: Versions<string>, passages: Passages, relied:
   const broughtBack = bringingBack(regions);
   return regions
     .map((region) => {
-      if (broughtBack.has(region)) return settle(cutter, region, passages, 'never');
+      if (broughtBack.has(region)) return resolve(cutter, region, passages, 'never');
       const isShared =
         region.changedBy === 'both' ||
         (region.changedBy === 'ours' && region.base.some((_, at) => isDoubtful(region.from + at)));
-      if (isShared) return settle(cutter, region, passages, texts.base.trim() === '' ? 'words' : 'paragraphs');
+      if (isShared) return resolve(cutter, region, passages, texts.base.trim() === '' ? 'words' : 'paragraphs');
       return textOf(region.changedBy === 'ours' ? region.ours : region.theirs);
     })
     .join('');

@@ -26,7 +26,7 @@ export interface Merged {
   /** The two sides touched no paragraph or value in common. */
   isApart: boolean;
   /** No passage waits for a choice. */
-  isSettled: boolean;
+  isResolved: boolean;
 }
 
 const MAX_NESTED_FORMATS = 16;
@@ -38,7 +38,7 @@ function mergeText(texts: Versions<string>, passages: Passages, depth: number, r
   if (texts.base === texts.ours || texts.base === texts.theirs)
     return texts.base === texts.ours ? texts.theirs : texts.ours;
   const { base, ours, theirs } = mapVersions(texts, (text) => depth < MAX_NESTED_FORMATS && parseData(text, isJson));
-  if (!base || !ours || !theirs) return passages.settle({ ...texts, kind: 'data' });
+  if (!base || !ours || !theirs) return passages.resolve({ ...texts, kind: 'data' });
   const merged = new DataMerge(passages, (inner) => mergeText(inner, passages, depth + 1)).value({
     base,
     ours,
@@ -61,7 +61,7 @@ function mergeChanged(values: Versions<Json>, passages: Passages, { shape = 'par
   if (all.every((value) => typeof value === 'string' || value === null)) {
     const texts = mapVersions(values, (value) => (value ?? '') as string);
     if (shape === 'parts') return mergeText(texts, passages, 0, relied);
-    const chosen = passages.settle({ ...texts, kind: 'text' });
+    const chosen = passages.resolve({ ...texts, kind: 'text' });
     return chosen === texts.theirs ? values.theirs : chosen === texts.ours ? values.ours : chosen;
   }
   if (shape === 'set' && all.every(Array.isArray)) return mergeSets(values as Versions<Json[]>);
@@ -69,7 +69,7 @@ function mergeChanged(values: Versions<Json>, passages: Passages, { shape = 'par
   const hasParts = shape === 'parts' && all.every((value) => typeof value === 'object' && value !== null);
   const isJson = (text: string): boolean => parseJson(text) !== undefined;
   return JSON.parse(
-    hasParts ? mergeText(texts, passages, 0) : passages.settle({ ...texts, kind: 'value' }, isJson),
+    hasParts ? mergeText(texts, passages, 0) : passages.resolve({ ...texts, kind: 'value' }, isJson),
   ) as Json;
 }
 
@@ -85,6 +85,6 @@ export function merge(values: Versions<Json>, options: MergeOptions = {}): Merge
     value,
     passages: passages.all,
     isApart: passages.areApart,
-    isSettled: passages.all.every(({ choice }) => choice !== undefined),
+    isResolved: passages.all.every(({ choice }) => choice !== undefined),
   };
 }

@@ -25,7 +25,7 @@ function digest(text: string): string {
   return `${(low >>> 0).toString(36)}.${(high >>> 0).toString(36)}`;
 }
 
-/** Collects the passages of one merge, and settles each as a person chose. */
+/** Collects the passages of one merge, and resolves each as a person chose. */
 export class Passages {
   readonly all: Passage[] = [];
   /** False once both sides are found to have touched one paragraph, though they may agree on it. */
@@ -38,7 +38,10 @@ export class Passages {
   }
 
   /** Answers the text to put in its place. A person's own text counts only if it `fits` there. */
-  settle(found: Omit<Passage, 'id' | 'choice'>, fits: (text: string) => boolean = () => found.kind === 'text'): string {
+  resolve(
+    found: Omit<Passage, 'id' | 'choice'>,
+    fits: (text: string) => boolean = () => found.kind === 'text',
+  ): string {
     this.areApart = false;
     if (found.ours === found.theirs) return found.theirs;
     const name = digest(JSON.stringify([found.base, found.ours, found.theirs]));

@@ -86,8 +86,8 @@ export interface PlannedChange {
   unread?: boolean;
   /** Fields of `before` that nobody had set, so that undo hands them back to the site. */
   unset?: string[];
-  /** For undoing an insert: its result's `unwitnessed`, which must be blank. */
-  unwitnessed?: string[];
+  /** For undoing an insert: its result's `unconfirmedFields`, which must be blank. */
+  unconfirmedFields?: string[];
   /** For an undo: files that its texts name as they once were, and that have to be named as they are at sending. */
   remadeFiles?: RemadeFile[];
   /** For a removal: where it was known to be in use, and a file's copy, from which undo uploads it again. */
@@ -120,7 +120,7 @@ export interface ChangeResult {
   /** Written fields that could not be read back. */
   unverified?: string[];
   /** For an insert that was not read back as it was made: unset fields that a colleague may have filled since. */
-  unwitnessed?: string[];
+  unconfirmedFields?: string[];
   /** Only a person's word says that the id is of what this made. */
   idTyped?: boolean;
   data?: Json;

@@ -51,7 +51,7 @@ function sideEffects(earlier: Change[], { before, shown }: PlannedChange): Readi
 /** The edit on a text that only the site has tidied since, which may have touched the same paragraphs. */
 function editedOnTidied({ shown, before, after }: PlannedChange, name: string, tidied: Json): Json | undefined {
   const merged = mergeField(shown[name], { base: before[name] ?? null, ours: after[name] ?? null, theirs: tidied });
-  return merged.isSettled ? merged.value : undefined;
+  return merged.isResolved ? merged.value : undefined;
 }
 
 /** A counter that the plan does not write is nobody's edit. */

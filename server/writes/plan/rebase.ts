@@ -47,7 +47,7 @@ function valueOn(plan: PlannedChange, name: string, base: Json, mayOverwrite: bo
   if (shown[name]?.type === 'gallery') return editedGallery(base, operation.fields[name] as GalleryEdit);
   if (listEdits?.[name]) return editedList(base, listEdits[name]);
   const merged = mergeField(shown[name], { base: before[name] ?? null, ours: after[name] ?? null, theirs: base });
-  if (merged.isSettled) return merged.value;
+  if (merged.isResolved) return merged.value;
   return mayOverwrite && standsAlone(plan, name, base) ? after[name] : undefined;
 }
 
@@ -66,7 +66,7 @@ export function rebasedPlan(plan: PlannedChange, shifts: Shifts, mayOverwrite: b
     }
     if (to === undefined || !(name in before)) continue;
     const base = mergeField(shown[name], { base: from, ours: before[name] ?? null, theirs: to });
-    if (!base.isSettled) return undefined;
+    if (!base.isResolved) return undefined;
     before[name] = base.value;
     if (shown[name] && names) shown[name] = { ...shown[name], names: { ...names, ...shown[name].names } };
     if (!(name in plan.after) || sameValue(base.value, plan.before[name])) continue;

@@ -17,7 +17,7 @@ function editsOf(change: Change): Edit[] {
 /** The value with the edit made in it. Undefined where the same words have been changed in another way. */
 export function withEdit({ field, before, after }: Edit, value: Json): Json | undefined {
   const merged = mergeField(field, { base: before, ours: after, theirs: value });
-  return merged.isSettled ? merged.value : undefined;
+  return merged.isResolved ? merged.value : undefined;
 }
 
 function isIn(edit: Edit, value: Json): boolean {

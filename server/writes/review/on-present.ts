@@ -32,7 +32,7 @@ export interface OnPresent {
   passages: Record<string, Passage[]>;
 }
 
-export function requireSettled(passages: OnPresent['passages']): void {
+export function requireResolved(passages: OnPresent['passages']): void {
   const fields = Object.keys(passages).filter((name) => passages[name]?.some(({ choice }) => !choice));
   if (fields.length === 0) return;
   throw new Problem(
@@ -73,7 +73,7 @@ function mergedFields(
     const [listEdit, chosen] = [plan.listEdits?.[name], new Map(Object.entries(choices[name] ?? {}))];
     if (listEdit) fields[name] = editedList(record.values[name], listEdit);
     let merged = listEdit ? undefined : mergedOn(plan, name, record, (id) => chosen.get(id));
-    if (keep && merged && !merged.isSettled) {
+    if (keep && merged && !merged.isResolved) {
       for (const { id, choice } of merged.passages) chosen.set(id, choice ?? keep);
       merged = mergedOn(plan, name, record, (id) => chosen.get(id));
     }

@@ -13,7 +13,7 @@ import { fingerprintOf } from '../store/write-store.ts';
 import { abandon, enforcePowers, withFinalIds } from '../transitions.ts';
 import { isUndone } from '../undo/undo.ts';
 import { type Correction, correctedPlan } from './corrections.ts';
-import { type OnPresent, planOnPresent, presentFields, requireSettled, type Resolution } from './on-present.ts';
+import { type OnPresent, planOnPresent, presentFields, requireResolved, type Resolution } from './on-present.ts';
 
 /** Which changes a decision is about. A change's fingerprint, where given, must still be the one that was shown. */
 export interface Selection {
@@ -201,7 +201,7 @@ export class Review {
     const { writes } = this.#parts;
     const { plan, fingerprint, passages } = await this.previewOnPresent(changeId, resolution);
     requireShown(fingerprint, shown);
-    requireSettled(passages);
+    requireResolved(passages);
     const isOwnText = Object.values(passages).some((all) => all.some(({ choice }) => typeof choice === 'object'));
     return this.#decide({ changes: [{ id: changeId }] }, APPLYING_AGAIN, (change) => {
       if (change.undoes !== undefined && isUndone(this.#parts, change.undoes))

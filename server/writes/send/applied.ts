@@ -3,7 +3,7 @@ import type { WriteContext } from '../context.ts';
 import type { Change, ChangeResult } from '../model/change.ts';
 import { markApplied, updateReading } from '../transitions.ts';
 import { fieldsAtRisk } from './check.ts';
-import { unwitnessedFields } from './unwitnessed.ts';
+import { findUnconfirmedFields } from './unconfirmed-fields.ts';
 import { type Intent, verify } from './verify.ts';
 
 /** Records a change whose effect is on the site. `after` is as {@link verify} takes it. */
@@ -21,7 +21,7 @@ export function recordApplied(
   const foreseen = fieldsAtRisk(change.plan.cautions);
   for (const found of result.discrepancies ?? [])
     if (found.kind === 'changed' && !foreseen.has(found.field)) delete result.before?.[found.field];
-  if (kind === 'insert' && !after) result.unwitnessed = unwitnessedFields(panel, change);
+  if (kind === 'insert' && !after) result.unconfirmedFields = findUnconfirmedFields(panel, change);
   markApplied(parts, change, { ...result, undoData: intent.undoData, ...facts });
   const { copies } = parts.sites.get(change.siteId);
   if (after) copies.keep(panel, [after]);

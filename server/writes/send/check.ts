@@ -9,7 +9,7 @@ import { changedOnSite, compareBaseline, goneFromSite, presentValues } from '../
 import { expectedValues, namedIn, shownFields } from '../plan/plan-record.ts';
 import { abandon, returnToQueue } from '../transitions.ts';
 import { unresolvedId } from './outcomes.ts';
-import { filledUnseen, maybeEdited } from './unwitnessed.ts';
+import { filledUnseen, maybeEdited } from './unconfirmed-fields.ts';
 import type { Intent } from './verify.ts';
 
 export interface Cleared {

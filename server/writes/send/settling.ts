@@ -11,7 +11,7 @@ import { wrongStatus } from '../review/review.ts';
 import { abandon, enforcePowers, markApplied, withFinalIds } from '../transitions.ts';
 import { isNewerThan } from './doubt/evidence.ts';
 import { reconcile } from './doubt/reconcile.ts';
-import { unwitnessedFields } from './unwitnessed.ts';
+import { findUnconfirmedFields } from './unconfirmed-fields.ts';
 
 /** The record or file that a person says a change made. With `title`, they have seen what that id names. */
 export interface Named {
@@ -91,7 +91,7 @@ async function resultOfManualSettling(parts: WriteContext, change: Change, named
   if (!named || placeholder === undefined) return result;
   await requirePlausible(parts, connection, change, named);
   const panel = 'address' in operation ? await connection.open(operation.address) : undefined;
-  return { ...result, id: named.id, idTyped: true, unwitnessed: panel && unwitnessedFields(panel, change) };
+  return { ...result, id: named.id, idTyped: true, unconfirmedFields: panel && findUnconfirmedFields(panel, change) };
 }
 
 /** Takes a person's word on changes of unknown outcome, save those that the site has answered for by now. Answers their write. */

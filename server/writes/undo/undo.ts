@@ -61,13 +61,13 @@ function inverseOfRecordChange(
   if (original.kind === 'insert') {
     if (!panel.schema.table?.canDelete) return undefined;
     // What was read when it was found is shown to a person. What was never read must still be blank.
-    const unread = result.unwitnessed?.filter((name) => !(name in { ...result.lossyAfter, ...is })) ?? [];
-    const isDoubtful = unread.length === 0 && (result.unwitnessed !== undefined || result.idTyped);
+    const unread = result.unconfirmedFields?.filter((name) => !(name in { ...result.lossyAfter, ...is })) ?? [];
+    const isDoubtful = unread.length === 0 && (result.unconfirmedFields !== undefined || result.idTyped);
     return {
       ...planned({ kind: 'delete', address, id }, ownValues(is), {}),
       lossyBefore: result.lossyAfter ?? {},
       wholeForm: true,
-      unwitnessed: unread,
+      unconfirmedFields: unread,
       cautions: isDoubtful ? [MAYBE_EDITED] : [],
     };
   }

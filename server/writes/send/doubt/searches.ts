@@ -8,7 +8,7 @@ import type { Change, ChangeResult } from '../../model/change.ts';
 import { markApplied } from '../../transitions.ts';
 import { recordApplied } from '../applied.ts';
 import { operationOf } from '../check.ts';
-import { unwitnessedFields } from '../unwitnessed.ts';
+import { findUnconfirmedFields } from '../unconfirmed-fields.ts';
 import type { Intent } from '../verify.ts';
 import { isNewerThan, ownEffect, showsEffect, showsNoEffect, showsThirdValue } from './evidence.ts';
 
@@ -80,9 +80,9 @@ export const searchInserts: Search = async (parts, connection, sought) => {
     if (!match || another) return undefined;
     const rivals = writes.queue.insertsUnderWay(connection.id, recordKey(panel, '')).filter((id) => id !== change.id);
     if (rivals.some((id) => fits(writes.intentOf(id), match))) return undefined;
-    const unwitnessed = unwitnessedFields(panel, change, match);
+    const unconfirmedFields = findUnconfirmedFields(panel, change, match);
     return (facts) =>
-      recordApplied(parts, panel, change, intent, match, { ...facts, id: match.id, mode: 'insert', unwitnessed });
+      recordApplied(parts, panel, change, intent, match, { ...facts, id: match.id, mode: 'insert', unconfirmedFields });
   };
 };
 

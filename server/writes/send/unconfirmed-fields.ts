@@ -20,7 +20,7 @@ function isBlank(value: Json | undefined): boolean {
  * For an insert that was not read back as it was made: the fields that it left unset, and that a colleague may have
  * filled since. With the record as it was `found`, the blank ones drop out.
  */
-export function unwitnessedFields(panel: Panel, change: Change, found?: SiteRecord): string[] {
+export function findUnconfirmedFields(panel: Panel, change: Change, found?: SiteRecord): string[] {
   const fields = fieldsOf(panel.schema);
   const { after: asked } = change.plan;
   const unset = writableNames(panel.schema).filter((name) => !(name in asked) && !fields.get(name)?.siteManaged);
@@ -29,14 +29,14 @@ export function unwitnessedFields(panel: Panel, change: Change, found?: SiteReco
   return unset.filter((name) => !isBlank(present[name]));
 }
 
-/** The fields that hold something which the plan, made on an unwitnessed insert, would lose or publish unseen. */
+/** The fields that hold something which the plan, made on an insert that was not read back, would lose or publish unseen. */
 export function filledUnseen(panel: Panel, plan: PlannedChange, record: SiteRecord, earlier: Change[]): string[] {
   const builtOn = earlier
-    .flatMap(({ result }) => result.unwitnessed ?? [])
+    .flatMap(({ result }) => result.unconfirmedFields ?? [])
     .filter((name) => startsEmpty(fieldsOf(panel.schema).get(name)))
     .filter((name) => (plan.wholeForm || name in plan.after) && !earlier.some((need) => name in need.plan.after));
   const present = { ...record.cells, ...record.values };
-  return [...(plan.unwitnessed ?? []), ...builtOn].filter((name) => !isBlank(present[name]));
+  return [...(plan.unconfirmedFields ?? []), ...builtOn].filter((name) => !isBlank(present[name]));
 }
 
 export function maybeEdited(title: string, fields: string[]): Problem {
