@@ -9,7 +9,7 @@ it('has a tool reference that matches the declarations', () => {
 });
 
 it('links only to pages and pictures that exist', () => {
-  const broken = globSync(['*.md', '{docs,demo}/*.md'], { cwd: root }).flatMap((page) =>
+  const broken = globSync(['*.md', '{docs,demo}/**/*.md'], { cwd: root }).flatMap((page) =>
     [...readFileSync(join(root, page), 'utf8').matchAll(/\]\((?!https?:|#)([^)#]+)/g)]
       .filter(([, target]) => !existsSync(join(root, dirname(page), target!)))
       .map(([, target]) => `${page}: ${target}`),
