@@ -1,5 +1,6 @@
 import { agentTools } from './agent-tools.ts';
 import { approvalStatus } from './approval-status.ts';
+import { auditSite } from './audit-site.ts';
 import { databaseTools } from './database.ts';
 import { findText } from './find-text.ts';
 import { mediaTools } from './media.ts';
@@ -13,6 +14,7 @@ export const CORE_TOOLS: readonly Tool[] = [
   ...panelWriteTools,
   findText,
   replaceText,
+  auditSite,
   approvalStatus,
   ...mediaTools,
   ...databaseTools,

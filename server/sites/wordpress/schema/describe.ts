@@ -4,6 +4,7 @@ import type { Description } from '../adapters/adapter.ts';
 import { ADAPTERS, adaptersOf, ownerOf } from '../adapters/index.ts';
 import type { RestApi } from '../rest/rest-api.ts';
 import { fieldOf } from './fields.ts';
+import { pageFieldsOf } from './page-fields.ts';
 import { type Catalogue, listOf, type Resource, type Shape } from './shape.ts';
 
 const LEADING = ['title', 'name', 'content', 'excerpt', 'status', 'date', 'slug'];
@@ -81,6 +82,7 @@ export async function describePanel(api: RestApi, resource: Resource, site: Cata
     table: { id: resource.name, columns, filters: filtersOf(shape), canDelete },
     form: { fields, actions: actions.map(({ title }) => title) },
     formNote: note,
+    pageFields: pageFieldsOf(resource, site, fields),
     driverNotes: shape,
   };
 }

@@ -1,0 +1,53 @@
+import type { Panel, RecordId } from '../../sites/contract/panel.ts';
+import { foldLoosely } from '../../common/loose-fold.ts';
+import type { Mirror } from '../mirror.ts';
+import type { FieldBrief } from '../records/briefs.ts';
+import { breather } from '../store/slices.ts';
+import { type CheckResult, type Finding, notMade } from './findings.ts';
+
+type Purpose = 'picture' | 'excerpt' | 'seoDescription';
+
+const nameOf = ({ address }: Panel): string => address.panel;
+
+function isBlank([value, length]: FieldBrief, purpose: Purpose): boolean {
+  return purpose === 'picture' ? !value || value === '0' : length === 0;
+}
+
+export async function missingField({ records, listings }: Mirror, purpose: Purpose): Promise<CheckResult> {
+  const panels = records.panels().filter(({ schema }) => schema.pageFields?.[purpose]);
+  if (panels.length === 0) return notMade('no_such_field');
+  const headings = Map.groupBy(await listings.headings(), ({ panel }) => panel);
+  const findings: Finding[] = [];
+  let unchecked = 0;
+  for (const { address, schema } of panels) {
+    const [panel, field] = [address.panel, schema.pageFields![purpose]!];
+    const titles = new Map<RecordId, string>(headings.get(panel)?.map(({ id, title }) => [id, title]));
+    // A table's cell is blank for a picture too, so only a stored value proves anything.
+    let isStored: boolean | undefined;
+    for await (const run of records.briefs.of(panel, [field])) {
+      for (const { id, trashed, fields } of run) {
+        if (trashed || (fields[0] && !isBlank(fields[0], purpose))) continue;
+        if (fields[0] && (isStored ??= field in (records.get(panel, id)?.record.values ?? {})))
+          findings.push({ panel, id, title: titles.get(id) ?? '', field });
+        else unchecked++;
+      }
+    }
+  }
+  return { findings, panels: panels.map(nameOf), unchecked };
+}
+
+/** Within one panel. Records that share a title follow each other. */
+export async function duplicateTitles({ records, listings }: Mirror): Promise<CheckResult> {
+  const panels = records.panels().flatMap((panel) => (panel.schema.pageFields?.title ? nameOf(panel) : []));
+  if (panels.length === 0) return notMade('no_such_field');
+  const breathe = breather();
+  const byTitle = new Map<string, Finding[]>();
+  for (const { panel, id, title } of await listings.headings()) {
+    if (!panels.includes(panel) || title.trim() === '') continue;
+    const key = `${panel} ${foldLoosely(title)}`;
+    if (!byTitle.has(key)) byTitle.set(key, []);
+    byTitle.get(key)!.push({ panel, id, title });
+    await breathe();
+  }
+  return { findings: [...byTitle.values()].filter(({ length }) => length > 1).flat(), panels };
+}
