@@ -19,6 +19,8 @@ type Entries = Review['index'];
 interface DecisionBarProps {
   review: Review;
   leftOut: LeftOut;
+  /** The changes that are on the screen in full. */
+  shown: Set<number>;
   /** Nothing may be approved for now. */
   isHeld: boolean;
   /** It has only just come up by itself, so a key or a click was meant for the item before. */
@@ -51,7 +53,7 @@ function Key({ children }: { children: string }): ReactNode {
 }
 
 export function DecisionBar(props: DecisionBarProps): ReactNode {
-  const { review, leftOut, isHeld, isNew, prepare } = props;
+  const { review, leftOut, shown, isHeld, isNew, prepare } = props;
   const excluded = leftOut.ids;
   const t = useApprovalStrings();
   const [asking, setAsking] = useState<'reject' | 'approve'>();
@@ -89,7 +91,6 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
 
   const approve = (): void =>
     decide('approved', approvable, () => client.approvals.approve.mutate({ ...named(approvable), wait: false }));
-  const shown = new Set(review.changes.map(({ id }) => id));
   const unseen = approvable.filter(({ id }) => !shown.has(id));
   const canApprove = approvable.length > 0 && !isHeld && !isNew;
   const askToApprove = (): void => (unseen.length > 0 ? setAsking('approve') : approve());

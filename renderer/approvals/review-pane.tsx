@@ -2,7 +2,7 @@ import { Alert, Anchor, Button } from '@mantine/core';
 import IconRefreshAlert from '@tabler/icons-react/icons/IconRefreshAlert';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { LoadedReview } from '../changes/loaded-review.tsx';
-import type { Review } from '../changes/review-query.ts';
+import type { Review, ReviewedChange } from '../changes/review-query.ts';
 import { useChangeStrings } from '../changes/strings.ts';
 import { WriteHeading } from '../changes/write-heading.tsx';
 import { useShortcuts } from '../components/shortcuts.ts';
@@ -16,6 +16,7 @@ import { decidedOf, type PrepareDecision } from './outcome.tsx';
 import { cardsOf, type Queue, writeIdsOf } from './queue.ts';
 import { SettleAll } from './settle-all.tsx';
 import { useApprovalStrings } from './strings.ts';
+import { ChangeTable, suitsTable } from './table/change-table.tsx';
 
 interface ReviewPaneProps {
   writeIds: number[];
@@ -98,7 +99,22 @@ function Reviewing(props: ReviewPaneProps & { review: Review; more: ReactNode })
   const blockers = new Set(review.index.flatMap(({ open, blockedBy }) => (open && blockedBy) || []));
   const writes = useMemo(() => new Map(review.writes.map((write) => [write.id, write])), [review]);
   const isAlone = review.index.length === 1;
+  const isTable = suitsTable(review);
+  const [shownInTable, setShownInTable] = useState(new Set<number>());
 
+  const draw = (change: ReviewedChange): ReactNode => (
+    <ChangeCard
+      key={change.id}
+      change={change}
+      byMatch={writes.get(change.writeId)?.tool === 'replace_text'}
+      corrections={corrections}
+      isAlone={isAlone}
+      note={notes.get(change.id)}
+      isIncluded={!leftOut.ids.has(change.id)}
+      onToggle={() => leftOut.set([change.id], !leftOut.ids.has(change.id))}
+      onAppliedOnTop={() => void prepare(false)(decidedOf('approved', review, [change]))}
+    />
+  );
   const changedNotice = (
     <Alert color="orange" icon={<IconRefreshAlert />} title={t('changedTitle')} py="xs" w="100%">
       {t('changedAdvice')}
@@ -117,6 +133,7 @@ function Reviewing(props: ReviewPaneProps & { review: Review; more: ReactNode })
           <DecisionBar
             review={review}
             leftOut={leftOut}
+            shown={isTable ? shownInTable : new Set(review.changes.map(({ id }) => id))}
             isHeld={hasChanged || corrections.isSaving}
             isNew={isNew}
             prepare={prepare}
@@ -128,20 +145,14 @@ function Reviewing(props: ReviewPaneProps & { review: Review; more: ReactNode })
       {[...blockers].map((writeId) => (
         <BlockedNotice key={writeId} review={review} writeId={writeId} prepare={prepare} />
       ))}
-      {review.changes.map((change) => (
-        <ChangeCard
-          key={change.id}
-          change={change}
-          byMatch={writes.get(change.writeId)?.tool === 'replace_text'}
-          corrections={corrections}
-          isAlone={isAlone}
-          note={notes.get(change.id)}
-          isIncluded={!leftOut.ids.has(change.id)}
-          onToggle={() => leftOut.set([change.id], !leftOut.ids.has(change.id))}
-          onAppliedOnTop={() => void prepare(false)(decidedOf('approved', review, [change]))}
-        />
-      ))}
-      {more}
+      {isTable ? (
+        <ChangeTable review={review} leftOut={leftOut} draw={draw} onShown={setShownInTable} />
+      ) : (
+        <>
+          {review.changes.map(draw)}
+          {more}
+        </>
+      )}
     </Detail>
   );
 }

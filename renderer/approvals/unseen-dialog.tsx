@@ -2,31 +2,18 @@ import { Alert, Button, List, Text } from '@mantine/core';
 import IconAlertTriangle from '@tabler/icons-react/icons/IconAlertTriangle';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { client } from '../api/client.ts';
 import type { Review } from '../changes/review-query.ts';
 import { useChangeStrings } from '../changes/strings.ts';
 import { Confirm } from '../components/confirm.tsx';
 import { Name } from '../components/name.tsx';
 import { Loaded } from '../components/states.tsx';
-import { askWorker } from '../diff/ask-worker.ts';
 import { byGravity } from '../diff/find.ts';
 import { useDiffStrings } from '../diff/strings.ts';
+import { readPlans } from './read-plans.ts';
 import { useApprovalStrings } from './strings.ts';
 import type { Surveyed } from './survey.ts';
 
-/** So that thousands of articles are never in memory together. */
-const PLANS_AT_ONCE = 200;
-
-async function surveyAll(entries: Review['index'], signal: AbortSignal): Promise<Surveyed[]> {
-  const surveyed: Surveyed[] = [];
-  for (let start = 0; start < entries.length; start += PLANS_AT_ONCE) {
-    const changes = entries.slice(start, start + PLANS_AT_ONCE).map(({ id }) => id);
-    const plans = await client.review.plans.query({ changes }, { signal });
-    const worker = new Worker(new URL('./survey.worker.ts', import.meta.url), { type: 'module' });
-    surveyed.push(...(await askWorker<Surveyed[]>(worker, plans, signal)));
-  }
-  return surveyed;
-}
+const startWorker = (): Worker => new Worker(new URL('./survey.worker.ts', import.meta.url), { type: 'module' });
 
 function Holdings({ surveyed, onLeaveOut }: { surveyed: Surveyed[]; onLeaveOut: (ids: number[]) => void }): ReactNode {
   const t = useApprovalStrings();
@@ -81,7 +68,7 @@ export function UnseenDialog({ count, unseen, disabled, onLeaveOut, ...dialog }:
   const t = useApprovalStrings();
   const query = useQuery({
     queryKey: ['survey', unseen],
-    queryFn: ({ signal }) => surveyAll(unseen, signal),
+    queryFn: ({ signal }) => Array.fromAsync(readPlans<Surveyed>(unseen, startWorker, signal)),
     gcTime: 0,
   });
   return (

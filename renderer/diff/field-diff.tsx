@@ -70,24 +70,41 @@ export interface FieldDiffProps extends Omit<FrameProps, 'label'> {
   after?: Json;
 }
 
-function Values({ siteId, field, before, after }: FieldDiffProps): ReactNode {
-  const zones = new Set([before, after].flatMap((side) => splitTime(asText(side)).offset ?? []));
-  const draw = (value: Json | undefined, fate: Fate, key?: number): ReactNode => (
-    <Value key={key} siteId={siteId} field={field} value={value} fate={fate} namesZone={zones.size > 1} />
-  );
-  const side = (own: Json | undefined, other: Json | undefined, fate: Fate): ReactNode => {
-    const others = new Set(asList(other).map(asText));
-    const items = asList(own);
-    if (items.length === 0) return draw(null, fate);
-    return items.map((item, index) => draw(item, others.has(asText(item)) ? 'same' : fate, index));
-  };
-  if (sameValue(before, after, field)) return side(after, after, 'same');
+/** One side of a value that is no text, with what the other side lacks marked. */
+export function ValueSide({
+  siteId,
+  field,
+  before,
+  after,
+  side,
+}: FieldDiffProps & { side: 'before' | 'after' }): ReactNode {
+  const zones = new Set([before, after].flatMap((value) => splitTime(asText(value)).offset ?? []));
+  const [own, other, fate] =
+    side === 'before' ? ([before, after, 'removed'] as const) : ([after, before, 'added'] as const);
+  const isSame = sameValue(before, after, field);
+  const others = new Set(asList(other).map(asText));
+  const items = asList(own);
+  return (items.length > 0 ? items : [null]).map((item, index) => (
+    <Value
+      key={index}
+      siteId={siteId}
+      field={field}
+      value={item}
+      fate={isSame || others.has(asText(item)) ? 'same' : fate}
+      namesZone={zones.size > 1}
+    />
+  ));
+}
+
+function Values(props: FieldDiffProps): ReactNode {
+  const { field, before, after } = props;
+  if (sameValue(before, after, field)) return <ValueSide {...props} side="after" />;
   const hadValue = before !== undefined && (!isUnset(field, before) || field.names?.[asText(before)] !== undefined);
   return (
     <>
-      {hadValue && side(before, after, 'removed')}
+      {hadValue && <ValueSide {...props} side="before" />}
       {hadValue && after !== undefined && <IconArrowRight size={16} className="mirrored" aria-hidden />}
-      {after !== undefined && side(after, before, 'added')}
+      {after !== undefined && <ValueSide {...props} side="after" />}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { recordId } from '../tools/inputs.ts';
 import { lookAt } from '../writes/send/settling.ts';
-import { openWrites } from '../writes/store/review-pages.ts';
+import { openChange, openWrites } from '../writes/store/review-pages.ts';
 import { countNeedingAttention, reviewQueue } from '../writes/store/review-queue.ts';
 import { id, procedure, router } from './trpc.ts';
 
@@ -20,6 +20,10 @@ export const reviewRouter = router({
   open: procedure
     .input(z.object({ writeIds: z.array(id), limit: z.int().min(0) }))
     .query(({ ctx: { core }, input }) => openWrites(core.writes, input.writeIds, input.limit)),
+
+  change: procedure
+    .input(z.object({ change: id }))
+    .query(({ ctx: { core }, input }) => openChange(core.writes, input.change)),
 
   plans: procedure
     .input(z.object({ changes: z.array(id) }))

@@ -28,6 +28,18 @@ const NAMED_WRITES = 'writes w CROSS JOIN sites s ON s.id = w.site_id LEFT JOIN 
 const NAMED_COLUMNS = `${WRITE_COLUMNS}, a.name AS agent, s.name AS site`;
 const AMONG = 'IN (SELECT value FROM json_each(?))';
 
+export function openChange({ stored }: WritePipeline, id: number): OpenedWrites['changes'][number] {
+  const change = stored.change(id);
+  const needs = stored.store.all<{ writeId: number; title: string; status: Status }>(
+    `SELECT DISTINCT w.id AS writeId, w.title, c.status FROM dependencies d
+       CROSS JOIN changes c ON c.id = d.needs CROSS JOIN writes w ON w.id = c.write_id
+       WHERE d.change_id = ? AND w.id != ? AND c.status != 'applied'`,
+    id,
+    change.writeId,
+  );
+  return { ...change, needs };
+}
+
 export function openWrites(pipeline: WritePipeline, writeIds: number[], limit: number): OpenedWrites {
   const { stored } = pipeline;
   const ids = JSON.stringify(writeIds);
@@ -38,17 +50,7 @@ export function openWrites(pipeline: WritePipeline, writeIds: number[], limit: n
      ORDER BY NOT (${IS_TROUBLED} AND open), id`,
     ids,
   );
-  const changes = index.slice(0, limit).map(({ id }) => {
-    const change = stored.change(id);
-    const needs = stored.store.all<{ writeId: number; title: string; status: Status }>(
-      `SELECT DISTINCT w.id AS writeId, w.title, c.status FROM dependencies d
-       CROSS JOIN changes c ON c.id = d.needs CROSS JOIN writes w ON w.id = c.write_id
-       WHERE d.change_id = ? AND w.id != ? AND c.status != 'applied'`,
-      id,
-      change.writeId,
-    );
-    return { ...change, needs };
-  });
+  const changes = index.slice(0, limit).map(({ id }) => openChange(pipeline, id));
   const sql = `SELECT ${NAMED_COLUMNS} FROM ${NAMED_WRITES} WHERE w.id ${AMONG} ORDER BY w.id`;
   return { writes: stored.store.all<NamedWrite>(sql, ids), index, changes };
 }
