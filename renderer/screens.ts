@@ -1,6 +1,7 @@
 import type { Icon } from '@tabler/icons-react';
 import IconActivity from '@tabler/icons-react/icons/IconActivity';
 import IconChecklist from '@tabler/icons-react/icons/IconChecklist';
+import IconFileSearch from '@tabler/icons-react/icons/IconFileSearch';
 import IconHistory from '@tabler/icons-react/icons/IconHistory';
 import IconInbox from '@tabler/icons-react/icons/IconInbox';
 import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
@@ -27,6 +28,7 @@ export const SCREENS: Screen[] = [
   { name: 'inbox', group: 'review', icon: IconInbox, view: lazy(() => import('./inbox/screen.tsx')) },
   { name: 'history', group: 'review', icon: IconHistory, view: lazy(() => import('./history/screen.tsx')) },
   { name: 'activity', group: 'review', icon: IconActivity, view: lazy(() => import('./activity/screen.tsx')) },
+  { name: 'content', group: 'media', icon: IconFileSearch, view: lazy(() => import('./content/screen.tsx')) },
   { name: 'import', group: 'media', icon: IconUpload, view: lazy(() => import('./import/screen.tsx')) },
   { name: 'library', group: 'media', icon: IconPhoto, view: lazy(() => import('./library/screen.tsx')) },
   { name: 'sites', group: 'manage', icon: IconWorld, view: lazy(() => import('./sites/screen.tsx')) },

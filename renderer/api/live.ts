@@ -13,7 +13,7 @@ const BREATHER_MS = 150;
 
 /** The routers, or single procedures, whose answers a topic dates. */
 const DATED_BY: Record<Topic, string[]> = {
-  writes: ['overview', 'review', 'history.rows', 'history.row', 'imports.get', 'agents', 'sites.list'],
+  writes: ['overview', 'putBack', 'review', 'history.rows', 'history.row', 'imports.get', 'agents', 'sites.list'],
   sites: ['overview', 'sites', 'siteState.sync', 'review', 'clients'],
   agents: ['agents', 'clients'],
   activity: ['activity.list', 'activity.tools', 'agents', 'clients'],
@@ -21,7 +21,7 @@ const DATED_BY: Record<Topic, string[]> = {
   settings: ['settings'],
   clients: ['clients'],
   imports: ['imports.list', 'imports.get', 'imports.files', 'imports.notes'],
-  mirror: ['siteState.sync', 'library.coverage'],
+  mirror: ['content.status', 'siteState.sync', 'library.coverage'],
   media: ['library.search', 'library.coverage'],
 };
 

@@ -8,6 +8,7 @@ import { api } from '../api/client.ts';
 import { useLiveUpdates } from '../api/live.ts';
 import type { Overview } from '../api/overview.ts';
 import { Empty, Loaded } from '../components/states.tsx';
+import { PutBackNotices } from '../put-back/notice.tsx';
 import { SCREENS } from '../screens.ts';
 import { CrashGuard } from './crash-guard.tsx';
 import { useKeptFocus } from './kept-focus.ts';
@@ -27,6 +28,7 @@ function Shell({ overview }: { overview: Overview }): ReactNode {
       <Navigation current={screen} overview={overview} />
       <main className={classes.main}>
         <OfflineBanner overview={overview} />
+        {screen.group === 'review' && <PutBackNotices />}
         <div key={screen.name} className={classes.screen}>
           <CrashGuard>
             <screen.view />

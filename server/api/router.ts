@@ -3,6 +3,7 @@ import { agentsRouter } from './agents.ts';
 import { approvalsRouter } from './approvals.ts';
 import { choices } from './choices.ts';
 import { clientsRouter } from './clients.ts';
+import { contentRouter } from './content.ts';
 import { csv } from './csv.ts';
 import { databaseRouter } from './database.ts';
 import { demoRouter } from './demo.ts';
@@ -12,6 +13,7 @@ import { historyRouter } from './history.ts';
 import { importsRouter } from './imports.ts';
 import { libraryRouter } from './library.ts';
 import { mirrorRouter } from './mirror.ts';
+import { putBackRouter } from './put-back.ts';
 import { reviewRouter } from './review.ts';
 import { settingsRouter } from './settings.ts';
 import { setupRouter } from './setup.ts';
@@ -36,6 +38,8 @@ export const apiRouter = router({
   approvals: approvalsRouter,
   history: historyRouter,
   review: reviewRouter,
+  putBack: putBackRouter,
+  content: contentRouter,
   activity: activityRouter,
   inbox: inboxRouter,
   imports: importsRouter,

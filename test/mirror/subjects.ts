@@ -98,9 +98,9 @@ async function standIn(way: 'token' | 'panels', count: number): Promise<Newsroom
 }
 
 export const NEWSROOMS = [
-  { name: 'WordPress', skipped: lacksWordPress, start: () => wordpress(450) },
-  { name: 'the stand-in by token', skipped: false, start: () => standIn('token', 300) },
-  { name: 'the stand-in by panels', skipped: lacksMariaDb, start: () => standIn('panels', 300) },
+  { name: 'WordPress', skipped: lacksWordPress, start: (count = 450) => wordpress(count) },
+  { name: 'the stand-in by token', skipped: false, start: (count = 300) => standIn('token', count) },
+  { name: 'the stand-in by panels', skipped: lacksMariaDb, start: (count = 300) => standIn('panels', count) },
 ];
 
 export async function heldIn(core: Core, panel: string, siteId = 1) {

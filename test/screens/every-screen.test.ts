@@ -39,6 +39,8 @@ describe.skipIf(lacksChromium)('all the screens', () => {
       inbox: ['/inbox', 'article'],
       history: ['/history', 'figure img'],
       activity: ['/activity', 'li time'],
+      content: ['/content', 'section a'],
+      'content-findings': ['/content/missing_picture', 'section li'],
       import: ['/import', 'li a'],
       'import-preview': [`/import/${draft.id}`, 'li img'],
       'import-finished': [`/import/${finished.id}`, 'li img'],
