@@ -33,7 +33,7 @@ describe.skipIf(lacksWordPress)("a newsroom's day on WordPress", () => {
       const category = await blog.make('categories', { name: 'Old' });
       await blog.make('posts', { title: 'Filed', categories: [category.id] });
       const deletion = await blog.queued.call('delete_record', category);
-      expect(deletion.cautions).toContain('Other records are filed under it: Filed.');
+      expect(deletion.cautions).toContain('Other records are filed under it, or link to it: Filed.');
       expect(await statusesOf(deletion)).toEqual(['applied']);
     });
 
