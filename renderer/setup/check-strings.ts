@@ -49,6 +49,7 @@ const HEBREW_CHECKS: Record<string, string> = {
   login: 'וורדפרס מקבל את סיסמת האפליקציה',
   panels: 'המשתמש מורשה לערוך תוכן',
   unfiltered_html: 'סרטונים וסקריפטים מוטמעים נשמרים בעריכה',
+  plugin_content: 'התוכן של התוספים נגיש',
   ssh_login: 'ההתחברות ב-SSH תקינה',
   database_login: 'ההתחברות למסד הנתונים תקינה',
   database_encryption: 'החיבור למסד הנתונים מוצפן',

@@ -10,6 +10,7 @@ export interface WordPressCodes {
     | 'exists_already'
     | 'file_changed'
     | 'in_trash'
+    | 'invalid_layout'
     | 'invalid_date'
     | 'invalid_id'
     | 'login_refused'
@@ -19,9 +20,13 @@ export interface WordPressCodes {
     | 'not_wordpress'
     | 'part_of_theme'
     | 'password_at_risk'
+    | 'plugin_needs_admin'
+    | 'plugin_out_of_reach'
+    | 'plugin_unsearched'
+    | 'plugin_cache_closed'
     | 'site_refused_request'
     | 'unreadable_answer'
     | 'widget_closed'
     | 'wordpress_com';
-  englishOnly: 'use_media_tools';
+  englishOnly: 'classic_article' | 'invalid_blocks' | 'not_shown' | 'use_media_tools';
 }
