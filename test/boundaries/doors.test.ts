@@ -124,9 +124,10 @@ test("another site's content is out of reach, also once Paneldesk has read it", 
   await shop.sql("UPDATE CRM_articles SET title = 'Only in the shop' WHERE id = 3");
   const record = { panel: 'articles', id: 3 };
   expect((await (await server.addAgent('shop')).call('get_record', record)).fields.title).toBe('Only in the shop');
+  await server.api.mirror.sync.mutate({ site: 'news' });
   await news.stop();
-  const offline = await agent.fail('get_record', record).finally(() => news.start());
-  expect(offline.code).toBe('no_copy');
+  const offline = await agent.call('get_record', record).finally(() => news.start());
+  expect(offline.fields.title).toBe((await news.row('articles', 3))!.title);
   expect((await agent.fail('get_record', { ...record, site: 'shop' })).code).toBe('invalid_input');
 });
 
