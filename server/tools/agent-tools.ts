@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Claim } from '../agents/leases.ts';
 import { MAX_PLAYBOOK_LENGTH } from '../agents/memory.ts';
-import type { JsonObject } from '../common/json.ts';
+import { asText, type JsonObject } from '../common/json.ts';
 import { Problem } from '../common/problem.ts';
 import type { RecordId } from '../sites/contract/panel.ts';
 import { anyValue, count, listOf, panel, recordId, textOrNumber } from './inputs.ts';
@@ -37,8 +37,8 @@ const notifyAdmin = defineTool({
     const siteChat =
       call.agent.mode === 'read_only' || call.connection.loginRefusal
         ? undefined
-        : await call.connection.site.notifyAdmin?.(message).then(
-            () => true,
+        : await call.connection.callTool('notify_admin', { message }).then(
+            (data) => (data === undefined ? undefined : true),
             () => false,
           );
     return { sent: true, site_chat: siteChat, messages_left: left };
@@ -94,9 +94,8 @@ async function claimOnSite(
   const existing = ids.filter((id) => !(Number(id) < 0));
   if (call.dryRun || call.agent.mode === 'read_only' || existing.length === 0) return { held: [] };
   try {
-    if (!call.connection.site.claim) return { held: [] };
-    const got = (await call.connection.use(async (site) => site.claim?.(panel, existing, minutes)))?.map(String);
-    return { held: got ? existing.filter((id) => !got.includes(String(id))) : [] };
+    const got = await call.connection.callTool('claim_items', { panel, ids: existing, minutes });
+    return { held: Array.isArray(got) ? existing.filter((id) => !got.some((own) => asText(own) === String(id))) : [] };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     return {

@@ -52,12 +52,9 @@ export function siteTool(connection: Connection, tool: SiteTool): Tool {
     effect: 'read',
     async run(input, call) {
       call.services.writes.views(connection, call).ids.refuseIn(input, "a site tool's arguments");
-      return connection.use(async (site) => {
-        const outcome = await site.callTool?.({ kind: 'call', tool: name, arguments: input });
-        if (!outcome) throw new Problem('unknown_tool', `The site no longer offers ${name}.`);
-        if ('problem' in outcome) throw outcome.problem;
-        return asData(outcome.data);
-      });
+      const data = await connection.callTool(name, input);
+      if (data === undefined) throw new Problem('unknown_tool', `The site no longer offers ${name}.`);
+      return asData(data);
     },
   });
 }

@@ -117,7 +117,7 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
     expect((await site().ids()).filter((id) => !before.includes(id))).toEqual([used]);
     // Each lane asks once its own files have been downloaded for keeping.
     const looks = site().proxy.requests.filter(({ url }) => url.includes('site_logo'));
-    expect(looks.length).toBeLessThanOrEqual(desk.core.sites.list()[0]!.site.pace.lanes);
+    expect(looks.length).toBeLessThanOrEqual(desk.core.sites.list()[0]!.pace.lanes);
   });
 
   test("undoing a deletion brings back a file's caption and description, each as it was", async () => {

@@ -265,7 +265,7 @@ for (const { way, mariadb } of CASES) {
     });
 
     it("writes to the admin chat and appears in the site's log", async () => {
-      await driver.site.notifyAdmin!('סיימתי');
+      await driver.site.callTool({ kind: 'call', tool: 'notify_admin', arguments: { message: 'סיימתי' } });
       expect(await standIn.sql('SELECT admin_id, message FROM CRM_admin_chat')).toEqual([
         { admin_id: '7', message: 'סיימתי' },
       ]);

@@ -101,13 +101,13 @@ describe('outcomes', () => {
     const { site } = connect();
     const tools = Object.fromEntries((await site.capabilities()).tools.map((tool) => [tool.name, tool.readOnly]));
     expect(tools).toEqual({ seo_changes: false, site_stats: true, set_ticker: false, poosh_send: false });
-    const outcome = await site.callTool!({ kind: 'call', tool: 'set_ticker', arguments: { text: 'חדש' } });
+    const outcome = await site.callTool({ kind: 'call', tool: 'set_ticker', arguments: { text: 'חדש' } });
     expect(outcome).toEqual({ state: 'done', data: { ticker: 'חדש' } });
   });
 
   it("does not send a call of the site's own tool that was cancelled on its way out", async () => {
     const call = { kind: 'call', tool: 'set_ticker', arguments: { text: 'Stopped' } } as const;
-    const outcome = await connect().site.callTool!(call, () => {
+    const outcome = await connect().site.callTool(call, () => {
       throw cancellation();
     });
     expect(outcome).toMatchObject({ state: 'not_sent', problem: { code: 'cancelled' } });
@@ -267,6 +267,7 @@ describe('a forwarded query', () => {
       reshape(() => answer),
       { when: calls('db_query') },
     );
-    expect(await connect().site.forwardSql!('SELECT 1')).toEqual({ rows: Object.values(answer)[0], truncated });
+    const outcome = await connect().site.callTool({ kind: 'call', tool: 'db_query', arguments: { sql: 'SELECT 1' } });
+    expect(outcome).toEqual({ state: 'done', data: { rows: Object.values(answer)[0], truncated } });
   });
 });

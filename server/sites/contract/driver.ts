@@ -44,10 +44,14 @@ export interface DriverContext {
 /** A site that answers as the driver's CMS does. `problem` is what stands in the way of logging in. */
 export type Sighting = { url: string; title?: string; problem?: ProblemData };
 
+/** The most record requests that one `send` takes, and the most requests that a site is given at once. */
+export type PaceLimits = { batchSize: number; lanes: number };
+
 /** One kind of CMS. */
 export interface Driver<File extends z.ZodObject = z.ZodObject> {
   /** Its site file, with a `kind` of its own. */
   file: File;
+  pace: PaceLimits;
   /** Sends no credentials. Throws a `Problem` where the address cannot be asked. */
   discover(address: URL): Promise<Sighting | undefined>;
   connect(file: z.output<File>, context: DriverContext): Site;

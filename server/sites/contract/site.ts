@@ -23,7 +23,7 @@ export type Capabilities = {
   title?: string;
   /** Whole records can be read byte for byte. */
   exactReads: boolean;
-  /** `forwardSql` works. */
+  /** The site has a `db_query` of its own. */
   forwardsSql: boolean;
   tablePrefix?: string;
   /** Describing a panel for the first time may make, and then remove, an empty record. */
@@ -43,8 +43,6 @@ export type Access = 'read' | 'write';
  * Writes never throw; they answer an {@link Outcome}.
  */
 export interface Site {
-  /** How many record requests one `send` takes, and how many requests the site is given at once. */
-  readonly pace: { batchSize: number; lanes: number };
   readonly media: MediaStore;
 
   /** Read-only. Stops at the first failure that makes the rest meaningless. */
@@ -83,13 +81,12 @@ export interface Site {
    */
   send(requests: RecordRequest[], guard: SendGuard): Promise<Outcome[]>;
 
-  /** Runs one of `Capabilities.tools`, or `generate_image`, whose outcome's `id` is the new storage id. */
-  callTool?(operation: CallOperation, guard?: SendGuard): Promise<Outcome>;
-  /** The site's own `db_query`, unguarded: its data as the site gave it. */
-  forwardSql?(sql: string): Promise<JsonObject>;
-  /** Leases records against the site's own agents, and answers those that it got. Nothing, where this login cannot. */
-  claim?(panel: string, ids: RecordId[], minutes: number): Promise<RecordId[] | undefined>;
-  notifyAdmin?(message: string): Promise<void>;
+  /**
+   * Runs one of the site's own tools, and answers nothing where this login has no such tool. Beside `Capabilities.tools`,
+   * a site may have these of Paneldesk's: `generate_image`, whose outcome's `id` is the new storage id; `db_query`,
+   * unguarded, whose data is `{rows, truncated}`; `claim_items`, whose data is the ids that it got; and `notify_admin`.
+   */
+  callTool(operation: CallOperation, guard?: SendGuard): Promise<Outcome | undefined>;
 
   close(): Promise<void>;
 }

@@ -6,10 +6,10 @@ import { MINUTE } from '../../common/time.ts';
 import type { SiteDatabase } from '../../sql/site-database.ts';
 import type { Secrets } from '../../store/secrets.ts';
 import type { Store } from '../../store/store.ts';
-import type { DriverNotes } from '../contract/driver.ts';
+import type { DriverNotes, PaceLimits } from '../contract/driver.ts';
 import type { Panel, PanelAddress, PanelSummary, RecordId, SiteRecord } from '../contract/panel.ts';
 import type { Capabilities, Site, Access } from '../contract/site.ts';
-import { openSite, type OpenSite, type SiteFile } from './drivers.ts';
+import { drivers, openSite, type OpenSite, type SiteFile } from './drivers.ts';
 import { differs, type Health, healthAfter, unknownHealth } from './health.ts';
 import { LoginLock } from './login-lock.ts';
 import { readingTime, type RecordCopies } from './record-copies.ts';
@@ -99,6 +99,10 @@ export class Connection {
       if (error instanceof Problem && error.code === 'secrets_key_lost') return undefined;
       throw error;
     }
+  }
+
+  get pace(): PaceLimits {
+    return drivers.get(this.kind)!.pace;
   }
 
   get site(): Site {
@@ -223,6 +227,16 @@ export class Connection {
     const records = ids.length > 0 ? await this.use((site) => site.readRecords(panel, ids)) : [];
     if (records.length > 0) this.copies.keep(panel, records, askedAt);
     return new Map(records.map((record) => [String(record.id), record]));
+  }
+
+  /** The data of one of the site's own tools that needs no approval, or nothing where it has no such tool. */
+  async callTool(tool: string, args: JsonObject): Promise<Json | undefined> {
+    if (this.loginRefusal) throw this.loginRefusal;
+    const outcome = await this.site.callTool({ kind: 'call', tool, arguments: args });
+    // Without the tool there may have been no request, and so nothing to learn of the site's health.
+    return (
+      outcome && this.use(async () => ('problem' in outcome ? Promise.reject(outcome.problem) : (outcome.data ?? null)))
+    );
   }
 
   async close(): Promise<void> {

@@ -1,3 +1,4 @@
+import { asObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { ForwardedSource } from '../../sql/forwarded-source.ts';
 import { isAbout, type Choice } from '../../sql/guard/access.ts';
@@ -13,7 +14,10 @@ function sourceOf(connection: Connection): SqlSource {
   const { database, capabilities, name } = connection;
   if (database) return database.source;
   if (capabilities?.forwardsSql)
-    return new ForwardedSource((sql) => connection.use((site) => site.forwardSql!(sql)), capabilities.tablePrefix);
+    return new ForwardedSource(
+      (sql) => connection.callTool('db_query', { sql }).then(asObject),
+      capabilities.tablePrefix,
+    );
   throw new Problem('no_database', `"${name}" has no database. Add one to the site's connection first.`, { name });
 }
 

@@ -11,7 +11,7 @@ import type {
   RowQuery,
   PanelSchema,
 } from '../contract/panel.ts';
-import type { Capabilities, Site } from '../contract/site.ts';
+import type { Capabilities } from '../contract/site.ts';
 import type { WizzoChecklist } from './checklist.ts';
 import type { SiteSql } from './sql/site-sql.ts';
 import type { ToolClient } from './token/tool-client.ts';
@@ -47,7 +47,8 @@ export interface Gateway {
   press(target: Target, action: string): Promise<Outcome>;
   remove(target: Target): Promise<Outcome>;
 
-  readonly claim?: Site['claim'];
+  /** Takes the arguments of `claim_items`, and answers the ids that it got. Nothing, where this login cannot. */
+  claim?(args: JsonObject): Promise<RecordId[] | undefined>;
   notifyAdmin(message: string): Promise<void>;
   close(): Promise<void>;
 }

@@ -42,6 +42,7 @@ function connect(file: WizzoFile, { notes, described, database }: DriverContext)
 
 export const wizzo: Driver<typeof wizzoFile> = {
   file: wizzoFile,
+  pace: { batchSize: 1, lanes: 4 },
   discover: discoverWizzo,
   connect,
   needsDatabase: ({ token }) => !token,

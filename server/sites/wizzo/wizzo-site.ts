@@ -1,20 +1,17 @@
-import type { JsonObject } from '../../common/json.ts';
-import type { CallOperation, Outcome } from '../contract/operation.ts';
 import type { Panel } from '../contract/panel.ts';
 import type { Site } from '../contract/site.ts';
 import type { SiteHttp } from '../http/site-http.ts';
+import { callTool } from './call-tool.ts';
 import { checkSite } from './checks.ts';
 import { forecast } from './forecast.ts';
 import type { Gateway } from './gateway.ts';
-import { CAPTION_PARTS, KEYS } from './guesses.ts';
+import { CAPTION_PARTS } from './guesses.ts';
 import { KnownPanels } from './known-panels.ts';
 import { WizzoMedia } from './media/wizzo-media.ts';
-import { withNewId } from './outcomes.ts';
 import { withOptionKeys } from './records/filters.ts';
 import { readRecords } from './records/records.ts';
 import { newestFirst } from './records/rows.ts';
 import { send } from './send.ts';
-import { queryRows, wasCut } from './sql/query-answer.ts';
 import { recordFeed } from './sync/feeds.ts';
 
 /** Everything that the two ways into WIZZO share. */
@@ -23,7 +20,6 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, described: () => Pan
   const media = new WizzoMedia(gateway, http, panels);
 
   return {
-    pace: { batchSize: 1, lanes: 4 },
     media,
 
     check() {
@@ -54,20 +50,7 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, described: () => Pan
     readUndoData: async (requests) => requests.map(() => undefined),
     send: (requests, guard) => Promise.all(requests.map((request) => send(gateway, panels, request, guard))),
 
-    async callTool({ tool, arguments: args }: CallOperation, guard): Promise<Outcome> {
-      const outcome = await gateway.tools.write(tool, args, guard);
-      // Nothing of a site's own tool can be looked for, so its own no stands.
-      if (outcome.state === 'errored' && outcome.problem.code === 'refused_by_site')
-        return { ...outcome, state: 'refused' };
-      return tool === 'generate_image' ? withNewId(outcome, KEYS.storageId) : outcome;
-    },
-    async forwardSql(sql): Promise<JsonObject> {
-      const answer = await gateway.tools.read('db_query', { sql });
-      const rows = queryRows(answer);
-      return { rows, truncated: wasCut(answer, rows) };
-    },
-    claim: gateway.claim?.bind(gateway),
-    notifyAdmin: (message) => gateway.notifyAdmin(message),
+    callTool: (operation, guard) => callTool(gateway, operation, guard),
 
     close: () => gateway.close().finally(() => http.close()),
   };

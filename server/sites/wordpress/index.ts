@@ -37,7 +37,6 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
   const writer = new RecordWriter(api);
   const presentZone = zoneReader(api);
   return {
-    pace: { batchSize: BATCH_SIZE, lanes: LANES.write },
     media: createMediaStore(api, catalogue),
     check: () => check(api, () => catalogue(0)),
 
@@ -90,12 +89,14 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
     inspect: (requests) => inspect(api, requests),
     readUndoData: (requests) => readUndoData(api, requests),
     send: (requests, guard) => writer.send(requests, guard),
+    callTool: async () => undefined,
     close: () => api.http.close(),
   };
 }
 
 export const wordpress: Driver<typeof wordpressFile> = {
   file: wordpressFile,
+  pace: { batchSize: BATCH_SIZE, lanes: LANES.write },
   async discover({ href }) {
     const found = await discoverWordPress(href);
     return found.isWordPress ? { url: found.url, title: found.title, problem: found.problem } : undefined;

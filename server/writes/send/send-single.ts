@@ -62,7 +62,7 @@ async function perform(
     case 'call': {
       const outcome = operation.local
         ? await callLocally(parts, connection, operation)
-        : await site.callTool?.(operation, guard);
+        : await site.callTool(operation, guard);
       return (
         outcome ?? { state: 'refused', problem: new Problem('unknown_tool', `${operation.tool} is no longer offered.`) }
       );

@@ -79,7 +79,7 @@ export class Sender {
     try {
       const hasNewWaiter = this.#held.update();
       if (this.pause) return;
-      for (const batch of this.#throttle.next(() => this.#connection().site, [...this.#batches])) this.#send(batch);
+      for (const batch of this.#throttle.next([...this.#batches])) this.#send(batch);
       if (hasNewWaiter) this.#recover();
       else if (!this.#timer && this.#parts.writes.queue.awaitsSite(this.#siteId))
         this.#recoverAfter(lookAgainAfter(this.#tries.looks++));

@@ -84,7 +84,7 @@ export class Placing {
       this.#credits.set(String(file.storageId), captionOf(file, this.#journal.files.copiesOf(file)).copyright);
     const placements = sheetPlacements(choices, files);
     if (choices.gallery) placements.push(galleryPlacement(choices.gallery, files));
-    const queue = new PQueue({ concurrency: this.#connection.site.pace.lanes });
+    const queue = new PQueue({ concurrency: this.#connection.pace.lanes });
     const wanted = placements.filter((placement) => placement.files.length > 0);
     const results = await Promise.allSettled(wanted.map((placement) => queue.add(() => this.#place(placement))));
     const outcomes = results.map((result) => {

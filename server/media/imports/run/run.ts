@@ -76,7 +76,7 @@ export class ImportRun {
   async #upload(): Promise<void> {
     const journal = this.#journal;
     const connection = this.#parts.sites.get(journal.read().siteId);
-    const { lanes } = connection.site.pace;
+    const { lanes } = connection.pace;
     journal.files.forgetComparisons();
     do {
       await this.#repeat(

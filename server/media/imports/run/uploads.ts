@@ -62,7 +62,7 @@ export class Uploads {
   async sendSome(): Promise<boolean> {
     const { writes, sites } = this.#parts;
     const connection = sites.get(this.#journal.read().siteId);
-    const room = Math.min(connection.site.pace.lanes * 2 + this.#unansweredSince.size, MAX_OUTSTANDING);
+    const room = Math.min(connection.pace.lanes * 2 + this.#unansweredSince.size, MAX_OUTSTANDING);
     const { files } = this.#journal;
     if (files.hasAtLeast(room, 'sending')) return false;
     // Smallest first, the next refusal is the last.

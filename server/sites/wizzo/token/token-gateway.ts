@@ -104,9 +104,9 @@ export class TokenGateway implements Gateway {
     return this.#act('delete_record', { ...tableArguments(panel.address), id }, guard);
   }
 
-  async claim(panel: string, ids: RecordId[], minutes: number): Promise<RecordId[] | undefined> {
+  async claim(args: JsonObject): Promise<RecordId[] | undefined> {
     if (!(await this.tools.list(true)).some(({ name }) => name === 'claim_items')) return undefined;
-    const outcome = await this.tools.write('claim_items', { panel, ids, minutes });
+    const outcome = await this.tools.write('claim_items', args);
     if ('problem' in outcome) throw outcome.problem;
     const claimed = first(outcome.data, KEYS.claimed);
     if (typeof claimed !== 'object') throw wrongGuess('tool_result', 'claim_items lists no claimed records');

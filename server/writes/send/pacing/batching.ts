@@ -1,5 +1,4 @@
 import { canonicalJson } from '../../../common/json.ts';
-import type { Site } from '../../../sites/contract/site.ts';
 import type { Change } from '../../model/change.ts';
 import type { Candidate } from '../../store/sending-queue.ts';
 import type { Pace, Paced } from './pace.ts';
@@ -27,7 +26,6 @@ function panelOf({ plan: { operation } }: Change): string | undefined {
 }
 
 export interface Traffic {
-  site: Site;
   pace: Pace;
   suspects: Suspects;
   running: Batch[];
@@ -37,7 +35,7 @@ export interface Traffic {
 export function nextBatches(
   candidates: Candidate[],
   load: (changeId: number) => Change,
-  { site, pace, suspects, running }: Traffic,
+  { pace, suspects, running }: Traffic,
 ): Batch[] {
   const taken = new Set(running.flatMap(({ turns }) => turns));
   const waiting = candidates
@@ -46,7 +44,10 @@ export function nextBatches(
   const batches: Batch[] = [];
   const freeLanes = (lanes: Batch['lanes']): number => {
     const busy = [...running, ...batches];
-    return Math.min(site.pace.lanes - busy.length, lanes.count - busy.filter((batch) => batch.lanes === lanes).length);
+    return Math.min(
+      pace.limits.lanes - busy.length,
+      lanes.count - busy.filter((batch) => batch.lanes === lanes).length,
+    );
   };
   // Spread over the free lanes: the site works on each batch with one processor.
   const share = Math.ceil(waiting.length / Math.max(1, freeLanes(pace.saves)));
@@ -63,7 +64,7 @@ export function nextBatches(
     const key = candidate.kind === 'remove_file' ? candidate.kind : panel;
     let batch = open.find((other) => other.key === key);
     if (!batch && freeLanes(lanes) > 0) {
-      const most = panel === undefined ? site.pace.batchSize : pace.sizeFor(panel);
+      const most = panel === undefined ? pace.limits.batchSize : pace.sizeFor(panel);
       const room = key === undefined || goesAlone ? 1 : Math.min(most, share);
       batches.push((batch = { lanes, panel, key, room, changes: [], turns: [], startedAt: performance.now() }));
     }

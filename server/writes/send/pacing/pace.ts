@@ -1,4 +1,5 @@
 import { MINUTE, SECOND } from '../../../common/time.ts';
+import type { PaceLimits } from '../../../sites/contract/driver.ts';
 import { Stopwatch } from './check-age.ts';
 
 const FIRST_SIZE = 2;
@@ -61,14 +62,15 @@ export class Pace {
   readonly saves: Lanes;
   /** An upload rests on no check, and takes as long as its bytes do, so only failures count. */
   readonly uploads: Lanes;
-  readonly #mostInBatch: number;
+  readonly limits: PaceLimits;
   readonly #sizes = new Map<string, BatchSize>();
   #idle = new Stopwatch();
 
-  constructor({ batchSize, lanes }: { batchSize: number; lanes: number }) {
+  constructor(limits: PaceLimits) {
+    const { lanes } = limits;
     this.saves = new Lanes(FIRST_LANES, lanes);
     this.uploads = new Lanes(lanes, lanes);
-    this.#mostInBatch = batchSize;
+    this.limits = limits;
   }
 
   /** The site may have changed since. */
@@ -77,7 +79,7 @@ export class Pace {
   }
 
   sizeFor(panel: string): number {
-    return Math.min(this.#batchSize(panel).size, this.#mostInBatch);
+    return Math.min(this.#batchSize(panel).size, this.limits.batchSize);
   }
 
   succeeded({ lanes, panel, startedAt }: Paced, changes: number, milliseconds: number): void {

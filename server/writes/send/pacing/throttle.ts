@@ -1,6 +1,5 @@
 import type { ProblemCode } from '../../../common/problem-codes/index.ts';
 import type { Problem } from '../../../common/problem.ts';
-import type { Site } from '../../../sites/contract/site.ts';
 import type { WriteContext } from '../../context.ts';
 import type { Change } from '../../model/change.ts';
 import { abandon } from '../../transitions.ts';
@@ -32,15 +31,14 @@ export class Throttle {
     this.#siteId = siteId;
   }
 
-  next(site: () => Site, running: Batch[]): Batch[] {
-    const { writes } = this.#parts;
+  next(running: Batch[]): Batch[] {
+    const { sites, writes } = this.#parts;
     const candidates = writes.queue.ready(this.#siteId);
     if (candidates.length === 0) return [];
     if (!this.#pace || (running.length === 0 && this.#pace.isOutdated)) {
-      this.#pace = new Pace(site().pace);
+      this.#pace = new Pace(sites.get(this.#siteId).pace);
     }
     return nextBatches(candidates, (id) => writes.change(id), {
-      site: site(),
       pace: this.#pace,
       suspects: this.suspects,
       running,
