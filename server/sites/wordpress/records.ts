@@ -3,13 +3,13 @@ import { asObject, asText, type Json, type JsonObject } from '../../common/json.
 import { SiteUnavailable } from '../../common/problem.ts';
 import type { Field, Fields, Panel, RecordId, SiteRecord } from '../contract/panel.ts';
 import { LANES } from '../http/site-http.ts';
-import { adaptersOf, ownerOf } from './adapters/index.ts';
+import { adaptersOf, ownerOf, recordsList } from './adapters/index.ts';
 import { actionsFrom } from './adapters/statuses.ts';
 import { RECORDS_PER_READ, readByIds } from './rest/by-id.ts';
 import { readList } from './rest/paging.ts';
 import type { Query, RestApi } from './rest/rest-api.ts';
 import { optionLabel } from './schema/labels.ts';
-import { type Shape, listOf, pathOf, shapeOf } from './schema/shape.ts';
+import { type Shape, pathOf, shapeOf } from './schema/shape.ts';
 import { plainText } from './text.ts';
 import { withOffset } from './times.ts';
 
@@ -32,11 +32,22 @@ function cellOf({ type, options }: Field, value: Json): Json {
   return typeof value === 'string' ? plainText(value, MAX_CELL_LENGTH) : value;
 }
 
-export function toRecord(panel: Panel, row: JsonObject): SiteRecord {
+function withCells(panel: Panel, record: SiteRecord): SiteRecord {
   const shape = shapeOf(panel);
-  const { titleField, actions } = ownerOf(shape);
+  const { values, cells } = record;
+  for (const field of panel.schema.form?.fields ?? []) {
+    const value = values[field.name];
+    if (value != null && shape.cells.includes(field.name)) cells[field.name] = cellOf(field, value);
+  }
+  record.title = asText(cells[ownerOf(shape).titleField]) || `${shape.title} ${record.id}`;
+  return record;
+}
+
+function fromRow(panel: Panel, row: JsonObject): SiteRecord {
+  const shape = shapeOf(panel);
+  const { actions } = ownerOf(shape);
   const fields = panel.schema.form?.fields ?? [];
-  const [values, cells]: [Fields, Fields] = [{}, {}];
+  const values: Fields = {};
   for (const field of fields) {
     const value = storedValue(shape, row, field);
     if (value !== undefined) values[field.name] = value;
@@ -46,17 +57,16 @@ export function toRecord(panel: Panel, row: JsonObject): SiteRecord {
     title: '',
     link: asText(row.link) || undefined,
     values,
-    cells,
+    cells: {},
     actions: actionsFrom(actions, values.status).map(({ title }) => title),
     trashed: values.status === 'trash',
   };
-  for (const adapter of adaptersOf(shape)) adapter.read?.(record, row);
-  for (const field of fields) {
-    const value = values[field.name];
-    if (value != null && shape.cells.includes(field.name)) cells[field.name] = cellOf(field, value);
-  }
-  record.title = asText(cells[titleField]) || `${shape.title} ${record.id}`;
+  for (const adapter of adaptersOf(shape)) adapter.read?.(record, row, panel);
   return record;
+}
+
+export function toRecord(panel: Panel, row: JsonObject): SiteRecord {
+  return withCells(panel, fromRow(panel, row));
 }
 
 /** The query that lists what this user can edit, with only the named fields. */
@@ -80,14 +90,15 @@ export function readQuery(shape: Shape): Query {
 
 /** Whole records from the rows that {@link readQuery} gave. */
 export async function recordsOf(api: RestApi, panel: Panel, rows: JsonObject[]): Promise<SiteRecord[]> {
-  const records = rows.map((row) => toRecord(panel, row));
+  const records = rows.map((row) => fromRow(panel, row));
+  if (records.length === 0) return records;
   for (const adapter of adaptersOf(shapeOf(panel))) await adapter.readMore?.(api, panel, records);
-  return records;
+  return records.map((record) => withCells(panel, record));
 }
 
 export async function readRecords(api: RestApi, panel: Panel, ids: RecordId[]): Promise<SiteRecord[]> {
   const shape = shapeOf(panel);
-  return recordsOf(api, panel, await readByIds(api, listOf(shape), readQuery(shape), ids));
+  return recordsOf(api, panel, await readByIds(api, recordsList(shape), readQuery(shape), ids));
 }
 
 /** Single records that are wanted at the same time share a request, since starting WordPress is most of its cost. */
@@ -110,7 +121,7 @@ export function recordReader(api: RestApi): (panel: Panel, ids: RecordId[]) => P
 
 export async function newestIds(api: RestApi, panel: Panel): Promise<RecordId[]> {
   const shape = shapeOf(panel);
-  const list = listOf(shape);
+  const list = recordsList(shape);
   const newest = list.paging === 'none' ? undefined : { count: RECORDS_PER_READ };
   const query = { ...listQuery(shape, []), ...(newest && { orderby: 'id', order: 'desc' }) };
   return (await readList(api, list, query, newest)).items.map(({ id }) => id as RecordId);

@@ -3,12 +3,12 @@ import { Problem } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
 import type { Panel, RowPage, RowQuery, SiteRecord } from '../contract/panel.ts';
 import { splitTime } from '../contract/typed-time.ts';
-import { adaptersOf } from './adapters/index.ts';
-import { listQuery, toRecord } from './records.ts';
+import { adaptersOf, recordsList } from './adapters/index.ts';
+import { listQuery, recordsOf, toRecord } from './records.ts';
 import { sliceByDate } from './rest/date-order.ts';
 import { type List, type Tally, readList, walkList } from './rest/paging.ts';
 import type { Query, RestApi } from './rest/rest-api.ts';
-import { type Shape, listOf, shapeOf } from './schema/shape.ts';
+import { type Shape, listOf, pathOf, shapeOf } from './schema/shape.ts';
 import { shifted, siteTime } from './times.ts';
 
 const ROWS_PER_PAGE = 20;
@@ -66,7 +66,7 @@ async function searchesAll(api: RestApi, list: List, query: Query): Promise<bool
 /** Undefined where the site's own search cannot be relied on. */
 async function askSite(api: RestApi, panel: Panel, query: RowQuery): Promise<Found | undefined> {
   const shape = shapeOf(panel);
-  const list = listOf(shape);
+  const list = recordsList(shape);
   const asked: Query = { ...filtersQuery(panel, query, shape.cells), search: query.search || undefined };
   const start = (query.pageNumber - 1) * ROWS_PER_PAGE;
   const [{ items, total, strays }, isSearchSound] = await Promise.all([
@@ -78,13 +78,15 @@ async function askSite(api: RestApi, panel: Panel, query: RowQuery): Promise<Fou
   if (!isSearchSound) return undefined;
   const counted = total + strays;
   const isShort = items.length < Math.min(ROWS_PER_PAGE, counted - start);
-  return { records: items.map((item) => toRecord(panel, item)), total: counted, isShort };
+  const rowsHoldCells = shape.cells.every((cell) => shape.readFields.some((name) => pathOf(name)[0] === cell));
+  const records = rowsHoldCells ? items.map((item) => toRecord(panel, item)) : await recordsOf(api, panel, items);
+  return { records, total: counted, isShort };
 }
 
 /** Reads the whole list, and searches and pages it here. */
 async function sift(api: RestApi, panel: Panel, query: RowQuery): Promise<Found> {
   const shape = shapeOf(panel);
-  const list = listOf(shape);
+  const list = recordsList(shape);
   const isWhole = list.paging === 'none';
   const words = query.search?.toLowerCase().split(/\s+/) ?? [];
   const isMatch = ({ values, cells }: SiteRecord): boolean => {

@@ -47,7 +47,9 @@ export function isEditedInPart({ spans, listEdits }: PlannedChange, name: string
 export function editedInPart(plan: PlannedChange, name: string, present: Json | undefined): Json | undefined {
   if (present === undefined) return undefined;
   const listEdit = plan.listEdits?.[name];
-  if (listEdit) return editedList(present, listEdit);
+  // Where nobody has touched the list, the plan's own order holds.
+  const isAsPlanned = sameValue(present, plan.before[name]) && name in plan.before;
+  if (listEdit) return isAsPlanned ? plan.after[name] : editedList(present, listEdit);
   const versions = { base: plan.before[name] ?? null, ours: plan.after[name] ?? null, theirs: present };
   const { isApart, value } = mergeField(plan.shown[name], versions, { relied: plan.spans?.[name] });
   return isApart ? value : undefined;

@@ -1,9 +1,17 @@
 import type { Json, JsonObject } from '../../../common/json.ts';
 import type { Caution, Forecast, Outcome, RecordRequest } from '../../contract/operation.ts';
 import type { Field, Fields, Panel, RecordId, SiteRecord } from '../../contract/panel.ts';
+import type { Reader } from '../rest/paging.ts';
 import type { Query, RestApi } from '../rest/rest-api.ts';
 import type { Catalogue, Resource, Shape, SiteIndex } from '../schema/shape.ts';
 import type { StatusAction } from './statuses.ts';
+
+/** How several calls go in one request. */
+export type Batching = {
+  route: string;
+  pack(calls: Call[]): JsonObject;
+  unpack(answer: Json): { status: number; body: Json }[];
+};
 
 /** One write as the REST API takes it. */
 export type Call = {
@@ -13,10 +21,14 @@ export type Call = {
   body: JsonObject;
   /** It rewrites a setting that other records share, so writes at the same moment would undo each other. */
   inTurn?: boolean;
+  /** For a route that does not answer with the record: finds its id in the answer. The record is then read back. */
+  idIn?: (answer: Json) => Json | undefined;
+  /** For a plugin's route, which WordPress's own batches do not take. */
+  batching?: Batching;
 };
 
-/** The record's own call, and those that go in turn once it has succeeded. They get its id, which an insert only then has. */
-export type Calls = [own: Call, ...further: ((id: RecordId) => Call)[]];
+/** The record's own call, and those that go in turn once it has succeeded. They get its id and its answer. */
+export type Calls = [own: Call, ...further: ((id: RecordId, saved: JsonObject) => Call)[]];
 
 /** A panel's schema in the making. */
 export type Description = { fields: Field[]; shape: Shape; canDelete: boolean; note?: string };
@@ -32,10 +44,12 @@ export interface Adapter {
   joins?(resource: Resource, site: Catalogue, properties: JsonObject): boolean;
   describe?(draft: Description, from: { api: RestApi; site: Catalogue; properties: JsonObject }): void | Promise<void>;
 
+  /** Of several adapters that have one, the last counts. */
+  reader?: Reader;
   /** Amends the query of `list_rows`. */
   list?(query: Query): void;
   /** Amends a record from its row. A row of a list holds only some of the fields. */
-  read?(record: SiteRecord, row: JsonObject): void;
+  read?(record: SiteRecord, row: JsonObject, panel: Panel): void;
   /** Adds to whole records the values that take requests of their own. */
   readMore?(api: RestApi, panel: Panel, records: SiteRecord[]): Promise<void>;
 

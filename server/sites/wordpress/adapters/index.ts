@@ -1,10 +1,13 @@
-import type { Resource, Shape } from '../schema/shape.ts';
+import type { List } from '../rest/paging.ts';
+import { listOf, type Resource, type Shape } from '../schema/shape.ts';
 import type { Adapter, PanelAdapter } from './adapter.ts';
 import { authors } from './authors.ts';
 import { comments } from './comments.ts';
 import { customFields } from './custom-fields.ts';
 import { media } from './media.ts';
 import { menuItems } from './menu-items.ts';
+import { contactForms } from './plugins/contact-forms.ts';
+import { redirects } from './plugins/redirects.ts';
 import { posts } from './posts/posts.ts';
 import { templates } from './templates.ts';
 import { terms } from './terms.ts';
@@ -21,6 +24,8 @@ export const ADAPTERS: (Adapter | PanelAdapter)[] = [
   widgets,
   customFields,
   authors,
+  redirects,
+  contactForms,
 ];
 
 export function ownerOf({ adapter }: Resource): PanelAdapter {
@@ -30,4 +35,9 @@ export function ownerOf({ adapter }: Resource): PanelAdapter {
 /** The panel's owner, and then the adapters that have joined it. */
 export function adaptersOf(shape: Shape): Adapter[] {
   return [ownerOf(shape), ...ADAPTERS.filter(({ name }) => shape.joinedBy.includes(name))];
+}
+
+/** The panel's list, read as its adapters say. */
+export function recordsList(shape: Shape): List {
+  return { ...listOf(shape), reader: adaptersOf(shape).findLast(({ reader }) => reader)?.reader };
 }

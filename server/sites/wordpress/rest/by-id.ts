@@ -43,7 +43,9 @@ export async function readByIds(api: RestApi, list: List, query: Query, ids: Rec
   );
   const readAlone = async (id: string): Promise<void> => {
     try {
-      const item = await api.get(`${list.route}/${id}`, { context: query.context, _fields: query._fields });
+      const item = await (list.reader?.one?.(api, list.route, id) ??
+        api.get(`${list.route}/${id}`, { context: query.context, _fields: query._fields }));
+      if (!item) return;
       if (item.id === undefined) throw api.unreadable();
       found.set(asText(item.id), item);
     } catch (error) {

@@ -4,8 +4,17 @@ import { MAX_PER_PAGE, type Page, type Query, type RestApi } from './rest-api.ts
 // Themes and plugins hook WordPress's queries for the REST API too. They force a page size or a type, switch counting
 // off, or drop rows. So a reply moves us on only by the rows that it really holds.
 
+/** How to read a route that does not follow WordPress's conventions. What is left out follows them. */
+export type Reader = {
+  /** `query` is as `/wp/v2` would take it. The answer may hold fewer rows than were asked for. */
+  page?(api: RestApi, route: string, query: Query): Promise<Page>;
+  /** Undefined for a row that is gone. */
+  one?(api: RestApi, route: string, id: string): Promise<JsonObject | undefined>;
+};
+
 export type List = {
   route: string;
+  reader?: Reader;
   /** How it takes a position. Categories take only `page`; widgets and templates come whole. */
   paging: 'offset' | 'page' | 'none';
   /** What marks a row as this list's own, such as `{type: 'page'}`. */
@@ -89,7 +98,8 @@ export async function walkList(
   const asked: Query = { ...order, ...query, _fields: fields ? fields.join() : undefined };
   let servedAt: number | undefined;
   const ask = async (offset: number, wanted: number): Promise<Page> => {
-    const page = await api.page(list.route, { ...asked, ...position(list, offset, wanted) });
+    const placed = { ...asked, ...position(list, offset, wanted) };
+    const page = await (list.reader?.page?.(api, list.route, placed) ?? api.page(list.route, placed));
     servedAt ??= page.servedAt;
     return page;
   };

@@ -1,6 +1,6 @@
 import { asList, type JsonObject } from '../../../common/json.ts';
 import type { Field } from '../../contract/panel.ts';
-import { zoneLabel } from '../times.ts';
+import { type Zone, zoneLabel } from '../times.ts';
 import { choiceOf, worded } from './labels.ts';
 import { roleOf } from './roles.ts';
 import type { Catalogue, Resource } from './shape.ts';
@@ -38,6 +38,11 @@ export function typeOf(property: JsonObject): Pick<Field, 'type' | 'options'> {
   return { type: types.every((type) => type === 'boolean' || type === 'bool') ? 'boolean' : 'json' };
 }
 
+export function dateTraits(zone: Zone): Pick<Field, 'timeZone' | 'hint'> {
+  const timeZone = zoneLabel(zone);
+  return { timeZone, hint: `YYYY-MM-DDTHH:MM:SS in the site's time zone, ${timeZone}, or with an offset.` };
+}
+
 function commonTraits(name: string, property: JsonObject, resource: Resource, site: Catalogue): Partial<Field> {
   const taxonomy = site.resources.find((other) => other.mark?.taxonomy && other.name === name);
   if (taxonomy && !resource.mark?.taxonomy) {
@@ -46,13 +51,7 @@ function commonTraits(name: string, property: JsonObject, resource: Resource, si
     return { type: 'reference', label: taxonomy.title, references: name, multiple, hint };
   }
   if (name === 'parent') return { type: 'reference', references: resource.name, hint: '0 for none.' };
-  if (name !== 'date') return COMMON_TRAITS[name] ?? {};
-  const timeZone = zoneLabel(site.zone);
-  return {
-    type: 'date',
-    timeZone,
-    hint: `YYYY-MM-DDTHH:MM:SS in the site's time zone, ${timeZone}, or with an offset.`,
-  };
+  return name === 'date' ? { type: 'date', ...dateTraits(site.zone) } : (COMMON_TRAITS[name] ?? {});
 }
 
 /** One REST property as a form field. `traits` are its adapter's word on it. */

@@ -48,6 +48,8 @@ export type Shape = Resource & {
   batches: boolean;
   /** Fields whose HTML WordPress filters whenever this user saves the record. */
   filtered: Record<string, HtmlRules>;
+  /** What plugins' adapters learnt while describing it, by their names. */
+  facts?: Record<string, JsonObject>;
 };
 
 export function shapeOf(panel: Panel): Shape {

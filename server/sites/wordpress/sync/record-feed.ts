@@ -1,8 +1,9 @@
 import type { Feed } from '../../contract/feed.ts';
 import type { Panel, SiteRecord } from '../../contract/panel.ts';
+import { recordsList } from '../adapters/index.ts';
 import { readQuery, recordsOf } from '../records.ts';
 import type { RestApi } from '../rest/rest-api.ts';
-import { listOf, shapeOf } from '../schema/shape.ts';
+import { shapeOf } from '../schema/shape.ts';
 import { listFeed } from './list-feed.ts';
 
 const HIDDEN_FIELDS = 'fields and settings that plugins, themes and page builders keep out of the REST API';
@@ -10,7 +11,7 @@ const HIDDEN_FIELDS = 'fields and settings that plugins, themes and page builder
 export function recordFeed(api: RestApi, panel: Panel): Feed<SiteRecord> {
   const shape = shapeOf(panel);
   return listFeed(api, {
-    list: listOf(shape),
+    list: recordsList(shape),
     // Otherwise WordPress counts and pages other people's records, then drops them from the page.
     query: { ...readQuery(shape), author: shape.ownOnly ? shape.userId : undefined },
     isDated: shape.parameters.includes('modified_after') && shape.readFields.includes('modified_gmt'),

@@ -2,13 +2,24 @@ import { asList, asObject, type Json } from '../../../common/json.ts';
 import { HOUR } from '../../../common/time.ts';
 import type { Outcome, SendGuard } from '../../contract/operation.ts';
 import { type Failure, failedWrite } from '../../http/failures.ts';
-import type { Call } from '../adapters/adapter.ts';
+import type { Batching, Call } from '../adapters/adapter.ts';
 import { failedAnswer, unreadableAnswer } from '../rest/outcomes.ts';
 import { type Answer, errorCode, queryText, type RestApi } from '../rest/rest-api.ts';
 
 /** The most that WordPress takes in one batch. */
 export const BATCH_SIZE = 25;
 const BATCHES_OFF_MS = HOUR;
+
+const CORE_BATCHING: Batching = {
+  route: '/batch/v1',
+  pack: (calls) => ({
+    requests: calls.map(({ method, route, query, body }) => ({ method, path: `${route}?${queryText(query)}`, body })),
+  }),
+  unpack: (answer) =>
+    asList(asObject(answer).responses)
+      .map(asObject)
+      .map(({ status, body = null }) => ({ status: Number(status), body })),
+};
 
 /** What a call was answered with, unless it failed. */
 export type Sent = { body: Json } | Outcome;
@@ -52,19 +63,14 @@ export class CallSender {
   }
 
   async #sendBatch(calls: Call[], guard?: SendGuard): Promise<Sent[] | Failure> {
-    const requests = calls.map(({ method, route, query, body }) => ({
-      method,
-      path: `${route}?${queryText(query)}`,
-      body,
-    }));
-    const answer = await this.#api.writeJson('/batch/v1', {}, { requests }, guard).catch(failedWrite);
+    const batching = calls[0]?.batching ?? CORE_BATCHING;
+    const answer = await this.#api.writeJson(batching.route, {}, batching.pack(calls), guard).catch(failedWrite);
     if ('state' in answer) return answer;
     if (errorCode(answer)) return failedAnswer(this.#api, answer);
-    const responses = asList(asObject(answer.body).responses).map(asObject);
+    const responses = batching.unpack(answer.body);
     if (responses.length !== calls.length) return calls.map(unreadableAnswer);
     return Promise.all(
-      responses.map(({ status, body = null }, at) => {
-        const result = { status: Number(status), body };
+      responses.map((result, at) => {
         if (errorCode(result) === 'rest_batch_not_allowed') return this.#sendAlone(calls[at]!, guard);
         return this.#api.throwIfLoggedOut(result).then(() => this.#read(result), failedWrite);
       }),

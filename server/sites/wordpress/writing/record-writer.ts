@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
 import { batches } from '../../../common/batches.ts';
-import { asObject, isObject } from '../../../common/json.ts';
+import { asObject } from '../../../common/json.ts';
 import { toProblem } from '../../../common/problem.ts';
 import type { Outcome, RecordRequest, SendGuard } from '../../contract/operation.ts';
 import type { Calls } from '../adapters/adapter.ts';
@@ -14,16 +14,22 @@ import { callsFor } from './calls.ts';
 
 type Job = { request: RecordRequest; calls: Calls; outcome?: Outcome };
 
-function outcomeOf({ panel, operation }: RecordRequest, sent: Sent): Outcome {
+function outcomeOf({ request: { panel, operation }, calls: [{ idIn }] }: Job, sent: Sent): Outcome {
   if ('state' in sent) return sent;
   const { body } = sent;
   if (operation.kind === 'delete' && asObject(body).deleted === true)
     return { state: 'done', id: operation.id, record: null };
-  if (!isObject(body) || body.id === undefined) return unreadableAnswer();
-  const record = toRecord(panel, body);
+  const id = idIn ? idIn(body) : asObject(body).id;
+  if (typeof id !== 'number' && typeof id !== 'string') return unreadableAnswer();
   const mode = operation.kind === 'insert' || operation.kind === 'update' ? operation.kind : undefined;
-  const isWhole = !adaptersOf(shapeOf(panel)).some((adapter) => 'readMore' in adapter);
-  return { state: 'done', id: record.id, mode, record: isWhole ? record : undefined };
+  const isWhole = !idIn && !adaptersOf(shapeOf(panel)).some((adapter) => 'readMore' in adapter);
+  return { state: 'done', id, mode, record: isWhole ? toRecord(panel, asObject(body)) : undefined };
+}
+
+/** Jobs of one way can share a request, but for `inTurn` and `alone`. */
+function wayOf({ request, calls: [call] }: Job): string {
+  if (call.inTurn) return 'inTurn';
+  return call.batching?.route ?? (shapeOf(request.panel).batches && !call.idIn ? 'batch' : 'alone');
 }
 
 export class RecordWriter {
@@ -44,9 +50,13 @@ export class RecordWriter {
         return { outcome: { state: 'refused', problem: toProblem(error) } };
       }
     });
-    const ways = Object.groupBy(
+    const {
+      inTurn = [],
+      alone = [],
+      ...batched
+    } = Object.groupBy(
       planned.filter((job) => 'calls' in job),
-      ({ request, calls: [call] }) => (call.inTurn ? 'inTurn' : shapeOf(request.panel).batches ? 'batch' : 'alone'),
+      wayOf,
     );
     const run = async (jobs: Job[]): Promise<void> => {
       const answers = await this.#sender.send(
@@ -56,9 +66,9 @@ export class RecordWriter {
       await Promise.all(jobs.map((job, at) => this.#finish(job, answers[at]!)));
     };
     await Promise.all([
-      ...batches(ways.batch ?? [], BATCH_SIZE).map(run),
-      ...(ways.alone ?? []).map((job) => run([job])),
-      ...(ways.inTurn ?? []).map((job) => this.#oneAtATime.add(() => run([job]))),
+      ...Object.values(batched).flatMap((jobs = []) => batches(jobs, BATCH_SIZE).map(run)),
+      ...alone.map((job) => run([job])),
+      ...inTurn.map((job) => this.#oneAtATime.add(() => run([job]))),
     ]);
     return planned.map(({ outcome }) => outcome!);
   }
@@ -67,11 +77,11 @@ export class RecordWriter {
   async #finish(job: Job, first: Sent): Promise<void> {
     const { request } = job;
     const [, ...further] = job.calls;
-    let outcome = outcomeOf(request, first);
+    let outcome = outcomeOf(job, first);
     const warnings: (string | undefined)[] = [];
     for (const callFor of further) {
       if (outcome.state !== 'done') break;
-      const [sent] = await this.#sender.send([callFor(outcome.id!)]);
+      const [sent] = await this.#sender.send([callFor(outcome.id!, 'body' in first ? asObject(first.body) : {})]);
       // The record is saved whatever came of this, and reading it back shows which fields hold.
       outcome = { ...outcome, record: undefined };
       if (sent && 'problem' in sent) warnings.push(sent.problem.message);

@@ -1,8 +1,10 @@
 import { asText, type Json, isObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
-import type { Field } from '../../contract/panel.ts';
-import type { Shape } from '../schema/shape.ts';
+import type { Field, FieldType } from '../../contract/panel.ts';
+import { pathOf, type Shape } from '../schema/shape.ts';
 import { siteTime } from '../times.ts';
+
+const PASSED_ON: FieldType[] = ['json', 'widget', 'gallery', 'select'];
 
 export function invalidValue(field: string, reason: string): Problem {
   return new Problem('validation_failed', `${field} ${reason}.`, { validation_errors: { [field]: reason } });
@@ -20,13 +22,16 @@ function toNumber({ name, references }: Field, value: Json): number {
 export function spelt(shape: Shape, field: Field, value: Json): Json {
   const { name, type } = field;
   if (name === 'status' && value === '') throw invalidValue(name, 'cannot be empty');
-  const isUnset = value === null && (name.includes('.') || (type === 'date' && field.siteManaged));
-  if (type === 'json' || type === 'select' || isUnset) return value;
+  const isPlugins = name.includes('.') || !shape.readFields.some((read) => pathOf(read)[0] === name);
+  const isUnset = value === null && (isPlugins || (type === 'date' && field.siteManaged));
+  if (isPlugins && value === '' && (type === 'date' || type === 'number')) return null;
+  if (PASSED_ON.includes(type) || isUnset) return value;
   if (type === 'file') return value ? toNumber(field, value) || null : null;
   if (type === 'reference') {
-    if (field.multiple)
-      return [...new Set([value ?? []].flat().map((id) => toNumber(field, id)))].sort((a, b) => a - b);
-    return value ? toNumber(field, value) : 0;
+    if (!field.multiple) return value ? toNumber(field, value) : 0;
+    const ids = [...new Set([value ?? []].flat().map((id) => toNumber(field, id)))];
+    // A plugin shows its lists in their stored order.
+    return isPlugins ? ids : ids.sort((a, b) => a - b);
   }
   if (type === 'number') return toNumber(field, value);
   if (type === 'boolean') {

@@ -15,7 +15,7 @@ const CONTENT_TYPES = /^(?!wp_(global_styles|font_))/;
  * WordPress does not say whether a draft has a date of its own. One without shows the time of its last save, as does
  * one that was made with a date and never edited; that date, being typed, is on the minute.
  */
-function isUndatedDraft({ status, date, modified }: JsonObject): boolean {
+export function isUndatedDraft({ status, date, modified }: JsonObject): boolean {
   return (status === 'draft' || status === 'pending') && date === modified && !asText(date).endsWith(':00');
 }
 
