@@ -30,6 +30,11 @@ function CautionLine({ plan, caution }: { plan: PlannedChange; caution: Caution 
           </Text>
         )
       )}
+      {code.startsWith('address_') && plan.uses && (
+        <div>
+          {t('linkedFrom')} <UseList uses={plan.uses} />
+        </div>
+      )}
     </div>
   );
 }

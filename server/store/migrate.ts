@@ -11,6 +11,7 @@ import { contractUpgrade } from './migrations/format-2/contract.ts';
 import { historyUpgrade } from './migrations/format-2/history.ts';
 import { mediaUpgrade } from './migrations/format-2/media.ts';
 import { mirrorUpgrade } from './migrations/format-2/mirror.ts';
+import { pagesUpgrade } from './migrations/format-2/pages.ts';
 import { putBackUpgrade } from './migrations/format-2/put-back.ts';
 import { reviewUpgrade } from './migrations/format-2/review.ts';
 import { sendingUpgrade } from './migrations/format-2/sending.ts';
@@ -27,6 +28,7 @@ export const MIGRATIONS: readonly string[] = [
     mediaUpgrade +
     mirrorUpgrade +
     putBackUpgrade +
+    pagesUpgrade +
     accessUpgrade,
 ];
 

@@ -53,6 +53,8 @@ export type CautionCode =
   | 'looks_damaged'
   | 'spends_credits'
   | 'dated_copy'
+  | 'address_lost'
+  | 'address_redirected'
   | 'shrinks';
 
 /** Something that the reviewer and the agent should know before a change is applied. */

@@ -53,6 +53,8 @@ export type Field = {
   type: FieldType;
   /** What it holds. Absent where the driver cannot tell. */
   role?: Role;
+  /** What it does for the site, where a change of it has to take others along. */
+  purpose?: 'alt_text' | 'redirect_from' | 'redirect_to';
   /** Other names under which scripts written for this CMS send it. */
   aliases?: string[];
   required?: boolean;
@@ -85,11 +87,16 @@ export type Column = { name: string; label: string; editable?: boolean; role?: R
 /** Which field is which, in a panel whose records visitors read as pages. One that the panel lacks is left out. */
 export type PageFields = {
   title?: string;
+  body?: string;
   picture?: string;
   excerpt?: string;
   seoDescription?: string;
   /** While the field holds this value, the record's `link` opens for everyone. */
   published?: { field: string; value: string };
+  /** Whose way the site has of turning stored text into a page. Without one, it prints the text as it is. */
+  printing?: 'wordpress';
+  /** Where a record's address follows from these fields, and the site forgets the old one. `byId` and an id lead to it always. */
+  address?: { slug: string; parent: string; byId: string };
 };
 
 export interface PanelSchema {

@@ -46,6 +46,10 @@ export function fieldsOf(schema: PanelSchema): Map<string, Field> {
   return fields;
 }
 
+export function fieldFor(schema: PanelSchema, purpose: Field['purpose']): string | undefined {
+  return schema.form?.fields.find((field) => field.purpose === purpose)?.name;
+}
+
 /** A date without an offset is read in the site's time zone, which may have changed since the schema was cached. */
 export function holdsLocalTime(schema: PanelSchema, values: JsonObject): boolean {
   const isLocal = (value: Json | undefined): boolean => typeof value === 'string' && !splitTime(value).offset;

@@ -63,6 +63,10 @@ export interface PlannedChange {
   title: string;
   panelTitle?: string;
   link?: string;
+  /** Visitors read its record as a page, or will. */
+  hasPage?: boolean;
+  /** Nobody asked for it: Paneldesk added it to complete another change of the write. */
+  isCompanion?: boolean;
   /** Exact values of the fields that it writes; of the whole form when `wholeForm`. They must still hold at sending. */
   before: Fields;
   /** The same for fields that can only be read as the table shows them. Never written back. */
@@ -90,7 +94,7 @@ export interface PlannedChange {
   unconfirmedFields?: string[];
   /** For an undo: files that its texts name as they once were, and that have to be named as they are at sending. */
   remadeFiles?: RemadeFile[];
-  /** For a removal: where it was known to be in use, and a file's copy, from which undo uploads it again. */
+  /** For a removal or a move: where it was known to be in use, and a file's copy, from which undo uploads it again. */
   uses?: FileUse[];
   copy?: { file: StagedFile; caption: MediaCaption };
 }

@@ -4,7 +4,7 @@ import { Problem } from '../../common/problem.ts';
 import type { Caution, Forecast, RecordOperation } from '../../sites/contract/operation.ts';
 import type { Fields, GalleryEdit, Panel, SiteRecord } from '../../sites/contract/panel.ts';
 import type { Site } from '../../sites/contract/site.ts';
-import { editedGallery, fieldsOf, sameValue, writableNames } from '../../sites/contract/values.ts';
+import { editedGallery, fieldFor, fieldsOf, sameValue, writableNames } from '../../sites/contract/values.ts';
 import type { TextSpan } from '../../text/spans.ts';
 import type { PlannedChange, ShownField } from '../model/change.ts';
 import { idsIn } from '../model/placeholders.ts';
@@ -65,7 +65,12 @@ export function shownFields(panel: Panel, ...valueSets: Fields[]): Record<string
 export function keepNames(plan: PlannedChange, earlier: PlannedChange): PlannedChange {
   for (const [name, shown] of Object.entries(plan.shown))
     shown.names = { ...earlier.shown[name]?.names, ...shown.names };
-  return { ...plan, panelTitle: earlier.panelTitle, placeholder: earlier.placeholder };
+  return {
+    ...plan,
+    panelTitle: earlier.panelTitle,
+    placeholder: earlier.placeholder,
+    isCompanion: earlier.isCompanion,
+  };
 }
 
 /** The fields that cautions name, as a set of values: a reviewer needs their labels too. */
@@ -153,6 +158,11 @@ function readingCautions(
   return cautions;
 }
 
+/** The link of a file's own record leads to the file. */
+function hasPage({ schema }: Panel, record: SiteRecord | undefined): boolean {
+  return schema.pageFields !== undefined || (record?.link !== undefined && !fieldFor(schema, 'alt_text'));
+}
+
 /** Turns an operation on a record into a planned change. It makes no request, so it also works offline. */
 export function planRecordChange(site: Site, draft: RecordDraft): PlannedChange {
   const { panel, record, spans, listEdits } = draft;
@@ -193,6 +203,7 @@ export function planRecordChange(site: Site, draft: RecordDraft): PlannedChange 
     operation,
     title: titleOf(panel, after, record),
     link: record?.link,
+    hasPage: hasPage(panel, record) || undefined,
     before,
     lossyBefore,
     after,

@@ -12,7 +12,7 @@ export const media: PanelAdapter = {
   omitted: ['status', 'template', 'ping_status'],
   shownOnly: ['mime_type', 'source_url'],
   traits: {
-    alt_text: { label: 'Alternative text', role: 'prose' },
+    alt_text: { label: 'Alternative text', role: 'prose', purpose: 'alt_text' },
     source_url: { label: 'File address' },
     mime_type: { label: 'File type', role: 'identifier' },
   },
