@@ -301,4 +301,30 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     );
     expect(cautions).toMatchObject([[{ code: 'newer_autosave', fields: ['content'] }], []]);
   });
+
+  it('finds an autosave on the oldest of more posts than there is time to ask about', async () => {
+    await wp.sql(
+      `INSERT INTO wp_posts (ID, post_author, post_title, post_content, post_excerpt, to_ping, pinged, post_content_filtered,
+         post_date, post_date_gmt, post_modified, post_modified_gmt)
+       SELECT 70000 + seq, 1, seq, '', '', '', '', '', '2020-01-01', '2020-01-01', '2020-01-01', '2020-01-01' + INTERVAL seq DAY
+       FROM seq_1_to_150`,
+    );
+    await wp.rest('POST', '/wp/v2/posts/70001/autosaves', { title: '1', content: 'Unsaved' }, 'editor');
+    const panel = await admin.open('posts');
+    const records = await admin.site.readRecords(
+      panel,
+      Array.from({ length: 150 }, (_, at) => 70_001 + at),
+    );
+    const speedUp = wp.addPlugin("if (str_contains($_SERVER['REQUEST_URI'], 'autosaves')) usleep(300000);");
+    const cautions = await admin.site
+      .inspect(
+        records.map((record) => ({
+          panel,
+          record,
+          operation: { kind: 'delete', address: panel.address, id: record.id },
+        })),
+      )
+      .finally(speedUp);
+    expect(records.filter((_, at) => cautions[at]!.length > 0)).toMatchObject([{ id: 70_001 }]);
+  });
 });

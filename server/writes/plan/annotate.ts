@@ -107,18 +107,17 @@ function isLastingTwin(parts: WriteContext, connection: Connection, panel: Panel
   return !parts.writes.reviews.hasUnsent(connection.id, recordKey(panel, extra?.id as RecordId));
 }
 
-async function inspect(parts: WriteContext, connection: Connection, planned: RecordPlan[]): Promise<void> {
-  for (const group of Map.groupBy(planned, ({ panel }) => panel.schema).values()) {
-    const requests = group.map(({ panel, plan, stored }) => ({
-      panel,
-      operation: plan.operation as RecordOperation,
-      record: stored,
-    }));
-    const found = await connection.site.inspect(requests).catch((error: unknown) => {
-      if (!(error instanceof Problem) || isLastingTwin(parts, connection, group[0]!.panel, error)) throw error;
-    });
-    for (const [index, { plan }] of group.entries()) plan.cautions.push(...(found?.[index] ?? []));
-  }
+/** The plans are of one panel. */
+async function inspect(parts: WriteContext, connection: Connection, group: RecordPlan[]): Promise<void> {
+  const requests = group.map(({ panel, plan, stored }) => ({
+    panel,
+    operation: plan.operation as RecordOperation,
+    record: stored,
+  }));
+  const found = await connection.site.inspect(requests).catch((error: unknown) => {
+    if (!(error instanceof Problem) || isLastingTwin(parts, connection, group[0]!.panel, error)) throw error;
+  });
+  for (const [index, { plan }] of group.entries()) plan.cautions.push(...(found?.[index] ?? []));
 }
 
 /** Adds to the plans what a reviewer needs beyond the values, while the site can still be asked. */
@@ -134,7 +133,9 @@ export async function annotate(
   if (connection.health.state === 'offline') return;
   await Promise.all([
     nameIds(parts, connection, planned),
-    reviewed && inspect(parts, connection, planned),
+    ...Map.groupBy(reviewed ? planned : [], ({ panel }) => panel.schema)
+      .values()
+      .map((group) => inspect(parts, connection, group)),
     ...planned.map(({ panel, plan }) => noteUses(parts.mirrors, connection, panel, plan)),
   ]);
 }

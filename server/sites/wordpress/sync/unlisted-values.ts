@@ -2,6 +2,7 @@ import { batches } from '../../../common/batches.ts';
 import { asList, asObject, asText, type JsonObject } from '../../../common/json.ts';
 import { isRefusal } from '../../../common/problem.ts';
 import type { MediaItem, UnlistedValue } from '../../contract/media-store.ts';
+import { newestRevision } from '../adapters/posts/autosaves.ts';
 import { readList } from '../rest/paging.ts';
 import { MAX_PER_PAGE, type Query, type RestApi } from '../rest/rest-api.ts';
 import type { Catalogue, Resource } from '../schema/shape.ts';
@@ -18,8 +19,6 @@ type Post = { resource: Resource; row: JsonObject };
 
 const linkOf = ({ row }: Post, name: string): JsonObject | undefined =>
   asList(asObject(row._links)[name]).map(asObject)[0];
-/** An autosave is a revision, so the post with the newest one is the likeliest to be open in an editor. */
-const newestRevision = (post: Post): number => Number(linkOf(post, 'predecessor-version')?.id ?? 0);
 
 function unlessRefused(error: unknown): { items: JsonObject[] } {
   if (isRefusal(error) && error.code !== 'site_error') return { items: [] };
@@ -55,8 +54,8 @@ async function postsBeingEdited(api: RestApi, site: Catalogue, files: MediaItem[
   ]);
   const revised = recent
     .flat()
-    .filter(newestRevision)
-    .sort((a, b) => newestRevision(b) - newestRevision(a));
+    .filter(({ row }) => newestRevision(row))
+    .sort((a, b) => newestRevision(b.row) - newestRevision(a.row));
   const unrevised = recent.flatMap((posts) =>
     posts.filter((post) => !linkOf(post, 'version-history')).slice(0, WITHOUT_REVISIONS),
   );

@@ -1,18 +1,21 @@
-import { asObject, asText } from '../../../../common/json.ts';
+import { batches } from '../../../../common/batches.ts';
+import { asList, asObject, asText, type JsonObject } from '../../../../common/json.ts';
+import { isRefusal } from '../../../../common/problem.ts';
 import type { Caution, RecordRequest } from '../../../contract/operation.ts';
 import type { Panel, SiteRecord } from '../../../contract/panel.ts';
 import { isNumericId } from '../../rest/by-id.ts';
 import { readList } from '../../rest/paging.ts';
-import { type RestApi, hasSiteCode } from '../../rest/rest-api.ts';
-import { shapeOf } from '../../schema/shape.ts';
+import { MAX_PER_PAGE, type RestApi, hasSiteCode } from '../../rest/rest-api.ts';
+import { listOf, shapeOf } from '../../schema/shape.ts';
 
 /** Each post costs a request, and the agent is waiting for its answer. */
-const TIME_ALLOWED_MS = 5000;
+const TIME_ALLOWED_MS = 4000;
+/** So many are simply all asked about. */
+const FEW = 25;
 const AUTOSAVED = ['title', 'content', 'excerpt'];
 
 /** Someone has unsaved work on the post: saving it would overwrite ours, and ours hides theirs. */
 async function cautionsOf(api: RestApi, panel: Panel, record: SiteRecord): Promise<Caution[]> {
-  if (!isNumericId(record.id)) return [];
   const list = { route: `${shapeOf(panel).route}/${record.id}/autosaves`, paging: 'none' } as const;
   const query = { context: 'edit', _fields: ['modified', 'modified_gmt', ...AUTOSAVED].join() };
   const { items } = await readList(api, list, query).catch((error: unknown) => {
@@ -32,20 +35,63 @@ async function cautionsOf(api: RestApi, panel: Panel, record: SiteRecord): Promi
   return [];
 }
 
-export async function autosaveCautions(api: RestApi, requests: RecordRequest[]): Promise<Caution[][]> {
-  const endsAt = performance.now() + TIME_ALLOWED_MS;
-  const found = new Map<RecordRequest, Caution[]>();
-  const savedAt = ({ record }: RecordRequest): number =>
-    Date.parse(`${asText(record?.driverNotes?.modified_gmt)}Z`) || 0;
-  // Those saved last are the likeliest to be open in an editor.
-  const waiting = requests.filter(({ record }) => record).sort((a, b) => savedAt(a) - savedAt(b));
-  async function askNext(): Promise<void> {
-    const request = waiting.pop();
-    if (request) found.set(request, await cautionsOf(api, request.panel, request.record!));
-  }
+/** An autosave is a revision, so the post with the newest one is the likeliest to be open in an editor. Zero for none. */
+export function newestRevision({ _links }: JsonObject): number {
+  return Number(asObject(asList(asObject(_links)['predecessor-version'])[0]).id ?? 0);
+}
+
+/** Takes the items in their order, as many as there is time for. */
+async function until<Item>(
+  api: RestApi,
+  endsAt: number,
+  items: Item[],
+  ask: (item: Item) => Promise<unknown>,
+): Promise<void> {
+  const waiting = items.toReversed();
+  const askNext = async (): Promise<unknown> => waiting.length > 0 && ask(waiting.pop()!);
   async function lane(): Promise<void> {
-    while (waiting.length > 0 && performance.now() < endsAt) await api.bulk.add(askNext, { priority: 1 });
+    do await api.bulk.add(askNext, { priority: 1 });
+    while (waiting.length > 0 && performance.now() < endsAt);
   }
   await Promise.all(Array.from({ length: api.bulk.concurrency }, lane));
+}
+
+/** A list tells of a hundred posts at once which were worked on last. Those that it had no time for come after them. */
+async function byNewestRevision(api: RestApi, endsAt: number, requests: RecordRequest[]): Promise<RecordRequest[]> {
+  const revisions = new Map<string, number>();
+  const runs = [...Map.groupBy(requests, ({ panel }) => panel.schema).values()].flatMap((ofType) =>
+    batches(ofType, MAX_PER_PAGE),
+  );
+  await until(api, endsAt, runs, async (run) => {
+    const query = {
+      context: 'edit',
+      status: 'any',
+      include: run.map(({ record }) => record!.id).join(),
+      _fields: 'id,_links',
+    };
+    const { items } = await readList(api, listOf(shapeOf(run[0]!.panel)), query, { count: run.length }).catch(
+      (error: unknown) => {
+        if (isRefusal(error)) return { items: [] };
+        throw error;
+      },
+    );
+    for (const item of items) revisions.set(asText(item.id), newestRevision(item));
+  });
+  const rankOf = ({ record }: RecordRequest): number => revisions.get(String(record!.id)) ?? 0.5;
+  return requests.toSorted((a, b) => rankOf(b) - rankOf(a));
+}
+
+export async function autosaveCautions(api: RestApi, requests: RecordRequest[]): Promise<Caution[][]> {
+  const startedAt = performance.now();
+  const savedAt = ({ record }: RecordRequest): number =>
+    Date.parse(`${asText(record?.driverNotes?.modified_gmt)}Z`) || 0;
+  let likeliest = requests
+    .filter(({ record }) => record && isNumericId(record.id))
+    .sort((a, b) => savedAt(b) - savedAt(a));
+  if (likeliest.length > FEW) likeliest = await byNewestRevision(api, startedAt + TIME_ALLOWED_MS / 2, likeliest);
+  const found = new Map<RecordRequest, Caution[]>();
+  await until(api, startedAt + TIME_ALLOWED_MS, likeliest, async (request) =>
+    found.set(request, await cautionsOf(api, request.panel, request.record!)),
+  );
   return requests.map((request) => found.get(request) ?? []);
 }
