@@ -7,6 +7,7 @@ import { keepReviewPictures } from '../media/review-pictures.ts';
 import type { Planner } from '../writes/plan/planner.ts';
 import { cancellation } from '../writes/send/outcomes.ts';
 import type { Ledger } from '../writes/store/ledger.ts';
+import { withStaged } from '../writes/store/staging.ts';
 import type { Services } from './services.ts';
 import type { ToolCall, WriteTool } from './tool.ts';
 import { dryRunAnswer, outcomeAnswer, queuedAnswer, REPEATED, whyWaiting } from './write-answers.ts';
@@ -139,8 +140,11 @@ export class WriteCalls {
     const plans = planner.drafts.map((draft) => draft.plan);
     if (planner.simulated) return { planned: dryRunAnswer(plans, planned) };
     if (plans.length === 0) return { planned };
-    if (!planner.isCurrent() || call.signal.aborted) return undefined;
-    return { planned, writeId: this.#submit(request, call, planner, argumentsHash) };
+    return withStaged(this.#services.writes.stored, call.connection.id, planner.drafts, () =>
+      planner.isCurrent() && !call.signal.aborted
+        ? { planned, writeId: this.#submit(request, call, planner, argumentsHash) }
+        : undefined,
+    );
   }
 
   #submit(
@@ -211,7 +215,7 @@ export class WriteCalls {
     if (isAutomatic) await this.#awaitOutcome(request, writeId);
     const obstacle = isAutomatic ? writes.giveUpIfKeptBack(writeId) : undefined;
 
-    const changes = writes.stored.changesOf(writeId);
+    const changes = await writes.stored.changesInTurns(writeId);
     const awaitsPerson = changes.some(
       ({ status, decision }) => status === 'pending' || (status === 'approved' && decision?.door !== 'auto'),
     );

@@ -16,6 +16,7 @@ import type { Offer } from './send/pacing/just-read.ts';
 import type { Pause } from './send/pacing/pause.ts';
 import { Sender } from './send/sender.ts';
 import { settle, type Settlement } from './send/settling.ts';
+import { dropStaged } from './store/staging.ts';
 import { type NewWrite, WriteStore } from './store/write-store.ts';
 import { abandon, enforcePowers, spoilDependents } from './transitions.ts';
 import { previewUndo, type Undoing, type UndoPreview, undoSelection } from './undo/undo-selection.ts';
@@ -64,6 +65,7 @@ export class WritePipeline extends EventEmitter<{
   /** Takes up what the last process left. Whatever it was sending has an unknown outcome. */
   start(): void {
     const { sites, events } = this.#parts;
+    dropStaged(this.stored);
     for (const { id } of sites.list()) {
       this.#sender(id).markUnrecorded('Paneldesk stopped while sending it.');
       this.#sender(id).wake();

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Problem } from '../../common/problem.ts';
 import type { Store } from '../../store/store.ts';
 import type { Change, Status, Write } from '../model/change.ts';
@@ -7,6 +8,8 @@ import { unpacker } from './long-texts.ts';
 import { SendingQueue } from './sending-queue.ts';
 import { ReviewChanges } from './review-changes.ts';
 import { WriteCounts } from './write-counts.ts';
+
+const CHANGES_A_TURN = 100;
 
 export const WRITE_COLUMNS = `w.id, w.site_id AS siteId, w.agent_id AS agentId, w.run_id AS runId, w.tool, w.title, w.reason,
   w.status, w.size, w.created_at AS createdAt, w.updated_at AS updatedAt`;
@@ -57,6 +60,16 @@ export class WriteReader {
 
   changesOf(writeId: number, afterPosition = 0, limit = -1): Change[] {
     return this.where('write_id = ? AND position > ? ORDER BY position LIMIT ?', writeId, afterPosition, limit);
+  }
+
+  /** For a write that may hold thousands: calls are served between its pages. */
+  async changesInTurns(writeId: number): Promise<Change[]> {
+    const changes: Change[] = [];
+    for (; ; await nextTurn()) {
+      const page = this.changesOf(writeId, changes.at(-1)?.position, CHANGES_A_TURN);
+      changes.push(...page);
+      if (page.length < CHANGES_A_TURN) return changes;
+    }
   }
 
   statusOf(changeId: number): Status | undefined {

@@ -17,6 +17,7 @@ import { FIRST_PLACEHOLDER, placeholdersIn } from '../model/placeholders.ts';
 import type { Intent } from '../send/verify.ts';
 import { Ledger } from './ledger.ts';
 import { packed } from './long-texts.ts';
+import { STAGED } from './staging.ts';
 import { WriteReader } from './write-reader.ts';
 
 /** A change that has not been stored yet. */
@@ -26,6 +27,8 @@ export interface Draft {
   /** Stored changes, and earlier drafts of the same write, that must be applied first. */
   needs: (number | Draft)[];
   undoes?: number;
+  /** Its id, while it is stored ahead of its write. */
+  stagedAs?: number;
 }
 
 export type NewWrite = Pick<Write, 'siteId' | 'tool' | 'title'> & {
@@ -94,6 +97,28 @@ export class WriteStore extends WriteReader {
     ).id;
   }
 
+  /** The slow part of adding a change. Until {@link addChanges} takes it up, it is nobody's and waits for nothing. */
+  stage(holder: Pick<Write, 'id' | 'siteId'>, position: number, { plan, recordKey, undoes }: Draft): number {
+    const file = plan.operation.kind === 'upload' ? plan.operation.file : plan.copy?.file;
+    const { id } = this.store.run(
+      `INSERT INTO changes (write_id, position, site_id, kind, record_key, status, open, placeholder, file_hash, unread,
+         fingerprint, undoes, updated_at) VALUES (?, ?, ?, ?, ?, '${STAGED}', 0, ?, ?, ?, ?, ?, 0)`,
+      holder.id,
+      position,
+      holder.siteId,
+      plan.operation.kind,
+      recordKey,
+      plan.placeholder ?? null,
+      file?.sha256 ?? null,
+      Number(plan.unread ?? false),
+      fingerprintOf(plan),
+      undoes ?? null,
+    );
+    this.store.run('INSERT INTO change_plans VALUES (?, ?)', id, packed(this.store, id, 'plan', plan));
+    this.store.run('INSERT INTO change_results (change_id) VALUES (?)', id);
+    return id;
+  }
+
   /** With `approvedBy`, they need no further decision, unless the site would damage something. */
   addChanges(writeId: number, drafts: Draft[], approvedBy?: Channel): number[] {
     const write = this.write(writeId);
@@ -103,28 +128,20 @@ export class WriteStore extends WriteReader {
     for (const draft of drafts) {
       const { plan } = draft;
       const door = plan.unread || plan.cautions.some(({ code }) => code === 'fields_at_risk') ? undefined : approvedBy;
-      const file = plan.operation.kind === 'upload' ? plan.operation.file : plan.copy?.file;
-      const { id } = this.store.run(
-        `INSERT INTO changes (write_id, position, site_id, agent_id, kind, record_key, status, placeholder, file_hash,
-           unread, fingerprint, decided_at, door, undoes, updated_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      const position = write.size + ids.size + 1;
+      const id = draft.stagedAs ?? this.stage(write, position, draft);
+      this.store.run(
+        `UPDATE changes SET write_id = ?, position = ?, agent_id = ?, status = ?, open = 1, decided_at = ?, door = ?,
+           updated_at = ? WHERE id = ?`,
         writeId,
-        write.size + ids.size + 1,
-        write.siteId,
+        position,
         write.agentId,
-        plan.operation.kind,
-        draft.recordKey,
         door ? 'approved' : 'pending',
-        plan.placeholder ?? null,
-        file?.sha256 ?? null,
-        Number(plan.unread ?? false),
-        fingerprintOf(plan),
         door ? decidedAt : null,
         door ?? null,
-        draft.undoes ?? null,
         now,
+        id,
       );
-      this.store.run('INSERT INTO change_plans VALUES (?, ?)', id, packed(this.store, id, 'plan', plan));
-      this.store.run('INSERT INTO change_results (change_id) VALUES (?)', id);
       ids.set(draft, id);
       for (const need of draft.needs) {
         this.store.run(

@@ -2,6 +2,7 @@ import type { ProblemData } from '../../common/problem.ts';
 import type { Store } from '../../store/store.ts';
 import type { Channel, Status, Write } from '../model/change.ts';
 import { unpacker } from './long-texts.ts';
+import { STAGED } from './staging.ts';
 import { WRITE_COLUMNS } from './write-reader.ts';
 
 export interface WriteSummary extends Write {
@@ -49,7 +50,7 @@ export function writesById(store: Store, ids: number[]): WriteSummary[] {
 }
 
 export function newestWrites(store: Store, limit: number, status?: Status, beforeId = END): WriteSummary[] {
-  const condition = `w.id < ? AND ${status ? '+w.status = ?' : '? IS NULL'} ORDER BY w.id DESC LIMIT ?`;
+  const condition = `w.id < ? AND +w.status != '${STAGED}' AND ${status ? '+w.status = ?' : '? IS NULL'} ORDER BY w.id DESC LIMIT ?`;
   return summariseWrites(store, condition, beforeId, status ?? null, limit);
 }
 
