@@ -1,6 +1,5 @@
-import { Alert, Button, Group, Text } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import IconCloudOff from '@tabler/icons-react/icons/IconCloudOff';
 import IconRefresh from '@tabler/icons-react/icons/IconRefresh';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -10,7 +9,7 @@ import { api, client, type Outputs, queryClient } from '../api/client.ts';
 import { Page } from '../components/page.tsx';
 import { SearchField } from '../components/search-field.tsx';
 import { type ChosenSite, NoSite, useSiteChoice } from '../components/site-choice.tsx';
-import { ProblemAlert, ProblemText } from '../components/states.tsx';
+import { ProblemAlert } from '../components/states.tsx';
 import { Time } from '../components/time.tsx';
 import { CheckCounts } from './check-counts.tsx';
 import { FindingList } from './finding-list.tsx';
@@ -20,10 +19,11 @@ import { useContentStrings } from './strings.ts';
 const KEYSTROKE_MS = 80;
 const REFRESH_MS = { unfinished: 5000, finished: 300_000 };
 
-function Extent({ held, total, isWhole, isExact, asOf }: Outputs['content']['status']): ReactNode {
+function Extent({ held, total, isWhole, isExact, asOf, problem }: Outputs['content']['status']): ReactNode {
   const t = useContentStrings();
   return (
     <Text component="output" fz={13} c="dimmed">
+      {problem && <b>{t('offline')} · </b>}
       {isWhole ? t('whole', { count: held }) : t('partial', { held, total })}
       {!isExact && ` · ${t('listsOnly')}`}
       {asOf !== null && ` · ${t('checked')} `}
@@ -76,13 +76,7 @@ function SiteContent({ site }: { site: ChosenSite }): ReactNode {
           {t('refresh')}
         </Button>
       </Group>
-      {status?.problem ? (
-        <Alert color="yellow" py="xs" icon={<IconCloudOff />} title={t('offline')}>
-          <ProblemText error={status.problem} />
-        </Alert>
-      ) : (
-        <ProblemAlert error={refresh.error} />
-      )}
+      {!status?.problem && <ProblemAlert error={refresh.error} />}
       {body()}
     </>
   );
