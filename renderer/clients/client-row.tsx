@@ -79,6 +79,8 @@ export function ClientRow({ site, state, agent }: ClientRowProps): ReactNode {
   const switchOn = byExtension ? server.clients.connectExtension : server.clients.connect;
   const toggle = useMutation({
     mutationFn: (on: boolean) => (on ? switchOn : server.clients.disconnect).mutate({ site, client }),
+    // A press that follows at once waits its turn.
+    scope: { id: `${site} ${client}` },
     onSettled: () => reload(['agents']),
     meta: { showsOwnError: true },
   });
@@ -109,7 +111,7 @@ export function ClientRow({ site, state, agent }: ClientRowProps): ReactNode {
           size="md"
           aria-label={label}
           checked={toggle.isPending ? toggle.variables : status !== 'off'}
-          onChange={({ target }) => toggle.isPending || toggle.mutate(target.checked)}
+          onChange={({ target }) => toggle.mutate(target.checked)}
         />
       </Group>
       <ProblemAlert error={problem ?? toggle.error} />

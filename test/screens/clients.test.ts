@@ -118,6 +118,22 @@ describe.skipIf(lacksChromium)('the AI apps screen, on the stand-in', () => {
     expect((await (await start()).call('list_panels')).playbook).toBe('Short titles');
   });
 
+  it('follows each press of a switch, however quick', async () => {
+    const { page, file } = await withCursor();
+    const before = readSettings(file);
+    const isHeld = Promise.withResolvers<void>();
+    await page.route('**/api/clients.disconnect*', (route) => isHeld.promise.then(() => route.continue()));
+    const cursor = page.getByRole('switch', { name: 'Cursor' });
+    await cursor.press('Space');
+    await expect.poll(() => cursor.isChecked()).toBe(false);
+    await cursor.press('Space');
+    isHeld.resolve();
+    await shows(page, 'Waiting for Cursor to restart');
+    await expect.poll(() => Object.keys(readSettings(file).mcpServers)).toEqual(Object.keys(before.mcpServers));
+    expect(readSettings(file)).not.toEqual(before);
+    expect(await cursor.isChecked()).toBe(true);
+  });
+
   it('asks before Read only rejects a waiting change, and repairs an entry that has vanished', async () => {
     const { page, file, start, cursor } = await withCursor();
     const write = await cursor.call(...retitle(4));

@@ -87,7 +87,9 @@ describe.skipIf(lacksChromium)('adding a site, on the stand-in', () => {
     await page.evaluate((path) => void (window.paneldesk = { chooseFile: async () => path } as any), keyFile);
     await typeAddress(page, `${site.url}/admin/`);
     await page.getByText('With the site’s database').click();
-    await page.getByRole('switch', { name: 'Connect through SSH' }).check();
+    const throughSsh = page.getByRole('switch', { name: 'Connect through SSH' });
+    expect((await throughSsh.boundingBox())!.y).toBeLessThan((await input(page, 'Port').boundingBox())!.y);
+    await throughSsh.check();
     await button(page, 'Choose…').click();
     await fill(page, {
       'Your admin number': site.adminId,

@@ -60,8 +60,17 @@ describe.skipIf(lacksChromium || lacksWordPress)("a WordPress site's true state"
     const page = await app.open(SMALL);
     await expect.poll(() => app.desk.core.sites.named('blog').health.state, { timeout: 20_000 }).toBe('online');
     await goTo(page, '/sites');
+    const letGo = wp.addPlugin(`if (str_contains(urldecode($_SERVER['REQUEST_URI']), 'content.raw'))
+      while (file_exists(__FILE__)) { usleep(50000); clearstatcache(); }`);
     app.desk.core.mirrors.start();
     const card = page.getByRole('article', { name: 'blog' });
+    try {
+      await card.getByText(/^Read \d+ of \d+ items · [\d.]+ [kM]B/).waitFor();
+      expect(Number(await card.getByRole('progressbar').getAttribute('aria-valuenow'))).toBeLessThan(100);
+      await screenshot(page, 'sites-syncing');
+    } finally {
+      letGo();
+    }
     for (const fact of [/^Connected$/, /^admin$/, /^Cursor and one script$/, /^One change$/, /^All \d+ items · .*\d/])
       await card.getByText(fact).waitFor();
     await card.locator('img[src^="data:image/png"]').waitFor();
