@@ -23,6 +23,10 @@ Generated from the tools' declarations by \`node scripts/tool-reference.ts\`. Re
 An agent sees only the tools that it may call and that its site can do, and beside them the site's own tools. A result is one
 block of JSON: the tool's data, or \`{error, code, extra}\`. [How writes work](writes.md) explains what a write answers.
 
+Over MCP a result stays under 50,000 characters. A longer one has \`long_result: {result, page, pages, incomplete}\`, and what was left
+out follows under \`continued\`, there and on the pages that \`read_more\` gives for an hour. Each entry has a \`path\`, and the \`whole\` value
+or, with \`from\` and \`of\`, some \`items\`, a \`text_part\` or a \`json_part\`. A field that was not read to its end cannot be saved whole (\`read_in_part\`).
+
 | Every tool also takes | For |
 | --- | --- |
 | \`__reason\` | A line that tells the reviewer why |

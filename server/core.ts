@@ -5,6 +5,7 @@ import { Leases } from './agents/leases.ts';
 import { AgentMemory } from './agents/memory.ts';
 import { Readings } from './agents/readings.ts';
 import { Runs } from './agents/runs.ts';
+import { UnreadFields } from './agents/unread-fields.ts';
 import { Events } from './common/events.ts';
 import { FaultLog } from './common/log.ts';
 import { HOUR } from './common/time.ts';
@@ -18,6 +19,7 @@ import { pruneStore } from './store/retention.ts';
 import { Secrets } from './store/secrets.ts';
 import { Settings } from './store/settings.ts';
 import { Store } from './store/store.ts';
+import { LongResults } from './tools/long-results/long-results.ts';
 import type { Services } from './tools/services.ts';
 import { Toolbox } from './tools/toolbox.ts';
 import { WritePipeline } from './writes/pipeline.ts';
@@ -59,6 +61,7 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
     agents: new Agents(store, events),
     runs: new Runs(store),
     readings: new Readings(store),
+    unreadFields: new UnreadFields(store),
     memory: new AgentMemory(store, events),
     leases: new Leases(store),
     inbox: new Inbox(store, events),
@@ -68,7 +71,7 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
   const writes: WritePipeline = new WritePipeline(base);
   const putBack = new PutBackWatch(base, writes.stored);
   const media = new Media({ ...base, writes });
-  const services: Services = { ...base, writes, media };
+  const services: Services = { ...base, writes, media, longResults: new LongResults(base.unreadFields) };
 
   writes.start();
   media.start();

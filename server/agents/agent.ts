@@ -48,6 +48,10 @@ export function toolNamedBy(entry: string): string {
   return entry.slice(entry.indexOf(':') + 1);
 }
 
+/** It tells nothing that another tool has not answered, so it comes with any. */
+export const READ_MORE = 'read_more';
+
 export function allowsTool(agent: Agent, tool: string): boolean {
+  if (tool === READ_MORE) return agent.allowedTools?.length !== 0;
   return agent.allowedTools?.some((entry) => entry === tool || toolNamedBy(entry) === tool) ?? true;
 }

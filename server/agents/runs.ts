@@ -11,6 +11,10 @@ export interface RunSummary extends Run {
   lastCallAt: number;
 }
 
+export function runNameOf(given = ''): string {
+  return given.slice(0, MAX_NAME_LENGTH);
+}
+
 export class Runs {
   readonly #store: Store;
 
@@ -19,8 +23,8 @@ export class Runs {
   }
 
   /** The run that this call belongs to. A named run is taken up again after any pause, so its ledger still holds. */
-  enter(agentId: number, givenName = ''): Run {
-    const name = givenName.slice(0, MAX_NAME_LENGTH);
+  enter(agentId: number, givenName?: string): Run {
+    const name = runNameOf(givenName);
     const now = Date.now();
     const last = this.#store.get<{ id: number; at: number }>(
       'SELECT id, last_call_at AS at FROM runs WHERE agent_id = ? AND name = ? ORDER BY id DESC LIMIT 1',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Agent, hasExpired, MODES, toolNamedBy } from '../agents/agent.ts';
+import { type Agent, hasExpired, MODES, READ_MORE, toolNamedBy } from '../agents/agent.ts';
 import { MAX_PLAYBOOK_LENGTH } from '../agents/memory.ts';
 import { tidyClients } from '../clients/clients.ts';
 import { Problem } from '../common/problem.ts';
@@ -57,7 +57,7 @@ export const agentsRouter = router({
     const connection = core.sites.named(input.site);
     return core.toolbox
       .known(connection)
-      .filter((tool) => tool.available?.(connection) !== false)
+      .filter((tool) => tool.name !== READ_MORE && tool.available?.(connection) !== false)
       .map(({ name, description, effect, needsSql = false }) => ({ name, description, effect, needsSql }));
   }),
 

@@ -40,6 +40,7 @@ export async function pruneStore(store: Store, now = Date.now()): Promise<void> 
     RETENTION.newestCalls,
   );
   await deleteWhere(store, 'readings', 'read_at < ?', ago(RETENTION.readingDays));
+  await deleteWhere(store, 'unread_fields', 'read_at < ?', ago(RETENTION.readingDays));
   if (!store.database.open) return;
   store.run('DELETE FROM leases WHERE expires_at < ?', now);
 }

@@ -3,6 +3,7 @@ import { approvalStatus } from './approval-status.ts';
 import { auditSite } from './audit-site.ts';
 import { databaseTools } from './database.ts';
 import { findText } from './find-text.ts';
+import { readMore } from './long-results/read-more.ts';
 import { mediaTools } from './media.ts';
 import { panelReadTools } from './panel-reads.ts';
 import { panelWriteTools } from './panel-writes.ts';
@@ -19,4 +20,5 @@ export const CORE_TOOLS: readonly Tool[] = [
   ...mediaTools,
   ...databaseTools,
   ...agentTools,
+  readMore,
 ];

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { rulesFor } from '../agents/rules.ts';
 import { type JsonObject, pick } from '../common/json.ts';
 import { SiteUnavailable } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
@@ -9,7 +10,7 @@ import { recordNotFound, withCorrections } from '../writes/plan/record-views.ts'
 import { addressOf, flag, listOf, panel, params, recordId, subPage } from './inputs.ts';
 import { openPanel } from './open-panel.ts';
 import { listRows } from './rows/list-rows.ts';
-import { defineTool } from './tool.ts';
+import { defineTool, Quoting } from './tool.ts';
 
 function describeField({
   name,
@@ -33,12 +34,12 @@ function describePending({ writeId, status, plan: { operation, after } }: Change
 
 const listPanels = defineTool({
   name: 'list_panels',
-  description: "Start here. Lists the site's admin panels, with your playbook and the reviewer's recent feedback.",
+  description: "Start here. Lists the site's admin panels, with your rules, playbook and recent feedback.",
   effect: 'read',
   input: z.strictObject({ refresh: flag.optional() }),
   async run({ refresh }, { connection, services, agent }) {
     const panels = (await connection.panels(refresh)).map(({ name, title, details }) => ({ name, title, ...details }));
-    return { panels, ...services.memory.briefing(agent.id) };
+    return { rules: rulesFor(agent, connection), panels, ...services.memory.briefing(agent.id) };
   },
 });
 
@@ -108,7 +109,7 @@ const getRecord = defineTool({
       const { values, cells } = withCorrections(view.stored, view.earlier);
       services.readings.note(run, view.key, { values: pick(values, names), cells: pick(cells, names) });
     }
-    return {
+    const answer = {
       id,
       link: record.link,
       fields,
@@ -124,6 +125,7 @@ const getRecord = defineTool({
       once_approved: changed.length > 0 ? pick(view.record.values, changed) : undefined,
       offline_copy_from: view.copiedAt && new Date(view.copiedAt).toISOString(),
     };
+    return new Quoting(answer, { recordKey: view.key, values: { ...fields, ...answer.once_approved } });
   },
 });
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { idOf } from './changed-id.ts';
 import { editText } from './edit-text.ts';
 import { addressOf, flag, jsonObject, jsonOrText, panel, params, recordId, subPage } from './inputs.ts';
+import { refuseUnread } from './long-results/refuse-unread.ts';
 import { setField } from './set-field.ts';
 import { defineTool } from './tool.ts';
 
@@ -22,7 +23,8 @@ const saveRecord = defineTool({
     params,
     allow_shrink: flag.optional(),
   }),
-  async plan(input, planner) {
+  async plan(input, planner, call) {
+    if (input.id !== undefined) await refuseUnread(call, addressOf(input), [input.id], Object.keys(input.fields));
     if (input.id === undefined) await planner.insert(addressOf(input), input.fields);
     else await planner.update(addressOf(input), input.id, input.fields, { allowShrink: input.allow_shrink });
     return { mode: input.id === undefined ? 'insert' : 'update' };

@@ -8,6 +8,7 @@ import type { Change } from '../writes/model/change.ts';
 import { requireEditable, requireTable } from '../writes/model/panel-rules.ts';
 import { idOf } from './changed-id.ts';
 import { addressOf, anyValue, flag, listOf, panel, params, recordId, subPage } from './inputs.ts';
+import { refuseUnread } from './long-results/refuse-unread.ts';
 import { defineTool } from './tool.ts';
 
 export const MAX_RECORDS_SET = 5000;
@@ -72,19 +73,18 @@ export const setField = defineTool({
   description: `Sets one field: on one record with id and value, or on up to ${MAX_RECORDS_SET} with ids and value, or records. A list takes {add, remove}, which keeps the rest.`,
   effect: 'change',
   input,
-  async plan(given, planner) {
+  async plan(given, planner, call) {
     const address = addressOf(given);
     const [opened, tool] = await planner.withPanel(address, (found) => toolFor(found, given));
     planner.needsTools.add(tool);
+    const ids = given.id === undefined ? valuesById(given).map(({ id }) => id) : [given.id];
+    await refuseUnread(call, address, ids, [given.field]);
     const set = (id: RecordId, value: Json | undefined): Promise<void> =>
       planner.update(address, id, { [given.field]: value }, { tool, allowShrink: given.allow_shrink });
     if (given.id !== undefined) return set(given.id, given.value);
 
     const wanted = valuesById(given);
-    await planner.records.preload(
-      opened,
-      wanted.map(({ id }) => id),
-    );
+    await planner.records.preload(opened, ids);
     const refusals: { id: RecordId; problem: Problem }[] = [];
     for (const { id, value } of wanted) {
       await set(id, value).catch((problem: unknown) => {

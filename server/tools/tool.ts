@@ -5,6 +5,7 @@ import type { Access } from '../sites/contract/site.ts';
 import type { Connection } from '../sites/registry/connection.ts';
 import type { Change } from '../writes/model/change.ts';
 import type { Planner } from '../writes/plan/planner.ts';
+import type { ShownValues } from './long-results/long-results.ts';
 import type { Services } from './services.ts';
 
 export interface ToolCall extends Caller {
@@ -27,6 +28,17 @@ export class Illustrated {
   constructor(data: object, images: ToolImage[]) {
     this.data = data;
     this.images = images;
+  }
+}
+
+/** A result that holds a record's exact values, which a later save may be built on. */
+export class Quoting {
+  readonly data: object;
+  readonly shown: ShownValues;
+
+  constructor(data: object, shown: ShownValues) {
+    this.data = data;
+    this.shown = shown;
   }
 }
 

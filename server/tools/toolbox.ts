@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { CallOutcome } from '../agents/activity.ts';
 import { type Agent, allowsTool } from '../agents/agent.ts';
+import { runNameOf } from '../agents/runs.ts';
 import { refuseDeepNesting } from '../common/bounded-json.ts';
 import { isObject, type JsonObject } from '../common/json.ts';
 import { Problem, type ProblemData, toProblem } from '../common/problem.ts';
@@ -12,9 +13,10 @@ import { CallLimits } from './call-limits.ts';
 import { CORE_TOOLS } from './catalogue.ts';
 import { flag } from './inputs.ts';
 import { type ListedTool, listingOf } from './listing.ts';
+import type { ShownValues } from './long-results/long-results.ts';
 import type { Services } from './services.ts';
 import { siteTool } from './site-tools.ts';
-import { Illustrated, type Tool, type ToolCall, type ToolImage, writes } from './tool.ts';
+import { Illustrated, Quoting, type Tool, type ToolCall, type ToolImage, writes } from './tool.ts';
 import { WriteCalls, type WriteRequest } from './write-calls.ts';
 
 /** Clients give up after a minute. Work is told to wrap up at this limit, and is cut off a tenth later. */
@@ -31,6 +33,8 @@ export interface CallOrigin {
   runName?: string;
   /** Aborts when the caller cancels the call, or goes away. */
   cancelled?: AbortSignal;
+  /** A chat, unlike a program in this process, takes a long result in pages. */
+  isChat?: boolean;
 }
 
 /** The code of a result for a tool that does not exist for this agent. */
@@ -101,6 +105,7 @@ export class Toolbox {
     let input: unknown;
     let result: ToolResult;
     let writeId: number | undefined;
+    let shown: ShownValues | undefined;
     const onWrite = (id: number): void => void (writeId = id);
     try {
       refuseDeepNesting(given);
@@ -108,7 +113,10 @@ export class Toolbox {
       const data = await this.#inTime(agent, (due) =>
         this.#dispatch(agent, name, given ?? {}, origin, { due, onWrite }),
       );
-      result = data instanceof Illustrated ? { ok: true, data: data.data, images: data.images } : { ok: true, data };
+      if (data instanceof Quoting) shown = data.shown;
+      const images = data instanceof Illustrated ? data.images : undefined;
+      result = { ok: true, data: data instanceof Illustrated || data instanceof Quoting ? data.data : data };
+      if (images) result.images = images;
     } catch (error) {
       if (!(error instanceof Problem)) this.#services.log.fault(`calling ${name.slice(0, 100)}`, error);
       result = { ok: false, ...toProblem(error).toJSON() };
@@ -132,7 +140,15 @@ export class Toolbox {
       // The call has run, so its result must reach the agent even when the log cannot take it.
       this.#services.log.fault('logging a call', error);
     }
-    return result;
+    return origin.isChat ? this.#firstPage(agent, origin, result, shown) : result;
+  }
+
+  #firstPage(agent: Agent, { runName }: CallOrigin, result: ToolResult, shown?: ShownValues): ToolResult {
+    const { longResults } = this.#services;
+    const reader = { agentId: agent.id, name: runNameOf(runName) };
+    if (result.ok) return { ...result, data: longResults.firstPage(reader, result.data, shown) };
+    const { ok, ...problem } = result;
+    return { ok, ...longResults.problem(reader, problem) };
   }
 
   #refusal(agent: Agent, connection: Connection, tool: Tool): string | undefined {

@@ -22,7 +22,10 @@ describe('the tool list', () => {
 
   it('shows only what the agent may call', async () => {
     expect(await namesOf(await room.agent())).not.toContain('db_query');
-    expect(await namesOf(await room.agent({ allowedTools: ['cms:list_rows', 'db_query'] }))).toEqual(['list_rows']);
+    expect(await namesOf(await room.agent({ allowedTools: ['cms:list_rows', 'db_query'] }))).toEqual([
+      'list_rows',
+      'read_more',
+    ]);
     expect(await namesOf(await room.agent({ allowedTools: [] }))).toEqual([]);
     const readOnly = await namesOf(await room.agent({ mode: 'read_only' }));
     expect(['site_stats', 'set_ticker', 'save_record'].map((name) => readOnly.includes(name))).toEqual([

@@ -1,4 +1,12 @@
 export interface ToolsCodes {
   translated: 'invalid_input' | 'no_exact_reading' | 'too_slow';
-  englishOnly: 'no_copy' | 'no_such_tool' | 'too_many_calls' | 'too_many_matches' | 'tool_name_taken' | 'write_undone';
+  englishOnly:
+    | 'no_copy'
+    | 'no_such_tool'
+    | 'read_in_part'
+    | 'result_gone'
+    | 'too_many_calls'
+    | 'too_many_matches'
+    | 'tool_name_taken'
+    | 'write_undone';
 }
