@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { app, dialog, powerSaveBlocker, session as browserSession } from 'electron';
 import { toProblem } from '../server/common/problem.ts';
 import { useProxyResolver } from '../server/common/proxy/choose-proxy.ts';
+import { noteDesktopApp, routeAskedBy } from '../server/host/desktop-app.ts';
 import { dataFolder } from '../server/host/home.ts';
 import { wasStartedAtLogin } from './login-item.ts';
 import { Menus } from './menus.ts';
@@ -40,8 +41,8 @@ async function run(): Promise<void> {
   const notifier = new Notifier(open);
   menus.update(0, words());
   answerPageCalls(window, words, () => menus.drawTray());
-  app.on('second-instance', () => open()).on('activate', () => open());
-  if (!wasStartedAtLogin()) open();
+  app.on('second-instance', (_event, args) => open(routeAskedBy(args))).on('activate', () => open());
+  if (!wasStartedAtLogin()) open(routeAskedBy(process.argv));
 
   const session = new ServerSession(
     { home, demo },
@@ -70,6 +71,7 @@ async function main(): Promise<void> {
   app.setPath('userData', windowData);
   if (!app.requestSingleInstanceLock()) return;
 
+  noteDesktopApp(home, process.execPath, [...(app.isPackaged ? [] : [app.getAppPath()]), ...(demo ? ['--demo'] : [])]);
   if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
   // With no listener, closing the last window would quit.
   app.on('window-all-closed', () => undefined);

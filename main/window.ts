@@ -10,6 +10,8 @@ export class MainWindow {
   #window: BrowserWindow | undefined;
   #page: string | undefined;
   #loading: Promise<void> = Promise.resolve();
+  /** Asked for, and waiting for a page to show it on. */
+  #route: string | undefined;
 
   constructor(words: () => Words) {
     this.#words = words;
@@ -32,14 +34,22 @@ export class MainWindow {
     const window = this.#window;
     // An address that differs only after its # would not load anything.
     if (window) this.#load(window, 'about:blank', page);
+    void this.#goToRoute();
   }
 
   async show(route?: string): Promise<void> {
     const window = (this.#window ??= this.#create());
     if (window.isMinimized()) window.restore();
     window.show();
+    this.#route = route ?? this.#route;
+    await this.#goToRoute();
+  }
+
+  async #goToRoute(): Promise<void> {
+    if (!this.#page) return;
     await this.#loading;
-    if (route && !window.isDestroyed()) window.webContents.send('route', route);
+    if (this.#route) this.#window?.webContents.send('route', this.#route);
+    this.#route = undefined;
   }
 
   #load(window: BrowserWindow, ...addresses: string[]): void {

@@ -1,4 +1,4 @@
-import { globSync, rmSync } from 'node:fs';
+import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'rolldown';
 import { build as buildScreens } from 'vite';
@@ -59,6 +59,21 @@ await build([
     output: { file: join(dist, 'bridge.mjs'), format: 'esm', codeSplitting: false },
   },
 ]);
+
+// One file, since a client shows the card from its text alone.
+const card = await build({
+  cwd: root,
+  input: 'renderer/chat-card/main.ts',
+  platform: 'browser',
+  logLevel: 'warn',
+  write: false,
+  output: { format: 'esm', minify: true, codeSplitting: false },
+});
+const cardPage = readFileSync(join(root, 'renderer/chat-card/card.html'), 'utf8');
+writeFileSync(
+  join(dist, 'card.html'),
+  cardPage.replace('</script>', (end) => card.output[0].code + end),
+);
 
 await buildScreens({
   configFile: join(root, 'vite.config.ts'),

@@ -4,6 +4,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { authorisationsOf, authorisedEndpoint } from './api/authorised.ts';
 import { apiEndpoint } from './api/endpoint.ts';
+import { reviewLinkEndpoint } from './api/review-link.ts';
 import { rendererFolder as builtRenderer } from './common/layout.ts';
 import { atMost } from './common/time-limit.ts';
 import type { Core } from './core.ts';
@@ -55,6 +56,7 @@ export async function listen(
   app.use('/system/mcp', mcpEndpoint(core));
   app.use('/api', apiEndpoint(core, secret));
   app.use(authorisedEndpoint(core, PAGE_HEADERS));
+  app.use(reviewLinkEndpoint(core.home));
   app.use(express.static(rendererFolder, { setHeaders: (response) => response.set(PAGE_HEADERS) }));
   app.use((_request, response) =>
     sendError(response, 404, -32_000, 'Nothing is at this address. MCP is at /system/mcp.'),

@@ -7,6 +7,7 @@ import { Redirect, useLocation } from 'wouter';
 import { api } from '../api/client.ts';
 import { useLiveUpdates } from '../api/live.ts';
 import type { Overview } from '../api/overview.ts';
+import { useOpenedId } from '../components/opened-id.ts';
 import { Empty, Loaded } from '../components/states.tsx';
 import { PutBackNotices } from '../put-back/notice.tsx';
 import { SCREENS } from '../screens.ts';
@@ -14,6 +15,7 @@ import { CrashGuard } from './crash-guard.tsx';
 import { useKeptFocus } from './kept-focus.ts';
 import { Navigation } from './navigation.tsx';
 import { OfflineBanner } from './offline-banner.tsx';
+import { ToDesktopApp, ToReview } from './review-link.tsx';
 import classes from './shell.module.css';
 import { useShellStrings } from './strings.ts';
 
@@ -22,6 +24,8 @@ function Shell({ overview }: { overview: Overview }): ReactNode {
   const [path] = useLocation();
   const screen = SCREENS.find(({ name }) => name === path.split('/')[1]);
   useDocumentTitle(screen ? `${t(screen.name)} · Paneldesk` : 'Paneldesk');
+  const linked = useOpenedId('review');
+  if (linked) return <ToReview writeId={linked} />;
   if (!screen) return <Redirect to={overview.sites.length > 0 ? '/approvals' : '/setup'} replace />;
   return (
     <div className={classes.shell}>
@@ -47,9 +51,16 @@ function ConnectedShell(): ReactNode {
 export function App(): ReactNode {
   const t = useShellStrings();
   const server = useLiveUpdates();
+  const linked = useOpenedId('review');
   useKeptFocus();
   // Nothing is loaded before the first revision is known, or a change in between would go unnoticed.
   if (server === 'connecting') return null;
+  if (server === 'refused' && linked)
+    return (
+      <main className={classes.shell}>
+        <ToDesktopApp writeId={linked} />
+      </main>
+    );
   return (
     <>
       {server !== 'connected' && (

@@ -1,18 +1,11 @@
 import { diffArrays } from 'diff';
-import type { Json } from '../common/json.ts';
-import type { Change, PlannedChange, ShownField } from '../writes/model/change.ts';
+import type { Change, PlannedChange } from '../writes/model/change.ts';
+import { valueText } from '../writes/model/value-text.ts';
 import { oneLine } from './output.ts';
 
 const DIFF_LIMIT_MS = 2000;
 /** After a line, a paragraph or a sentence: an article is often one long line. */
 const PIECE_END = /(?<=\n|<\/p>(?!\n)|[.!?] )/;
-
-function valueText(value: Json | undefined, names: ShownField['names'] = {}): string {
-  if (value === undefined || value === null) return '';
-  if (Array.isArray(value)) return value.map((item) => valueText(item, names)).join(', ');
-  if (typeof value === 'object') return JSON.stringify(value);
-  return Object.hasOwn(names, String(value)) ? `${names[String(value)]} (${value})` : String(value);
-}
 
 /** Everything that differs, in full, with the piece on each side of it. Each line starts with our own mark. */
 function textDiff(before: string, after: string): string[] {

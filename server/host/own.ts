@@ -16,6 +16,8 @@ import { LAUNCH_FILE, OWNER_FILE, type Launch, type Owner, type Role } from './o
 /** Clients that connect by address keep it in their settings, so it must not change. The demo takes the next one. */
 const DEFAULT_PORT = 47_615;
 const BACKGROUND_IDLE_MS = 30 * 60_000;
+/** While a write waits, so that its link in the chat still opens the next morning. */
+const REVIEW_IDLE_MS = 24 * 60 * 60_000;
 const IDLE_CHECK_MS = 5000;
 /** AI clients start the bridge with a bare environment, which would cut the server off from the keychain, SSH agent and proxy. */
 const KEPT_VARIABLES = [
@@ -99,7 +101,8 @@ export async function own(home: string, lock: { release(): void }, options: OwnO
 
     if (options.role === 'background') {
       const watch = setInterval(() => {
-        const idle = performance.now() - gate.lastRequestAt > BACKGROUND_IDLE_MS && !hasWorkLeft(core);
+        const idleFor = performance.now() - gate.lastRequestAt;
+        const idle = idleFor > BACKGROUND_IDLE_MS && !hasWorkLeft(core, idleFor);
         if (idle || !existsSync(home)) closeUnasked();
       }, IDLE_CHECK_MS);
       steps.push(() => clearInterval(watch));
@@ -123,6 +126,7 @@ async function unwind(steps: (() => unknown)[]): Promise<void> {
 }
 
 /** Approved writes that wait for their site, or an import, are reasons to stay. */
-function hasWorkLeft({ writes, media }: Core): boolean {
+function hasWorkLeft({ writes, media }: Core, idleFor: number): boolean {
+  if (idleFor < REVIEW_IDLE_MS && writes.stored.counts.writes('pending') > 0) return true;
   return media.imports.running || writes.stored.counts.changes('approved', 'sending') > 0;
 }

@@ -25,6 +25,7 @@ export interface Launch {
 
 export const OWNER_FILE = 'owner.json';
 export const LAUNCH_FILE = 'launch.json';
+export const APP_FILE = 'app.json';
 export const KNOCK_PATH = '/host/knock';
 export const STOP_PATH = '/host/stop';
 /** On a reply from an owner that is shutting down and did not run the request. */
@@ -41,4 +42,5 @@ function read<Content>(home: string, file: string): Content | undefined {
 }
 
 export const readOwner = (home: string): Owner | undefined => read(home, OWNER_FILE);
+export const readApp = (home: string): Launch | undefined => read(home, APP_FILE);
 export const readLaunch = (home: string): Launch | undefined => read(home, LAUNCH_FILE);

@@ -42,8 +42,14 @@ export async function exchange(
 ): Promise<void> {
   const body = completed(sent);
   const input = takeArguments(body);
-  const origin = { address: request.socket.remoteAddress ?? '', runName: request.get('paneldesk-run'), cancelled };
-  const makeServer = (): Server => protocolServer(core, agent, origin, { method: body.method, input });
+  const origin = {
+    address: request.socket.remoteAddress ?? '',
+    runName: request.get('paneldesk-run'),
+    cancelled,
+    isChat: true,
+  };
+  const makeServer = (): Server =>
+    protocolServer(core, agent, origin, { method: body.method, input, port: request.socket.localPort! });
   const revision = request.get('mcp-protocol-version');
   const route = classifyInboundRequest({
     httpMethod: 'POST',

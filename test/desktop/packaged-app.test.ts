@@ -7,6 +7,7 @@ import { getMcpConfigForManifest, unpackExtension, validateManifest } from '@ant
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { canStart } from '../../server/clients/server-entry.ts';
 import { openHost, stopOwner } from '../../server/host/host.ts';
+import { readOwner } from '../../server/host/owner.ts';
 import { runCli } from '../support/cli.ts';
 import { scratchUser } from '../support/scratch-user.ts';
 import { readSettings, toolsThrough } from '../support/spawn-entry.ts';
@@ -117,6 +118,15 @@ describe.runIf(process.platform === 'linux' && process.arch === 'x64')(
       expect(await toolsThrough({ ...entry, command: process.execPath }, user.env)).toContain('save_record');
     });
 
+    const routesShown = () => readFileSync(join(home, 'routes-shown'), { encoding: 'utf8', flag: 'a+' });
+    const followLink = async (write: number) =>
+      (await fetch(`http://127.0.0.1:${readOwner(home)!.port}/show-review/${write}`, { method: 'POST' })).json();
+
+    it("shows in its window the review that a browser's link asks for", async () => {
+      expect(await followLink(7)).toEqual({ opened: true });
+      await expect.poll(routesShown, { timeout: 60_000 }).toBe('#/review/7\n');
+    });
+
     describe("a client's entry", () => {
       let entry: any;
 
@@ -143,6 +153,13 @@ describe.runIf(process.platform === 'linux' && process.arch === 'x64')(
         const launch = { command: app.binary, args: [join(app.archive, 'dist/cli.js')] };
         writeFileSync(join(home, 'launch.json'), JSON.stringify(launch));
         expect(await startsOf(earlier)).toEqual(['binary as Node', 'helper as Node']);
+      });
+
+      it("leaves a server that starts the app for a review's link", async () => {
+        await startsOf(entry);
+        expect(await followLink(8)).toEqual({ opened: true });
+        await expect.poll(routesShown, { timeout: 60_000 }).toContain('#/review/8\n');
+        expect(readOwner(home)!.role).toBe('foreground');
       });
 
       it('is found sound by plain Node, which cannot see into the archive, until the app is gone', () => {

@@ -1,5 +1,6 @@
 // As much of the `electron` module as the app needs to start. It draws nothing, but opens each file that it is handed.
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { readOwner } from '../../../server/host/owner.ts';
 
 const nothing = () => undefined;
@@ -9,9 +10,23 @@ const lenient = (members = {}) => {
   return proxy;
 };
 
+const secondStart = join(process.env.PANELDESK_HOME, 'second-start');
+const note = (route) => appendFileSync(join(process.env.PANELDESK_HOME, 'routes-shown'), `${route}\n`);
+
 export const app = lenient({
   isPackaged: true,
-  requestSingleInstanceLock: () => !readOwner(process.env.PANELDESK_HOME),
+  // A second start hands its arguments to the first.
+  requestSingleInstanceLock() {
+    const owner = readOwner(process.env.PANELDESK_HOME);
+    if (owner?.role !== 'foreground') return true;
+    writeFileSync(secondStart, JSON.stringify(process.argv));
+    process.kill(owner.pid, 'SIGUSR2');
+    return false;
+  },
+  on(event, listener) {
+    if (event === 'second-instance') process.on('SIGUSR2', () => listener({}, JSON.parse(readFileSync(secondStart))));
+    return app;
+  },
   whenReady: nothing,
   getPreferredSystemLanguages: () => ['en'],
   exit: (code) => process.exit(code),
@@ -19,7 +34,12 @@ export const app = lenient({
 
 export function BrowserWindow({ icon, webPreferences }) {
   for (const file of [icon, webPreferences.preload]) readFileSync(file);
-  return lenient({ webContents: lenient(), loadURL: (address) => address !== 'about:blank' && console.log(address) });
+  let hasPage = false;
+  return lenient({
+    // As in Electron, a message to a window with no page is lost.
+    webContents: lenient({ send: (_channel, route) => hasPage && note(route) }),
+    loadURL: (address) => (hasPage = address !== 'about:blank') && console.log(address),
+  });
 }
 
 export function Tray(picture) {
