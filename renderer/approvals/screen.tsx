@@ -5,7 +5,7 @@ import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { api, queryClient } from '../api/client.ts';
 import { reload } from '../api/live.ts';
-import { prefetchReview } from '../changes/review-query.ts';
+import { useReviewAhead } from '../changes/review-query.ts';
 import { useOpenedId, useOpensFirst } from '../components/opened-id.ts';
 import { useShortcuts } from '../components/shortcuts.ts';
 import { Empty, Loaded } from '../components/states.tsx';
@@ -85,8 +85,7 @@ function Approvals({ queue }: { queue: Queue }): ReactNode {
   const first = openedId ? undefined : cardAfter(queue, [])?.ids[0];
   useOpensFirst('approvals', first);
   if (first && first !== unaskedId) setUnaskedId(first);
-  const following = cards[position + 1];
-  useEffect(() => following && prefetchReview(following.ids), [following]);
+  useReviewAhead(cards[position + 1]?.ids);
 
   const prepare: PrepareDecision = (isOnEverything) => {
     const [after, address] = [cardAfter(queue, writeIds), location.hash];

@@ -1,16 +1,18 @@
-import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { keepPreviousData, skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useState } from 'react';
-import { api, type Outputs, queryClient } from '../api/client.ts';
+import { api, type Outputs } from '../api/client.ts';
 
 export type Review = Outputs['review']['open'];
 export type ReviewedChange = Review['changes'][number];
 
 const CHANGES_A_PAGE = 25;
-/** Live updates say when an answer is dated. Articles are large, so those left behind are soon let go. */
-const CACHING = { staleTime: Infinity, gcTime: 30_000 };
+/** Live updates renew only what is in use, so the rest is let go: a decision or a correction may have rebased it. */
+const CACHING = { staleTime: Infinity, gcTime: 500 };
 
-export function prefetchReview(writeIds: number[]): void {
-  void queryClient.prefetchQuery(api.review.open.queryOptions({ writeIds, limit: CHANGES_A_PAGE }, CACHING));
+/** Keeps the review of some writes loaded and current, so that it opens at once. */
+export function useReviewAhead(writeIds: number[] | undefined): void {
+  const input = writeIds ? { writeIds, limit: CHANGES_A_PAGE } : skipToken;
+  useQuery(api.review.open.queryOptions(input, { ...CACHING, notifyOnChangeProps: [] }));
 }
 
 /** The changes of some writes, a page at a time. */

@@ -101,6 +101,20 @@ describe.skipIf(lacksChromium || lacksWordPress)('conflicts and corrections, on 
     },
   );
 
+  it('shows the next edit of an article on the corrected first one, and asks for no second look', async () => {
+    const id = await addPost('Budget', blocks('It grows by 5.', 'A vote follows on Friday.'));
+    const writes = [await edit(id, ['5', '6']), await edit(id, ['Friday', 'Monday'])];
+    const page = await review.open();
+    await button(page, 'Correct Content').click();
+    await typeInEditor(page, ' Roughly.');
+    await page.keyboard.press('j');
+    await field(page, 'Content').locator('ins', { hasText: 'Monday' }).waitFor();
+    expect(await field(page, 'Content').textContent()).toContain('Roughly.');
+    await button(page, 'Approve').click();
+    await expect.poll(() => writes.map(review.statusOf)).toEqual(['pending', 'applied']);
+    await reads(id, blocks('It grows by 5.', 'A vote follows on Monday.'));
+  });
+
   it('lets a person choose passage by passage, and keeps the choices when the window closes', async () => {
     const id = await addPost(
       'Hours',
@@ -190,7 +204,7 @@ describe.skipIf(lacksChromium || lacksWordPress)('conflicts and corrections, on 
     };
     await rejectFirst();
     expect(await page.getByRole('link', { name: /changes build on it/ }).count()).toBe(1);
-    expect(await page.getByRole('main').textContent()).not.toMatch(/Conflict|write \d/);
+    expect(await page.getByRole('main').textContent()).not.toMatch(/Conflict|write \d|could not be read/);
     expect(await accessibilityFaults(page)).toEqual([]);
     await button(outcome(page), 'Undo').click();
     await expect.poll(() => writes.map(review.statusOf)).toEqual(['pending', 'pending', 'pending']);
@@ -305,6 +319,7 @@ describe.skipIf(lacksChromium || lacksWordPress)('conflicts and corrections, on 
         expect(await accessibilityFaults(page)).toEqual([]);
       };
       await page.locator('ins').nth(3).waitFor();
+      expect(await page.locator('ins').allTextContents()).toContain('author');
       await look('stale');
       await button(page, again).click();
       await page.locator('[aria-pressed=true]').waitFor();
