@@ -9,7 +9,7 @@ import { plainWords } from '../components/written-text.tsx';
 import { labelled } from '../i18n/labels.ts';
 
 /** Arguments that hold words which a person may have said to the agent. */
-const WORDED = ['q', 'text', 'query', 'prompt', 'title', 'filename', 'action', 'key'];
+const WORDED = ['q', 'text', 'query', 'prompt', 'title', 'filename', 'key'];
 const LONGEST = 150;
 
 /** The log may have cut them short, and then they are no longer JSON. */
@@ -31,7 +31,12 @@ function read(value: Json | undefined): string {
 function wordsIn(given: JsonObject): string[] {
   const [edit = given] = asList(given.edits).map(asObject);
   const replacement = edit.find === undefined ? '' : `${read(edit.find)} → ${read(edit.replace)}`;
-  return [replacement, plainWords(asText(given.message)), ...WORDED.map((name) => read(given[name]))];
+  return [
+    replacement,
+    labelled(read(given.action)),
+    plainWords(asText(given.message)),
+    ...WORDED.map((name) => read(given[name])),
+  ];
 }
 
 interface SubjectProps {

@@ -9,6 +9,7 @@ import { mergeField } from '../../server/writes/model/merge-field.ts';
 import { Cautions } from '../changes/cautions.tsx';
 import { PlannedFields } from '../changes/planned-fields.tsx';
 import { shownField } from '../changes/shown-field.ts';
+import { Confirm } from '../components/confirm.tsx';
 import { notifyDone } from '../components/notify.tsx';
 import { useShortcuts } from '../components/shortcuts.ts';
 import type { MatchChoice } from '../diff/matches.tsx';
@@ -29,6 +30,7 @@ export function PendingChange({ change, byMatch, isAlone, corrections }: Pending
   const t = useApprovalStrings();
   const { plan } = change;
   const [editing, setEditing] = useState<{ name: string; initial: Json }>();
+  const [isDropping, setDropping] = useState(false);
   const edit = (name: string | undefined): void =>
     setEditing(name ? { name, initial: plan.after[name] ?? null } : undefined);
   const written = 'fields' in plan.operation && !plan.unread && !byMatch ? Object.keys(plan.operation.fields) : [];
@@ -88,9 +90,22 @@ export function PendingChange({ change, byMatch, isAlone, corrections }: Pending
         actionsFor={correctButton}
       />
       {plan.uncorrected && !byMatch && (
-        <Anchor component="button" size="xs" me="auto" onClick={() => corrections.save(change, undefined)}>
+        <Anchor component="button" size="xs" me="auto" onClick={() => setDropping(true)}>
           {t('dropCorrection')}
         </Anchor>
+      )}
+      {isDropping && (
+        <Confirm
+          opened
+          danger
+          title={t('dropTitle')}
+          confirmLabel={t('dropCorrection')}
+          loading={corrections.isSaving}
+          onConfirm={() => corrections.save(change, undefined, () => setDropping(false))}
+          onClose={() => setDropping(false)}
+        >
+          {t('dropAdvice')}
+        </Confirm>
       )}
       {editing && (
         <EditDialog

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { Json } from '../../server/common/json.ts';
 import { sameValue } from '../../server/sites/contract/values.ts';
 import type { PlannedChange } from '../../server/writes/model/change.ts';
+import { isPlaceholder } from '../../server/writes/model/placeholders.ts';
 import { FieldDiff, isUnset } from '../diff/field-diff.tsx';
 import { type MatchChoice, Matches } from '../diff/matches.tsx';
 import { Picture, StagedPicture } from '../diff/picture.tsx';
@@ -73,6 +74,7 @@ export function PlannedFields(props: PlannedFieldsProps): ReactNode {
   const t = useDiffStrings();
   const [showsOthers, setShowsOthers] = useState(false);
   const { kind } = plan.operation;
+  const isNew = kind === 'insert' || ('id' in plan.operation && isPlaceholder(plan.operation.id));
   const before = { ...plan.lossyBefore, ...plan.before };
   const values = { ...before, ...plan.after };
   const isBlank = (name: string): boolean => isUnset(shownField(plan, name), values[name]);
@@ -95,7 +97,7 @@ export function PlannedFields(props: PlannedFieldsProps): ReactNode {
     const field = shownField(plan, name);
     const choice = choiceFor?.(name);
     const spans = choice?.all ?? plan.spans?.[name] ?? [];
-    const isExact = kind === 'insert' || name in plan.before;
+    const isExact = isNew || name in plan.before;
     const whole = (
       <FieldDiff
         key={name}

@@ -14,7 +14,7 @@ function tokensOf(text: string): Token[] {
 
 function wordsOf(tokens: Token[]): string {
   const words = (tokens as MarkedToken[]).map((token) => {
-    if (token.type === 'list') return ` ${token.items.map((item) => wordsOf(item.tokens)).join(', ')} `;
+    if (token.type === 'list') return ` ${token.items.map((item) => wordsOf(item.tokens)).join(' · ')} `;
     if (token.type === 'heading') return `${wordsOf(token.tokens)} `;
     if ('tokens' in token && token.tokens) return wordsOf(token.tokens);
     return 'text' in token ? decodeHTML(token.text) : ' ';

@@ -2,7 +2,7 @@ import IconCode from '@tabler/icons-react/icons/IconCode';
 import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
 import { Fragment, type ReactNode } from 'react';
 import { directionOfText } from '../i18n/direction.ts';
-import { labelOfPlace } from '../i18n/labels.ts';
+import { labelled, labelOfPlace } from '../i18n/labels.ts';
 import type { Piece } from './compare-lines.ts';
 import classes from './diff.module.css';
 import { INVISIBLE, nameOfInvisible } from './invisible.ts';
@@ -45,7 +45,7 @@ function Styled({ text, look }: Run): ReactNode {
       <bdi className={classes.standIn} title={look.address}>
         {look.file !== undefined && <InlinePicture id={look.file} />}
         <Symbol size={14} aria-hidden />{' '}
-        <Revealed text={text.length > LONGEST_STAND_IN ? `${text.slice(0, LONGEST_STAND_IN)}…` : text} />
+        <Revealed text={text.length > LONGEST_STAND_IN ? `${text.slice(0, LONGEST_STAND_IN)}…` : labelled(text)} />
       </bdi>
     );
   }

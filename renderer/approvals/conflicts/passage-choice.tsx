@@ -68,7 +68,7 @@ export function PassageChoice({ change, name, passage, place, isSaving, onChoose
         <Text span inherit fw={650}>
           {title}
         </Text>{' '}
-        · {t(passage.combined === undefined ? 'clashes' : 'combines')}
+        · {t(passage.combined !== undefined ? 'combines' : kind === 'text' ? 'clashes' : 'clashesWhole')}
       </Text>
       <div className={classes.sides}>
         {draw(t('theirs'), passage.base, passage.theirs)}

@@ -15,7 +15,9 @@ import { useConflictStrings } from './strings.ts';
 function Meanwhile({ change: { id, siteId, plan, result } }: { change: Change }): ReactNode {
   const t = useConflictStrings();
   const present = Object.entries(result.present ?? {});
-  const enabled = present.some(([name]) => !plan.shown[name] || holdsIds(plan.shown[name].type));
+  const enabled = present.some(
+    ([name]) => !plan.shown[name] || plan.shown[name].names || holdsIds(plan.shown[name].type),
+  );
   const fields = useQuery(api.approvals.presentFields.queryOptions({ change: id }, { enabled, gcTime: 0 }));
   const named = { ...plan, shown: { ...plan.shown, ...fields.data } };
   const seen = { ...plan.lossyBefore, ...plan.before };

@@ -1,4 +1,5 @@
 import { type DOMOutputSpec, type Mark, type Node, Schema } from 'prosemirror-model';
+import { labelled } from '../../i18n/labels.ts';
 
 /** A paragraph, heading, list item or cell, with the markup that is its own and comes and goes with it. */
 export interface PassageAttributes {
@@ -38,7 +39,7 @@ export function lookOf(mark: Mark): string {
 
 function drawFixture(tag: string, { attrs }: Node): DOMOutputSpec {
   const { kind, name } = attrs as Fixture;
-  return [tag, { 'data-fixture': kind }, ['bdi', name]];
+  return [tag, { 'data-fixture': kind }, ['bdi', labelled(name)]];
 }
 
 const element = { tag: {}, open: {}, close: {}, order: { default: Number.MAX_SAFE_INTEGER } };
