@@ -79,6 +79,51 @@ describe.skipIf(lacksChromium || lacksWordPress)('correcting without meeting a t
     expect((await stored(id)).content).toBe(frame('Only', ''));
   });
 
+  it('makes a link, and takes a paste as words, in a title on one line', async () => {
+    const id = await addPost('Old', paragraph('Old.'));
+    const writeId = await save(id, { title: 'New', content: paragraph('See the map') });
+    const page = await correct('Title');
+    const paste = (text: string, html: string) =>
+      page.getByRole('textbox').evaluate(
+        (box, forms) => {
+          const clipboardData = new DataTransfer();
+          for (const [type, data] of Object.entries(forms)) clipboardData.setData(type, data);
+          box.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+        },
+        { 'text/plain': text, 'text/html': html },
+      );
+    await paste(' harbour\r\nplan', '<p class="MsoNormal"> harbour</p><p>plan</p>');
+    await inDialog(page, 'Save').click();
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+
+    await button(page, 'Correct Content').click();
+    await page.getByRole('dialog').locator('[data-autofocus]:focus').waitFor();
+    await paste('.\nThanks', '<p class="MsoNormal">.</p><p>Thanks<script>x()</script></p>');
+    await page
+      .getByRole('textbox')
+      .getByText('Thanks')
+      .dblclick({ position: { x: 12, y: 12 } });
+    await inDialog(page, 'Link').click();
+    await page.getByLabel('The link’s address').fill('example.com/a?b=1&c=2');
+    await page.keyboard.press('Enter');
+    await approve(page, writeId);
+    const link = '<a href="https://example.com/a?b=1&amp;c=2">Thanks</a>';
+    expect(await stored(id)).toEqual({
+      title: 'New harbour plan',
+      content: `${paragraph('See the map.')}\n\n${paragraph(link)}`,
+    });
+  });
+
+  it('shows a corrected number as a number', async () => {
+    const { id } = await site.wp.rest('POST', '/wp/v2/pages', { title: 'Contact', menu_order: 1 });
+    await review.queue('save_record', { panel: 'pages', id, fields: { menu_order: 2 } });
+    const page = await correct('Order');
+    await page.getByRole('textbox').fill('5');
+    await inDialog(page, 'Save').click();
+    await page.getByText('Corrected by you').waitFor();
+    expect(await page.locator('del, ins').allTextContents()).toEqual(['1', '5']);
+  });
+
   it('asks before Escape discards what was typed', async () => {
     await save(await addPost('Old', 'Text.'), { title: 'New' });
     const page = await correct('Title');
@@ -90,6 +135,24 @@ describe.skipIf(lacksChromium || lacksWordPress)('correcting without meeting a t
     await inDialog(page, 'Discard').click();
     await page.getByRole('dialog').waitFor({ state: 'detached' });
     expect(await page.getByText('Newer').count()).toBe(0);
+  });
+
+  it('asks before it drops a saved correction, and shows cautions for the value that stands', async () => {
+    const long = paragraph('Many words. '.repeat(200));
+    await save(await addPost('Long', long), { content: `${long}\n\n${paragraph('More.')}` });
+    const page = await correct('Content');
+    await page.keyboard.press('Control+a');
+    await page.keyboard.type('Few.');
+    await inDialog(page, 'Save').click();
+    const caution = page.getByText('This removes most of a long text.');
+    await caution.waitFor();
+    await button(page, 'Undo my correction').click();
+    await inDialog(page, 'Cancel').click();
+    expect(await page.getByText('Corrected by you').count()).toBe(1);
+    await button(page, 'Undo my correction').click();
+    await inDialog(page, 'Undo my correction').click();
+    await page.locator('ins', { hasText: 'More.' }).waitFor();
+    expect(await caution.count()).toBe(0);
   });
 
   it('finds a category among hundreds by its name', async () => {

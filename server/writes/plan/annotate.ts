@@ -100,6 +100,29 @@ async function nameIds(parts: WriteContext, connection: Connection, planned: Rec
   );
 }
 
+/** A colleague may have joined since the panel's list of names was read. */
+async function nameNewcomers(connection: Connection, planned: RecordPlan[]): Promise<void> {
+  const unnamed = planned.flatMap(({ panel, plan }) =>
+    [...fieldsOf(panel.schema).values()]
+      .filter((field) => field.knownNames && field.name in plan.after)
+      .flatMap((field) =>
+        idsIn([plan.before[field.name] ?? null, plan.after[field.name] ?? null])
+          .filter((id) => id !== 0 && !plan.shown[field.name]?.names?.[id])
+          .map((id) => ({ panel, plan, field, id, isNew: false })),
+      ),
+  );
+  for (const group of Map.groupBy(unnamed, ({ panel }) => panel.schema).values()) {
+    const fresh = await connection.open(group[0]!.panel.address, { refresh: true }).catch((error: unknown) => {
+      if (!(error instanceof Problem)) throw error;
+    });
+    for (const mention of group) {
+      const names = fresh && fieldsOf(fresh.schema).get(mention.field.name)?.knownNames;
+      const known = names?.find(({ value }) => value === mention.id);
+      if (known) giveName(mention, known.label);
+    }
+  }
+}
+
 /** Found only after approval, a twin would take with it all that the agent went on to build on the new record. */
 function isLastingTwin(parts: WriteContext, connection: Connection, panel: Panel, { code, extra }: Problem): boolean {
   if (code !== 'exists_already') return false;
@@ -133,6 +156,7 @@ export async function annotate(
   if (connection.health.state === 'offline') return;
   await Promise.all([
     nameIds(parts, connection, planned),
+    nameNewcomers(connection, planned),
     ...Map.groupBy(reviewed ? planned : [], ({ panel }) => panel.schema)
       .values()
       .map((group) => inspect(parts, connection, group)),

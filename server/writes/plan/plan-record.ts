@@ -63,8 +63,10 @@ export function shownFields(panel: Panel, ...valueSets: Fields[]): Record<string
 
 /** A plan made anew, with what only the site could tell the earlier one. */
 export function keepNames(plan: PlannedChange, earlier: PlannedChange): PlannedChange {
-  for (const [name, shown] of Object.entries(plan.shown))
-    shown.names = { ...earlier.shown[name]?.names, ...shown.names };
+  for (const [name, shown] of Object.entries(plan.shown)) {
+    const { names } = earlier.shown[name] ?? {};
+    if (names) shown.names = { ...names, ...shown.names };
+  }
   return {
     ...plan,
     panelTitle: earlier.panelTitle,
