@@ -10,6 +10,7 @@ import type { Fate } from './compare-lines.ts';
 import { FieldFrame, type FrameProps } from './field-frame.tsx';
 import { Picture, PicturesOf } from './picture.tsx';
 import { Revealed } from './pieces.tsx';
+import { priceChange } from './price-change.ts';
 import { useDiffStrings } from './strings.ts';
 import { TextDiff } from './text-diff.tsx';
 import { asList, asText, readable, textsOf } from './values.ts';
@@ -78,13 +79,15 @@ export function ValueSide({
   after,
   side,
 }: FieldDiffProps & { side: 'before' | 'after' }): ReactNode {
+  const formats = useFormats();
   const zones = new Set([before, after].flatMap((value) => splitTime(asText(value)).offset ?? []));
   const [own, other, fate] =
     side === 'before' ? ([before, after, 'removed'] as const) : ([after, before, 'added'] as const);
   const isSame = sameValue(before, after, field);
   const others = new Set(asList(other).map(asText));
   const items = asList(own);
-  return (items.length > 0 ? items : [null]).map((item, index) => (
+  const share = side === 'after' ? priceChange(field, before, after) : undefined;
+  const values = (items.length > 0 ? items : [null]).map((item, index) => (
     <Value
       key={index}
       siteId={siteId}
@@ -94,6 +97,16 @@ export function ValueSide({
       namesZone={zones.size > 1}
     />
   ));
+  return (
+    <>
+      {values}
+      {share !== undefined && (
+        <Text component="bdi" dir="ltr" inherit fw={600}>
+          {formats.change(share)}
+        </Text>
+      )}
+    </>
+  );
 }
 
 function Values(props: FieldDiffProps): ReactNode {

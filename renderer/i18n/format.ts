@@ -3,6 +3,8 @@ import { type Language, useLanguage } from './language.ts';
 
 export interface Formats {
   number: (value: number) => string;
+  /** 0.1 as "+10%". */
+  change: (share: number) => string;
   bytes: (value: number) => string;
   list: (items: string[]) => string;
   dateTime: (at: number) => string;
@@ -25,12 +27,14 @@ function createFormats(language: Language): Formats {
   // The system's region decides the order of day and month, where it speaks this language.
   const locale = navigator.languages.find((tag) => tag.startsWith(language)) ?? language;
   const numbers = new Intl.NumberFormat(locale);
+  const changes = new Intl.NumberFormat(locale, { style: 'percent', signDisplay: 'always', maximumFractionDigits: 1 });
   const lists = new Intl.ListFormat(locale);
   const dates = new Intl.DateTimeFormat(locale, { dateStyle: 'medium' });
   const dateTimes = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short' });
   const distances = new Intl.RelativeTimeFormat(locale, { numeric: 'auto' });
   return {
     number: (value) => numbers.format(value),
+    change: (share) => changes.format(share),
     list: (items) => lists.format(items),
     dateTime: (at) => dateTimes.format(at),
     siteDate(date) {

@@ -8,6 +8,7 @@ import { BackButton } from '../components/back-button.tsx';
 import { Page } from '../components/page.tsx';
 import { NoSite } from '../components/site-choice.tsx';
 import { Loaded } from '../components/states.tsx';
+import { Abilities, useAbilityStrings } from './abilities.tsx';
 import { EditSite } from './edit-site.tsx';
 import { SiteCard } from './site-card.tsx';
 import { SiteTools } from './site-tools.tsx';
@@ -16,6 +17,7 @@ import { Tables } from './tables.tsx';
 
 export default function SitesScreen(): ReactNode {
   const t = useSitesStrings();
+  const abilityWords = useAbilityStrings();
   const query = useQuery(api.sites.list.queryOptions());
   // What it learns comes with the next list, and a failure to ask shows as the server being gone.
   useEffect(() => void client.siteState.probe.mutate().catch(() => undefined), []);
@@ -23,16 +25,19 @@ export default function SitesScreen(): ReactNode {
   const site = query.data?.find(({ id }) => String(id) === route?.id);
 
   if (site) {
-    const part = route?.part === 'access' ? 'access' : 'edit';
+    const part = route?.part === 'access' || route?.part === 'abilities' ? route.part : 'edit';
     return (
       <Page
         key={site.id}
-        title={t(`${part}Title`, { site: site.name })}
-        description={t(`${part}Advice`)}
+        title={
+          part === 'abilities' ? abilityWords('titleOf', { site: site.name }) : t(`${part}Title`, { site: site.name })
+        }
+        description={t(part === 'edit' ? 'editAdvice' : 'accessAdvice')}
         width="narrow"
         actions={<BackButton href="/sites">{t('title')}</BackButton>}
       >
         {part === 'edit' && <EditSite site={site} />}
+        {part === 'abilities' && <Abilities site={site.name} />}
         {part === 'access' && site.tools.length > 0 && <SiteTools site={site} />}
         {part === 'access' && site.hasSql && <Tables site={site.name} />}
       </Page>

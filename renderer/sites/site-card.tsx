@@ -9,6 +9,7 @@ import { ProblemAlert } from '../components/states.tsx';
 import { Time } from '../components/time.tsx';
 import { CheckList } from '../setup/check-list.tsx';
 import { SiteHeading } from '../setup/site-heading.tsx';
+import { useAbilityStrings } from './abilities.tsx';
 import { RefreshPanels, RemoveSite } from './dialogs.tsx';
 import { SiteFacts } from './site-facts.tsx';
 import { useSitesStrings } from './strings.ts';
@@ -19,6 +20,7 @@ const HEALTH_COLORS = { online: 'teal', offline: 'red', unknown: 'gray' };
 
 export function SiteCard({ site }: { site: Site }): ReactNode {
   const t = useSitesStrings();
+  const abilityWords = useAbilityStrings();
   const { id, name, kind, url, health } = site;
   const [dialog, setDialog] = useState<'remove' | 'refresh'>();
   const check = useMutation(
@@ -61,6 +63,11 @@ export function SiteCard({ site }: { site: Site }): ReactNode {
           {(site.hasSql || site.tools.length > 0) && (
             <Button variant="default" size="xs" component={Link} href={`/sites/${id}/access`}>
               {t('access')}
+            </Button>
+          )}
+          {site.hasAbilities && (
+            <Button variant="default" size="xs" component={Link} href={`/sites/${id}/abilities`}>
+              {abilityWords('title')}
             </Button>
           )}
           <Menu position="bottom-end">

@@ -1,3 +1,4 @@
+import { abilitiesRouter } from './abilities.ts';
 import { activityRouter, inboxRouter } from './activity.ts';
 import { agentsRouter } from './agents.ts';
 import { approvalsRouter } from './approvals.ts';
@@ -32,6 +33,7 @@ export const apiRouter = router({
   setup: setupRouter,
   sites: sitesRouter,
   siteState: siteStateRouter,
+  abilities: abilitiesRouter,
   database: databaseRouter,
   agents: agentsRouter,
   clients: clientsRouter,

@@ -16,9 +16,10 @@ export interface SiteSummary extends Pick<Connection, 'id' | 'name' | 'kind' | '
   health: Health;
   /** Null without one, and missing where that is not known. */
   database?: Health | null;
-  capabilities?: Omit<Capabilities, 'tools'>;
+  capabilities?: Omit<Capabilities, 'tools' | 'abilities'>;
   /** The site's own tools. Those that it does not call read-only count as writes until the admin marks them. */
   tools: { name: string; description: string; readOnly: boolean; readOnlyBySite: boolean }[];
+  hasAbilities: boolean;
   hasSql: boolean;
   openWrites: number;
 }
@@ -31,7 +32,7 @@ function databaseOf(connection: Connection): SiteSummary['database'] {
 
 function summarise(core: Core, connection: Connection): SiteSummary {
   const { id, name, kind, url, health } = connection;
-  const { tools = [], ...capabilities } = connection.capabilities ?? {};
+  const { tools = [], abilities, ...capabilities } = connection.capabilities ?? {};
   return {
     id,
     name,
@@ -39,13 +40,14 @@ function summarise(core: Core, connection: Connection): SiteSummary {
     url,
     health,
     database: databaseOf(connection),
-    capabilities: connection.capabilities && (capabilities as Omit<Capabilities, 'tools'>),
+    capabilities: connection.capabilities && (capabilities as Omit<Capabilities, 'tools' | 'abilities'>),
     tools: tools.map((tool) => ({
       name: tool.name,
       description: tool.description,
       readOnly: isReadOnly(connection, tool),
       readOnlyBySite: tool.readOnly,
     })),
+    hasAbilities: abilities !== undefined,
     hasSql: hasSql(connection),
     openWrites: core.writes.stored.counts.openWritesOfSite(id),
   };

@@ -3,12 +3,13 @@ import type { Json, JsonObject } from '../common/json.ts';
 import { isRefusal, Problem } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
 import type { Panel, RecordId } from '../sites/contract/panel.ts';
-import { writableNames } from '../sites/contract/values.ts';
+import { fieldsOf, writableNames } from '../sites/contract/values.ts';
 import type { Change } from '../writes/model/change.ts';
 import { requireEditable, requireTable } from '../writes/model/panel-rules.ts';
 import { idOf } from './changed-id.ts';
 import { addressOf, anyValue, flag, listOf, panel, params, recordId, subPage } from './inputs.ts';
 import { refuseUnread } from './long-results/refuse-unread.ts';
+import { percentIn, planPercentage } from './percentages.ts';
 import { defineTool } from './tool.ts';
 
 export const MAX_RECORDS_SET = 5000;
@@ -70,7 +71,7 @@ function resultOf(change: Change, field: string): JsonObject {
 
 export const setField = defineTool({
   name: 'set_field',
-  description: `Sets one field: on one record with id and value, or on up to ${MAX_RECORDS_SET} with ids and value, or records. A list takes {add, remove}, which keeps the rest.`,
+  description: `Sets one field: on one record with id and value, or on up to ${MAX_RECORDS_SET} with ids and value, or records. A list takes {add, remove}, which keeps the rest; a price, {percent: 10}.`,
   effect: 'change',
   input,
   async plan(given, planner, call) {
@@ -79,8 +80,12 @@ export const setField = defineTool({
     planner.needsTools.add(tool);
     const ids = given.id === undefined ? valuesById(given).map(({ id }) => id) : [given.id];
     await refuseUnread(call, address, ids, [given.field]);
-    const set = (id: RecordId, value: Json | undefined): Promise<void> =>
-      planner.update(address, id, { [given.field]: value }, { tool, allowShrink: given.allow_shrink });
+    const set = async (id: RecordId, value: Json | undefined): Promise<void> => {
+      const percent = percentIn(fieldsOf(opened.schema).get(given.field), value);
+      await (percent === undefined
+        ? planner.update(address, id, { [given.field]: value }, { tool, allowShrink: given.allow_shrink })
+        : planPercentage(planner, opened, id, { name: given.field, percent, tool }));
+    };
     if (given.id !== undefined) return set(given.id, given.value);
 
     const wanted = valuesById(given);

@@ -3,7 +3,7 @@ import { Problem } from '../common/problem.ts';
 import type { SiteTool } from '../sites/contract/site.ts';
 import type { Connection } from '../sites/registry/connection.ts';
 import { jsonObject } from './inputs.ts';
-import { defineTool, type Tool } from './tool.ts';
+import { defineTool, type Tool, type ToolCall } from './tool.ts';
 
 export function asData(result: Json | undefined): JsonObject {
   return isObject(result) ? result : { result };
@@ -31,13 +31,20 @@ export function isReadOnly(connection: Connection, tool: SiteTool): boolean {
 }
 
 /** The site judges the values. A missing one can be seen here, before a person is asked to approve the call. */
-function withRequired({ required }: JsonObject): Tool<JsonObject>['input'] {
+export function withRequired({ required }: JsonObject): Tool<JsonObject>['input'] {
   return jsonObject.superRefine((input, context) => {
     for (const name of Array.isArray(required) ? required : []) {
       if (typeof name === 'string' && !(name in input))
         context.addIssue({ code: 'custom', path: [name], message: 'is required' });
     }
   });
+}
+
+export async function readFromSite(call: ToolCall, name: string, input: JsonObject): Promise<JsonObject> {
+  call.services.writes.views(call.connection, call).ids.refuseIn(input, "a site tool's arguments");
+  const data = await call.connection.callTool(name, input);
+  if (data === undefined) throw new Problem('unknown_tool', `The site no longer offers ${name}.`);
+  return asData(data);
 }
 
 export function siteTool(connection: Connection, tool: SiteTool): Tool {
@@ -50,11 +57,6 @@ export function siteTool(connection: Connection, tool: SiteTool): Tool {
     inputSchema,
     input: jsonObject,
     effect: 'read',
-    async run(input, call) {
-      call.services.writes.views(connection, call).ids.refuseIn(input, "a site tool's arguments");
-      const data = await connection.callTool(name, input);
-      if (data === undefined) throw new Problem('unknown_tool', `The site no longer offers ${name}.`);
-      return asData(data);
-    },
+    run: (input, call) => readFromSite(call, name, input),
   });
 }

@@ -5,6 +5,7 @@ import { listEditBetween } from '../../../server/writes/model/merge-field.ts';
 import type { Piece, Row } from '../../diff/compare-lines.ts';
 import { compare } from '../../diff/compare.ts';
 import { textOf } from '../../diff/lines.ts';
+import { priceChange } from '../../diff/price-change.ts';
 import { asText, readable, textsOf } from '../../diff/values.ts';
 import { survey, type Surveyed } from '../survey.ts';
 
@@ -62,7 +63,8 @@ function summariseField(name: string, field: ShownField, before: Json, after: Js
     isEmptied: isUnset(after) && !isUnset(before),
   } as const;
   if (!['text', 'html', 'json', 'widget'].includes(field.type) || field.multiple) {
-    const deed = field.multiple ? JSON.stringify(listEditBetween(before, after)) : asText(after);
+    const value = priceChange(field, before, after)?.toFixed(2) ?? asText(after);
+    const deed = field.multiple ? JSON.stringify(listEditBetween(before, after)) : value;
     return { ...facts, change: { before, after }, deed, size: 0 };
   }
   const { source, rendered, settings } = compare(readable(textsOf(field, before, after)));

@@ -1,5 +1,5 @@
 export interface ToolsCodes {
-  translated: 'invalid_input' | 'no_exact_reading' | 'too_slow';
+  translated: 'ability_closed' | 'invalid_input' | 'no_exact_reading' | 'too_slow';
   englishOnly:
     | 'no_copy'
     | 'no_such_tool'

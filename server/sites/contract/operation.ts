@@ -52,6 +52,7 @@ export type CautionCode =
   | 'may_hold_scripts'
   | 'looks_damaged'
   | 'spends_credits'
+  | 'runs_ability'
   | 'dated_copy'
   | 'address_lost'
   | 'address_redirected'

@@ -78,6 +78,10 @@ export type Field = {
   publishes?: boolean;
   /** Of a date that names an instant: the zone in which one without an offset is read. */
   timeZone?: string;
+  /** Of an amount of money: the digits that the site shows after the point. */
+  decimals?: number;
+  /** Names the field that lists the records, such as a product's variations, which hold this value in its stead. */
+  heldBy?: string;
   /** A line for the agent, such as a date's format and time zone. */
   hint?: string;
 };

@@ -16,6 +16,9 @@ import type {
 
 export type SiteTool = { name: string; description: string; inputSchema: JsonObject; readOnly: boolean };
 
+/** Something that WordPress or a plugin offers to do. It is called as a tool of its `name`. */
+export type Ability = { name: string; label: string; description: string; readOnly: boolean };
+
 /** What a site can do for this login. It is cached; tools and screens follow from it. */
 export type Capabilities = {
   /** Who the site takes us for. A change of identity empties the schema cache. */
@@ -32,6 +35,8 @@ export type Capabilities = {
   generatesImages: boolean;
   /** The site's tools that are not core tools. */
   tools: SiteTool[];
+  /** Absent where there are none. */
+  abilities?: Ability[];
 };
 
 /** What the caller may do to the site. */
@@ -84,7 +89,8 @@ export interface Site {
   /**
    * Runs one of the site's own tools, and answers nothing where this login has no such tool. Beside `Capabilities.tools`,
    * a site may have these of Paneldesk's: `generate_image`, whose outcome's `id` is the new storage id; `db_query`,
-   * unguarded, whose data is `{rows, truncated}`; `claim_items`, whose data is the ids that it got; and `notify_admin`.
+   * unguarded, whose data is `{rows, truncated}`; `claim_items`, whose data is the ids that it got; `notify_admin`; and
+   * `describe_ability`, whose data is `{description, input_schema}`. Without a `guard`, an ability may only read.
    */
   callTool(operation: CallOperation, guard?: SendGuard): Promise<Outcome | undefined>;
 

@@ -5,6 +5,7 @@ import type { PanelAddress } from '../contract/panel.ts';
 import type { Site } from '../contract/site.ts';
 import { isEmpty } from '../contract/values.ts';
 import { LANES } from '../http/site-http.ts';
+import { callAbility, listAbilities } from './abilities.ts';
 import { check } from './login/check.ts';
 import { discoverWordPress } from './login/discover.ts';
 import { revokeOwnPassword } from './login/own-password.ts';
@@ -45,7 +46,9 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
     },
 
     async capabilities() {
-      const { user, title, zone, resources } = await catalogue();
+      const site = await catalogue();
+      const { user, title, zone, resources } = site;
+      const abilities = await listAbilities(api, site);
       const hasMedia = resources.some(({ route }) => route === MEDIA_ROUTE);
       return {
         // With everything that cached schemas rely on.
@@ -62,6 +65,7 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
         media: hasMedia ? { captionParts: ['title', 'description', 'alt'] } : null,
         generatesImages: false,
         tools: [],
+        abilities: abilities.length > 0 ? abilities : undefined,
       };
     },
 
@@ -89,7 +93,7 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
     inspect: (requests) => inspect(api, requests),
     readUndoData: (requests) => readUndoData(api, requests),
     send: (requests, guard) => writer.send(requests, guard),
-    callTool: async () => undefined,
+    callTool: (operation, guard) => callAbility(api, operation, guard),
     close: () => api.http.close(),
   };
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Problem, toProblem } from '../../common/problem.ts';
 import type { CallOperation, FileOperation, Outcome, SendGuard } from '../../sites/contract/operation.ts';
+import { abilitiesOf, closedAbility } from '../../sites/registry/abilities.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import type { WriteContext } from '../context.ts';
 import type { Change } from '../model/change.ts';
@@ -60,6 +61,8 @@ async function perform(
     case 'remove_file':
       return site.media.remove(operation.id, guard);
     case 'call': {
+      if (abilitiesOf(connection).some(({ name, isOpen }) => name === operation.tool && !isOpen))
+        return { state: 'refused', problem: closedAbility(operation.tool) };
       const outcome = operation.local
         ? await callLocally(parts, connection, operation)
         : await site.callTool(operation, guard);

@@ -5,17 +5,15 @@ import { worded } from '../schema/labels.ts';
 import { roleOf } from '../schema/roles.ts';
 import type { Adapter } from './adapter.ts';
 
-/** The REST properties whose keys are custom fields. */
-const GROUPS = ['meta', 'acf'];
 /** A leading underscore marks a plugin's own bookkeeping, but for page builders' layouts and SEO texts. */
 const PROTECTED_CONTENT = /^_elementor_(data|page_settings)$|(title|desc|description|focuskw|text|content|caption)$/;
 
-function customField(group: string, key: string, property: JsonObject): Field {
+function customField(key: string, property: JsonObject): Field {
   const kind = typeOf(property);
   const role = roleOf(kind.type, property);
   const isBookkeeping = role === 'document' && key.startsWith('_') && !PROTECTED_CONTENT.test(key);
   return {
-    name: `${group}.${key}`,
+    name: `meta.${key}`,
     label: asText(property.title) || worded(key),
     ...kind,
     role: isBookkeeping ? undefined : role,
@@ -27,13 +25,13 @@ function customField(group: string, key: string, property: JsonObject): Field {
 /** Gives each custom field that a theme or plugin has registered a field of its own, such as `meta.price`. */
 export const customFields: Adapter = {
   name: 'custom_fields',
-  joins: (_resource, _site, properties) => GROUPS.some((group) => group in properties),
+  joins: (_resource, _site, properties) => 'meta' in properties,
 
   describe(draft, { properties }) {
     draft.fields = draft.fields.flatMap((field) => {
-      if (!GROUPS.includes(field.name)) return field;
-      const keys = Object.entries(asObject(asObject(properties[field.name]).properties));
-      return keys.map(([key, property]) => customField(field.name, key, asObject(property)));
+      if (field.name !== 'meta') return field;
+      const keys = Object.entries(asObject(asObject(properties.meta).properties));
+      return keys.map(([key, property]) => customField(key, asObject(property)));
     });
   },
 

@@ -6,8 +6,15 @@ import { comments } from './comments.ts';
 import { customFields } from './custom-fields.ts';
 import { media } from './media.ts';
 import { menuItems } from './menu-items.ts';
+import { acf } from './plugins/acf/acf.ts';
 import { contactForms } from './plugins/contact-forms.ts';
+import { organisers, venues } from './plugins/events/contacts.ts';
+import { events } from './plugins/events/events.ts';
+import { menuLanguages, menuLocations } from './plugins/polylang/menu-languages.ts';
+import { recordLanguage } from './plugins/polylang/record-language.ts';
 import { redirects } from './plugins/redirects.ts';
+import { products } from './plugins/woocommerce/products.ts';
+import { variations } from './plugins/woocommerce/variations.ts';
 import { posts } from './posts/posts.ts';
 import { templates } from './templates.ts';
 import { terms } from './terms.ts';
@@ -26,6 +33,16 @@ export const ADAPTERS: (Adapter | PanelAdapter)[] = [
   authors,
   redirects,
   contactForms,
+  variations,
+  menuLanguages,
+  menuLocations,
+  recordLanguage,
+  acf,
+  // Last, since they take over the record's own call where the others have left nothing in it.
+  products,
+  events,
+  venues,
+  organisers,
 ];
 
 export function ownerOf({ adapter }: Resource): PanelAdapter {

@@ -22,6 +22,8 @@ function toNumber({ name, references }: Field, value: Json): number {
 export function spelt(shape: Shape, field: Field, value: Json): Json {
   const { name, type } = field;
   if (name === 'status' && value === '') throw invalidValue(name, 'cannot be empty');
+  // As a number, 19.90 would lose its spelling.
+  if (field.role === 'money') return asText(value);
   const isPlugins = name.includes('.') || !shape.readFields.some((read) => pathOf(read)[0] === name);
   const isUnset = value === null && (isPlugins || (type === 'date' && field.siteManaged));
   if (isPlugins && value === '' && (type === 'date' || type === 'number')) return null;
