@@ -26,12 +26,14 @@ async function clear(
   attempt: Attempt,
 ): Promise<Cleared[]> {
   const { store, writes } = parts;
+  // First, since it throws where the login cannot be unsealed.
+  const { site } = connection;
   const resolved = changes.filter(({ plan }) => placeholdersIn(plan).length === 0);
   const [knownIds, inUse, undoData] = await Promise.all([
-    changes.some((change) => idOf(change) === undefined) ? connection.use((site) => site.newestIds(panel)) : undefined,
+    changes.some((change) => idOf(change) === undefined) ? connection.use(() => site.newestIds(panel)) : undefined,
     refusalsForUse(parts.mirrors, connection, resolved),
     // Not through `use`: mostly it makes no request, and so says nothing of the site's health.
-    connection.site.readUndoData(resolved.map((change) => ({ panel, operation: operationOf(change) }))),
+    site.readUndoData(resolved.map((change) => ({ panel, operation: operationOf(change) }))),
   ]);
   const atHand = new Map(resolved.map((change) => [change, attempt.recordAtHand(change)]));
   const toRead = resolved.flatMap((change) => (atHand.get(change) ? [] : (idOf(change) ?? [])));
