@@ -4,7 +4,7 @@ import { Problem } from '../common/problem.ts';
 import { SECOND } from '../common/time.ts';
 import type { Connection } from '../sites/registry/connection.ts';
 import type { LocalCall, WriteContext, WriteServices } from './context.ts';
-import type { Channel } from './model/change.ts';
+import { type Channel, needsPerson } from './model/change.ts';
 import { Planner, type PlannerOptions } from './plan/planner.ts';
 import { RecordViews } from './plan/record-views.ts';
 import { Simulations } from './plan/simulations.ts';
@@ -97,16 +97,19 @@ export class WritePipeline extends EventEmitter<{
     alongside?: (writeId: number) => void,
   ): number {
     if (!approvedBy) this.#requireRoom();
-    const writeId = this.#parts.store.durably(() => {
+    const add = (): number => {
       const id = this.stored.addWrite(write);
       this.stored.addChanges(id, planner?.drafts ?? [], approvedBy);
       // An earlier change may have ended while this one was being planned on it.
       for (const need of this.stored.queue.endedNeeds(id)) spoilDependents(this.#parts, need, 'was not applied');
       alongside?.(id);
       return id;
-    });
+    };
+    // Nobody is told of such a write before its intent to send is on disk, and that takes this there too.
+    const goesAtOnce = approvedBy === 'auto' && !planner?.drafts.some(({ plan }) => needsPerson(plan));
+    const writeId = goesAtOnce ? this.#parts.store.transaction(add) : this.#parts.store.durably(add);
     if (approvedBy || planner?.drafts.some(({ plan }) => plan.unread))
-      this.#sender(write.siteId).wake(planner && this.#readsOf(planner));
+      this.#sender(write.siteId).takeUp(planner && this.#readsOf(planner));
     return writeId;
   }
 
@@ -117,7 +120,7 @@ export class WritePipeline extends EventEmitter<{
       alongside?.(added);
       return added;
     });
-    this.#sender(this.stored.write(writeId).siteId).wake(this.#readsOf(planner));
+    this.#sender(this.stored.write(writeId).siteId).takeUp(this.#readsOf(planner));
     return ids;
   }
 

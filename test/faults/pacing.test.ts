@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { CheckAge } from '../../server/writes/send/pacing/check-age.ts';
+import { CheckAge, Stopwatch } from '../../server/writes/send/pacing/check-age.ts';
+import { PlanningReads } from '../../server/writes/send/pacing/just-read.ts';
 import { Pace } from '../../server/writes/send/pacing/pace.ts';
 import { Suspects } from '../../server/writes/send/pacing/suspects.ts';
 
@@ -39,6 +40,34 @@ describe('the age of a check', () => {
     vi.setSystemTime(Date.now() - 60_000);
     vi.advanceTimersByTime(4000);
     expect(isFresh(age)).toBe(false);
+  });
+});
+
+describe("a planning read that serves as a write's check", () => {
+  function offered(...reads: [key: string, title: string, askedAgo?: number][]) {
+    vi.useFakeTimers();
+    vi.advanceTimersByTime(1000);
+    const planning = new PlanningReads();
+    for (const [key, title, askedAgo = 0] of reads) {
+      const now = performance.now();
+      const read = { record: { id: 1, title, values: {}, cells: {} }, askedAt: now - askedAgo, arrivedAt: now };
+      planning.offer({ records: new Map([[key, read]]), since: new Stopwatch() });
+    }
+    return { planning, take: (key: string) => planning.take(key)?.record.title };
+  }
+
+  it('may be of any call, is the newest of its record, and serves once', () => {
+    const { take } = offered(['a', 'A'], ['b', 'B'], ['a', 'Older', 50]);
+    expect([take('a'), take('b'), take('a')]).toEqual(['A', 'B', undefined]);
+  });
+
+  it('serves only at once, and only if nothing was sent since', () => {
+    const late = offered(['a', 'A']);
+    vi.advanceTimersByTime(101);
+    expect(late.take('a')).toBeUndefined();
+    const overtaken = offered(['a', 'A']);
+    overtaken.planning.noteSendEnded();
+    expect(overtaken.take('a')).toBeUndefined();
   });
 });
 

@@ -57,6 +57,26 @@ describe.skipIf(lacksWordPress)("WordPress with a plugin's hooks", () => {
     expect(rig.proxy.mostAtOnce).toBeLessThanOrEqual(2);
   }, 60_000);
 
+  it('plans calls that come at once on one read, and sends them in shared batches', async () => {
+    const { ids, retitled } = await posts(12);
+    await rig.desk.restart();
+    const { agents, toolbox } = rig.desk.core;
+    const retitle = (id: number) =>
+      toolbox.call(
+        agents.get(rig.auto.id),
+        'set_field',
+        { panel: 'posts', field: 'title', id, value: `New ${id}` },
+        { address: 'test' },
+      );
+    expect(await Promise.all(ids.map(retitle))).toMatchObject(
+      ids.map((id) => ({ ok: true, data: { id, updated: 1 } })),
+    );
+    const reads = rig.proxy.requests.flatMap(
+      ({ url }) => new URL(url, rig.proxy.url).searchParams.get('include') ?? [],
+    );
+    expect([reads.includes(ids.join()), batchSizes().slice(0, 2), await retitled()]).toEqual([true, [2, 2], 12]);
+  });
+
   it('sends 50 edits in a few requests once the site has proved quick', async () => {
     await rig.desk.approve(await (await posts(30)).retitle());
     const { ids, retitled } = await posts(50);

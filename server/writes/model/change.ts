@@ -99,6 +99,11 @@ export interface PlannedChange {
   copy?: { file: StagedFile; caption: MediaCaption };
 }
 
+/** Whatever the agent's mode. */
+export function needsPerson({ unread, cautions }: PlannedChange): boolean {
+  return unread === true || cautions.some(({ code }) => code === 'fields_at_risk');
+}
+
 export type Discrepancy = {
   field: string;
   /** `changed` and `cleared` also cover fields that the write did not name. */

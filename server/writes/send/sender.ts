@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import type { WriteContext } from '../context.ts';
@@ -28,6 +29,7 @@ export class Sender {
   /** Since a write last went through. */
   #tries = { turnedAway: 0, down: 0, looks: 0 };
   #isRecovering = false;
+  #isGathering = false;
 
   constructor(parts: WriteContext, siteId: number, onProgress: () => void) {
     this.#parts = parts;
@@ -38,10 +40,21 @@ export class Sender {
   }
 
   /** Tries now, also where the last try found the site down. A site that has turned us away is left alone. */
-  wake(justRead?: Offer): void {
-    if (justRead) this.#throttle.planningReads.offer(justRead);
-    if (!this.pause?.isTurnedAway || this.#throttle.suspects.isOneChangeBlocked) this.pause = undefined;
+  wake(): void {
+    this.#resume();
     this.#pump();
+  }
+
+  /** As {@link wake}, for a new write. Calls that shared a read are all stored by the next turn, and then share batches. */
+  takeUp(justRead?: Offer): void {
+    if (justRead) this.#throttle.planningReads.offer(justRead);
+    this.#resume();
+    if (this.#isGathering) return;
+    this.#isGathering = true;
+    this.#track(async () => {
+      await nextTurn();
+      this.#isGathering = false;
+    });
   }
 
   /** Somebody's read has worked. */
@@ -72,6 +85,10 @@ export class Sender {
 
   #connection(): Connection {
     return this.#parts.sites.get(this.#siteId);
+  }
+
+  #resume(): void {
+    if (!this.pause?.isTurnedAway || this.#throttle.suspects.isOneChangeBlocked) this.pause = undefined;
   }
 
   #pump(): void {

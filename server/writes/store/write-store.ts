@@ -12,6 +12,7 @@ import {
   STATUSES,
   OUTSTANDING,
   type Write,
+  needsPerson,
 } from '../model/change.ts';
 import { FIRST_PLACEHOLDER, placeholdersIn } from '../model/placeholders.ts';
 import type { Intent } from '../send/verify.ts';
@@ -127,7 +128,7 @@ export class WriteStore extends WriteReader {
     const decidedAt = approvedBy && this.#decisionTime(write.siteId);
     for (const draft of drafts) {
       const { plan } = draft;
-      const door = plan.unread || plan.cautions.some(({ code }) => code === 'fields_at_risk') ? undefined : approvedBy;
+      const door = needsPerson(plan) ? undefined : approvedBy;
       const position = write.size + ids.size + 1;
       const id = draft.stagedAs ?? this.stage(write, position, draft);
       this.store.run(

@@ -7,25 +7,32 @@ const FRESH_MILLISECONDS = 100;
 /** The records that a write was planned on, and the time since its planning began. */
 export type Offer = { records: Map<string, FreshRecord>; since: Stopwatch };
 
+type Offered = FreshRecord & Pick<Offer, 'since'>;
+
 /** A record read for planning also serves for the check, once, if it has only just arrived. */
 export class PlanningReads {
-  #offer: Offer | undefined;
+  readonly #offered = new Map<string, Offered>();
   #lastSendEnded = 0;
 
-  offer(offer: Offer): void {
-    this.#offer = offer;
+  offer({ records, since }: Offer): void {
+    for (const [key, read] of this.#offered) if (!this.#isFresh(read)) this.#offered.delete(key);
+    for (const [key, read] of records)
+      if (read.askedAt > (this.#offered.get(key)?.askedAt ?? 0)) this.#offered.set(key, { ...read, since });
   }
 
   noteSendEnded(): void {
     this.#lastSendEnded = performance.now();
+    this.#offered.clear();
   }
 
   readonly take: JustRead = (key) => {
-    const read = this.#offer?.records.get(key);
-    if (!this.#offer || !read) return undefined;
-    const { records, since } = this.#offer;
-    records.delete(key);
-    const isFresh = read.askedAt > this.#lastSendEnded && performance.now() - read.arrivedAt < FRESH_MILLISECONDS;
-    return isFresh && since.elapsed < MAX_CHECK_AGE / 2 ? { record: read.record, since } : undefined;
+    const read = this.#offered.get(key);
+    this.#offered.delete(key);
+    return read && this.#isFresh(read) ? read : undefined;
   };
+
+  #isFresh({ askedAt, arrivedAt, since }: Offered): boolean {
+    const isYoung = performance.now() - arrivedAt < FRESH_MILLISECONDS && since.elapsed < MAX_CHECK_AGE / 2;
+    return isYoung && askedAt > this.#lastSendEnded;
+  }
 }
