@@ -29,6 +29,13 @@ describe('a token without db_query', () => {
     expect(record.missing).toContain('body');
   });
 
+  it('searches the cells, and says that it holds no more', async () => {
+    const { title } = (await site.row(panel, 1))!;
+    const { matches, unsearched } = await agent.call('find_text', { text: title, panels: [panel] });
+    expect(matches).toContainEqual(expect.objectContaining({ id: 1, field: 'title', display_only: true }));
+    expect(unsearched.join()).toMatch(/cell|table/);
+  });
+
   it('refuses to edit a part of a text', async () => {
     const before = await site.row(panel, 1);
     const edit = { panel, id: 1, field: 'summary', edits: [{ find: 'e', replace: 'a' }] };

@@ -72,6 +72,20 @@ describe.each(NEWSROOMS.slice(0, 2).filter(({ skipped }) => !skipped))('a change
     expect(await noticed()).toEqual([]);
   });
 
+  it('is noticed although a later change of ours was made on top of the loss', async () => {
+    const id = next++;
+    const edit = (find: string, replace: string) =>
+      agent.call('edit_text', { panel: site.panel, id, field: 'title', edits: [{ find, replace }] });
+    await site.edit(id, OLD);
+    await edit('Monday', 'Tuesday');
+    await site.edit(id, OLD.replace('Spring', 'Autumn'));
+    await edit('port', 'harbour');
+    const changes = await noticed();
+    expect(changes).toHaveLength(1);
+    await desk.approve((await applyAgain(changes)).writeId!);
+    expect(await titleOf(id)).toBe('Autumn fair opens on Tuesday in the old harbour');
+  });
+
   it('counts what a second Paneldesk overwrote', async () => {
     const ids = Array.from({ length: 12 }, () => next++);
     const before = await site.stored();

@@ -105,6 +105,21 @@ describe.skipIf(lacksWordPress)('where a file or a record is in use on WordPress
     ]);
   });
 
+  it("does not undo an upload that a custom field or a colleague's autosave has come to use", async () => {
+    const imported = async () => {
+      const data = (await photo(++pictures)).toString('base64');
+      return blog.apply('import_media', { data, filename: `undone-${pictures}.jpg` });
+    };
+    const [inField, drafted] = [await imported(), await imported()];
+    await blog.make('books', { meta: { page_count: inField.id } });
+    const { id } = await blog.make('posts', { status: 'publish' });
+    await blog.wp.rest('POST', `/wp/v2/posts/${id}/autosaves`, { content: `[gallery ids="${drafted.id}"]` }, 'editor');
+    const kept = { status: 'stale', result: { problem: { code: 'file_now_in_use' } } };
+    expect(await blog.undo(inField, drafted)).toMatchObject([kept, kept]);
+    for (const file of [inField, drafted])
+      expect(await blog.stored({ panel: 'media', ...file })).toMatchObject({ id: file.id });
+  });
+
   it('keeps a file whose deletion was approved after it came into use', async () => {
     const { id } = await upload();
     const { approval_id: write } = await blog.queued.call('delete_media', { storage_id: id });

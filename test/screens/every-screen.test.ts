@@ -40,7 +40,7 @@ describe.skipIf(lacksChromium)('all the screens', () => {
       history: ['/history', 'figure img'],
       activity: ['/activity', 'li time'],
       content: ['/content', 'section a'],
-      'content-findings': ['/content/missing_picture', 'section li'],
+      'content-findings': ['/content/missing_seo', 'section li'],
       import: ['/import', 'li a'],
       'import-preview': [`/import/${draft.id}`, 'li img'],
       'import-finished': [`/import/${finished.id}`, 'li img'],
