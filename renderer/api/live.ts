@@ -20,9 +20,9 @@ const DATED_BY: Record<Topic, string[]> = {
   inbox: ['overview', 'inbox'],
   settings: ['settings'],
   clients: ['clients'],
-  imports: ['imports.list', 'imports.get', 'imports.files', 'imports.notes'],
+  imports: ['imports.list', 'imports.get', 'imports.files', 'imports.order', 'imports.notes'],
   mirror: ['content.status', 'siteState.sync', 'library.coverage'],
-  media: ['library.search', 'library.coverage'],
+  media: ['library.search', 'library.count', 'library.coverage'],
 };
 
 export function reload(topics: Topic[]): Promise<void> {

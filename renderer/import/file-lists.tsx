@@ -15,19 +15,26 @@ import { SiteLink } from '../library/site-link.tsx';
 import { FileDetails, FileRow } from './file-row.tsx';
 import classes from './import.module.css';
 import { useImportStrings } from './strings.ts';
+import { LightTable } from './table/light-table.tsx';
 
 type Filter = Omit<Inputs['imports']['files'], 'id'>;
 type NoteList = keyof Outputs['imports']['notes'];
 
 const FILTERS = {
   all: {},
+  table: { onTable: true },
   new: { statuses: ['new'] },
   waiting: { statuses: ['waiting', 'prepared', 'new', 'sending'] },
+  withoutAlt: { withoutAlt: true },
   imported: { statuses: ['imported'] },
+  removed: { statuses: ['imported'], removed: true },
+  stayed: { statuses: ['imported'], removed: false },
   duplicates: { statuses: ['duplicate'] },
   skipped: { statuses: ['skipped'] },
   failed: { statuses: ['failed'] },
   tooLarge: { problemCode: 'needs_web_size' },
+  damaged: { problemCode: 'looks_damaged' },
+  svg: { problemCode: 'svg_held_back' },
   lackSizes: { problemCode: 'sizes_missing' },
   withoutRow: {
     withoutRow: true,
@@ -38,20 +45,26 @@ const FILTERS = {
 export type ListName = keyof typeof FILTERS | NoteList;
 
 function sizesOf(view: ImportView): [ListName, number][] {
-  const { counts } = view;
+  const { counts, table, heldBack } = view;
+  const isUndone = view.state === 'undone';
   return [
-    ['all', counts.total],
+    table ? ['table', table.files] : ['all', counts.total],
     view.state === 'draft' ? ['new', counts.new] : ['waiting', counts.unexamined + counts.new + counts.sending],
-    ['imported', counts.imported],
+    ['withoutAlt', table?.withoutAlt ?? 0],
+    ['imported', isUndone ? 0 : counts.imported],
+    ['removed', isUndone ? view.removed : 0],
+    ['stayed', isUndone ? counts.imported - view.removed : 0],
     ['duplicates', counts.duplicates],
     ['skipped', counts.skipped],
     ['failed', counts.failed],
     ['tooLarge', view.needWebSize],
+    ['damaged', heldBack.damaged],
+    ['svg', heldBack.svg],
     ['lackSizes', view.lackSizes],
     ['suspectedTwins', view.suspectedTwins],
     ['withoutRow', view.filesWithoutRow],
     ['unmatchedRows', view.unmatchedRows],
-    ['placed', view.placed],
+    ['placed', isUndone ? 0 : view.placed],
     ['notPlaced', view.notPlaced],
   ];
 }
@@ -126,7 +139,7 @@ export function FileLists({ view, list, onList }: FileListsProps): ReactNode {
   const t = useImportStrings();
   const formats = useFormats();
   return (
-    <Card padding={0} flex="1 1 0px" mih={240}>
+    <Card padding={0} flex="1 1 0px" mih={view.table ? 380 : 240}>
       <Group
         component="fieldset"
         aria-label={t('which')}
@@ -136,7 +149,7 @@ export function FileLists({ view, list, onList }: FileListsProps): ReactNode {
         style={{ border: 0, borderBottom: '1px solid var(--line)' }}
       >
         {sizesOf(view)
-          .filter(([name, size]) => size > 0 || name === list || name === 'all')
+          .filter(([name, size]) => size > 0 || name === list || name === 'all' || name === 'table')
           .map(([name, size]) => (
             <Button
               key={name}
@@ -158,8 +171,10 @@ export function FileLists({ view, list, onList }: FileListsProps): ReactNode {
       </Group>
       {list === 'unmatchedRows' || list === 'placed' || list === 'notPlaced' || list === 'suspectedTwins' ? (
         <Notes key={list} id={view.id} list={list} />
+      ) : view.table ? (
+        <LightTable key={list} view={view} filter={FILTERS[list]} />
       ) : (
-        <Files key={list} view={view} filter={FILTERS[list]} />
+        <Files key={`${list} ${view.removed}`} view={view} filter={FILTERS[list]} />
       )}
     </Card>
   );

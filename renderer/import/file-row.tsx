@@ -21,7 +21,13 @@ const COLORS: Partial<Record<FileStatus, string>> = {
   failed: 'red',
 };
 
-function Picture({ file: { sha256, mimeType }, size }: { file: FileView; size: 'row' | 'whole' }): ReactNode {
+export function Picture({
+  file: { sha256, mimeType },
+  size,
+}: {
+  file: FileView;
+  size: 'row' | 'tile' | 'whole';
+}): ReactNode {
   return <Thumbnail source={sha256 ? { sha256 } : undefined} kind={mimeType?.split('/')[0]} size={size} />;
 }
 
@@ -36,7 +42,7 @@ export function FileRow({
 }): ReactNode {
   const t = useImportStrings();
   const formats = useFormats();
-  const { status: standing, reason, adjustments } = useFileWords()(file);
+  const { status: standing, reason, adjustments } = useFileWords(isUndone)(file);
   const { name, status, bytes, sentBytes, caption } = file;
   const words = caption.title || caption.description;
   const gist = (
@@ -58,7 +64,12 @@ export function FileRow({
           : bytes > 0 && formats.bytes(bytes)}
       </Text>
       <Box w={92} ta="end" flex="none" lh={1}>
-        <Badge color={(!isUndone && COLORS[status]) || 'gray'} px={7}>
+        <Badge
+          color={
+            file.undo === 'undone' ? 'gray' : isUndone && status === 'imported' ? 'orange' : (COLORS[status] ?? 'gray')
+          }
+          px={7}
+        >
           {standing}
         </Badge>
       </Box>

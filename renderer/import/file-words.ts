@@ -11,14 +11,21 @@ interface FileWords {
 }
 
 /** What the list and the report say of a file. */
-export function useFileWords(): (file: FileView) => FileWords {
+export function useFileWords(isUndone = false): (file: FileView) => FileWords {
   const t = useImportStrings();
   const language = useLanguage();
-  return ({ status, sameAs, sheetRow, problem, adjustments }) => {
-    const onSite = sheetRow ? 'onSiteWithCaption' : 'onSite';
+  const standingOf = ({ status, sameAs, problem, undo }: FileView): string => {
+    if (undo === 'undone') return t('status.removed');
+    if (isUndone && status === 'imported') return t('status.stayed');
+    if (problem?.code === 'left_out' || problem?.code === 'looks_damaged') return t(`status.${problem.code}`);
+    return t(status === 'duplicate' && sameAs ? 'repeat' : `status.${status}`);
+  };
+  return (file) => {
+    const { status, sameAs, awaitsConfirming, problem, adjustments } = file;
+    const onSite = awaitsConfirming ? 'onSiteWithCaption' : 'onSite';
     const repeats = status === 'duplicate' ? t(sameAs ? 'sameAs' : onSite, { name: sameAs }) : '';
     return {
-      status: t(status === 'duplicate' && sameAs ? 'repeat' : `status.${status}`),
+      status: standingOf(file),
       reason: problem ? problemText(problem, language).text : repeats,
       adjustments: adjustments.map((each) => t(`adjustment.${each}`)).join(', '),
     };

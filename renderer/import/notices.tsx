@@ -32,10 +32,11 @@ interface NoticesProps {
   view: ImportView;
   onList: (list: ListName) => void;
   onWebSize: () => void;
+  children?: ReactNode;
 }
 
 /** What a person should know about an import beyond its counts. */
-export function Notices({ view, onList, onWebSize }: NoticesProps): ReactNode {
+export function Notices({ view, onList, onWebSize, children }: NoticesProps): ReactNode {
   const t = useImportStrings();
   const words = useLibraryStrings();
   const formats = useFormats();
@@ -46,11 +47,13 @@ export function Notices({ view, onList, onWebSize }: NoticesProps): ReactNode {
     </Button>
   );
   // The server's advice is to edit the sheet, which this screen makes needless.
-  const needsColumns = obstacle?.code === 'sheet_without_file_column';
-  const parts = formats.list(captionPartsNotStored.map((part) => words(`part.${part}`)));
+  const needsColumns = obstacle?.code === 'sheet_without_file_column' || obstacle?.code === 'sheet_columns_unknown';
+  // A gallery shows the credit in the caption.
+  const unseen = captionPartsNotStored.filter((part) => part !== 'copyright' || !view.choices.gallery);
+  const parts = formats.list(unseen.map((part) => words(`part.${part}`)));
   return (
     <>
-      {needsColumns && <Notice color="red" text={t('needsColumns')} />}
+      {children}
       {obstacle && !needsColumns && (
         <div>
           <ProblemAlert error={obstacle} title={t('obstacle')} />
@@ -67,10 +70,18 @@ export function Notices({ view, onList, onWebSize }: NoticesProps): ReactNode {
           {button(t('useWebSize'), onWebSize)}
         </Notice>
       )}
+      {(['damaged', 'svg'] as const).map(
+        (kind) =>
+          view.heldBack[kind] > 0 && (
+            <Notice key={kind} text={t(`held.${kind}`, { count: view.heldBack[kind] })}>
+              {button(t('show'), () => onList(kind))}
+            </Notice>
+          ),
+      )}
       {view.lackSizes > 0 && (
         <Notice text={t('lackSizes', { count: view.lackSizes })}>{button(t('show'), () => onList('lackSizes'))}</Notice>
       )}
-      {unmatchedRows > 0 && state === 'draft' && (
+      {unmatchedRows > 0 && (
         <Notice text={t('unmatched', { count: unmatchedRows })}>
           {button(t('show'), () => onList('unmatchedRows'))}
         </Notice>

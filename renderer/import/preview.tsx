@@ -1,4 +1,4 @@
-import { Button, Card, Divider, Group, Progress, Radio, Stack, Switch, Text, Title } from '@mantine/core';
+import { Button, Card, Group, Progress, Stack, Text } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -10,74 +10,16 @@ import { reload } from '../api/live.ts';
 import { TYPING_PAUSE_MS } from '../components/typing-pause.ts';
 import { useFormats } from '../i18n/format.ts';
 import { FileLists, type ListName } from './file-lists.tsx';
-import { completeGallery, GalleryChoice, type GalleryDraft } from './gallery-choice.tsx';
+import { completeGallery } from './choices/gallery-choice.tsx';
+import { type Draft, Options } from './choices/options.tsx';
+import { SheetNotice } from './choices/sheet-notice.tsx';
 import classes from './import.module.css';
 import { Notices } from './notices.tsx';
-import { SheetChoice } from './sheet-choice.tsx';
 import { useImportStrings } from './strings.ts';
-
-type Draft = Omit<ImportChoices, 'gallery'> & { gallery?: GalleryDraft };
+import { scopeOf } from './table/use-table.ts';
 
 function choicesOf(draft: Draft): ImportChoices {
   return { ...draft, gallery: draft.gallery && completeGallery(draft.gallery) };
-}
-
-function Options({
-  view,
-  draft,
-  onChange,
-}: {
-  view: ImportView;
-  draft: Draft;
-  onChange: (changes: Partial<Draft>) => void;
-}): ReactNode {
-  const t = useImportStrings();
-  const heading = (key: 'pictures' | 'captions' | 'gallery'): ReactNode => (
-    <Title order={2} fz="sm" id={`import-${key}`}>
-      {t(key)}
-    </Title>
-  );
-  return (
-    <div className={classes.options}>
-      <div>
-        {heading('pictures')}
-        <Text size="xs" c="dimmed">
-          {t('webSizeHint')}
-        </Text>
-      </div>
-      <Stack role="radiogroup" aria-labelledby="import-pictures" gap="xs">
-        {(['off', 'oversized', 'all'] as const).map((webSize) => (
-          <Radio
-            key={webSize}
-            name="webSize"
-            label={t(`webSize.${webSize}`)}
-            checked={draft.webSize === webSize}
-            onChange={() => onChange({ webSize })}
-          />
-        ))}
-      </Stack>
-      <Switch
-        mt={4}
-        label={t('removeLocation')}
-        description={t(draft.keepLocation ? 'locationKept' : 'locationRemoved')}
-        checked={!draft.keepLocation}
-        onChange={({ target }) => onChange({ keepLocation: !target.checked })}
-      />
-      <Divider color="var(--line)" />
-      {heading('captions')}
-      <SheetChoice view={view} sheet={draft.sheet} onChange={(sheet) => onChange({ sheet })} />
-      <Divider color="var(--line)" />
-      {heading('gallery')}
-      <Switch
-        label={t('useGallery')}
-        checked={draft.gallery !== undefined}
-        onChange={({ target }) => onChange({ gallery: target.checked ? {} : undefined })}
-      />
-      {draft.gallery && (
-        <GalleryChoice view={view} gallery={draft.gallery} onChange={(gallery) => onChange({ gallery })} />
-      )}
-    </div>
-  );
 }
 
 function Summary({ view: { counts, bytes } }: { view: ImportView }): ReactNode {
@@ -101,10 +43,13 @@ export function Preview({ view }: { view: ImportView }): ReactNode {
   const t = useImportStrings();
   const [, navigate] = useLocation();
   const { id, counts } = view;
-  const [list, setList] = useState<ListName>('all');
-  const [draft, setDraft] = useState<Draft>(view.choices);
-  // One after another, so that earlier choices cannot overtake later ones, or the start.
-  const scope = { id: `import ${id}` };
+  const [list, setList] = useState<ListName>('table');
+  const [draft, setDraft] = useState<Draft>(() => {
+    const { gallery } = view.choices;
+    return { ...view.choices, gallery: gallery && { ...gallery, isExisting: gallery.id !== undefined } };
+  });
+  const [isMatching, setMatching] = useState(false);
+  const scope = scopeOf(id);
   const configure = useMutation(api.imports.configure.mutationOptions({ scope }));
   const configureSoon = useDebouncedCallback((next: Draft) => configure.mutate({ id, choices: choicesOf(next) }), {
     delay: TYPING_PAUSE_MS,
@@ -125,17 +70,29 @@ export function Preview({ view }: { view: ImportView }): ReactNode {
   });
   const discard = useMutation(api.imports.cancel.mutationOptions({ scope, onSuccess: () => navigate('/import') }));
   const isGalleryOpen = draft.gallery && !completeGallery(draft.gallery);
-  const hasWork =
-    counts.new + counts.unexamined > 0 || (counts.duplicates > 0 && Boolean(draft.gallery ?? draft.sheet));
+  const hasWork = counts.new + counts.unexamined + counts.duplicates > 0;
 
   return (
     <div className={classes.preview}>
       <Stack gap="xs" style={{ overflowY: 'auto' }}>
-        <Notices view={view} onList={setList} onWebSize={() => change({ webSize: 'oversized' })} />
+        <Notices view={view} onList={setList} onWebSize={() => change({ webSize: 'oversized' })}>
+          <SheetNotice
+            view={view}
+            sheet={draft.sheet}
+            onChange={(sheet) => change({ sheet })}
+            onMatch={() => setMatching(true)}
+          />
+        </Notices>
         <FileLists view={view} list={list} onList={setList} />
       </Stack>
       <Card padding={0}>
-        <Options view={view} draft={draft} onChange={(changes) => start.isPending || change(changes)} />
+        <Options
+          view={view}
+          draft={draft}
+          isMatching={isMatching}
+          setMatching={setMatching}
+          onChange={(changes) => start.isPending || change(changes)}
+        />
         <Stack gap="xs" p="md" style={{ borderTop: '1px solid var(--line)' }}>
           <Summary view={view} />
           {isGalleryOpen && (

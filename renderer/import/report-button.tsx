@@ -13,11 +13,11 @@ import { useLibraryStrings } from '../library/strings.ts';
 import { useFileWords } from './file-words.ts';
 import { useImportStrings } from './strings.ts';
 
-export function ReportButton({ view: { id, title } }: { view: ImportView }): ReactNode {
+export function ReportButton({ view: { id, title, state } }: { view: ImportView }): ReactNode {
   const t = useImportStrings();
   const words = useLibraryStrings();
   const language = useLanguage();
-  const wordsOf = useFileWords();
+  const wordsOf = useFileWords(state === 'undone');
 
   const headings = [
     ...(['part.file', 'result', 'reason', 'sheetRow'] as const).map((key) => t(key)),

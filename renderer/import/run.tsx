@@ -5,6 +5,7 @@ import { Link } from 'wouter';
 import type { ImportView } from '../../server/media/imports/progress.ts';
 import { api } from '../api/client.ts';
 import { useFormats } from '../i18n/format.ts';
+import { SiteLink } from '../library/site-link.tsx';
 import { FileLists, type ListName } from './file-lists.tsx';
 import { Notice, Notices } from './notices.tsx';
 import { RunActions } from './run-actions.tsx';
@@ -51,10 +52,35 @@ function useStanding(view: ImportView): Standing {
     }),
     details: [
       t('bytes', { sent: formats.bytes(bytes.sent), total: formats.bytes(bytes.total) }),
-      secondsLeft !== null && timeLeft(secondsLeft / 60),
+      view.waitsFor ? t(`waitsFor.${view.waitsFor}`) : secondsLeft !== null && timeLeft(secondsLeft / 60),
     ],
     percent: bytes.total > 0 ? (100 * bytes.sent) / bytes.total : 100,
   };
+}
+
+/** Where the pictures and their words have gone. */
+function Outcome({ view: { gallery, captionsToConfirm, captionWriteId } }: { view: ImportView }): ReactNode {
+  const t = useImportStrings();
+  const article = gallery?.article;
+  return (
+    <>
+      {article && (
+        <Notice
+          color={article.isDraft ? 'indigo' : 'teal'}
+          text={t(article.isDraft ? 'inDraft' : 'inArticle', { title: article.title })}
+        >
+          <SiteLink href={gallery.link}>{t('openArticle')}</SiteLink>
+        </Notice>
+      )}
+      {captionsToConfirm > 0 && (
+        <Notice text={t('toConfirm')}>
+          <Button component={Link} href={`/approvals/${captionWriteId}`} variant="default" size="compact-xs">
+            {t('reviewWords')}
+          </Button>
+        </Notice>
+      )}
+    </>
+  );
 }
 
 /** An import from its start onwards. */
@@ -95,6 +121,7 @@ export function Run({ view, badge }: { view: ImportView; badge: ReactNode }): Re
           )}
         </Stack>
       </Card>
+      {view.state !== 'undone' && <Outcome view={view} />}
       {view.state !== 'undone' && (
         <Notices view={view} onList={setList} onWebSize={() => retry.mutate({ id: view.id, webSize: 'oversized' })} />
       )}

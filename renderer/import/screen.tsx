@@ -30,11 +30,12 @@ const STATE_COLORS = {
   undone: 'gray',
 };
 
-function StateBadge({ view: { state } }: { view: ImportView }): ReactNode {
+function StateBadge({ view: { state, counts, notPlaced, heldBack } }: { view: ImportView }): ReactNode {
   const t = useImportStrings();
+  const isPartial = state === 'finished' && counts.failed + notPlaced + heldBack.damaged > 0;
   return (
-    <Badge flex="none" color={STATE_COLORS[state]}>
-      {t(`state.${state}`)}
+    <Badge flex="none" color={isPartial ? 'orange' : STATE_COLORS[state]}>
+      {t(isPartial ? 'state.partial' : `state.${state}`)}
     </Badge>
   );
 }

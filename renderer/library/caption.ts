@@ -2,6 +2,7 @@ import type { MediaCaption } from '../../server/sites/contract/media-store.ts';
 import { useLibraryStrings } from './strings.ts';
 
 export const CAPTION_PARTS = ['title', 'description', 'alt', 'tags', 'copyright'] as const;
+export const MAX_WORDS_LENGTH = 5000;
 
 /** A caption as labelled lines. `keptHere` names the parts that only Paneldesk holds. */
 export function useCaptionFacts(caption: MediaCaption, keptHere: string[] = []): [string, string][] {

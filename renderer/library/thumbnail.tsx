@@ -15,7 +15,7 @@ interface ThumbnailProps {
   /** The first part of its media type, such as `image`. */
   kind: string | undefined;
   /** A small square, a cell's whole room, or the uncropped picture of a detail view. */
-  size: 'row' | 'tile' | 'whole';
+  size: 'row' | 'tile' | 'small' | 'whole';
 }
 
 export function Thumbnail({ source, kind = '', size }: ThumbnailProps): ReactNode {
@@ -24,8 +24,8 @@ export function Thumbnail({ source, kind = '', size }: ThumbnailProps): ReactNod
   return (
     <Box
       className={classes.thumbnail}
-      data-whole={size === 'whole' || undefined}
-      {...{ row: { w: 42, h: 42 }, tile: {}, whole: { h: data ? 300 : 120 } }[size]}
+      data-whole={size === 'whole' || size === 'small' || undefined}
+      {...{ row: { w: 42, h: 42 }, tile: {}, small: { h: 120 }, whole: { h: data ? 'min(300px, 36vh)' : 120 } }[size]}
     >
       {data ? <img src={data} alt="" /> : <Symbol size={size === 'row' ? 20 : 36} stroke={1.3} aria-hidden />}
     </Box>

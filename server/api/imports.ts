@@ -6,7 +6,7 @@ import { importChoices, webSize } from '../media/imports/journal/choices.ts';
 import { FILE_STATUSES } from '../media/imports/journal/file-list.ts';
 import type { ImportView } from '../media/imports/progress.ts';
 import { reportOf } from '../media/imports/report.ts';
-import { fileFields, recordsTitled, takesGallery } from '../media/imports/placing/targets.ts';
+import { fileFields, galleryFields, recordsTitled, takesGallery } from '../media/imports/placing/targets.ts';
 import { MAX_IMPORT_FILES } from '../media/sources/scan.ts';
 import type { Channel } from '../writes/model/change.ts';
 import { procedure, router } from './trpc.ts';
@@ -18,6 +18,7 @@ const fileFilter = ofImport.extend({
   statuses: z.array(z.enum(FILE_STATUSES)).optional(),
   withoutRow: z.boolean().optional(),
   withoutAlt: z.boolean().optional(),
+  onTable: z.boolean().optional(),
   problemCode: z.string().optional(),
 });
 const words = z.string().trim().max(5000).optional();
@@ -160,7 +161,8 @@ export const importsRouter = router({
   fields: procedure.input(ofPanel.extend({ galleryOnly: z.boolean() })).query(async ({ ctx, input }) => {
     const connection = ctx.core.sites.get(input.siteId);
     const panel = await connection.open({ panel: input.panel }, { access: 'write' });
-    return fileFields(connection, panel, input.galleryOnly).map(({ name, label, type }) => ({ name, label, type }));
+    const fields = input.galleryOnly ? galleryFields(connection, panel) : fileFields(connection, panel, false);
+    return fields.map(({ name, label, type }) => ({ name, label, type }));
   }),
 
   records: procedure.input(ofPanel.extend({ text: z.string().max(500).default('') })).query(async ({ ctx, input }) => {

@@ -39,6 +39,7 @@ export async function wordPressSite(options?: WordPressOptions) {
     remove: (id: number) => site.rest('DELETE', `/wp/v2/media/${id}?force=true`),
     describe: (id: number, description: string) => site.rest('POST', `/wp/v2/media/${id}`, { description }),
     rest: site.rest,
+    url: site.url,
     sql: (statement: string) => site.sql(statement),
     addPlugin: (source: string) => site.addPlugin(source),
     upload: site.upload,

@@ -51,14 +51,15 @@ describe.skipIf(lacksChromium)('a messy folder of 300 files', () => {
         let uploads = 0;
         return proxy.hold(moment, (seen) => isUpload(seen) && ++uploads > 70);
       };
-      const others = { All: 300, Skipped: expected.skipped, Failed: expected.failed };
+      const others = { Skipped: expected.skipped, Failed: expected.failed };
+      const Files = 300 - expected.skipped;
       const slowly = { timeout: 200_000, interval: 1000 };
 
       let page = await launch('/import');
       await drop(page, folder);
       await expect
         .poll(() => listSizes(page), slowly)
-        .toEqual({ ...others, New: expected.imported, 'Already there': expected.duplicates });
+        .toMatchObject({ ...others, Files, New: expected.imported, 'Already there': expected.duplicates });
       const route = new URL(page.url()).hash.slice(1);
 
       // Once with an upload that the site has stored but not answered, once with one that it never saw.
@@ -82,6 +83,7 @@ describe.skipIf(lacksChromium)('a messy folder of 300 files', () => {
       expect(failures.filter((text) => !/^(cut|empty|page)\.jpg/.test(text))).toEqual([]);
       expect(await listSizes(page)).toEqual({
         ...others,
+        All: 300,
         Uploaded: expected.imported,
         'Already there': expected.duplicates,
       });
@@ -92,7 +94,11 @@ describe.skipIf(lacksChromium)('a messy folder of 300 files', () => {
       await page.getByRole('link', { name: 'All imports' }).click();
       await pick(page, 'Choose a folder', folder);
       await page.getByText('Nothing new to upload').waitFor(slowly);
-      expect(await listSizes(page)).toEqual({ ...others, 'Already there': expected.imported + expected.duplicates });
+      expect(await listSizes(page)).toEqual({
+        ...others,
+        Files,
+        'Already there': expected.imported + expected.duplicates,
+      });
       expect(proxy.requests.filter(isUpload)).toEqual([]);
     },
   );

@@ -41,9 +41,13 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
     const page = await review.open({ route: '/import' });
     await drop(page, folder);
     await headline(page, 'טיול');
-    await expect.poll(() => listSizes(page)).toEqual({ All: 6, New: 3, 'Already there': 1, Skipped: 1, Failed: 1 });
+    await expect
+      .poll(() => listSizes(page))
+      .toEqual({ Files: 5, New: 3, 'No alt text': 3, 'Already there': 1, Skipped: 1, Failed: 1 });
     const row = (file: string) => page.getByRole('listitem').filter({ has: page.getByTitle(file, { exact: true }) });
-    await row('a.jpg').getByText('location removed').waitFor();
+    await button(page, 'Details of a.jpg').click();
+    await page.getByRole('dialog').getByText('location removed').waitFor();
+    await page.keyboard.press('Escape');
     await row('empty.jpg').getByText('The file is empty.').waitFor();
     await row('inner/b.JPG').locator('img').waitFor();
 
@@ -52,16 +56,15 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
     expect(await button(page, 'Start the import').isDisabled()).toBe(true);
     await button(page, 'Match columns').click();
     await page.getByLabel('מקור').selectOption('File name');
-    await page.getByLabel('מה רואים').selectOption('Description');
+    await page.getByLabel('מה רואים').selectOption('Caption');
     await screenshot(page, 'import-columns');
     expect(await accessibilityFaults(page)).toEqual([]);
     await inDialog(page, 'Done').click();
-    await expect.poll(() => listSizes(page)).toMatchObject({ 'Rows with no file': 1, 'Not in the sheet': 3 });
-    await button(page, /^Rows with no file/).click();
+    await expect.poll(() => listSizes(page)).toMatchObject({ 'Rows not used': 1, 'Not in the sheet': 3 });
+    await button(page, /^Rows not used/).click();
     await page.getByText('Row 4 names "lost"').waitFor();
 
-    await page.getByLabel('Put the pictures in a gallery').check();
-    await page.getByLabel('Section of the site').selectOption(site.panel);
+    await page.getByLabel('In a new article').check();
     await page.getByLabel('Title', { exact: true }).fill('גלריית הטיול');
     if ('category_id' in site.values) await page.getByLabel('Category').selectOption({ index: 1 });
     await screenshot(page, `import-gallery-${site.panel}`);
@@ -69,6 +72,8 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
     expect(await site.ids()).toEqual(before);
     await button(page, 'Start the import').click();
     await headline(page, '3 files were uploaded');
+    await page.getByText('Finished in part').waitFor();
+    await page.getByText('which is a draft').waitFor();
     expect(await site.descriptions()).toEqual(expect.arrayContaining(['הנמל בלילה', 'שוק הכרמל']));
 
     await review.desk.api.settings.set.mutate({ language: 'he' });
@@ -77,7 +82,7 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
     const idOf = (file: string) => Number(lineOf(file)['מספר באתר']);
     expect(await site.galleries('גלריית הטיול')).toEqual([['inner/b.JPG', 'a.jpg', 'c.jpg'].map(idOf)]);
     expect(['a.jpg', 'copy.jpg', 'empty.jpg', 'lost'].map(lineOf)).toMatchObject([
-      { תוצאה: 'הועלה', תיאור: 'שוק הכרמל' },
+      { תוצאה: 'הועלה', כיתוב: 'שוק הכרמל' },
       { תוצאה: 'כפול', סיבה: 'זהה לקובץ c.jpg' },
       { תוצאה: 'נכשל', סיבה: expect.stringContaining('הקובץ ריק') },
       { 'שורה בגיליון': '4' },
@@ -88,6 +93,8 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
     await inDialog(page, 'Remove from the site').click();
     await headline(page, /^The import was undone/);
     expect(await site.ids()).toEqual(before);
+    await expect.poll(() => listSizes(page)).toMatchObject({ Removed: 3 });
+    await row('a.jpg').getByText('Removed').waitFor();
     await page.getByRole('link', { name: 'All imports' }).click();
     await page.getByRole('listitem').filter({ hasText: 'טיול' }).getByText('Undone').waitFor();
   });
@@ -127,7 +134,7 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
     expect((await site.ids()).length - before).toBe(25);
   });
 
-  it('adds picked files to an existing record, and forgets a discarded preview', async () => {
+  it('adds picked files to an existing article, and forgets a discarded preview', async () => {
     const { id } = await review.call('list_rows', { panel: site.panel }).then(({ rows }) => rows[0]);
     const [record] = (await review.desk.api.imports.records.query({ siteId: 1, panel: site.panel })).filter(
       (each) => each.id === id,
@@ -140,11 +147,9 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
     await headline(page, 'Chosen files');
     expect(await review.desk.api.imports.list.query()).toHaveLength(1);
 
-    await page.getByLabel('Put the pictures in a gallery').check();
+    await page.getByLabel('In an existing one').check();
     expect(await button(page, 'Start the import').isDisabled()).toBe(true);
-    await page.getByLabel('Section of the site').selectOption(site.panel);
-    await page.getByText('Existing record', { exact: true }).click();
-    await page.getByRole('combobox', { name: 'Record' }).click();
+    await page.getByRole('combobox', { name: 'Article' }).click();
     await page.getByRole('option', { name: `(${id})` }).click();
     await button(page, 'Start the import').click();
     await headline(page, '2 files were uploaded');

@@ -36,6 +36,31 @@ export function locatedPhoto(seed: number, takenAt = '2026:05:01 10:00:00', widt
     .toBuffer();
 }
 
+/** Whole at both ends, with a stretch of its middle lost, as on a failing memory card. */
+export async function damagedPhoto(seed: number) {
+  const whole = await photo(seed, 1200, 800);
+  const middle = whole.length >> 1;
+  return Buffer.concat([whole.subarray(0, middle), whole.subarray(middle + (whole.length >> 2))]);
+}
+
+export const xmpSidecar = (description: string, creator = '') =>
+  `<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description rdf:about="" xmlns:dc="http://purl.org/dc/elements/1.1/">
+<dc:description><rdf:Alt><rdf:li xml:lang="x-default">${description}</rdf:li></rdf:Alt></dc:description>
+<dc:creator><rdf:Seq><rdf:li>${creator}</rdf:li></rdf:Seq></dc:creator>
+</rdf:Description></rdf:RDF></x:xmpmeta>`;
+
+/** A zip whose names are exactly these bytes, with nothing said of their encoding. */
+export function zipOf(files: [name: Buffer, content: Uint8Array | string][]) {
+  const standIn = (at: number) => String(at).padEnd(files[at]![0].length, '~');
+  const zip = Buffer.from(
+    zipSync(Object.fromEntries(files.map(([, content], at) => [standIn(at), Buffer.from(content)]))),
+  );
+  for (const [at, [name]] of files.entries())
+    for (let found = zip.indexOf(standIn(at)); found >= 0; found = zip.indexOf(standIn(at))) name.copy(zip, found);
+  return zip;
+}
+
 /** The same picture as another file, by a comment in it. */
 export function numbered(jpeg: Buffer, number: number) {
   const comment = Buffer.from(`\xff\xfe\0\x0a${String(number).padStart(8)}`, 'latin1');

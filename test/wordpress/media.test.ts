@@ -107,7 +107,7 @@ describe.skipIf(lacksWordPress)("WordPress's media library", () => {
 
   it('writes a gallery block that an author can save unchanged, and that WordPress renders', async () => {
     const { data } = await upload(await photo('wall.jpg', 2700), { alt: `צה"ל & it's` });
-    const content = media.galleryMarkup!([data]);
+    const content = await media.textGalleries!.write('', [data.id], (item) => item);
     const saved = await wp.rest('POST', '/wp/v2/posts', { content }, 'author');
     expect(saved.content.raw).toBe(content);
     expect(content).toMatch(/src="[^"]*wall-1024x\d+.jpg"/);

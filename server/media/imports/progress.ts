@@ -29,6 +29,8 @@ export type ImportView = Omit<Import, 'door'> & {
   waitsFor?: 'other_import' | 'answer' | 'comparing';
   heldBack: Record<HeldKind, number>;
   isArranged: boolean;
+  /** Of a draft: how many files lie on the light table, and how many of its new pictures have no alt text. */
+  table?: { files: number; withoutAlt: number };
   gallery?: Pick<Note, 'article' | 'link'>;
   /** Changes of captions that wait among the approvals. */
   captionsToConfirm: number;
@@ -154,6 +156,10 @@ export class Progress {
         Object.entries(HELD_BACK).map(([kind, { code }]) => [kind, withProblem(code)]),
       ) as ImportView['heldBack'],
       isArranged: journal.files.isArranged,
+      table:
+        details.state === 'draft'
+          ? { files: journal.files.count({ onTable: true }), withoutAlt: journal.files.count({ withoutAlt: true }) }
+          : undefined,
       gallery: article && { article, link },
       captionsToConfirm: details.captionWriteId
         ? (countByStatus(writes.stored, details.captionWriteId).pending ?? 0)

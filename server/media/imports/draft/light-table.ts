@@ -5,6 +5,7 @@ import type { Preparer } from '../../preparer.ts';
 import type { ImportFile } from '../journal/file-list.ts';
 import { HELD_BACK, isHeldBack } from '../journal/held-back.ts';
 import type { Journal } from '../journal/journal.ts';
+import { movedBefore } from '../placing/gallery-order.ts';
 
 const SAMPLED_PICTURES = 5;
 
@@ -34,14 +35,8 @@ export function bringBack(journal: Journal, ids: number[]): void {
     journal.files.change(id, { status: 'waiting', problem: undefined, isWanted: true });
 }
 
-/** Puts files, in their present order, before another, or else last. */
 export function moveFiles(journal: Journal, ids: number[], before: number | undefined): void {
-  const order = journal.files.inOrder(journal.read().choices);
-  const moving = new Set(ids);
-  const from = before === undefined ? order.length : order.indexOf(before);
-  const staying = (part: number[]): number[] => part.filter((id) => !moving.has(id));
-  const moved = order.filter((id) => moving.has(id));
-  journal.files.arrange([...staying(order.slice(0, from)), ...moved, ...staying(order.slice(from))]);
+  journal.files.arrange(movedBefore(journal.files.inOrder(journal.read().choices), ids, before));
 }
 
 /** The bytes to send either way. The way that is not chosen is judged by preparing a few of the pictures that it affects. */

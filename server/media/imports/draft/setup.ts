@@ -9,13 +9,11 @@ import type { Sheet } from '../../sheet/read-sheet.ts';
 import { matchRows } from '../../sheet/match-rows.ts';
 import type { ImportChoices } from '../journal/choices.ts';
 import type { ImportFile } from '../journal/file-list.ts';
-import { HELD_BACK } from '../journal/held-back.ts';
+import { AWAITING_WORD, HELD_BACK } from '../journal/held-back.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { MediaServices } from '../parts.ts';
 import { sheetPlacements } from '../placing/placing.ts';
 import { findTarget, newGalleryValues, recordTitled } from '../placing/targets.ts';
-
-const AWAITING_WORD: string[] = [HELD_BACK.left_out, HELD_BACK.damaged, HELD_BACK.svg].map(({ code }) => code);
 
 /** What can be seen now to be wrong with a place. One that cannot be looked at yet is tried when its turn comes. */
 function faultOf(check: Promise<unknown>): Promise<Problem | undefined> {
@@ -126,6 +124,7 @@ export async function applyChoices(
     journal.update({
       choices,
       sheetsFound: all.filter(({ heldAs }) => heldAs === 'caption_sheet').map(({ path, name }) => ({ path, name })),
+      hasLiveClips: all.some(({ heldAs }) => heldAs === 'live_clips'),
       obstacle: obstacle?.toJSON(),
       sheet: sheet && { ...(summary as typeof sheet), rowCount: rows.length },
     });

@@ -8,7 +8,7 @@ import type { Sidecar } from '../../sidecars/read-sidecar.ts';
 import type { ImportChoices } from './choices.ts';
 import { captionOf } from './file-words.ts';
 import type { Gathered } from '../draft/gather.ts';
-import type { HeldKind } from './held-back.ts';
+import { AWAITING_WORD, type HeldKind } from './held-back.ts';
 
 /** A file is `waiting` to be read, then `prepared`, then `new` once the site is known not to have it. */
 export const FILE_STATUSES = [
@@ -53,7 +53,14 @@ export type ImportFile = {
   problem?: ProblemData;
 };
 
-export type FileFilter = { statuses?: FileStatus[]; withoutRow?: boolean; withoutAlt?: boolean; problemCode?: string };
+export type FileFilter = {
+  statuses?: FileStatus[];
+  withoutRow?: boolean;
+  withoutAlt?: boolean;
+  /** Without what only came along: system files, sidecars, sheets and the clips of Live Photos. */
+  onTable?: boolean;
+  problemCode?: string;
+};
 
 type FileRow = Pick<ImportFile, 'id' | 'status' | 'path' | 'name' | 'bytes'> & { details: string };
 
@@ -64,6 +71,7 @@ const KEPT = ['sidecar', 'rows', 'typed', 'heldAs', 'isWanted'].map((key) => `'$
 const WITHOUT_ALT = `status IN ('new', 'prepared') AND details ->> '$.prepared.file.mimeType' LIKE 'image/%' AND NOT EXISTS (
   SELECT 1 FROM import_files copy INDEXED BY import_files_by_content
   WHERE copy.import_id = import_files.import_id AND copy.sha256 = import_files.sha256 AND instr(copy.caption_parts, 'alt'))`;
+const ON_TABLE = `(status != 'skipped' OR problem_code IN ('${AWAITING_WORD.join("', '")}'))`;
 const BY_TIME = "coalesce(details ->> '$.prepared.takenAt', details ->> '$.sidecar.takenAt', '9'), id";
 const ORDERS = { sheet: `details ->> '$.rows[0].place' NULLS LAST, ${BY_TIME}`, time: BY_TIME, name: 'id' };
 
@@ -71,6 +79,7 @@ function conditionOf({
   statuses = [...FILE_STATUSES],
   withoutRow,
   withoutAlt,
+  onTable,
   problemCode,
 }: FileFilter): [string, ...unknown[]] {
   const conditions = [
@@ -78,6 +87,7 @@ function conditionOf({
     '(? OR problem_code = ?)',
     withoutRow && 'sheet_row IS NULL',
     withoutAlt && WITHOUT_ALT,
+    onTable && ON_TABLE,
   ];
   return [conditions.filter(Boolean).join(' AND '), statuses.join(), Number(!problemCode), problemCode ?? null];
 }
@@ -197,6 +207,12 @@ export class FileList {
     const [condition, ...parameters] = conditionOf(filter);
     const sql = `SELECT id FROM import_files WHERE import_id = ? AND ${condition} ORDER BY ${order}`;
     return this.#store.all<{ id: number }>(sql, this.#importId, ...parameters).map(({ id }) => id);
+  }
+
+  count(filter: FileFilter): number {
+    const [condition, ...parameters] = conditionOf(filter);
+    const sql = `SELECT count(*) AS files FROM import_files WHERE import_id = ? AND ${condition}`;
+    return this.#store.get<{ files: number }>(sql, this.#importId, ...parameters)?.files ?? 0;
   }
 
   /** With none, the order is again the chosen one. */

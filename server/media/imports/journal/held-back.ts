@@ -22,6 +22,9 @@ export const HELD_BACK: Record<HeldKind, Problem> = {
   left_out: new Problem('left_out', 'You left it out.'),
 };
 
+/** Why a picture is held back that may yet be included. */
+export const AWAITING_WORD: string[] = [HELD_BACK.left_out, HELD_BACK.damaged, HELD_BACK.svg].map(({ code }) => code);
+
 export function isHeldBack(code: string | undefined): boolean {
   return Object.values(HELD_BACK).some((problem) => problem.code === code);
 }

@@ -18,6 +18,7 @@ export type Import = {
   unpacked?: string;
   /** Spreadsheets among the files that may be its captions. */
   sheetsFound?: { path: string; name: string }[];
+  hasLiveClips?: boolean;
   choices: ImportChoices;
   sheet?: Omit<Sheet, 'rows'> & { rowCount: number };
   /** What must be put right before it can start. */

@@ -20,3 +20,11 @@ export function galleryOrder(present: RecordId[], wanted: RecordId[], reorders: 
   });
   return [...order, ...leading];
 }
+
+/** Puts some of a list, in their present order, before another, or else last. */
+export function movedBefore(order: number[], ids: number[], before: number | undefined): number[] {
+  const moving = new Set(ids);
+  const from = before !== undefined && order.includes(before) ? order.indexOf(before) : order.length;
+  const staying = (part: number[]): number[] => part.filter((id) => !moving.has(id));
+  return [...staying(order.slice(0, from)), ...order.filter((id) => moving.has(id)), ...staying(order.slice(from))];
+}

@@ -16,14 +16,19 @@ export function fileFields(connection: Connection, panel: Panel, galleryOnly: bo
   return (requireForm(panel).form?.fields ?? []).filter((field) => types.includes(field.type) && !field.readOnly);
 }
 
+/** Those that are offered for a gallery, and taken where none is named. */
+export function galleryFields(connection: Connection, panel: Panel): Field[] {
+  return fileFields(connection, panel, true).filter(({ name, type }) => type === 'gallery' || name === 'content');
+}
+
 /** A text takes a gallery only as an article's body: not a comment's, a template's or a menu's. */
 export async function takesGallery(connection: Connection, name: string): Promise<boolean> {
   try {
     const panel = await connection.open({ panel: name });
-    const fields = panel.schema.form ? fileFields(connection, panel, true) : [];
+    const fields = panel.schema.form ? galleryFields(connection, panel) : [];
     const isArticle = panel.schema.form?.fields.some((field) => field.type === 'file' || field.name === 'author');
     const hasButtons = panel.schema.form?.actions.includes('Publish');
-    return fields.some((field) => field.type === 'gallery' || (field.name === 'content' && isArticle && hasButtons));
+    return fields.some((field) => field.type === 'gallery' || (isArticle && hasButtons));
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     // A panel that has never been described may take one.
@@ -57,11 +62,9 @@ export async function findTarget(
   const fields = fileFields(connection, panel, galleryOnly);
   const names = fields.map(({ name }) => name);
   const named = foldLoosely(typed.field ?? '');
-  const likely = fields.filter(({ name, type }) =>
-    galleryOnly ? type === 'gallery' || name === 'content' : type === 'file',
-  );
+  const likely = galleryOnly ? galleryFields(connection, panel) : fields.filter(({ type }) => type === 'file');
   const [field, another] = named
-    ? fields.filter(({ name, label }) => [name, `${name}_sid`, label].map(foldLoosely).includes(named))
+    ? fields.filter(({ name, label, aliases = [] }) => [name, label, ...aliases].map(foldLoosely).includes(named))
     : likely.length > 0
       ? likely
       : fields;

@@ -1,13 +1,13 @@
 import { Button, Group, Modal, NativeSelect, Stack, Table, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { ImportChoices } from '../../server/media/imports/journal/choices.ts';
-import type { ImportView } from '../../server/media/imports/progress.ts';
-import { Name } from '../components/name.tsx';
-import { CAPTION_PARTS } from '../library/caption.ts';
-import { useLibraryStrings } from '../library/strings.ts';
-import classes from './import.module.css';
+import type { ImportChoices } from '../../../server/media/imports/journal/choices.ts';
+import type { ImportView } from '../../../server/media/imports/progress.ts';
+import { Name } from '../../components/name.tsx';
+import { CAPTION_PARTS } from '../../library/caption.ts';
+import { useLibraryStrings } from '../../library/strings.ts';
+import classes from '../import.module.css';
 import { PlaceChoice } from './place.tsx';
-import { useImportStrings } from './strings.ts';
+import { useImportStrings } from '../strings.ts';
 
 export type Sheet = NonNullable<ImportChoices['sheet']>;
 
@@ -84,18 +84,20 @@ export function ColumnsDialog({ opened, view, sheet, onChange, onClose }: Column
           <>
             <Text size="sm">{t('attachHint')}</Text>
             <Group grow align="flex-start">
-              <PlaceChoice
-                siteId={view.siteId}
-                galleryOnly={false}
-                place={sheet}
-                onChange={(place) => onChange({ ...sheet, ...place })}
-              />
+              <PlaceChoice siteId={view.siteId} place={sheet} onChange={(place) => onChange({ ...sheet, ...place })} />
             </Group>
           </>
         )}
         <Group align="flex-end">
           {!/\.xlsx$/i.test(sheet.path) && <EncodingChoice sheet={sheet} onChange={onChange} />}
-          <Button ms="auto" onClick={onClose}>
+          <Button
+            ms="auto"
+            onClick={() => {
+              // What was looked over is not asked about again.
+              if (columns.file !== undefined) onChange({ ...sheet, columns });
+              onClose();
+            }}
+          >
             {t('done')}
           </Button>
         </Group>

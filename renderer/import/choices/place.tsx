@@ -1,32 +1,30 @@
 import { NativeSelect } from '@mantine/core';
 import { skipToken, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { api } from '../api/client.ts';
-import { ProblemAlert } from '../components/states.tsx';
-import { labelled } from '../i18n/labels.ts';
-import { useImportStrings } from './strings.ts';
+import { api } from '../../api/client.ts';
+import { ProblemAlert } from '../../components/states.tsx';
+import { labelled } from '../../i18n/labels.ts';
+import { useImportStrings } from '../strings.ts';
 
 /** With no field, the panel's likely one is taken. */
 export type Place = { panel?: string; field?: string };
 
 interface PlaceChoiceProps {
   siteId: number;
-  galleryOnly: boolean;
   place: Place;
   onChange: (place: Place) => void;
 }
 
 /** The panel and the field that take the files. */
-export function PlaceChoice({ siteId, galleryOnly, place: { panel, field }, onChange }: PlaceChoiceProps): ReactNode {
+export function PlaceChoice({ siteId, place: { panel, field }, onChange }: PlaceChoiceProps): ReactNode {
   const t = useImportStrings();
   const panels = useQuery(api.imports.panels.queryOptions({ siteId }));
-  const fields = useQuery(api.imports.fields.queryOptions(panel ? { siteId, panel, galleryOnly } : skipToken));
+  const fields = useQuery(api.imports.fields.queryOptions(panel ? { siteId, panel, galleryOnly: false } : skipToken));
   return (
     <>
       <NativeSelect
         label={t('panel')}
         value={panel ?? ''}
-        error={galleryOnly && fields.data?.length === 0 && t('noGalleryField')}
         onChange={({ target }) => onChange({ panel: target.value || undefined, field: undefined })}
         data={[
           { value: '', label: t('choose') },

@@ -1,23 +1,24 @@
 import { Box, Button, CloseButton, Group, Text } from '@mantine/core';
 import IconTable from '@tabler/icons-react/icons/IconTable';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useRef, useState } from 'react';
-import type { ImportView } from '../../server/media/imports/progress.ts';
-import { RowText } from '../components/two-panes.tsx';
+import { type ReactNode, useRef } from 'react';
+import type { ImportView } from '../../../server/media/imports/progress.ts';
+import { RowText } from '../../components/two-panes.tsx';
 import { ColumnsDialog, EncodingChoice, type Sheet } from './columns-dialog.tsx';
-import { copyFile } from './hand-over.ts';
-import { useImportStrings } from './strings.ts';
+import { copyFile } from '../hand-over.ts';
+import { useImportStrings } from '../strings.ts';
 
 interface SheetChoiceProps {
   view: ImportView;
   sheet: Sheet | undefined;
+  isMatching: boolean;
+  setMatching: (isMatching: boolean) => void;
   onChange: (sheet: Sheet | undefined) => void;
 }
 
-export function SheetChoice({ view, sheet, onChange }: SheetChoiceProps): ReactNode {
+export function SheetChoice({ view, sheet, isMatching, setMatching, onChange }: SheetChoiceProps): ReactNode {
   const t = useImportStrings();
   const input = useRef<HTMLInputElement>(null);
-  const [isMatching, setMatching] = useState(false);
   const copy = useMutation({
     mutationFn: (file: File) => copyFile(crypto.randomUUID(), file.name, file),
     onSuccess: ({ path }) => onChange({ path }),
