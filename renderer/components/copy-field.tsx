@@ -7,13 +7,14 @@ import { defineStrings } from '../i18n/strings.ts';
 const useStrings = defineStrings('copy', { copy: 'Copy', copied: 'Copied' }, { copy: 'העתקה', copied: 'הועתק' });
 
 /** Leaves out the direction marks that the screens put around names. */
-export function CopyTextButton({ value, label }: { value: string; label?: string }): ReactNode {
+export function CopyTextButton({ value, label, size }: { value: string; label?: string; size?: 'xs' }): ReactNode {
   const t = useStrings();
   return (
     <CopyButton value={value.replaceAll(/\p{Bidi_Control}/gu, '')}>
       {({ copied, copy }) => (
         <Button
           variant="default"
+          size={size}
           flex="none"
           onClick={copy}
           leftSection={copied ? <IconCheck size={16} /> : <IconCopy size={16} />}

@@ -1,9 +1,10 @@
-import { Box, Text } from '@mantine/core';
+import { Anchor, Box, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { FileUse } from '../../server/sites/contract/media-store.ts';
 import { labelOfKey } from '../i18n/labels.ts';
 import { defineStrings } from '../i18n/strings.ts';
 import { Name } from './name.tsx';
+import { isWebAddress } from './web-address.ts';
 
 const useStrings = defineStrings('uses', { possible: 'possibly' }, { possible: 'שימוש אפשרי' });
 
@@ -12,9 +13,15 @@ export function UseList({ uses }: { uses: FileUse[] }): ReactNode {
   const t = useStrings();
   return (
     <Box component="ul" m={0} ps="md" fz="sm">
-      {uses.map(({ panel, id, title, field, possible }) => (
+      {uses.map(({ panel, id, title, field, link, possible }) => (
         <li key={`${panel} ${id} ${field}`}>
-          <Name>{title}</Name>{' '}
+          {isWebAddress(link) ? (
+            <Anchor href={link} target="_blank" rel="noreferrer" inherit underline="always">
+              <Name>{title || String(id)}</Name>
+            </Anchor>
+          ) : (
+            <Name>{title}</Name>
+          )}{' '}
           <Text span size="xs" c="dimmed">
             <bdi>{`${labelOfKey(panel)} · ${field.split(', ').map(labelOfKey).join(', ')}`}</bdi>
             {possible && ` · ${t('possible')}`}

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { MEDIA_SITES, type MediaSite } from '../media/sites.ts';
 import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
 import { pdf, photo } from '../support/photos.ts';
-import { button, reviewDesk } from './approvals-setup.ts';
+import { button, inDialog, reviewDesk } from './approvals-setup.ts';
 
 describe.skipIf(lacksChromium).each(MEDIA_SITES)('the library of %s', (_name, start) => {
   let site: MediaSite;
@@ -33,7 +33,12 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('the library of %s', (_name, st
     await tiles.locator('img').click();
     await page.getByRole('dialog').getByText('ערב').waitFor();
     await button(page, 'Where is it used?').click();
-    await page.getByText(`${site.panel} ${attach.id}`).waitFor();
+    const use = page
+      .getByRole('dialog')
+      .getByRole('listitem')
+      .filter({ hasText: /Posts|Articles/i });
+    await use.waitFor();
+    if ('rest' in site) await use.locator(`a[href$="p=${attach.id}"]`, { hasText: 'A story' }).waitFor();
     await screenshot(page, 'library-details');
     expect(await accessibilityFaults(page)).toEqual([]);
     await page.keyboard.press('Escape');
@@ -47,6 +52,54 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('the library of %s', (_name, st
     await tiles.filter({ hasText: 'wall' }).locator('img').waitFor();
     await screenshot(page, 'library-offline');
     await site.proxy.start();
+  });
+
+  it('counts and filters, steps from file to file, copies an address, and edits a caption with undo', async () => {
+    const agent = await review.desk.addAgent(site.file.name, { mode: 'auto' });
+    const add = async (seed: number, more: object) =>
+      (await agent.call('import_media', { data: (await photo(seed, 600, 400)).toString('base64'), ...more }))
+        .storage_id;
+    const attach = { panel: site.panel, id: await site.newRecord(), field: site.fileField };
+    await add(11, { filename: 'used.jpg', title: 'המפכ"ל בנמל', attach });
+    await add(12, { filename: 'spare.jpg', title: 'המפכ״ל בשוק', alt: 'A market' });
+    const page = await review.open({ route: '/library' });
+    await page.context().grantPermissions(['clipboard-read']);
+    const titles = () => page.getByRole('listitem').allTextContents();
+    await page.getByRole('searchbox').fill('מפכל');
+    await page.getByText('2 matches').waitFor();
+    await page.getByText('No use found', { exact: true }).click();
+    await expect.poll(titles).toEqual(['המפכ״ל בשוק']);
+    await page.getByText('One match').waitFor();
+    await screenshot(page, `library-filtered-${site.panel}`);
+    await page.getByText('No alt text', { exact: true }).click();
+    // The stand-in keeps no alt text.
+    await expect.poll(titles).toEqual('rest' in site ? ['המפכ"ל בנמל'] : []);
+    await page.getByText('No alt text', { exact: true }).click();
+    await expect.poll(titles).toHaveLength(2);
+
+    await page.getByRole('listitem').first().getByRole('button').click();
+    await inDialog(page, 'Next file').click();
+    await page.getByRole('heading', { name: 'המפכ"ל בנמל' }).waitFor();
+    await page.keyboard.press('ArrowLeft');
+    await page.getByRole('heading', { name: 'המפכ״ל בשוק' }).waitFor();
+    await inDialog(page, 'Copy address').click();
+    expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^http.*spare.*\.jpg$/);
+
+    await inDialog(page, 'Edit the words').click();
+    await page.getByLabel('Caption').fill('בוקר בשוק');
+    await screenshot(page, `library-editing-${site.panel}`);
+    expect(await accessibilityFaults(page)).toEqual([]);
+    await inDialog(page, 'Save').click();
+    await page.getByText('Saved on the site.').waitFor();
+    await page.getByRole('dialog').getByText('בוקר בשוק').waitFor();
+    expect(await site.descriptions()).toContain('בוקר בשוק');
+    await review.desk.api.settings.set.mutate({ language: 'he' });
+    await inDialog(page, 'ביטול השינוי').waitFor();
+    await screenshot(page, `library-saved-he-${site.panel}`);
+    await inDialog(page, 'ביטול השינוי').click();
+    await page.getByText('הכיתוב הקודם חזר').waitFor();
+    expect(await site.descriptions()).not.toContain('בוקר בשוק');
+    expect(await page.getByRole('dialog').getByText('בוקר בשוק').count()).toBe(0);
   });
 
   it('draws only the tiles in sight, loads more on scrolling, and moves by arrow keys', async () => {

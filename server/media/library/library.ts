@@ -102,12 +102,17 @@ export class Library {
     this.#events.changed('media');
   }
 
+  /** As the site has it now, which the index learns too. */
+  async reread(connection: Connection, id: RecordId): Promise<MediaItem> {
+    const [item] = await connection.use((site) => site.media.read([id]));
+    if (!item) throw new Problem('file_not_found', `There is no file ${id}. Take the storage_id from search_media.`);
+    this.index(connection.id).keep([item]);
+    return item;
+  }
+
   /** A file with its thumbnail, if it is a picture. The site is asked only for what has not been seen before. */
   async look(connection: Connection, id: RecordId): Promise<{ item: MediaItem; thumbnail?: Buffer }> {
-    const indexed = this.index(connection.id).get(id);
-    const item = indexed ?? (await connection.use((site) => site.media.read([id])))[0];
-    if (!item) throw new Problem('file_not_found', `There is no file ${id}. Take the storage_id from search_media.`);
-    if (!indexed) this.index(connection.id).keep([item]);
+    const item = this.index(connection.id).get(id) ?? (await this.reread(connection, id));
     return { item, thumbnail: kindOf(item) === 'image' ? await this.#thumbnail(connection, item) : undefined };
   }
 

@@ -14,13 +14,18 @@ const UNLISTED = 'unlisted mentions';
 
 const findingOf = ({ id, name, url }: MediaItem): Finding => ({ id, title: name, address: url });
 
-/** Pictures in records, and then those in the library, where the site keeps such a text there. */
-export async function missingAlt({ connection, listings }: Mirror): Promise<CheckResult> {
-  const findings = await listings.picturesWithoutAlt();
-  if (connection.capabilities?.media?.captionParts.includes('alt'))
-    for await (const item of listings.files())
-      if (kindOf(item) === 'image' && !item.alt?.trim()) findings.push(findingOf(item));
+/** Pictures in the library, where the site keeps such a text there. */
+export async function filesWithoutAlt({ connection, listings }: Mirror): Promise<CheckResult> {
+  if (!connection.capabilities?.media?.captionParts.includes('alt')) return notMade('no_such_field');
+  const findings: Finding[] = [];
+  for await (const item of listings.files())
+    if (kindOf(item) === 'image' && !item.alt?.trim()) findings.push(findingOf(item));
   return { findings };
+}
+
+/** Pictures in records, and then those in the library. */
+export async function missingAlt(mirror: Mirror): Promise<CheckResult> {
+  return { findings: [...(await mirror.listings.picturesWithoutAlt()), ...(await filesWithoutAlt(mirror)).findings] };
 }
 
 /** The files of which not even a possible use is found. What the mirror cannot see may still use them. */

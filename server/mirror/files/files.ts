@@ -18,7 +18,8 @@ export type MediaKind = (typeof MEDIA_KINDS)[number];
 
 export type LibraryItem = MediaItem & { kind: MediaKind; keptHere: MediaCaption };
 
-export type LibraryQuery = { text?: string; extension?: string; kind?: MediaKind; limit: number; cursor?: number };
+export type LibraryFilter = { text?: string; extension?: string; kind?: MediaKind; among?: number[] };
+export type LibraryQuery = LibraryFilter & { limit: number; cursor?: number };
 
 type Row = { id: number; item: string };
 
@@ -34,6 +35,31 @@ function lettersOf(word: string): string[] {
 
 function gramsOf(letters: string[], length: number): string[] {
   return letters.slice(length - 1).map((_, at) => letters.slice(at, at + length).join(''));
+}
+
+/** Without quotation marks, which people leave out of Hebrew abbreviations and type in several ways. */
+const foldWords = (text: string): string => foldLoosely(text).replaceAll(/["']/g, '');
+
+/** The SQL that picks the matches, the column that they come in the order of, and the values. */
+function matching({ text = '', extension, kind, among }: LibraryFilter): {
+  from: string;
+  id: string;
+  values: string[];
+} {
+  const words = foldWords(text).split(' ').filter(Boolean);
+  const terms = words.map(lettersOf).flatMap((letters) => gramsOf(letters, Math.min(GRAM_LENGTH, letters.length)));
+  if (extension) terms.push(`extension${extensionOf(`.${extension}`)}`);
+  if (kind) terms.push(`kind${kind}`);
+  const conditions = words.map((word) => ['instr(folded, ?)', word]);
+  if (terms.length > 0)
+    conditions.push(['file_index MATCH ?', [...new Set(terms)].map((term) => `"${term}"`).join(' ')]);
+  if (among) conditions.push(['+id IN (SELECT value FROM json_each(?))', JSON.stringify(among)]);
+  const tables = terms.length > 0 ? 'file_index CROSS JOIN files ON id = file_index.rowid' : 'files';
+  return {
+    from: `FROM ${tables} WHERE ${['1', ...conditions.map(([sql]) => sql)].join(' AND ')}`,
+    id: terms.length > 0 ? 'file_index.rowid' : 'id',
+    values: conditions.map(([, value]) => value!),
+  };
 }
 
 /** Null, which matches no row, for an id that no site gives a file. */
@@ -81,26 +107,17 @@ export class Files {
   }
 
   /** Newest first. Every word of the text must occur somewhere in the file's name or caption. */
-  search({ text = '', extension, kind, limit, cursor }: LibraryQuery): { items: LibraryItem[]; nextCursor?: number } {
-    const words = foldLoosely(text).split(' ').filter(Boolean);
-    const terms = words.map(lettersOf).flatMap((letters) => gramsOf(letters, Math.min(GRAM_LENGTH, letters.length)));
-    if (extension) terms.push(`extension${extensionOf(`.${extension}`)}`);
-    if (kind) terms.push(`kind${kind}`);
-    const below = BigInt(cursor ?? Number.MAX_SAFE_INTEGER);
-    const rows =
-      terms.length === 0
-        ? this.#file.all<Row>('SELECT id, item FROM files WHERE id < ? ORDER BY id DESC LIMIT ?', below, limit + 1)
-        : this.#file.all<Row>(
-            `SELECT id, item FROM file_index CROSS JOIN files ON id = file_index.rowid
-             WHERE file_index MATCH ? AND file_index.rowid < ? ${words.map(() => 'AND instr(folded, ?)').join(' ')}
-             ORDER BY file_index.rowid DESC LIMIT ?`,
-            [...new Set(terms)].map((term) => `"${term}"`).join(' '),
-            below,
-            ...words,
-            limit + 1,
-          );
+  search({ limit, cursor, ...filter }: LibraryQuery): { items: LibraryItem[]; nextCursor?: number } {
+    const { from, id, values } = matching(filter);
+    const sql = `SELECT id, item ${from} AND ${id} < ? ORDER BY ${id} DESC LIMIT ?`;
+    const rows = this.#file.all<Row>(sql, ...values, BigInt(cursor ?? Number.MAX_SAFE_INTEGER), limit + 1);
     const items = rows.slice(0, limit).map((row) => this.#toItem(row));
     return { items, nextCursor: rows.length > limit ? rows[limit - 1]?.id : undefined };
+  }
+
+  count(filter: LibraryFilter): number {
+    const { from, values } = matching(filter);
+    return this.#file.get<{ files: number }>(`SELECT count(*) AS files ${from}`, ...values)?.files ?? 0;
   }
 
   /** With null, those whose size has yet to be asked for. */
@@ -123,7 +140,7 @@ export class Files {
     if (id === null) return;
     const captions = [item, this.notes.caption(item)];
     const texts = captions.flatMap((one) => [one.title, one.description, one.alt, ...(one.tags ?? []), one.copyright]);
-    const folded = foldLoosely([item.name, ...texts].join(' '));
+    const folded = foldWords([item.name, ...texts].join(' '));
     const grams = new Set([`extension${extensionOf(item.name)}`, `kind${kindOf(item)}`]);
     for (const letters of [...new Set(folded.split(' '))].map(lettersOf)) {
       for (let length = 1; length <= GRAM_LENGTH; length++)

@@ -15,12 +15,21 @@ function captionPart(value: Json | undefined): string | undefined {
   return (typeof raw === 'string' ? decodeHTML(raw) : plainText(rendered)) || undefined;
 }
 
-/** WordPress takes these for HTML, and from an administrator it takes scripts too. */
-const asHtml = (text?: string): string | undefined => text?.replaceAll(/<(?=[a-z/!?])/gi, '&lt;');
+const TAG = /<(?=[a-z/!?])[^<>]*>?/gi;
+
+/** WordPress takes these for HTML, and from an administrator it takes scripts too. Only the tags of `held` stay tags. */
+function asHtml(text: string | undefined, held?: Json): string | undefined {
+  const kept = new Map(Array.from(asText(held).matchAll(TAG), ([tag]) => [decodeHTML(tag), tag]));
+  return text?.replaceAll(TAG, (tag) => (tag.endsWith('>') && kept.get(tag)) || `&lt;${tag.slice(1)}`);
+}
 
 /** The caption is what visitors see. */
-export function toSiteFields({ title, description, alt }: MediaCaption): Record<string, string | undefined> {
-  return { title: asHtml(title), caption: asHtml(description), description: asHtml(description), alt_text: alt };
+export function toSiteFields(
+  { title, description, alt }: MediaCaption,
+  held: JsonObject = {},
+): Record<string, string | undefined> {
+  const caption = asHtml(description, held.caption);
+  return { title: asHtml(title, held.title), caption, description: caption, alt_text: alt };
 }
 
 export const captionRecords: CaptionRecords = {
@@ -31,7 +40,7 @@ export const captionRecords: CaptionRecords = {
     alt: asText(values.alt_text),
   }),
   write(caption, { values }) {
-    const fields = toSiteFields(caption);
+    const fields = toSiteFields(caption, values);
     // A Description that someone wrote apart from the caption is theirs.
     if (values.description !== values.caption) fields.description = undefined;
     return Object.fromEntries(
