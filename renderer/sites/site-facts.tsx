@@ -38,16 +38,18 @@ function Sync({ site }: { site: Site }): ReactNode {
   if (!sync) return null;
   const { state, held, total, asOf, bytes } = sync;
   if (state === 'syncing' && total === 0) return t('sync.starting');
+  // A panel that has not been reached yet adds nothing to the total.
+  const stage = state === 'syncing' && held >= total ? 'counting' : state;
   return (
     <>
-      {t(`sync.${state}`, { count: held, held, total })} · <bdi>{formats.bytes(bytes)}</bdi>
+      {t(`sync.${stage}`, { count: held, held, total })} · <bdi>{formats.bytes(bytes)}</bdi>
       {state !== 'syncing' && asOf !== null && (
         <>
           {' · '}
           <Time at={asOf} />
         </>
       )}
-      {state === 'syncing' && (
+      {stage === 'syncing' && (
         <Progress value={(100 * held) / total} size="sm" mt={4} maw={280} aria-label={t('sync')} />
       )}
     </>

@@ -64,6 +64,7 @@ describe('a long record', () => {
   });
 
   it('counts neither a skipped page, nor the end of an earlier reading, as read', async () => {
+    const body = paragraphs(1100);
     const [agent, article] = [await room.agent(), await room.article(body)];
     const save = () => agent.fail('save_record', { ...article, fields: { body: `${body}!` } });
     const earlier = await onePage(agent, 'get_record', article);
@@ -90,7 +91,7 @@ describe('a long record', () => {
 
   it('can be read on by an agent that is allowed only get_record', async () => {
     const agent = await room.agent({ allowedTools: ['get_record'], mode: 'read_only' });
-    expect((await agent.call('get_record', await room.article(body))).fields.body).toBe(body);
+    expect((await agent.call('get_record', await room.article(paragraphs(600)))).fields.body).toBe(paragraphs(600));
   });
 });
 

@@ -60,16 +60,25 @@ describe.skipIf(lacksChromium || lacksWordPress)("a WordPress site's true state"
     const page = await app.open(SMALL);
     await expect.poll(() => app.desk.core.sites.named('blog').health.state, { timeout: 20_000 }).toBe('online');
     await goTo(page, '/sites');
-    const letGo = wp.addPlugin(`if (str_contains(urldecode($_SERVER['REQUEST_URI']), 'content.raw'))
-      while (file_exists(__FILE__)) { usleep(50000); clearstatcache(); }`);
-    app.desk.core.mirrors.start();
     const card = page.getByRole('article', { name: 'blog' });
+    await wp.sql(`INSERT INTO wp_posts (post_title, post_date, post_date_gmt, post_modified, post_modified_gmt,
+      post_content, post_excerpt, to_ping, pinged, post_content_filtered)
+      SELECT seq, NOW(), NOW(), NOW(), NOW(), '', '', '', '', '' FROM seq_1_to_250`);
+    const holdBack = (condition: string) =>
+      wp.addPlugin(`add_filter('rest_prepare_post', function ($answer, $post) {
+        while (${condition} && file_exists(__FILE__)) { usleep(50000); clearstatcache(); }
+        return $answer;
+      }, 10, 2);`);
+    const holds = [holdBack('true'), holdBack(`$post->ID == 1 && isset($answer->data['content'])`)];
+    app.desk.core.mirrors.start();
     try {
-      await card.getByText(/^Read \d+ of \d+ items · [\d.]+ [kM]B/).waitFor();
+      await card.getByText(/^Still reading, \d+ so far/).waitFor();
+      holds.shift()!();
+      await card.getByText(/^Read [12]\d\d of 2\d\d items · [\d.]+ [kM]B/).waitFor();
       expect(Number(await card.getByRole('progressbar').getAttribute('aria-valuenow'))).toBeLessThan(100);
       await screenshot(page, 'sites-syncing');
     } finally {
-      letGo();
+      for (const letGo of holds) letGo();
     }
     for (const fact of [/^Connected$/, /^admin$/, /^Cursor and one script$/, /^One change$/, /^All \d+ items · .*\d/])
       await card.getByText(fact).waitFor();
