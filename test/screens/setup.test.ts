@@ -1,5 +1,6 @@
-import { createServer } from 'node:http';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { createServer, request } from 'node:http';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { PROXY_VARIABLES } from '../../server/common/proxy/choose-proxy.ts';
 import { stopDemoSite } from '../../server/host/demo-site.ts';
 import { goTo, lacksChromium } from '../support/browser.ts';
 import { lacksMariaDb } from '../support/mariadb.ts';
@@ -62,6 +63,27 @@ describe.skipIf(lacksChromium)('adding a site, on the stand-in', () => {
     await shows(page, 'Which system is this site built with?');
     await inspect(page, app.desk, 'setup-unknown');
     await button(page, 'WIZZO').click();
+    expect(await input(page, 'Token').inputValue()).toBe('');
+  });
+
+  it("finds a site that only the office's proxy knows, and says when the proxy wants a login", async () => {
+    const port = await freePort();
+    // Whatever it is asked for, it connects only to the stand-in.
+    const proxy = createServer(({ url, method, headers }, response) => {
+      if (!headers['proxy-authorization']) return void response.writeHead(407).end();
+      const onward = url!.replace(/^http:\/\/[^/]+/, site.url);
+      request(onward, { method }, (answer) =>
+        answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
+      ).end();
+    }).listen(port, '127.0.0.1');
+    onTestFinished(() => void proxy.close());
+    for (const name of [...PROXY_VARIABLES, 'PANELDESK_PROXY']) vi.stubEnv(name, '');
+    const page = await app.open();
+    vi.stubEnv('HTTP_PROXY', `http://127.0.0.1:${port}`);
+    await typeAddress(page, 'http://news.test');
+    await shows(page, /proxy.*login/);
+    vi.stubEnv('HTTP_PROXY', `http://dana:secret@127.0.0.1:${port}`);
+    await typeAddress(page, 'http://news.test');
     expect(await input(page, 'Token').inputValue()).toBe('');
   });
 
