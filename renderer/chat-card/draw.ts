@@ -29,7 +29,10 @@ function drawField({ label, pieces }: CardChange['fields'][number], t: Strings):
 }
 
 function drawChange({ title, kind, fields, hasCautions, isCut }: CardChange, of: CardStatus, t: Strings): HTMLElement {
-  const heading = [t[kind] && element('span', { class: kind }, t[kind]), (of.size > 1 || title !== of.title) && name(title)];
+  const heading = [
+    t[kind] && element('span', { class: kind }, t[kind]),
+    (of.size > 1 || title !== of.title) && name(title),
+  ];
   return element(
     'section',
     {},

@@ -45,6 +45,7 @@ function manifestFor(name: string, site: Connection, home: string): object {
       },
     },
     tools_generated: true,
+    prompts_generated: true,
     compatibility: { runtimes: { node: '>=20.16.0' } },
   };
 }

@@ -233,6 +233,7 @@ export class Toolbox {
       signal: cancelled ? AbortSignal.any([due, cancelled]) : due,
     };
     if (writes(tool)) {
+      services.longResults.refuseCopiedPart(run, own);
       const [callId, reason] = [
         common.data.__tool_call_id || undefined,
         common.data.__reason?.trim().slice(0, 1000).toWellFormed() || undefined,

@@ -45,9 +45,11 @@ describe('a long record', () => {
     const part = first.continued[0].text_part;
     expect(part.length).toBeGreaterThan(first.continued[0].of / 2);
     const saves = [
+      ['save_record', { ...article, fields: { body: part.replace('פסקה 0', 'First') } }],
+      ['save_record', { panel: 'articles', fields: { title: 'Copy', category_id: 1, body: part } }],
       ['save_record', { ...article, fields: { body: part }, allow_shrink: true }],
-      ['set_field', { ...article, field: 'body', value: part }],
-      ['set_field', { panel: 'articles', field: 'body', records: [{ id: String(article.id), value: part }] }],
+      ['set_field', { ...article, field: 'body', value: part.slice(9) }],
+      ['set_field', { panel: 'articles', field: 'body', records: [{ id: String(article.id), value: part.slice(9) }] }],
     ] as const;
     for (const [tool, input] of saves) expect((await agent.fail(tool, input)).code).toBe('read_in_part');
 

@@ -17,6 +17,9 @@ const PAGE_ROOM = RESULT_LIMIT - 5000;
 const NAMED_PATHS = 10;
 const LONGEST_NAMED_PATH = 50;
 const LONGEST_ERROR = 200;
+/** Longer than an excerpt, or than what two pages of one template share. */
+const OPENING = 5000;
+const ENDING = 200;
 const KEPT_FOR = HOUR;
 const KEPT_CHARACTERS = 32_000_000;
 
@@ -100,6 +103,22 @@ export class LongResults {
     this.#unreadFields.clear(result.reader, read, id);
     result.unread = unread;
     return page;
+  }
+
+  /** Refuses a write, to any record, that holds the opening of an unread text without its end: a copy made from a part. */
+  refuseCopiedPart(reader: Reader, input: JsonObject): void {
+    let given: string | undefined;
+    for (const { result, field } of this.#unreadFields.of(reader)) {
+      const json = this.#kept.get(result)?.unread.find((each) => each.field === field)?.json ?? '';
+      if (json.length <= OPENING) continue;
+      given ??= JSON.stringify(input);
+      if (!given.includes(json.slice(1, OPENING)) || given.includes(json.slice(-ENDING, -1))) continue;
+      throw new Problem(
+        'read_in_part',
+        `Nothing was saved: this holds only the beginning of "${field}", whose end you have not read. First read every page of the result with read_more.`,
+        { field, result },
+      );
+    }
   }
 
   #keep(reader: Reader, json: string, values: LongResult['unread']): JsonObject {
