@@ -11,6 +11,7 @@ import { useDiffStrings } from '../diff/strings.ts';
 import { useFormats } from '../i18n/format.ts';
 import { labelled, labelOfKey } from '../i18n/labels.ts';
 import { useCaptionFacts } from '../library/caption.ts';
+import { SearchResults } from './search-result.tsx';
 import { shownField } from './shown-field.ts';
 
 interface PlannedFieldsProps {
@@ -120,6 +121,7 @@ export function PlannedFields(props: PlannedFieldsProps): ReactNode {
     <>
       <Deed {...props} />
       {changed.map(draw)}
+      <SearchResults plan={plan} />
       {blank.length > 0 && (
         <Text size="xs" c="dimmed">
           {t('leftEmpty', { fields: formats.list(blank.map((name) => shownField(plan, name).label)) })}

@@ -51,6 +51,14 @@ export const useChangeStrings = defineStrings(
     'caution.spends_credits': 'This spends the site’s credits.',
     'caution.dated_copy':
       'The site was out of reach, so “before” comes from a saved copy. It is checked again before sending.',
+    'caution.overwrites_unread':
+      'The site does not show what is there now, so there is no before. It will be overwritten:',
+    'caution.may_not_show':
+      'Visitors may not see this change, since the page may be built with a plugin that Paneldesk cannot reach:',
+    'caution.shows_late':
+      'Visitors may see the old page for up to a day, since only an administrator can clear the cache. To show it at once, open the page and save it in',
+    'caution.front_page_hidden':
+      'That page is not published, so visitors would get an error in place of the front page.',
     'caution.shrinks': 'This removes most of a long text.',
     'caution.maybe_duplicate': 'It was not compared with all of the site’s files, so the site may have it already.',
     'caution.may_hold_scripts':
@@ -115,6 +123,11 @@ export const useChangeStrings = defineStrings(
     'caution.caption_not_stored': 'האתר אינו יכול לשמור את כל חלקי הכיתוב.',
     'caution.spends_credits': 'הפעולה צורכת קרדיטים של האתר.',
     'caution.dated_copy': 'האתר לא היה זמין, ולכן ה„לפני” לקוח מעותק שמור. הוא ייבדק שוב לפני השליחה.',
+    'caution.overwrites_unread': 'האתר לא מראה מה כתוב שם עכשיו, ולכן אין „לפני”. הערך יידרס:',
+    'caution.may_not_show': 'ייתכן שהמבקרים לא יראו את השינוי, כי אפשר שהעמוד בנוי בתוסף שאין אליו גישה מכאן:',
+    'caution.shows_late':
+      'המבקרים עלולים לראות את העמוד הישן עד יממה, כי רק מנהל יכול לנקות את המטמון. כדי שיוצג מיד, פתחו את העמוד ושמרו אותו בעורך של',
+    'caution.front_page_hidden': 'העמוד הזה לא פורסם, ולכן המבקרים יקבלו הודעת שגיאה במקום עמוד הבית.',
     'caution.shrinks': 'השינוי מוחק את רובו של טקסט ארוך.',
     'caution.maybe_duplicate': 'הקובץ לא הושווה לכל הקבצים שבאתר, ולכן ייתכן שהוא כבר נמצא שם.',
     'caution.may_hold_scripts':

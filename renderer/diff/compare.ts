@@ -1,5 +1,6 @@
 import { compareLines, type Row } from './compare-lines.ts';
 import { type Finding, findingsOf } from './find.ts';
+import { type LayoutChange, layoutChanges } from './layout-changes.ts';
 import { plainLines, sourceLines } from './lines.ts';
 import { readData, readMarkup } from './read-parts.ts';
 
@@ -18,6 +19,8 @@ export interface Comparison {
   /** What changes besides, such as a class or a shortcode's options. */
   settings: Row[];
   findings: Finding[];
+  /** For a page builder's layout. */
+  elements?: LayoutChange[];
 }
 
 function isChange({ fate }: Row): boolean {
@@ -36,5 +39,6 @@ export function compare({ before, after, form }: Texts): Comparison {
     rendered: compareLines(old.lines, asked.lines).filter((row) => isChange(row) || !row.isTechnical),
     settings: compareLines(old.settings, asked.settings).filter(isChange),
     findings: findingsOf(before, after, old, asked),
+    elements: form === 'data' ? layoutChanges(before, after) : undefined,
   };
 }

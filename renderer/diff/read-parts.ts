@@ -1,5 +1,6 @@
 import { readDocument } from '../../server/text/documents/document.ts';
 import type { Part } from '../../server/text/documents/part.ts';
+import { looksLikeLayout } from '../../server/text/layouts/elements.ts';
 import { valuesIn } from './data-values.ts';
 import { cutLongLine, type Line } from './lines.ts';
 import { worded } from './names.ts';
@@ -20,6 +21,7 @@ const LABELS: Record<string, string> = {
 };
 /** The preview draws these of an element. */
 const DRAWN = /^(href|src|alt|script)$/;
+const ELEMENT_KEYS = /^(_?id|elType|widgetType|isInner|\$\$type)$/;
 const BLOCK_CLASSES = /^(wp-block-[\w-]+\s*)+$/;
 
 /** Where a part stands, such as "Button" and "Link". */
@@ -60,10 +62,25 @@ export function readMarkup(html: string): PartsReading {
   };
 }
 
+/** Of a page builder's layout, the preview draws words, links and pictures. Whole elements are compared apart from it. */
+function readLayoutSetting(part: Part): PartsReading {
+  const { label, role, path, text } = part;
+  const reading: PartsReading = { lines: [], settings: [], features: readHtml(text).features };
+  if ((role === 'file' || path.endsWith('/src/value/id/value')) && Number(text) > 0) {
+    const runs = [{ text: 'Image', look: { standsFor: 'image' as const, file: Number(text) } }];
+    reading.lines.push({ block: 'p', place: placeOf({ ...part, label: '' }), runs });
+  } else if (role === undefined) reading.lines.push(...cutLongLine(lineOf(part)));
+  else if (!ELEMENT_KEYS.test(label)) reading.settings.push(...cutLongLine(lineOf(part)));
+  return reading;
+}
+
 /** A layout or other data: a line for each of its values, and HTML inside it read as HTML. */
 export function readData(source: string): PartsReading {
   const values = valuesIn(readDocument(source, 'document')).filter(({ text }) => text !== '');
+  const isLayout = looksLikeLayout(source);
   const readings = values.map((value): PartsReading => {
+    if (isLayout && !value.isHtml && value.role !== 'prose' && value.role !== 'address')
+      return readLayoutSetting(value);
     if (value.isHtml) {
       const { lines, ...rest } = readMarkup(value.text);
       return { ...rest, lines: lines.map((line) => ({ ...line, place: placeOf(value) })) };

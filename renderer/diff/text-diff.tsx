@@ -5,6 +5,7 @@ import type { Texts } from './compare.ts';
 import classes from './diff.module.css';
 import { FieldFrame, type FrameProps } from './field-frame.tsx';
 import { Findings } from './findings.tsx';
+import { LayoutChangeList } from './layout-change-list.tsx';
 import { Rows } from './rows.tsx';
 import { Settings } from './settings.tsx';
 import { useDiffStrings } from './strings.ts';
@@ -19,7 +20,10 @@ export function TextDiff({ texts, actions, ...frame }: FrameProps & { texts: Tex
   const rendered = view === 'rendered' ? comparison?.rendered : undefined;
 
   // A preview in which nothing moves would pass a real change off as none.
-  const isUnseen = texts.before !== texts.after && rendered?.every((row) => row.fate === 'same') === true;
+  const isUnseen =
+    texts.before !== texts.after &&
+    !comparison?.elements?.length &&
+    rendered?.every((row) => row.fate === 'same') === true;
 
   const viewSwitch = texts.form !== 'plain' && (
     <SegmentedControl<View>
@@ -43,6 +47,7 @@ export function TextDiff({ texts, actions, ...frame }: FrameProps & { texts: Tex
       {comparison ? (
         <>
           <Findings findings={comparison.findings} />
+          {rendered && <LayoutChangeList changes={comparison.elements ?? []} />}
           {isUnseen && (
             <div className={classes.note}>
               {t(comparison.settings.length > 0 ? 'onlySettings' : 'undrawn')}{' '}

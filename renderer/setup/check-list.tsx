@@ -55,8 +55,8 @@ export function CheckList({ checks }: { checks: CheckResult[] }): ReactNode {
       )}
       {checks
         .filter(({ status }) => !isFolded || status !== 'passed')
-        .map(({ id, title, status, problem }) => (
-          <CheckRow key={id} status={status} title={(isHebrew && hebrewCheckTitle({ id, status })) || title}>
+        .map(({ id, title, status, problem }, index) => (
+          <CheckRow key={index} status={status} title={(isHebrew && hebrewCheckTitle({ id, status })) || title}>
             {problem && (
               <div>
                 <ProblemText error={problem} />

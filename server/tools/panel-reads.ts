@@ -3,7 +3,7 @@ import { rulesFor } from '../agents/rules.ts';
 import { type JsonObject, pick } from '../common/json.ts';
 import { SiteUnavailable } from '../common/problem.ts';
 import { unknownName } from '../common/suggest.ts';
-import type { Field } from '../sites/contract/panel.ts';
+import type { Fields, Field } from '../sites/contract/panel.ts';
 import { fieldsOf, sameValue } from '../sites/contract/values.ts';
 import type { Change } from '../writes/model/change.ts';
 import { recordNotFound, withCorrections } from '../writes/plan/record-views.ts';
@@ -109,10 +109,12 @@ const getRecord = defineTool({
       const { values, cells } = withCorrections(view.stored, view.earlier);
       services.readings.note(run, view.key, { values: pick(values, names), cells: pick(cells, names) });
     }
+    // Loaded on first use, with the readers of documents behind it.
+    const shown = input.fields?.length ? (values: Fields) => values : (await import('./layouts.ts')).withOutlines;
     const answer = {
       id,
       link: record.link,
-      fields,
+      fields: shown(fields),
       display_only: notExact.some((name) => name in record.cells) ? pick(record.cells, notExact) : undefined,
       ...(isPartial && {
         partial: true,
@@ -122,10 +124,10 @@ const getRecord = defineTool({
       actions: record.actions,
       trashed: record.trashed,
       pending: view.earlier.length > 0 ? view.earlier.map(describePending) : undefined,
-      once_approved: changed.length > 0 ? pick(view.record.values, changed) : undefined,
+      once_approved: changed.length > 0 ? shown(pick(view.record.values, changed)) : undefined,
       offline_copy_from: view.copiedAt && new Date(view.copiedAt).toISOString(),
     };
-    return new Quoting(answer, { recordKey: view.key, values: { ...fields, ...answer.once_approved } });
+    return new Quoting(answer, { recordKey: view.key, values: { ...answer.fields, ...answer.once_approved } });
   },
 });
 

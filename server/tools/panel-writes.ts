@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isObject } from '../common/json.ts';
 import { idOf } from './changed-id.ts';
 import { editText } from './edit-text.ts';
 import { addressOf, flag, jsonObject, jsonOrText, panel, params, recordId, subPage } from './inputs.ts';
@@ -23,11 +24,18 @@ const saveRecord = defineTool({
     params,
     allow_shrink: flag.optional(),
   }),
-  async plan(input, planner, call) {
-    if (input.id !== undefined) await refuseUnread(call, addressOf(input), [input.id], Object.keys(input.fields));
-    if (input.id === undefined) await planner.insert(addressOf(input), input.fields);
-    else await planner.update(addressOf(input), input.id, input.fields, { allowShrink: input.allow_shrink });
-    return { mode: input.id === undefined ? 'insert' : 'update' };
+  async plan({ id, ...input }, planner, call) {
+    const [address, fields] = [addressOf(input), { ...input.fields }];
+    if (id === undefined) {
+      await planner.insert(address, fields);
+      return { mode: 'insert' };
+    }
+    const spans = Object.values(fields).some((value) => isObject(value) && ('edits' in value || 'outline' in value))
+      ? await (await import('./layouts.ts')).takeLayoutEdits(planner, call.connection, address, id, fields)
+      : undefined;
+    await refuseUnread(call, address, [id], Object.keys(fields));
+    await planner.update(address, id, fields, { allowShrink: input.allow_shrink, spans });
+    return { mode: 'update' };
   },
   answer: ([change], _input, planned) => ({ id: idOf(change), mode: change?.result.mode ?? planned.mode }),
 });

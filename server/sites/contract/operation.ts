@@ -54,6 +54,10 @@ export type CautionCode =
   | 'spends_credits'
   | 'runs_ability'
   | 'dated_copy'
+  | 'overwrites_unread'
+  | 'may_not_show'
+  | 'shows_late'
+  | 'front_page_hidden'
   | 'address_lost'
   | 'address_redirected'
   | 'shrinks';
@@ -68,6 +72,12 @@ export type Caution = {
   detail?: string;
 };
 
+/** What it takes to draw a record as a search engine lists it. Each `value` is that field's before the change. */
+export type SearchResult = Record<'title' | 'description', { field: string; value: string }> & {
+  /** What the variables in those texts stand for, by name. */
+  variables: Record<string, string>;
+};
+
 /** What a driver expects its site to do with an operation. */
 export interface Forecast {
   /** With values spelt as the site stores them, and any field that has to go along (a scheduled date's status). */
@@ -76,7 +86,8 @@ export interface Forecast {
   effects?: Fields;
   /** For a deletion: the record goes to a trash, from which an update brings it back. */
   toTrash?: boolean;
-  /** `fields_at_risk` holds the write for a person, in `auto` too. */
+  searchResult?: SearchResult;
+  /** `fields_at_risk` and `overwrites_unread` hold the write for a person, in `auto` too. */
   cautions: Caution[];
 }
 
@@ -85,6 +96,11 @@ export interface RecordRequest {
   operation: RecordOperation;
   /** As read for the check a moment ago. Absent for an insert. */
   record?: SiteRecord;
+  /**
+   * When a change is first planned: whether its texts were written whole, edited in part, or taken from an earlier version.
+   * Without it they have been planned already, or an undo puts them back, and they are to stay as they are.
+   */
+  origin?: 'written' | 'edited' | 'restored';
   /** What `Site.readUndoData` gave for the change that put the record into its present state. */
   undoData?: Json;
 }

@@ -158,5 +158,7 @@ export interface SiteRecord {
   trashed?: boolean;
   /** Fields that the site fills in until someone sets them, such as a draft's date. Writing null unsets one again. */
   unset?: string[];
+  /** Of an earlier version of a record: its one button puts these fields back there. */
+  versionOf?: { panel: string; id: RecordId; fields: string[] };
   driverNotes?: JsonObject;
 }

@@ -6,6 +6,7 @@ import type { Site } from '../contract/site.ts';
 import { isEmpty } from '../contract/values.ts';
 import { LANES } from '../http/site-http.ts';
 import { callAbility, listAbilities } from './abilities.ts';
+import { revisionsAt } from './adapters/posts/revisions.ts';
 import { check } from './login/check.ts';
 import { discoverWordPress } from './login/discover.ts';
 import { revokeOwnPassword } from './login/own-password.ts';
@@ -23,7 +24,7 @@ import { forecast } from './writing/forecast.ts';
 import { inspect, readUndoData } from './writing/preparing.ts';
 import { RecordWriter } from './writing/record-writer.ts';
 
-/** A WordPress panel is one list of records, so these could only be ignored. */
+/** But for its revisions, a WordPress panel is one list of records, so these could only be ignored. */
 function refuseSubPages({ page, formPage, params }: PanelAddress): void {
   const given = Object.entries({ page, form_page: formPage, params }).filter(([, value]) => !isEmpty(value));
   if (given.length === 0) return;
@@ -72,7 +73,6 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
     listPanels: async () => (await catalogue()).resources.map(({ name, title }) => ({ name, title })),
 
     async describePanel(address) {
-      refuseSubPages(address);
       const { panel } = address;
       const site = await catalogue();
       const resource = site.resources.find(({ name }) => name === panel);
@@ -82,7 +82,9 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
           panel,
           site.resources.map(({ name }) => name),
         );
-      return describePanel(api, resource, { ...site, zone: await presentZone() });
+      const revisions = revisionsAt(resource, address);
+      if (!revisions) refuseSubPages(address);
+      return describePanel(api, revisions ?? resource, { ...site, zone: await presentZone() });
     },
 
     listRows: (panel, query) => listRows(api, panel, query),

@@ -3,6 +3,7 @@ import { asObject, asText, type Json, type JsonObject } from '../../common/json.
 import { SiteUnavailable } from '../../common/problem.ts';
 import type { Field, Fields, Panel, RecordId, SiteRecord } from '../contract/panel.ts';
 import { LANES } from '../http/site-http.ts';
+import type { Purpose } from './adapters/adapter.ts';
 import { adaptersOf, ownerOf, recordsList } from './adapters/index.ts';
 import { actionsFrom } from './adapters/statuses.ts';
 import { RECORDS_PER_READ, readByIds } from './rest/by-id.ts';
@@ -89,10 +90,15 @@ export function readQuery(shape: Shape): Query {
 }
 
 /** Whole records from the rows that {@link readQuery} gave. */
-export async function recordsOf(api: RestApi, panel: Panel, rows: JsonObject[]): Promise<SiteRecord[]> {
+export async function recordsOf(
+  api: RestApi,
+  panel: Panel,
+  rows: JsonObject[],
+  purpose: Purpose = 'live',
+): Promise<SiteRecord[]> {
   const records = rows.map((row) => fromRow(panel, row));
   if (records.length === 0) return records;
-  for (const adapter of adaptersOf(shapeOf(panel))) await adapter.readMore?.(api, panel, records);
+  for (const adapter of adaptersOf(shapeOf(panel))) await adapter.readMore?.(api, panel, records, purpose);
   return records.map((record) => withCells(panel, record));
 }
 

@@ -1,7 +1,7 @@
 import type { Json } from '../../common/json.ts';
 import type { ProblemData } from '../../common/problem.ts';
 import type { FileUse, MediaCaption, StagedFile } from '../../sites/contract/media-store.ts';
-import type { Caution, Operation } from '../../sites/contract/operation.ts';
+import type { Caution, Operation, SearchResult } from '../../sites/contract/operation.ts';
 import type { Field, Fields, RecordId } from '../../sites/contract/panel.ts';
 import type { TextSpan } from '../../text/spans.ts';
 
@@ -83,6 +83,7 @@ export interface PlannedChange {
   /** The record was in the trash when this was planned. Its having gone there since is a conflict. */
   inTrash?: boolean;
   shown: Record<string, ShownField>;
+  searchResult?: SearchResult;
   cautions: Caution[];
   /** The negative id by which later changes name what this one makes. */
   placeholder?: number;
@@ -101,7 +102,7 @@ export interface PlannedChange {
 
 /** Whatever the agent's mode. */
 export function needsPerson({ unread, cautions }: PlannedChange): boolean {
-  return unread === true || cautions.some(({ code }) => code === 'fields_at_risk');
+  return unread === true || cautions.some(({ code }) => code === 'fields_at_risk' || code === 'overwrites_unread');
 }
 
 export type Discrepancy = {

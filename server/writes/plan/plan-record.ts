@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities/decode';
 import { asText, pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import type { Caution, Forecast, RecordOperation } from '../../sites/contract/operation.ts';
+import type { Caution, Forecast, RecordOperation, RecordRequest } from '../../sites/contract/operation.ts';
 import type { Fields, GalleryEdit, Panel, SiteRecord } from '../../sites/contract/panel.ts';
 import type { Site } from '../../sites/contract/site.ts';
 import { editedGallery, fieldFor, fieldsOf, sameValue, writableNames } from '../../sites/contract/values.ts';
@@ -16,6 +16,7 @@ export interface RecordDraft {
   panel: Panel;
   operation: RecordOperation;
   record?: SiteRecord;
+  origin?: RecordRequest['origin'];
   spans?: Record<string, TextSpan[]>;
   listEdits?: PlannedChange['listEdits'];
   /** The record is yet to be inserted or read, so a field with no reading may still get one. */
@@ -215,6 +216,7 @@ export function planRecordChange(site: Site, draft: RecordDraft): PlannedChange 
     inTrash: record?.trashed,
     unset: record?.unset,
     shown,
+    searchResult: forecast.searchResult,
     cautions,
   };
 }

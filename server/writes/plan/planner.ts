@@ -1,10 +1,10 @@
 import type { Caller } from '../../agents/agent.ts';
-import type { JsonObject } from '../../common/json.ts';
+import { type JsonObject, pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
 import { unknownName } from '../../common/suggest.ts';
 import type { MediaCaption, StagedFile } from '../../sites/contract/media-store.ts';
 import type { Caution, RecordOperation } from '../../sites/contract/operation.ts';
-import type { Fields, Panel, PanelAddress, RecordId } from '../../sites/contract/panel.ts';
+import type { Fields, Panel, PanelAddress, RecordId, SiteRecord } from '../../sites/contract/panel.ts';
 import type { Access } from '../../sites/contract/site.ts';
 import { holdsLocalTime } from '../../sites/contract/values.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
@@ -22,7 +22,7 @@ import { takeListEdits } from './list-edits.ts';
 import { LoadedRecords } from './loaded-records.ts';
 import { fileKey, planCall, planFileRemoval, planUpload, planWithoutFields } from './plan-file.ts';
 import { planOnView } from './plan-on-view.ts';
-import { planRecordChange } from './plan-record.ts';
+import { planRecordChange, type RecordDraft } from './plan-record.ts';
 import { type RecordView, RecordViews } from './record-views.ts';
 
 export interface PlannerOptions {
@@ -40,6 +40,7 @@ export interface UpdateOptions {
   allowShrink?: boolean;
   /** Parts of text fields to replace, as spans of the values in `view`. */
   spans?: Record<string, TextSpan[]>;
+  origin?: 'restored';
 }
 
 /** Collects the changes of one write. Each method refuses what can be seen to be invalid, and sends nothing. */
@@ -121,7 +122,11 @@ export class Planner {
     );
     const fields = this.#views.ids.inFields(panel, typed);
     takeListEdits(panel.schema, fields, {}, false);
-    const plan = planRecordChange(this.#connection.site, { panel, operation: { kind: 'insert', address, fields } });
+    const plan = planRecordChange(this.#connection.site, {
+      panel,
+      operation: { kind: 'insert', address, fields },
+      origin: 'written',
+    });
     const id = this.#views.ids.issue(plan);
     this.#addDraft(recordKey(panel, id), plan, []);
     this.#recordPlans.push({ panel, plan });
@@ -132,7 +137,7 @@ export class Planner {
     address: PanelAddress,
     id: RecordId,
     input: JsonObject,
-    { tool, allowShrink, spans }: UpdateOptions = {},
+    { tool, allowShrink, spans, origin }: UpdateOptions = {},
   ): Promise<void> {
     const check = (opened: Panel): Fields => {
       const named = [...Object.keys(input), ...Object.keys(spans ?? {})];
@@ -157,7 +162,7 @@ export class Planner {
       panel,
       view,
       { kind: 'update', address, id: view.id, fields, tool, allowShrink },
-      { spans, listEdits },
+      { spans, listEdits, origin: origin ?? (Object.keys(spans ?? {}).length > 0 ? 'edited' : 'written') },
     );
   }
 
@@ -169,7 +174,9 @@ export class Planner {
     const matches = (button: string): boolean => button.toLowerCase() === title.trim().toLowerCase();
     const action = (buttons ?? panel.schema.form?.actions)?.find(matches);
     if (buttons && !action) throw unknownName('action', title, buttons, " in this record's present state");
-    this.#addRecordChange(panel, view, { kind: 'action', address, id: view.id, action: action ?? title });
+    const { versionOf, values } = view.record;
+    if (versionOf) await this.#restore(versionOf, values);
+    else this.#addRecordChange(panel, view, { kind: 'action', address, id: view.id, action: action ?? title });
   }
 
   async remove(address: PanelAddress, id: RecordId): Promise<void> {
@@ -230,11 +237,24 @@ export class Planner {
     return makersHold && this.records.areCurrent();
   }
 
+  /** An earlier version goes back as any other edit of its record, and so is reviewed, checked and undone like one. */
+  async #restore({ panel, id, fields }: NonNullable<SiteRecord['versionOf']>, values: Fields): Promise<void> {
+    const [opened] = await this.withPanel({ panel }, requireForm);
+    const { record } = await this.view(opened, id);
+    const differing = fields.filter(
+      (name) => name in record.values && name in values && values[name] !== record.values[name],
+    );
+    if (differing.length === 0)
+      throw new Problem('nothing_to_save', 'The record holds the texts of this version already.');
+    this.needsTools.add('save_record');
+    await this.update({ panel }, id, pick(values, differing), { allowShrink: true, origin: 'restored' });
+  }
+
   #addRecordChange(
     panel: Panel,
     view: RecordView,
     operation: RecordOperation,
-    inPart?: Pick<PlannedChange, 'spans' | 'listEdits'>,
+    inPart?: Pick<RecordDraft, 'spans' | 'listEdits' | 'origin'>,
   ): void {
     const plan = planOnView(this.#connection.site, this.#views, view, { panel, operation, ...inPart });
     this.#addDraft(view.key, plan, dependenciesOf(plan, view.earlier));

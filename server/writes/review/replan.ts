@@ -31,7 +31,7 @@ async function readUnreadChange(parts: WriteContext, connection: Connection, cha
       parts.mirrors,
       connection,
       panel,
-      planRecordChange(connection.site, { panel, operation: asked, record, spans, listEdits }),
+      planRecordChange(connection.site, { panel, operation: asked, record, spans, listEdits, origin: 'written' }),
     ));
   if (parts.writes.statusOf(change.id) !== 'pending') return;
   parts.store.durably(() => {

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../../../common/json.ts';
+import type { Problem } from '../../../common/problem.ts';
 import type { Caution, Forecast, Outcome, RecordRequest } from '../../contract/operation.ts';
 import type { Field, Fields, Panel, RecordId, SiteRecord } from '../../contract/panel.ts';
 import type { Reader } from '../rest/paging.ts';
@@ -25,10 +26,15 @@ export type Call = {
   idIn?: (answer: Json) => Json | undefined;
   /** For a plugin's route, which WordPress's own batches do not take. */
   batching?: Batching;
+  /** For a call that goes `inTurn`: more of its body, which depends on what the calls before it have saved. */
+  lateBody?: (api: RestApi) => Promise<JsonObject>;
 };
 
 /** The record's own call, and those that go in turn once it has succeeded. They get its id and its answer. */
 export type Calls = [own: Call, ...further: ((id: RecordId, saved: JsonObject) => Call)[]];
+
+/** What records are read for. */
+export type Purpose = 'live' | 'mirror';
 
 /** A panel's schema in the making. */
 export type Description = { fields: Field[]; shape: Shape; canDelete: boolean; note?: string };
@@ -43,6 +49,8 @@ export interface Adapter {
   /** Whether it has a part in another adapter's panel. `properties` are those of that panel's REST schema. */
   joins?(resource: Resource, site: Catalogue, properties: JsonObject): boolean;
   describe?(draft: Description, from: { api: RestApi; site: Catalogue; properties: JsonObject }): void | Promise<void>;
+  /** What its plugin holds on this site and keeps from this login, for the site's check and for searches. Asked of every adapter. */
+  unreachable?(site: Catalogue, api: RestApi): Problem[] | Promise<Problem[]>;
 
   /** Of several adapters that have one, the last counts. */
   reader?: Reader;
@@ -50,8 +58,8 @@ export interface Adapter {
   list?(query: Query): void;
   /** Amends a record from its row. A row of a list holds only some of the fields. */
   read?(record: SiteRecord, row: JsonObject, panel: Panel): void;
-  /** Adds to whole records the values that take requests of their own. */
-  readMore?(api: RestApi, panel: Panel, records: SiteRecord[]): Promise<void>;
+  /** Adds to whole records the values that take requests of their own. The mirror goes without those that take one a record. */
+  readMore?(api: RestApi, panel: Panel, records: SiteRecord[], purpose: Purpose): Promise<void>;
 
   /** Respells what an agent sent, before each value is held to its field's type. */
   accept?(fields: Fields, request: RecordRequest): Fields;

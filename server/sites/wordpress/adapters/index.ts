@@ -1,7 +1,9 @@
 import type { List } from '../rest/paging.ts';
 import { listOf, type Resource, type Shape } from '../schema/shape.ts';
 import type { Adapter, PanelAdapter } from './adapter.ts';
-import { authors } from './authors.ts';
+import { authorNames, authors } from './authors.ts';
+import { blocks } from './blocks/blocks.ts';
+import { bookkeeping } from './bookkeeping.ts';
 import { comments } from './comments.ts';
 import { customFields } from './custom-fields.ts';
 import { media } from './media.ts';
@@ -15,7 +17,14 @@ import { recordLanguage } from './plugins/polylang/record-language.ts';
 import { redirects } from './plugins/redirects.ts';
 import { products } from './plugins/woocommerce/products.ts';
 import { variations } from './plugins/woocommerce/variations.ts';
+import { elementor } from './plugins/elementor.ts';
+import { seoInMeta } from './plugins/seo/in-meta.ts';
+import { rankMath } from './plugins/seo/rank-math.ts';
+import { yoast } from './plugins/seo/yoast.ts';
+import { closedPlugins } from './plugins/unreachable.ts';
 import { posts } from './posts/posts.ts';
+import { revisions } from './posts/revisions.ts';
+import { settings } from './settings.ts';
 import { templates } from './templates.ts';
 import { terms } from './terms.ts';
 import { widgets } from './widgets.ts';
@@ -29,8 +38,11 @@ export const ADAPTERS: (Adapter | PanelAdapter)[] = [
   terms,
   comments,
   widgets,
-  customFields,
+  settings,
   authors,
+  revisions,
+  customFields,
+  authorNames,
   redirects,
   contactForms,
   variations,
@@ -43,6 +55,13 @@ export const ADAPTERS: (Adapter | PanelAdapter)[] = [
   events,
   venues,
   organisers,
+  closedPlugins,
+  elementor,
+  blocks,
+  seoInMeta,
+  yoast,
+  rankMath,
+  bookkeeping,
 ];
 
 export function ownerOf({ adapter }: Resource): PanelAdapter {

@@ -1,4 +1,7 @@
+import { asText } from '../../../common/json.ts';
+import { readList } from '../rest/paging.ts';
 import { choiceOf } from '../schema/labels.ts';
+import { listOf, shapeOf } from '../schema/shape.ts';
 import type { PanelAdapter } from './adapter.ts';
 import { noteLossOnDeletion, typeResources } from './resources.ts';
 import { publishingCautions } from './statuses.ts';
@@ -20,7 +23,7 @@ export const menuItems: PanelAdapter = {
       siteManaged: true,
       hint: 'For a page, its id, with type "post_type" and object "page". A plain link needs only url.',
     },
-    menu_order: { hint: 'Its place in the menu. Left out, a new item gets 1, not the last place.' },
+    menu_order: { hint: 'Its place in the menu. Left out, a new item goes last.' },
     attr_title: { label: 'Tooltip', role: 'prose' },
     classes: { label: 'CSS classes', role: 'identifier' },
     xfn: { label: 'Link relationship', role: 'identifier' },
@@ -40,5 +43,17 @@ export const menuItems: PanelAdapter = {
   forecast(draft, { record }) {
     noteLossOnDeletion(draft, 'Undo does not put its sub-items, if it has any, back under it.');
     draft.cautions.push(...publishingCautions(draft, record, 'publish'));
+  },
+
+  write([call], { panel, operation }) {
+    const { menus, menu_order } = call.body;
+    if (operation.kind !== 'insert' || !menus || menu_order !== undefined) return;
+    // WordPress itself would put it first.
+    call.inTurn = true;
+    call.lateBody = async (api) => {
+      const query = { menus: asText(menus), status: 'any', context: 'edit', _fields: 'menu_order' };
+      const { items } = await readList(api, listOf(shapeOf(panel)), query);
+      return { menu_order: Math.max(0, ...items.map((item) => Number(item.menu_order))) + 1 };
+    };
   },
 };

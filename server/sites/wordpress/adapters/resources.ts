@@ -23,6 +23,7 @@ export function typeResources({ types, can }: SiteIndex, slugs: RegExp, marker?:
     .map((type) =>
       Object.assign(resourceOf(type), {
         ownOnly: !can(asText(asObject(type.capabilities).edit_others_posts)),
+        hasRevisions: Boolean(marker && asObject(type.supports).revisions),
         mark: marker ? { [marker]: asText(type.slug) } : undefined,
       }),
     );

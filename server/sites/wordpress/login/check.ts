@@ -23,8 +23,16 @@ export async function check(api: RestApi, catalogue: () => Promise<Catalogue>): 
   }
   const site = await catalogue().catch(toProblem);
   if (site instanceof Problem) return [reach, login, { ...panels, status: 'failed', problem: site.toJSON() }];
-  if (!site.user.filtersHtml) return [reach, login, panels, html];
+  const plugins = (await site.unreachable().catch((error: unknown) => [toProblem(error)])).map(
+    (problem): CheckResult => ({
+      id: 'plugin_content',
+      title: "Plugins' content is within reach",
+      status: 'warning',
+      problem: problem.toJSON(),
+    }),
+  );
+  if (!site.user.filtersHtml) return [reach, login, panels, html, ...plugins];
   const error =
     'WordPress removes embedded videos and scripts from any post that this user saves, so such edits always wait for approval. Connect as an editor to avoid that.';
-  return [reach, login, panels, { ...html, status: 'warning', problem: { code: 'html_filtered', error } }];
+  return [reach, login, panels, { ...html, status: 'warning', problem: { code: 'html_filtered', error } }, ...plugins];
 }

@@ -1,6 +1,6 @@
 import { gathering } from '../../../common/gather.ts';
 import { asList, asObject, asText, type JsonObject, isObject } from '../../../common/json.ts';
-import { SiteUnavailable } from '../../../common/problem.ts';
+import { isRefusal, type Problem, SiteUnavailable } from '../../../common/problem.ts';
 import { ADAPTERS } from '../adapters/index.ts';
 import { resourceOf } from '../adapters/resources.ts';
 import { readList } from '../rest/paging.ts';
@@ -42,6 +42,19 @@ export function zoneReader(api: RestApi): () => Promise<Zone> {
   });
 }
 
+async function unreachableOn(site: Catalogue, api: RestApi): Promise<Problem[]> {
+  const found = ADAPTERS.map(async (adapter) => {
+    try {
+      return (await adapter.unreachable?.(site, api)) ?? [];
+    } catch (error) {
+      // A plugin that will not even answer keeps its content from us too.
+      if (isRefusal(error)) return [error];
+      throw error;
+    }
+  });
+  return (await Promise.all(found)).flat();
+}
+
 async function load(api: RestApi): Promise<Catalogue> {
   const edit = { context: 'edit' };
   const asked = currentUser(api, 'id,roles,capabilities');
@@ -69,13 +82,16 @@ async function load(api: RestApi): Promise<Catalogue> {
     taxonomies: Object.values(taxonomies).filter(isObject),
     can,
   };
-  return {
+  let unreachable: Promise<Problem[]> | undefined;
+  const catalogue: Catalogue = {
     ...site,
     user: { id: Number(user.id), roles: Object.values(user.roles ?? []).map(String), filtersHtml: !keepsHtml },
     title: plainText(index.name),
     zone: zoneOf(index),
     resources: resourcesOf(site),
+    unreachable: () => (unreachable ??= unreachableOn(catalogue, api)),
   };
+  return catalogue;
 }
 
 /** What this login may edit. Calls that come in a burst, as when every panel is described, share one reading. */

@@ -35,7 +35,10 @@ function filtersOf(shape: Shape): string[] {
 
 export async function describePanel(api: RestApi, resource: Resource, site: Catalogue): Promise<PanelSchema> {
   const { omitted = [], shownOnly = [], traits, cells, actions = [] } = ownerOf(resource);
-  const described = await api.get(resource.route, { _method: 'OPTIONS' });
+  const [described, unreachable] = await Promise.all([
+    api.get(resource.route, { _method: 'OPTIONS' }),
+    site.unreachable(),
+  ]);
   const endpoint = (method: string): JsonObject =>
     asObject(asList(described.endpoints).find((one) => asList(asObject(one).methods).includes(method)));
   const writable = asObject(endpoint('POST').args);
@@ -59,6 +62,7 @@ export async function describePanel(api: RestApi, resource: Resource, site: Cata
     orders: asList(asObject(parameters.orderby).enum).map(asText),
     batches: asObject(endpoint('POST').allow_batch).v1 === true,
     filtered: site.user.filtersHtml ? FILTERED : {},
+    unreachable: unreachable.map(({ message }) => message),
   };
   const draft: Description = {
     shape,

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../../common/json.ts';
+import type { Problem } from '../../../common/problem.ts';
 import type { Panel } from '../../contract/panel.ts';
 import type { List } from '../rest/paging.ts';
 import type { Zone } from '../times.ts';
@@ -22,6 +23,7 @@ export type Resource = {
   mark?: List['mark'];
   /** The user may edit only the records that they wrote. */
   ownOnly: boolean;
+  hasRevisions?: boolean;
 };
 
 export type Catalogue = SiteIndex & {
@@ -29,6 +31,8 @@ export type Catalogue = SiteIndex & {
   title: string;
   zone: Zone;
   resources: Resource[];
+  /** Asked of the adapters when it is first wanted. */
+  unreachable: () => Promise<Problem[]>;
 };
 
 /** The driver's own facts about a panel, cached with its schema. */
@@ -50,6 +54,8 @@ export type Shape = Resource & {
   filtered: Record<string, HtmlRules>;
   /** What plugins' adapters learnt while describing it, by their names. */
   facts?: Record<string, JsonObject>;
+  /** In words, what plugins keep from this login anywhere on the site. */
+  unreachable?: string[];
 };
 
 export function shapeOf(panel: Panel): Shape {

@@ -15,7 +15,11 @@ export function recordFeed(api: RestApi, panel: Panel): Feed<SiteRecord> {
     // Otherwise WordPress counts and pages other people's records, then drops them from the page.
     query: { ...readQuery(shape), author: shape.ownOnly ? shape.userId : undefined },
     isDated: shape.parameters.includes('modified_after') && shape.readFields.includes('modified_gmt'),
-    itemsOf: (rows) => recordsOf(api, panel, rows),
-    unseen: [HIDDEN_FIELDS, ...(shape.ownOnly ? [`${shape.name}: those that other users wrote`] : [])],
+    itemsOf: (rows) => recordsOf(api, panel, rows, 'mirror'),
+    unseen: [
+      HIDDEN_FIELDS,
+      ...(shape.unreachable ?? []),
+      ...(shape.ownOnly ? [`${shape.name}: those that other users wrote`] : []),
+    ],
   });
 }

@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import { batches } from '../../../common/batches.ts';
 import { asObject } from '../../../common/json.ts';
-import { toProblem } from '../../../common/problem.ts';
+import { isRefusal, toProblem } from '../../../common/problem.ts';
 import type { Outcome, RecordRequest, SendGuard } from '../../contract/operation.ts';
 import type { Calls } from '../adapters/adapter.ts';
 import { adaptersOf } from '../adapters/index.ts';
@@ -68,9 +68,21 @@ export class RecordWriter {
     await Promise.all([
       ...Object.values(batched).flatMap((jobs = []) => batches(jobs, BATCH_SIZE).map(run)),
       ...alone.map((job) => run([job])),
-      ...inTurn.map((job) => this.#oneAtATime.add(() => run([job]))),
+      ...inTurn.map((job) => this.#oneAtATime.add(async () => (await this.#complete(job)) && run([job]))),
     ]);
     return planned.map(({ outcome }) => outcome!);
+  }
+
+  /** Answers whether the job can go. */
+  async #complete(job: Job): Promise<boolean> {
+    const [call] = job.calls;
+    try {
+      Object.assign(call.body, await call.lateBody?.(this.#api));
+      return true;
+    } catch (error) {
+      job.outcome = { state: isRefusal(error) ? 'refused' : 'not_sent', problem: toProblem(error) };
+      return false;
+    }
   }
 
   /** Makes the write's further calls, and then whatever its adapters have follow it. */

@@ -5,6 +5,7 @@ import type { PanelAdapter } from '../adapter.ts';
 import { typeResources } from '../resources.ts';
 import { publishingCautions, valuesSet } from '../statuses.ts';
 import { autosaveCautions } from './autosaves.ts';
+import { REVISIONS_NOTE } from './revisions.ts';
 import { isAhead, planSchedule, refuseEmbargoed } from './schedule.ts';
 import { readCommentStatuses, restoreComments } from './trashed-comments.ts';
 
@@ -42,7 +43,9 @@ export const posts: PanelAdapter = {
     status: { publishes: true, hint: 'A new record is a draft. To schedule, send "future" together with date.' },
   },
 
-  describe({ shape }, { properties }) {
+  describe(draft, { properties }) {
+    const { shape } = draft;
+    if (shape.hasRevisions) draft.note = REVISIONS_NOTE;
     // Only this controller understands `content.raw`, which spares it running every block and shortcode.
     shape.readFields = shape.readFields.map((name) => (shape.rawFields.includes(name) ? `${name}.raw` : name));
     if ('password' in properties) shape.readFields.push('password');

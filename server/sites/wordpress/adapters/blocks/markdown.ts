@@ -1,0 +1,71 @@
+import { Marked } from 'marked';
+
+/** Each is one kind of mark that shows a text to be Markdown. */
+const SIGNS = [
+  /^#{1,6} \S/m,
+  /^[-*+] \S/m,
+  /^1[.)] \S/m,
+  /^> \S/m,
+  /^```/m,
+  /^-{3,}$/m,
+  /^\|? ?:?-{2,}:? ?\|/m,
+  /\*\*[^\s*]/,
+  /(?<!\S)([*_`])[\p{L}][^*_`\n]{0,200}(?<!\s)\1(?![\p{L}\p{N}])/u,
+  /\]\([^\s()]{1,2000}[ )]/,
+];
+const VERBATIM = /<(pre|code|script|style)\b[^]{0,100000}?<\/\1>/gi;
+const BUTTON = /^\[([^[\]\n]{1,200})\]\(([^\s()"<>]{1,2000})\)\{\.button\}/;
+
+let markdown: Marked | undefined;
+
+function newReader(): Marked {
+  return new Marked({
+    // As WordPress itself reads a line end.
+    breaks: true,
+    // Indented HTML is no code, and an address alone on its line has to stay bare for WordPress to embed it.
+    tokenizer: { code: () => undefined, url: () => undefined },
+    extensions: [
+      {
+        name: 'button',
+        level: 'inline',
+        tokenizer(source) {
+          const [raw, text = '', href] = BUTTON.exec(source) ?? [];
+          return raw ? { type: 'button', raw, href, tokens: this.lexer.inlineTokens(text) } : undefined;
+        },
+        renderer({ href, tokens = [] }) {
+          return `<a class="button" href="${href as string}">${this.parser.parseInline(tokens)}</a>`;
+        },
+      },
+    ],
+  });
+}
+
+export function markdownSigns(text: string): RegExp[] {
+  const prose = text.replaceAll(VERBATIM, '');
+  return SIGNS.filter((sign) => sign.test(prose));
+}
+
+export function htmlOfMarkdown(text: string): string {
+  const html = (markdown ??= newReader()).parse(text, { async: false });
+  // Shortcodes take no escaped quotes, and WordPress does not curl them.
+  return html.replaceAll(/(?<=>)[^<]+/g, (words) => words.replaceAll('&quot;', '"').replaceAll('&#39;', "'")).trim();
+}
+
+/** Turns the Markdown in a new version of a Classic article into HTML. Its old paragraphs and its own habits stay. */
+export function classicOf(text: string, earlier: string): string {
+  const PARAGRAPH_END = /(?<=\n\r?\n)/;
+  const habits = markdownSigns(earlier);
+  const old = new Set(earlier.split(PARAGRAPH_END).map((paragraph) => paragraph.trim()));
+  const runs: { text: string; isOld: boolean }[] = [];
+  for (const paragraph of text.split(PARAGRAPH_END)) {
+    const isOld = old.has(paragraph.trim());
+    if (runs.at(-1)?.isOld === isOld) runs.at(-1)!.text += paragraph;
+    else runs.push({ text: paragraph, isOld });
+  }
+  return runs
+    .map((run) => {
+      const isMarkdown = !run.isOld && markdownSigns(run.text).some((sign) => !habits.includes(sign));
+      return isMarkdown ? htmlOfMarkdown(run.text) + run.text.slice(run.text.trimEnd().length) : run.text;
+    })
+    .join('');
+}
