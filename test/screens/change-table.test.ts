@@ -30,6 +30,7 @@ describe.skipIf(lacksChromium)('a table of changes, on the stand-in', () => {
     );
     const again = await review.open({ route: `/approvals/${write}` });
     await expect.poll(() => again.locator('table > tbody').first().innerText()).toMatch(/כתבה 81.*Conflict/s);
+    await button(again, 'Apply on top').waitFor();
     await screenshot(again, 'change-table-conflict');
   });
 });

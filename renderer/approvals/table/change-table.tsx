@@ -16,6 +16,9 @@ import { useSummaries } from './use-summaries.ts';
 /** From so many changes on, a card for each would never be read. */
 const TABLE_FROM = 100;
 const ROWS_A_PAGE = 100;
+/** Of the changes that did not go through, whose remedies are in their cards. */
+const OPEN_AT_FIRST = 5;
+const RANK = { troubled: -2, warned: -1 };
 const TROUBLED = ['stale', 'failed', 'uncertain', 'queued_on_site'];
 
 /** Pictures and new records have no before, and need their cards. */
@@ -59,7 +62,7 @@ function Rows({
       // A warning that most rows have sets none of them apart.
       const isWarned = warnings.some((warning) => counts.get(warning)!.length < all.length / 2);
       const isTroubled = entry.open && TROUBLED.includes(entry.status);
-      const rank = isTroubled ? -2 : isWarned ? -1 : oddity ? ODDITIES.indexOf(oddity) : Infinity;
+      const rank = isTroubled ? RANK.troubled : isWarned ? RANK.warned : oddity ? ODDITIES.indexOf(oddity) : Infinity;
       return { entry, summary, rank, flags: oddity ? [...warnings, t(oddity)] : warnings };
     });
   }, [review.index, summaries, t, words, diffWords]);
@@ -67,7 +70,7 @@ function Rows({
   const [firstRanks] = useState(() => new Map(rows.map(({ entry, rank }) => [entry.id, rank])));
   const drawn = useMemo(() => {
     const placeOf = ({ entry, rank }: (typeof rows)[number]): number =>
-      rank === -2 ? rank : (firstRanks.get(entry.id) ?? rank);
+      rank === RANK.troubled ? rank : (firstRanks.get(entry.id) ?? rank);
     return rows.toSorted((a, b) => placeOf(a) - placeOf(b) || a.entry.id - b.entry.id).slice(0, limit);
   }, [rows, firstRanks, limit]);
   useEffect(() => {
@@ -94,12 +97,13 @@ function Rows({
             <th scope="col">{heading('after')}</th>
           </tr>
         </thead>
-        {drawn.map(({ rank, ...row }) => (
+        {drawn.map(({ rank, ...row }, at) => (
           <TableRow
             key={row.entry.id}
             {...row}
             siteId={sites.get(row.entry.writeId)!}
             isOdd={rank < Infinity}
+            startsOpen={rank === RANK.troubled && at < OPEN_AT_FIRST}
             namesFields={labels.size > 1}
             isIncluded={!leftOut.ids.has(row.entry.id)}
             onToggle={() => leftOut.set([row.entry.id], !leftOut.ids.has(row.entry.id))}

@@ -53,6 +53,7 @@ interface TableRowProps {
   /** Why it deserves a second look. */
   flags: string[];
   isOdd: boolean;
+  startsOpen: boolean;
   /** The heading of the table names it, where all rows are of one field. */
   namesFields: boolean;
   isIncluded: boolean;
@@ -65,7 +66,7 @@ export function TableRow(props: TableRowProps): ReactNode {
   const t = useTableStrings();
   const words = useChangeStrings();
   const approvalWords = useApprovalStrings();
-  const [isOpen, setIsOpen] = useState(false);
+  const [isOpen = props.startsOpen, setIsOpen] = useState<boolean>();
   const { title, kind, fields } = summary;
   const cell = (side: SideProps['side']): ReactNode =>
     fields.map((field) => (
