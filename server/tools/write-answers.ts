@@ -52,9 +52,9 @@ function cautionsOf(plans: PlannedChange[]): Json | undefined {
 
 /** The ids by which the agent's later calls can name what these changes will make. */
 function newIds(plans: PlannedChange[]): JsonObject {
-  const [first] = plans;
+  const [first, ...others] = plans.filter(({ isCompanion }) => !isCompanion);
   if (!first || first.placeholder === undefined)
-    return plans.length === 1 && first && 'id' in first.operation ? { id: first.operation.id } : {};
+    return others.length === 0 && first && 'id' in first.operation ? { id: first.operation.id } : {};
   return first.operation.kind === 'insert' ? { id: first.placeholder } : { storage_id: first.placeholder };
 }
 

@@ -4,6 +4,7 @@ import { allowsTool, isActive } from '../agents/agent.ts';
 import { canonicalJson, type JsonObject } from '../common/json.ts';
 import { codeOf, Problem, type ProblemData } from '../common/problem.ts';
 import { keepReviewPictures } from '../media/review-pictures.ts';
+import { planCompanions } from '../writes/plan/companions/plan-companions.ts';
 import type { Planner } from '../writes/plan/planner.ts';
 import { cancellation } from '../writes/send/outcomes.ts';
 import type { Ledger } from '../writes/store/ledger.ts';
@@ -135,7 +136,8 @@ export class WriteCalls {
       access: call.access,
       reviewed: call.agent.mode === 'approve_writes',
     });
-    const planned = (await request.tool.plan(request.input, planner, call)) ?? {};
+    const asked = await request.tool.plan(request.input, planner, call);
+    const planned = { ...asked, ...(await planCompanions(this.#services.mirrors, call.connection, planner)) };
     await planner.finish();
     const plans = planner.drafts.map((draft) => draft.plan);
     if (planner.simulated) return { planned: dryRunAnswer(plans, planned) };
@@ -228,7 +230,12 @@ export class WriteCalls {
           : outcomeAnswer(
               changes,
               planned,
-              () => tool.answer(changes, input, planned),
+              () =>
+                tool.answer(
+                  changes.filter(({ plan }) => !plan.isCompanion),
+                  input,
+                  planned,
+                ),
               () => whyWaiting(changes, writes.stored.queue.awaitedWrite(writeId), writes.obstacle(call.connection.id)),
             ),
       };

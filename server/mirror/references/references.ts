@@ -63,10 +63,19 @@ export class References {
   }
 
   toRecord(panel: string, id: RecordId): FileUse[] {
+    return this.#toRecord(panel, id, this.#mentions(String(id), 'record'));
+  }
+
+  /** Only those that name its address, and so depend on that. */
+  linksTo(panel: string, id: RecordId): FileUse[] {
+    return this.#toRecord(panel, id, []);
+  }
+
+  #toRecord(panel: string, id: RecordId, byId: Mention[]): FileUse[] {
     const link = this.#records.get(panel, id)?.record.link;
     const place = link === undefined ? undefined : placeOf(link);
     const links = place?.path ? this.#mentions(lastPartOf(place.path), 'address') : [];
-    return toUses([...this.#mentions(String(id), 'record'), ...links], (mention) => {
+    return toUses([...byId, ...links], (mention) => {
       if (mention.panel === panel && String(mention.id) === String(id)) return false;
       if (mention.kind === 'record') return mention.detail === panel ? 'certain' : mention.detail === '' && 'possible';
       const linked = placeOf(mention.detail)!;

@@ -14,9 +14,13 @@ export function pageFieldsOf({ mark }: Resource, site: Catalogue, fields: Field[
     asObject(type.supports)[feature] && has(name) ? name : undefined;
   return {
     title: ifSupported('title'),
+    body: ifSupported('editor', 'content'),
     picture: ifSupported('thumbnail', 'featured_media'),
     excerpt: ifSupported('excerpt'),
     seoDescription: SEO_DESCRIPTIONS.find(has),
     published: { field: 'status', value: 'publish' },
+    printing: 'wordpress',
+    // WordPress redirects the old address of a post by itself, but not that of a page.
+    address: has('parent') ? { slug: 'slug', parent: 'parent', byId: '?p=' } : undefined,
   };
 }

@@ -22,8 +22,24 @@ const CODES = {
 const KEPT = ['match_type', 'match_data', 'action_type', 'action_code', 'action_data', 'position'];
 
 const FIELDS: Field[] = [
-  { name: 'from', label: 'From', type: 'text', role: 'identifier', required: true, hint: 'A path, such as /old/.' },
-  { name: 'to', label: 'To', type: 'text', role: 'address', required: true, hint: 'A path or a whole address.' },
+  {
+    name: 'from',
+    label: 'From',
+    purpose: 'redirect_from',
+    type: 'text',
+    role: 'identifier',
+    required: true,
+    hint: 'A path, such as /old/.',
+  },
+  {
+    name: 'to',
+    label: 'To',
+    purpose: 'redirect_to',
+    type: 'text',
+    role: 'address',
+    required: true,
+    hint: 'A path or a whole address.',
+  },
   {
     name: 'code',
     label: 'Kind of redirect',
