@@ -12,6 +12,7 @@ import { HOUR } from './common/time.ts';
 import { Media } from './media/media.ts';
 import { Mirrors } from './mirror/mirrors.ts';
 import { copiesIn } from './mirror/records/copies.ts';
+import { Pages } from './pages/pages.ts';
 import { SiteDirectory } from './sites/registry/directory.ts';
 import { FileStore } from './store/file-store.ts';
 import { moveCommentNotes } from './store/migrations/format-2/comment-notes.ts';
@@ -71,7 +72,8 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
   const writes: WritePipeline = new WritePipeline(base);
   const putBack = new PutBackWatch(base, writes.stored);
   const media = new Media({ ...base, writes });
-  const services: Services = { ...base, writes, media, longResults: new LongResults(base.unreadFields) };
+  const pages = new Pages({ ...base, writes: writes.stored });
+  const services: Services = { ...base, writes, media, pages, longResults: new LongResults(base.unreadFields) };
 
   writes.start();
   media.start();
@@ -90,7 +92,7 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
       clearInterval(pruning);
       media.close();
       mirrors.stop();
-      await writes.stop();
+      await Promise.all([writes.stop(), pages.close()]);
       await putBack.close();
       mirrors.close();
       await sites.close();

@@ -22,6 +22,7 @@ const DATED_BY: Record<Topic, string[]> = {
   clients: ['clients'],
   imports: ['imports.list', 'imports.get', 'imports.files', 'imports.order', 'imports.notes'],
   mirror: ['content.status', 'siteState.sync', 'library.coverage'],
+  pages: ['pages', 'overview'],
   media: ['library.search', 'library.count', 'library.coverage'],
 };
 

@@ -5,6 +5,7 @@ import { ChangeHeading } from '../changes/change-heading.tsx';
 import { DecidedChange } from '../changes/decided-change.tsx';
 import type { Review, ReviewedChange } from '../changes/review-query.ts';
 import { StatusBadge } from '../changes/status-badge.tsx';
+import { WithPage } from '../page/with-page.tsx';
 import { StaleChange } from './conflicts/stale-change.tsx';
 import type { Corrections } from './corrections.ts';
 import { PendingChange } from './pending-change.tsx';
@@ -56,7 +57,11 @@ export function ChangeCard({
   function body(): ReactNode {
     switch (status) {
       case 'pending':
-        return <PendingChange change={change} byMatch={byMatch} isAlone={isAlone} corrections={corrections} />;
+        return (
+          <WithPage change={change}>
+            <PendingChange change={change} byMatch={byMatch} isAlone={isAlone} corrections={corrections} />
+          </WithPage>
+        );
       case 'stale':
       case 'failed':
         return (

@@ -16,6 +16,7 @@ import { WriteHeading } from '../changes/write-heading.tsx';
 import { Loaded } from '../components/states.tsx';
 import { Detail } from '../components/two-panes.tsx';
 import { useFormats } from '../i18n/format.ts';
+import { WriteVisibility } from '../page/visibility.tsx';
 import { useHeadline } from './headline.tsx';
 import { UndoBadge } from './outcome-badge.tsx';
 import { useHistoryStrings } from './strings.ts';
@@ -115,6 +116,7 @@ function PastWrite({ review, past, more }: { review: Review; past: Past; more: R
       footer={footer}
     >
       <UndoNote past={past} />
+      {past.undo !== 'undone' && <WriteVisibility writeId={write.id} />}
       {review.changes.map((change) => (
         <PastChange
           key={change.id}

@@ -2,7 +2,7 @@ import { Avatar, Badge, Button, Card, Group, Stack, Text } from '@mantine/core';
 import IconChecks from '@tabler/icons-react/icons/IconChecks';
 import IconInbox from '@tabler/icons-react/icons/IconInbox';
 import IconRobot from '@tabler/icons-react/icons/IconRobot';
-import { useInfiniteQuery, useMutation } from '@tanstack/react-query';
+import { useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Message } from '../../server/agents/inbox.ts';
 import { api } from '../api/client.ts';
@@ -11,6 +11,7 @@ import { Page } from '../components/page.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { Time } from '../components/time.tsx';
 import { WrittenText } from '../components/written-text.tsx';
+import { UnseenNotice } from '../page/visibility.tsx';
 import { useInboxStrings } from './strings.ts';
 
 function MessageCard({ message }: { message: Message }): ReactNode {
@@ -44,6 +45,7 @@ export default function InboxScreen(): ReactNode {
   const query = useInfiniteQuery(api.inbox.list.infiniteQueryOptions({}, { getNextPageParam: ({ next }) => next }));
   const markRead = useMutation(api.inbox.markRead.mutationOptions());
   const messages = query.data?.pages.flatMap((page) => page.messages) ?? [];
+  const unseen = useQuery(api.pages.unseen.queryOptions()).data ?? [];
   const newestUnread = messages.find(({ readAt }) => readAt === null);
   const actions = newestUnread && (
     <Button
@@ -58,10 +60,13 @@ export default function InboxScreen(): ReactNode {
     <Page title={t('title')} description={t('description')} actions={actions} width="narrow">
       <Loaded query={query}>
         {() =>
-          messages.length === 0 ? (
+          messages.length + unseen.length === 0 ? (
             <Empty icon={IconInbox} title={t('emptyTitle')} description={t('emptyAdvice')} />
           ) : (
             <Stack gap="xs">
+              {unseen.map((write) => (
+                <UnseenNotice key={write.id} write={write} />
+              ))}
               {messages.map((message) => (
                 <MessageCard key={message.id} message={message} />
               ))}

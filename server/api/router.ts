@@ -15,6 +15,7 @@ import { importsRouter } from './imports.ts';
 import { libraryRouter } from './library.ts';
 import { mirrorRouter } from './mirror.ts';
 import { putBackRouter } from './put-back.ts';
+import { pagesRouter } from './pages.ts';
 import { reviewRouter } from './review.ts';
 import { settingsRouter } from './settings.ts';
 import { setupRouter } from './setup.ts';
@@ -40,6 +41,7 @@ export const apiRouter = router({
   approvals: approvalsRouter,
   history: historyRouter,
   review: reviewRouter,
+  pages: pagesRouter,
   putBack: putBackRouter,
   content: contentRouter,
   activity: activityRouter,

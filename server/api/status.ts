@@ -17,7 +17,7 @@ export const overview = procedure.query(({ ctx: { core } }) => {
     pending: counts.writes('pending'),
     /** Decided, and not yet on the site. */
     waiting: counts.writes('approved', 'sending'),
-    unread: core.inbox.unread(),
+    unread: core.inbox.unread() + core.pages.sightings.inInbox().length,
     sites: core.sites.list().map(({ id, name, health }) => ({ id, name, online: health.state !== 'offline', health })),
     language,
     notifications,

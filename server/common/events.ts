@@ -11,6 +11,7 @@ export type Topic =
   | 'clients'
   | 'imports'
   | 'media'
+  | 'pages'
   | 'mirror';
 
 /** Something that deserves a desktop notification. */

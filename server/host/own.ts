@@ -73,7 +73,7 @@ export async function own(home: string, lock: { release(): void }, options: OwnO
     );
     await resumeDemoSite(core);
     // A command's own server is gone in a moment.
-    if (options.role !== 'command') core.mirrors.start();
+    if (options.role !== 'command') for (const part of [core.mirrors, core.pages]) part.start();
 
     const keys = { secret: randomKey(), knock: randomKey(), answer: randomKey() };
     const closeUnasked = (): void => void close().catch((error: unknown) => console.error(toProblem(error).message));

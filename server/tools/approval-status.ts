@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '../common/json.ts';
+import { describeCheck, describeSighting } from '../pages/sightings/for-agents.ts';
 import { type Change, STATUSES, type Write } from '../writes/model/change.ts';
 import { type UndoState, undoStateOfWrite, undoStatesIn } from '../writes/undo/undo-state.ts';
 import { count, listOf, wordOf } from './inputs.ts';
@@ -34,7 +35,11 @@ function describeWrite(write: Write, call: ToolCall): JsonObject {
   const changes = call.services.writes.stored.changesOf(write.id);
   const summary = { approval_id: write.id, tool: write.tool, title: write.title, status: write.status };
   const undos = undoStatesIn(call.services.store, write.id);
-  if (changes.length === 1) return { ...summary, ...describeChange(changes[0]!, undos.get(changes[0]!.id)) };
+  const { sightings } = call.services.pages;
+  const seen = sightings.ofWrite(write.id);
+  const visibility = describeCheck(sightings.check(write.id), [...seen.values()]);
+  if (changes.length === 1)
+    return { ...summary, ...describeChange(changes[0]!, undos.get(changes[0]!.id)), ...visibility };
   const applied = changes.filter(({ status }) => status === 'applied').length;
   const counts = Object.entries(Object.groupBy(changes, (change) => change.status)).map(([status, group]) => [
     status,
@@ -42,14 +47,23 @@ function describeWrite(write: Write, call: ToolCall): JsonObject {
   ]);
   const isPlain = (change: Change): number =>
     Number(
-      change.status === write.status && !change.result.discrepancies && !change.corrected && !undos.has(change.id),
+      change.status === write.status &&
+        !change.result.discrepancies &&
+        !change.corrected &&
+        !undos.has(change.id) &&
+        !seen.get(change.id)?.cause,
     );
   const shown = changes.toSorted((a, b) => isPlain(a) - isPlain(b)).slice(0, CHANGES_SHOWN);
   return {
     ...summary,
     counts: Object.fromEntries(counts) as JsonObject,
     ...describeUndo(undoStateOfWrite([...undos.values()], applied)),
-    changes: shown.map((change) => ({ title: change.plan.title, ...describeChange(change, undos.get(change.id)) })),
+    ...visibility,
+    changes: shown.map((change) => ({
+      title: change.plan.title,
+      ...describeChange(change, undos.get(change.id)),
+      ...describeSighting(seen.get(change.id)),
+    })),
   };
 }
 

@@ -3,6 +3,7 @@ import type { Inbox } from '../agents/inbox.ts';
 import type { Leases } from '../agents/leases.ts';
 import type { UnreadFields } from '../agents/unread-fields.ts';
 import type { Media } from '../media/media.ts';
+import type { Pages } from '../pages/pages.ts';
 import type { Secrets } from '../store/secrets.ts';
 import type { Settings } from '../store/settings.ts';
 import type { WriteServices } from '../writes/context.ts';
@@ -19,6 +20,7 @@ export interface Services extends WriteServices {
   activity: Activity;
   writes: WritePipeline;
   media: Media;
+  pages: Pages;
   unreadFields: UnreadFields;
   longResults: LongResults;
 }

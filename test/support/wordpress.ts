@@ -54,6 +54,7 @@ export async function startWordPress(options: WordPressOptions = {}) {
   await mariadb.query(`SET SESSION sql_mode = ''; ${dump} SET SESSION sql_mode = DEFAULT`);
   await mariadb.query(
     `UPDATE wp_options SET option_value = ? WHERE option_name = 'permalink_structure';
+     UPDATE wp_options SET option_value = '0' WHERE option_name = 'show_avatars';
      DELETE FROM wp_options WHERE option_name = 'rewrite_rules'`,
     [options.permalinks === 'plain' ? '' : '/%postname%/'],
   );

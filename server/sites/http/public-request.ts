@@ -17,7 +17,6 @@ export type PublicRequest = {
   /** Names or addresses, with or without a port, that may be private. */
   allowedHosts: string[];
   signal: AbortSignal;
-  method?: 'GET' | 'HEAD';
   resolve?: (host: string) => Promise<LookupAddress[]>;
 };
 
@@ -74,7 +73,6 @@ async function request(url: URL, options: PublicRequest): Promise<IncomingMessag
     : { agent: false, lookup: pinned };
   const settings = {
     ...route,
-    method: options.method,
     signal: options.signal,
     headers: { 'user-agent': 'Paneldesk', accept: '*/*' },
   };
