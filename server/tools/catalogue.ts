@@ -1,4 +1,5 @@
 import { agentTools } from './agent-tools.ts';
+import { abilityTools } from './abilities.ts';
 import { approvalStatus } from './approval-status.ts';
 import { auditSite } from './audit-site.ts';
 import { databaseTools } from './database.ts';
@@ -19,6 +20,7 @@ export const CORE_TOOLS: readonly Tool[] = [
   approvalStatus,
   ...mediaTools,
   ...databaseTools,
+  ...abilityTools,
   ...agentTools,
   readMore,
 ];

@@ -1,8 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { fresh } from './fresh.ts';
 import { lacksPluginSite, LOGINS, usePluginSite } from './plugin-site.ts';
-
-const fresh = () => randomBytes(4).toString('hex');
 
 describe.skipIf(lacksPluginSite)('Redirection, as an administrator', () => {
   const site = usePluginSite('administrator', ['redirection']);
@@ -86,5 +84,17 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('Contact Form 7, as an %s', (login
     });
     await site.undo(edited, replaced);
     expect((await site.rest('GET', `${route}/${id}`)).properties).toMatchObject(properties);
+  });
+});
+
+describe.skipIf(lacksPluginSite)('Redirection, as an editor', () => {
+  const site = usePluginSite('editor', ['redirection']);
+
+  it('is named in the check, and once among what a search left out', async () => {
+    expect(JSON.stringify(await site.desk.api.sites.check.mutate({ site: 'site' }))).toContain(
+      'Redirection does not let',
+    );
+    const { unsearched } = await site.agent.call('find_text', { text: 'mug' });
+    expect(JSON.stringify(unsearched).match(/Redirection/g)).toHaveLength(1);
   });
 });

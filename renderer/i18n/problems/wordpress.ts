@@ -1,6 +1,10 @@
 import type { WordPressCodes } from '../../../server/common/problem-codes/wordpress.ts';
 
 export const wordpress: Record<WordPressCodes['translated'], string> = {
+  acf_hides:
+    'קבוצות השדות האלה של ACF מוסתרות מפני Paneldesk: {{titles}}. כדי לחפש ולערוך את השדות של קבוצה, פתחו אותה תחת ACF (או SCF), קבוצות שדות, והפעילו בהגדרות הקבוצה את „Show in REST API”.',
+  acf_may_hide:
+    'ייתכן שיש קבוצות שדות של ACF שמוסתרות מפני Paneldesk. כדי לחפש ולערוך את השדות של קבוצה, פתחו אותה תחת ACF (או SCF), קבוצות שדות, והפעילו בהגדרות הקבוצה את „Show in REST API”.',
   already_trashed: 'הרשומה כבר נמצאת בפח. אפשר לרוקן אותו רק בוורדפרס עצמו.',
   application_passwords_off:
     'סיסמאות אפליקציה כבויות באתר הזה. וורדפרס מציע אותן רק באתר עם https, ולרוב תוסף אבטחה הוא שמכבה אותן. חפשו את המתג כאן: {{switches}}.',

@@ -1,5 +1,7 @@
 export interface WordPressCodes {
   translated:
+    | 'acf_hides'
+    | 'acf_may_hide'
     | 'already_trashed'
     | 'application_passwords_off'
     | 'authorisation_expired'

@@ -100,9 +100,11 @@ export interface PlannedChange {
   copy?: { file: StagedFile; caption: MediaCaption };
 }
 
+const FOR_A_PERSON: Caution['code'][] = ['fields_at_risk', 'overwrites_unread', 'runs_ability'];
+
 /** Whatever the agent's mode. */
 export function needsPerson({ unread, cautions }: PlannedChange): boolean {
-  return unread === true || cautions.some(({ code }) => code === 'fields_at_risk' || code === 'overwrites_unread');
+  return unread === true || cautions.some(({ code }) => FOR_A_PERSON.includes(code));
 }
 
 export type Discrepancy = {

@@ -50,17 +50,17 @@ export const ADAPTERS: (Adapter | PanelAdapter)[] = [
   menuLocations,
   recordLanguage,
   acf,
-  // Last, since they take over the record's own call where the others have left nothing in it.
-  products,
-  events,
-  venues,
-  organisers,
   closedPlugins,
   elementor,
   blocks,
   seoInMeta,
   yoast,
   rankMath,
+  // These take over the record's own call where those before them have left nothing in it.
+  products,
+  events,
+  venues,
+  organisers,
   bookkeeping,
 ];
 

@@ -66,7 +66,7 @@ async function load(api: RestApi): Promise<Catalogue> {
     readList(
       api,
       { route: '/wp/v2/posts', paging: 'offset' },
-      { ...edit, orderby: 'date', _fields: '_links' },
+      { ...edit, orderby: 'date', _fields: '_links,acf' },
       { count: 1 },
     ).catch(() => undefined),
     // A refused login explains the others' failures best.
@@ -89,6 +89,7 @@ async function load(api: RestApi): Promise<Catalogue> {
     title: plainText(index.name),
     zone: zoneOf(index),
     resources: resourcesOf(site),
+    hasAcf: sample?.items[0]?.acf !== undefined || site.types.some((type) => 'scf_field_groups' in type),
     unreachable: () => (unreachable ??= unreachableOn(catalogue, api)),
   };
   return catalogue;

@@ -31,6 +31,8 @@ export type Catalogue = SiteIndex & {
   title: string;
   zone: Zone;
   resources: Resource[];
+  /** ACF has no namespace, and shows itself only on records. */
+  hasAcf: boolean;
   /** Asked of the adapters when it is first wanted. */
   unreachable: () => Promise<Problem[]>;
 };

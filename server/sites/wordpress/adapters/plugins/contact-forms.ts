@@ -6,6 +6,7 @@ import { pathOf } from '../../schema/shape.ts';
 import { invalidValue } from '../../writing/spelling.ts';
 import type { PanelAdapter } from '../adapter.ts';
 import { pageOf } from './own-routes.ts';
+import { needsAdmin } from './unreachable.ts';
 
 const NAMESPACE = 'contact-form-7/v1';
 /** The plugin empties whatever a save leaves out of one of these. */
@@ -45,6 +46,8 @@ export const contactForms: PanelAdapter = {
     namespaces.includes(NAMESPACE) && can('publish_pages')
       ? [{ name: 'contact-forms', title: 'Contact forms', route: `/${NAMESPACE}/contact-forms`, ownOnly: false }]
       : [],
+  unreachable: ({ namespaces, can }) =>
+    namespaces.includes(NAMESPACE) && !can('publish_pages') ? [needsAdmin('Contact Form 7', 'forms')] : [],
   cells: ['title'],
   titleField: 'title',
 

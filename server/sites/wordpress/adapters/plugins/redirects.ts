@@ -7,6 +7,7 @@ import { invalidValue } from '../../writing/spelling.ts';
 import type { Call, PanelAdapter } from '../adapter.ts';
 import { noteLossOnDeletion } from '../resources.ts';
 import { pageOf } from './own-routes.ts';
+import { needsAdmin } from './unreachable.ts';
 
 const API = '/redirection/v1';
 const ROUTE = `${API}/redirect`;
@@ -109,6 +110,8 @@ export const redirects: PanelAdapter = {
     namespaces.includes(API.slice(1)) && can('manage_options')
       ? [{ name: 'redirects', title: 'Redirects', route: ROUTE, ownOnly: false }]
       : [],
+  unreachable: ({ namespaces, can }) =>
+    namespaces.includes(API.slice(1)) && !can('manage_options') ? [needsAdmin('Redirection', 'redirects')] : [],
   cells: ['from', 'to', 'code', 'enabled'],
   titleField: 'from',
 

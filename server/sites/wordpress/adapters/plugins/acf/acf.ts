@@ -5,6 +5,7 @@ import { shapeOf } from '../../../schema/shape.ts';
 import { invalidValue } from '../../../writing/spelling.ts';
 import type { Adapter } from '../../adapter.ts';
 import { findFields, formField } from './acf-fields.ts';
+import { hiddenGroups } from './hidden-groups.ts';
 import { isSingle, kindOf, sendable, tidied } from './values.ts';
 
 function schemasOf(panel: Panel): { key: string; name: string; schema: JsonObject }[] {
@@ -23,6 +24,7 @@ function isReordered(from: Json | undefined, to: Json | undefined): boolean {
 export const acf: Adapter = {
   name: 'acf',
   joins: (_resource, _site, properties) => 'acf' in properties,
+  unreachable: hiddenGroups,
 
   async describe(draft, { api, site, properties }) {
     const { shape } = draft;

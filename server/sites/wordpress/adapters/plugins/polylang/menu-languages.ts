@@ -5,6 +5,7 @@ import type { RestApi } from '../../../rest/rest-api.ts';
 import { shapeOf } from '../../../schema/shape.ts';
 import type { Adapter, Call, PanelAdapter } from '../../adapter.ts';
 import { pageOf, pluginCall } from '../own-routes.ts';
+import { outOfReach } from '../unreachable.ts';
 import { POLYLANG, readLanguages } from './languages.ts';
 
 const PANEL = 'menu-languages';
@@ -47,6 +48,10 @@ export const menuLanguages: PanelAdapter = {
   panels: ({ namespaces, can }) =>
     namespaces.includes(POLYLANG) && can('manage_options')
       ? [{ name: PANEL, title: TITLE, route: `/${POLYLANG}/settings`, ownOnly: false }]
+      : [],
+  unreachable: ({ namespaces }) =>
+    namespaces.includes(POLYLANG)
+      ? [outOfReach('Polylang', "the translations of the site's title, tagline and widgets")]
       : [],
   cells: ['name'],
   titleField: 'name',

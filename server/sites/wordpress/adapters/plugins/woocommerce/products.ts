@@ -11,6 +11,7 @@ import { shapeOf } from '../../../schema/shape.ts';
 import { invalidValue } from '../../../writing/spelling.ts';
 import type { Adapter } from '../../adapter.ts';
 import { divert } from '../own-routes.ts';
+import { needsAdmin } from '../unreachable.ts';
 import {
   OFFER_PROPERTIES,
   offerBody,
@@ -83,6 +84,10 @@ export const products: Adapter = {
   name: 'products',
   joins: ({ mark }, { namespaces, can }) =>
     mark?.type === 'product' && namespaces.includes(SHOP) && can('read_private_products'),
+  unreachable: ({ namespaces, can }) =>
+    namespaces.includes(SHOP) && !can('read_private_products')
+      ? [needsAdmin('WooCommerce', 'products, prices and stock')]
+      : [],
 
   async describe({ fields, shape }, { api }) {
     const offer = await offerFields(api, shape.zone);
