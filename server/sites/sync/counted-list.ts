@@ -16,11 +16,12 @@ type Cursor = { page: number; total: number };
 
 export const ALL_IDS: IdRange = { from: 0, to: Infinity };
 
+/** Answers where to go on, if anywhere, and the list's count. */
 export async function readCountedPage<Item>(
   list: CountedList<Item>,
   copy: Copy<Item>,
   cursor: Json | undefined,
-): Promise<Cursor | undefined> {
+): Promise<{ next?: Cursor; total: number }> {
   const { page, total: earlier } = (cursor as Cursor | undefined) ?? { page: 1, total: 0 };
   const whole = await list.items(page).catch((error: unknown) => {
     if (!isRefusal(error)) throw error;
@@ -30,8 +31,8 @@ export async function readCountedPage<Item>(
   await (whole ? copy.keep(whole.rows) : copy.recheck(ids!.rows));
   const { total, size } = whole ?? ids!;
   // Deletions have moved unread rows up, onto pages that were read before.
-  if (total < earlier) return { page: Math.max(1, page - Math.ceil((earlier - total) / size)), total };
-  return page * size < total ? { page: page + 1, total } : undefined;
+  if (total < earlier) return { next: { page: Math.max(1, page - Math.ceil((earlier - total) / size)), total }, total };
+  return { next: page * size < total ? { page: page + 1, total } : undefined, total };
 }
 
 function isDescending(ids: RecordId[]): ids is number[] {

@@ -31,7 +31,7 @@ function cellsFeed(gateway: Gateway, panel: Panel): Feed<SiteRecord> {
   };
   const unseen = [`${panel.address.panel}: all but its table's cells, since this connection cannot read whole records`];
   return {
-    readPage: (copy, cursor) => readCountedPage(list, copy, cursor),
+    readPage: async (copy, cursor) => (await readCountedPage(list, copy, cursor)).next,
     async catchUp(copy, mark) {
       const { rows, total } = await list.items(1);
       await copy.keep(rows);

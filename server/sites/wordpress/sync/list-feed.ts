@@ -5,6 +5,7 @@ import type { RecordId } from '../../contract/panel.ts';
 import { agreeOnCount, type CountedList, type CountedPage, readCountedPage } from '../../sync/counted-list.ts';
 import { type List, readList, walkList } from '../rest/paging.ts';
 import { MAX_PER_PAGE, type Query, type RestApi } from '../rest/rest-api.ts';
+import { readByDate } from './date-windows.ts';
 
 const LATEST = 25;
 /** WordPress dates a save before it has stored the terms and custom fields. */
@@ -73,7 +74,10 @@ export function listFeed<Item>(api: RestApi, source: ListSource<Item>): Feed<Ite
   }
 
   return {
-    readPage: (copy, cursor) => readCountedPage(counted, copy, cursor),
+    async readPage(copy, cursor) {
+      if (!isDated) return (await readCountedPage(counted, copy, cursor)).next;
+      return readByDate((dates) => countedList(api, { ...source, query: { ...query, ...dates } }), copy, cursor);
+    },
 
     async catchUp(copy, earlier) {
       const mark = earlier as Mark | undefined;
