@@ -38,7 +38,7 @@ export async function addArchive(site: Site, count: number, longest = 60) {
     const id = FIRST_POST + at;
     return [id, 1, date, date, date, date, 'post', 'publish', title, `story-${id}`, body, '', excerpt, '', '', ''];
   };
-  await site.sql("DELETE FROM wp_posts WHERE post_type = 'post'");
+  await site.sql("DELETE FROM wp_posts WHERE post_type = 'post'; DELETE FROM wp_term_relationships");
   for (let from = 0; from < count; from += INSERTED_AT_ONCE) {
     const rows = Array.from({ length: Math.min(INSERTED_AT_ONCE, count - from) }, (_, at) => row(from + at));
     await site.sql(`INSERT INTO wp_posts (${POST_COLUMNS}) VALUES ?`, [rows]);
@@ -59,7 +59,7 @@ export function uplink(bitsPerSecond: number): Fault {
   let freeAt = 0;
   return async (seen, forward) => {
     freeAt = Math.max(freeAt, performance.now()) + (seen.body.length * 8000) / bitsPerSecond;
-    if (seen.body.length > 0) await sleep(freeAt - performance.now());
+    if (seen.body.length > 0) await sleep(Math.max(0, freeAt - performance.now()));
     return forward();
   };
 }
