@@ -20,20 +20,24 @@ function readSiteFile(): SiteFile {
   return file;
 }
 
-/** The REST API as the administrator, behind Paneldesk's back. Throws on an error status. */
-async function rest(method: string, route: string, body?: unknown): Promise<any> {
-  const { url, user, password } = readSiteFile();
+async function request({ url, user, password }: SiteFile, method: string, route: string, body?: unknown): Promise<any> {
+  const contentHeaders: Record<string, string> =
+    body instanceof File
+      ? { 'content-disposition': `attachment; filename="${body.name}"`, 'content-type': body.type }
+      : { 'content-type': 'application/json' };
   const reply = await fetch(`${url}/index.php?rest_route=${route.replace('?', '&')}`, {
     method,
-    headers: { authorization: `Basic ${btoa(`${user}:${password}`)}`, 'content-type': 'application/json' },
-    body: JSON.stringify(body),
+    headers: { authorization: `Basic ${btoa(`${user}:${password}`)}`, ...contentHeaders },
+    body: body instanceof File ? body : JSON.stringify(body),
   });
   const text = await reply.text();
   if (!reply.ok) throw new Error(`${method} ${route} answered ${reply.status}: ${text.slice(0, 500)}`);
   return text && JSON.parse(text);
 }
 
-async function switchPlugins(slugs: string[], status: 'active' | 'inactive') {
+type Rest = (method: string, route: string, body?: unknown) => Promise<any>;
+
+async function switchPlugins(rest: Rest, slugs: string[], status: 'active' | 'inactive') {
   const installed: { plugin: string; status: string }[] = await rest('GET', '/wp/v2/plugins');
   for (const slug of slugs) {
     const found = installed.find(({ plugin }) => plugin.startsWith(`${slug}/`));
@@ -42,7 +46,7 @@ async function switchPlugins(slugs: string[], status: 'active' | 'inactive') {
   }
 }
 
-async function newEditor() {
+async function newEditor(rest: Rest) {
   const user = `editor${randomBytes(4).toString('hex')}`;
   const account = { username: user, email: `${user}@example.invalid`, password: randomBytes(16).toString('hex') };
   const { id } = await rest('POST', '/wp/v2/users', { ...account, roles: ['editor'] });
@@ -50,17 +54,22 @@ async function newEditor() {
   return { user, password };
 }
 
-/** Paneldesk on that site for one `describe`, with the plugins of these slugs switched on, and those of `off` switched off. */
-export function usePluginSite(login: Login, plugins: string[], off: string[] = []) {
+/** Paneldesk for one `describe`, on the site of an administrator's file, once `prepare` has run. */
+export function useSiteAs(login: Login, siteFile: () => SiteFile, prepare?: (rest: Rest) => unknown) {
+  const rest: Rest = (method, route, body) => request(siteFile(), method, route, body);
   const site = {
     url: '',
     desk: undefined as unknown as Desk,
     /** Its writes wait for approval. */
     agent: undefined as unknown as TestAgent,
+    /** The REST API as the administrator, behind Paneldesk's back. Throws on an error status. */
     rest,
     /** What a visitor gets at a link or a path. Redirects are not followed. */
     async visit(link: string) {
-      const reply = await fetch(new URL(link, `${site.url}/`), { redirect: 'manual' });
+      const reply = await fetch(new URL(link, `${site.url}/`), {
+        redirect: 'manual',
+        headers: { accept: 'text/html' },
+      });
       return { status: reply.status, location: reply.headers.get('location'), html: await reply.text() };
     },
     /** Queues and approves one call. `id` is that of the record that its first change made or changed. */
@@ -78,9 +87,8 @@ export function usePluginSite(login: Login, plugins: string[], off: string[] = [
     },
   };
   beforeAll(async () => {
-    await switchPlugins(off, 'inactive');
-    await switchPlugins(plugins, 'active');
-    const file = { ...readSiteFile(), ...(login === 'editor' && (await newEditor())), name: 'site' };
+    await prepare?.(rest);
+    const file = { ...siteFile(), ...(login === 'editor' && (await newEditor(rest))), name: 'site' };
     site.url = file.url;
     site.desk = await startDesk();
     await site.desk.addSite(file);
@@ -88,4 +96,14 @@ export function usePluginSite(login: Login, plugins: string[], off: string[] = [
   });
   afterAll(() => site.desk?.close());
   return site;
+}
+
+export type TestSite = ReturnType<typeof useSiteAs>;
+
+/** On the site with the real plugins: those of these slugs are switched on, and those of `off` are switched off. */
+export function usePluginSite(login: Login, plugins: string[], off: string[] = []) {
+  return useSiteAs(login, readSiteFile, async (rest) => {
+    await switchPlugins(rest, off, 'inactive');
+    await switchPlugins(rest, plugins, 'active');
+  });
 }

@@ -28,9 +28,9 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     const inEveryVersion = async (driver: Driver) =>
       (await names(driver)).join(' ').replace(' wp_pattern_category', '');
     expect(await inEveryVersion(admin)).toBe(
-      'blocks books categories comments genres media menu-items menus navigation pages posts tags template-parts templates widgets',
+      'authors blocks books categories comments genres media menu-items menus navigation pages posts settings tags template-parts templates widgets',
     );
-    expect(await inEveryVersion(author)).toBe('blocks books categories genres media posts tags');
+    expect(await inEveryVersion(author)).toBe('authors blocks books categories genres media posts settings tags');
     for (const driver of [admin, author]) for (const name of await names(driver)) await driver.rows(name);
     expect((await admin.site.check()).map(({ status }) => status)).toEqual(['passed', 'passed', 'passed', 'passed']);
     expect((await author.site.check()).at(-1)).toMatchObject({ status: 'warning' });
