@@ -65,7 +65,8 @@ for (const { name, skipped, start } of SUBJECTS) {
           async (_seen, forward) => {
             const answer = await forward();
             if (checks++ === 0) await rig.site.colleagueSets(overtaken.id, 'title', 'Colleague');
-            return sleep(MAX_CHECK_AGE + 100, answer);
+            // Well past the allowance that the last check's duration gives, on a busy machine too.
+            return sleep(MAX_CHECK_AGE * 2, answer);
           },
           { when: isCheck },
         );
