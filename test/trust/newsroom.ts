@@ -169,9 +169,9 @@ export async function runNewsroom(site: Paper, seed: number, rounds: number) {
       await site.colleagueWrites(id, part, newMark('colleague'), part === 'body' ? start : undefined);
   }
 
+  const unmet = () => mishaps.names.filter((name) => !mishaps.happened.has(name));
   /** Mostly one that has yet to happen. */
-  const nextMishap = () =>
-    (chance(70) && pick(mishaps.names.filter((name) => !mishaps.happened.has(name)))) || pick(mishaps.names);
+  const nextMishap = () => (chance(70) && pick(unmet())) || pick(mishaps.names);
 
   async function comeToRest(restarts = false) {
     await reviewerActs(() => core.writes.waitForSending(having(...OUTSTANDING).map((change) => change.writeId)));
@@ -183,13 +183,15 @@ export async function runNewsroom(site: Paper, seed: number, rounds: number) {
   }
 
   try {
-    for (let round = 0; round < rounds && model.faults.length === 0; round++) {
+    // A mishap misses a round in which nothing is sent, so those that are left get extra rounds.
+    for (let round = 0; round < rounds * (unmet().length > 0 ? 2 : 1) && model.faults.length === 0; round++) {
       if (chance(isDown ? 40 : 8)) {
         isDown = !isDown;
         await (isDown ? proxy.stop() : proxy.start());
       }
       const ids = await liveIds();
-      if (chance(45)) mishaps.arm(nextMishap(), chance(25) ? below(6) : undefined);
+      if (round >= rounds) mishaps.arm(pick(unmet()));
+      else if (chance(45)) mishaps.arm(nextMishap(), chance(25) ? below(6) : undefined);
       else mishaps.arm();
       const acts = [decisions.approve, decisions.approve, ...Object.values(decisions), settleOne];
       await Promise.all([
