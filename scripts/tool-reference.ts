@@ -1,4 +1,4 @@
-// Writes docs/tools.md from the tools' declarations. A test fails when the page is out of date.
+// Writes docs/reference/tools.md from the tools' declarations. A test fails when the page is out of date.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JsonObject } from '../server/common/json.ts';
@@ -7,7 +7,7 @@ import { listingOf } from '../server/tools/listing.ts';
 import type { Tool } from '../server/tools/tool.ts';
 import { root } from './run.ts';
 
-export const referenceFile = join(root, 'docs/tools.md');
+export const referenceFile = join(root, 'docs/reference/tools.md');
 
 const EFFECTS: Record<Tool['effect'], string> = {
   read: 'Reads.',

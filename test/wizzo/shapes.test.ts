@@ -87,6 +87,6 @@ it('treats an unknown type and a multiple choice as widgets', () => {
 });
 
 it('documents every guess', () => {
-  const page = readFileSync(new URL('../../docs/wizzo.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../docs/reference/wizzo.md', import.meta.url), 'utf8');
   expect(Object.keys(GUESSES).filter((guess) => !page.includes(`| \`${guess}\``))).toEqual([]);
 });

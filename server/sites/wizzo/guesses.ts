@@ -4,7 +4,7 @@ import type { MediaCaption } from '../contract/media-store.ts';
 import type { FieldType } from '../contract/panel.ts';
 
 // WIZZO's source is closed, and its pages name few JSON shapes or columns. Everything that they leave open is here,
-// and in the table of docs/wizzo.md. Each list holds plausible names, of which the first one present is used.
+// and in the table of docs/reference/wizzo.md. Each list holds plausible names, of which the first one present is used.
 
 export const GUESSES = {
   tool_result: "The shape of a tool's answer",
