@@ -221,7 +221,11 @@ describe('the command line', () => {
       'list_panels, cms:list_rows',
     );
     const reader = await connectAgent(server.mcp, token);
-    expect((await reader.client.listTools()).tools.map((tool) => tool.name)).toEqual(['list_panels', 'list_rows']);
+    expect((await reader.client.listTools()).tools.map((tool) => tool.name)).toEqual([
+      'list_panels',
+      'list_rows',
+      'read_more',
+    ]);
     await cli('agent', 'revoke', 'reader');
     expect((await cli('agent', 'list')).stdout).toMatch(/reader +חדשות +read_only +revoked/);
     await cli('site', 'remove', 'חדשות');
