@@ -139,7 +139,7 @@ export function FileLists({ view, list, onList }: FileListsProps): ReactNode {
   const t = useImportStrings();
   const formats = useFormats();
   return (
-    <Card padding={0} flex="1 1 0px" mih={view.table ? 380 : 240}>
+    <Card padding={0} flex="1 1 0px" mih={view.table ? 420 : 240}>
       <Group
         component="fieldset"
         aria-label={t('which')}

@@ -27,7 +27,9 @@ function Summary({ view: { counts, bytes } }: { view: ImportView }): ReactNode {
   const formats = useFormats();
   const done = counts.total - counts.unexamined;
   const outcome =
-    counts.new > 0 ? t('toUpload', { count: counts.new, size: formats.bytes(bytes.total) }) : t('nothingNew');
+    counts.new > 0
+      ? t('toUpload', { count: counts.new, size: formats.bytes(bytes.total).replace(' ', '\u00A0') })
+      : t('nothingNew');
   return (
     <>
       <Text size="sm" fw={600}>

@@ -34,7 +34,8 @@ export const useLibraryStrings = defineStrings(
     next: 'Next file',
     copyAddress: 'Copy address',
     edit: 'Edit the words',
-    editHint: 'This changes the file on the site. An article that shows it may keep its own copy of the words.',
+    editHint:
+      'This changes the file on the site, and the galleries that show these words. An article’s own wording stays.',
     saved: 'Saved on the site.',
     undone: 'The earlier words are back.',
     waitsForSite: 'It will be sent when the site is back.',
@@ -87,7 +88,7 @@ export const useLibraryStrings = defineStrings(
     next: 'הקובץ הבא',
     copyAddress: 'העתקת הכתובת',
     edit: 'עריכת הכיתוב',
-    editHint: 'השינוי נשמר בקובץ שבאתר. כתבה שמציגה אותו עשויה להחזיק עותק משלה של הכיתוב.',
+    editHint: 'השינוי נשמר בקובץ שבאתר, ובגלריות שמציגות את הכיתוב הזה. ניסוח שנכתב בכתבה עצמה נשאר.',
     saved: 'נשמר באתר.',
     undone: 'הכיתוב הקודם חזר.',
     waitsForSite: 'השינוי יישלח כשהאתר יחזור.',

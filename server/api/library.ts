@@ -90,7 +90,7 @@ export const libraryRouter = router({
     .mutation(async ({ ctx: { core, channel }, input: { siteId, id, ...edit }, signal }) => {
       const connection = core.sites.get(siteId);
       const file = core.media.library.index(siteId).get(id) ?? (await core.media.library.reread(connection, id));
-      const writeId = await editCaption(core.writes, connection, { file, ...edit }, channel);
+      const writeId = await editCaption(core, connection, { file, ...edit }, channel);
       return afterDeciding(core, writeId ? [writeId] : [], true, signal);
     }),
 

@@ -35,7 +35,12 @@ export class Media {
     this.dropped = new DroppedFiles(home, this.preparer);
     const { preparer, contents, library, dropped } = this;
     const runner = new Runner({ store, sites, writes, events, log }, (journal, signal, onChange) =>
-      new ImportRun({ home, store, sites, writes, preparer, contents, library }, journal, signal, onChange).work(),
+      new ImportRun(
+        { home, store, sites, writes, preparer, contents, library, mirrors },
+        journal,
+        signal,
+        onChange,
+      ).work(),
     );
     this.drafts = new Drafts({ store, sites, events, preparer, dropped }, runner);
     this.imports = new Imports({ home, store, sites, writes, events, contents }, runner);

@@ -25,3 +25,12 @@ export async function decodeText(bytes: Buffer, encoding?: string): Promise<{ te
   const text = new TextDecoder(encoding ?? (isPlain ? 'utf-8' : await likelyEncoding(bytes))).decode(bytes);
   return { text, isUnclear: !encoding && !isUtf8(bytes) && !bytes.includes(0) && GIBBERISH.test(text) };
 }
+
+export function plainText(words: string): string {
+  return words
+    .replace(/\r\n?/g, '\n')
+    .replace(/(?![\n\t])\p{Cc}/gu, '')
+    .replaceAll('\u00A0', ' ')
+    .normalize('NFC')
+    .trim();
+}

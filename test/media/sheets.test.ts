@@ -209,3 +209,9 @@ test.each([
   expect([...matched.values()].flat().map(({ file }) => file)).toEqual(expected);
   expect(unmatched).toHaveLength(typed.length - expected.length);
 });
+
+test.each([';', '\t'])('a sheet with no headings is split at %j, though its captions hold commas', async (mark) => {
+  const sheet = await read(`a.jpg${mark}Boats, nets, ropes\nb.jpg${mark}A quay\n`, { names: ['a.jpg', 'b.jpg'] });
+  expect(sheet).toMatchObject({ columns: { file: 0 }, unusedColumns: ['B'] });
+  expect(sheet.sample[0]).toEqual(['a.jpg', 'Boats, nets, ropes']);
+});

@@ -21,7 +21,7 @@ describe.skipIf(lacksWordPress)('untidy folders, as a visitor of WordPress sees 
   const reportOf = async (id: number) => (await api().imports.report.query({ id })).split(/\r?\n/);
 
   test('a Classic article keeps its paragraphs, and its gallery shows captions and credit', async () => {
-    const gallery = await article('First paragraph.\n\nSecond one,\nwith a break.');
+    const gallery = await article('First **paragraph**.\n\nSecond one,\n- with a break.');
     const paragraphs = async () => (await visit(gallery)).html.match(/<p>(First|Second)[^]*?<\/p>/g);
     const before = await paragraphs();
     expect(before).toHaveLength(2);
@@ -66,6 +66,14 @@ describe.skipIf(lacksWordPress)('untidy folders, as a visitor of WordPress sees 
     ]);
     expect((await media(files[0]!.storageId)).caption.raw).toBe('First');
     expect((await filesOf(view.id))[0]!.notStored).toEqual([]);
+  });
+
+  test('a corrected caption reaches a gallery that the second import does not name, and keeps its credit', async () => {
+    const [gallery, folder] = [await article(), folderOf({ 'buoy.jpg': await fresh() })];
+    await run(folder, { gallery, sheet: sheetOf('File,Caption,Credit\nbuoy,A boy,Desk\n') });
+    const view = await run(folder, { sheet: sheetOf('File,Caption,Credit\nbuoy,A buoy,Desk\n') });
+    await given.desk.approve(view.captionWriteId!);
+    expect(await shown(gallery)).toEqual([['buoy', 'A buoy | Desk']]);
   });
 
   test('words under an unknown heading, under none, or in a second row are asked about', async () => {

@@ -204,6 +204,20 @@ describe.skipIf(lacksWordPress)('what people bring to WordPress', () => {
     );
   });
 
+  test('an edit in the library reaches the galleries that showed the old words, and is undone with them', async () => {
+    const [plain, own] = [await article(), await article()];
+    const folder = folderOf({ 'gull.jpg': await fresh(), 'gull.xmp': xmpSidecar('A gul') });
+    const file = { siteId: given.siteId, id: (await run(folder, { gallery: plain })).files[0]!.storageId! };
+    const { raw } = (await site().rest('GET', `/wp/v2/posts/${plain.id}?context=edit`)).content;
+    await site().rest('POST', `/wp/v2/posts/${own.id}`, { content: raw.replace('A gul', 'Our own words') });
+    const captions = async () => [...(await shown(plain)), ...(await shown(own))].map(([, caption]) => caption);
+    const seen = await api().library.words.query(file);
+    const { writes } = await api().library.saveWords.mutate({ ...file, seen, words: { description: 'A gull' } });
+    expect(await captions()).toEqual(['A gull', 'Our own words']);
+    await api().history.undo.mutate({ writes: [writes[0]!.id] });
+    expect(await captions()).toEqual(['A gul', 'Our own words']);
+  });
+
   test('a gallery is offered only in articles', async () => {
     const panels = await api().imports.panels.query({ siteId: given.siteId, galleryOnly: true });
     expect(panels.map(({ name }) => name)).toEqual(['posts', 'pages', 'books']);

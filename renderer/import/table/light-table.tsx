@@ -14,7 +14,7 @@ import classes from './table.module.css';
 import { Tile } from './tile.tsx';
 import { type TableFilter, useTable } from './use-table.ts';
 
-const NARROWEST_TILE = 200;
+const NARROWEST_TILE = 185;
 const TILE_HEIGHT = 276;
 
 /** A draft's files as a grid, on which they are captioned, left out and put in order. */

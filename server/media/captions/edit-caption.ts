@@ -1,8 +1,10 @@
 import { Problem } from '../../common/problem.ts';
+import type { Mirrors } from '../../mirror/mirrors.ts';
 import type { MediaCaption } from '../../sites/contract/media-store.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import type { Channel } from '../../writes/model/change.ts';
 import type { WritePipeline } from '../../writes/pipeline.ts';
+import { planGalleryWords } from './gallery-words.ts';
 import { type HeldCaption, type NamedFile, readCaptions } from './plan-captions.ts';
 import { differingParts, onlyParts } from './words.ts';
 
@@ -17,7 +19,7 @@ export async function editableCaption(connection: Connection, file: NamedFile): 
 
 /** A person's own edit, sent at once. `seen` is what they began from. Answers the write, if anything differs. */
 export async function editCaption(
-  writes: WritePipeline,
+  { writes, mirrors }: { writes: WritePipeline; mirrors: Mirrors },
   connection: Connection,
   { file, seen, words }: { file: NamedFile; seen: MediaCaption; words: MediaCaption },
   channel: Channel,
@@ -33,6 +35,8 @@ export async function editCaption(
     );
   }
   await held.plan(planner, changes);
+  const onlyOver = onlyParts(held.words, (part) => part in changes);
+  await planGalleryWords(mirrors, connection, planner, new Map([[String(file.id), { words: changes, onlyOver }]]));
   await planner.finish();
   return writes.submit({ siteId: connection.id, tool: 'save_record', title: file.name }, planner, channel);
 }

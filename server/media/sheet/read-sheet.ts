@@ -2,6 +2,7 @@ import { Problem } from '../../common/problem.ts';
 import type { MediaCaption } from '../../sites/contract/media-store.ts';
 import type { RecordId } from '../../sites/contract/panel.ts';
 import { foldLoosely } from '../../common/loose-fold.ts';
+import { plainText } from '../text.ts';
 import { type Columns, matchColumns, type SheetPart } from './columns.ts';
 import { nameTest } from './match-rows.ts';
 import { readTables, type Table } from './tables.ts';
@@ -36,13 +37,16 @@ type NameTest = (cell: string) => boolean;
 
 const filled = (cells: string[]): string[] => cells.filter((cell) => cell.trim());
 
-/** The row that reads most like headings, in whichever table; failing that, the first of the widest rows. */
+/** The row that reads most like headings; failing that, the first of the widest rows in the table that names most files. */
 function findHeadings(tables: Table[], namesFile: NameTest): Headed | undefined {
   let best: { table: Table; at: number; score: number } | undefined;
   for (const table of tables) {
-    for (const [at, cells] of table.rows.slice(0, ROWS_SEARCHED_FOR_HEADINGS).entries()) {
+    const top = table.rows.slice(0, ROWS_SEARCHED_FOR_HEADINGS);
+    const naming = top.filter((cells) => cells.some(namesFile)).length;
+    for (const [at, cells] of top.entries()) {
       const known = Object.keys(matchColumns(cells)).length;
-      const score = known > 0 ? known * 1000 + Math.min(cells.length, 2) : Math.min(filled(cells).length, 999);
+      const width = Math.min(filled(cells).length, 999);
+      const score = known > 0 ? known * 100_000 + Math.min(cells.length, 2) : width && naming * 1000 + width;
       if (score > (best?.score ?? 0)) best = { table, at, score };
     }
   }
@@ -55,15 +59,6 @@ function findHeadings(tables: Table[], namesFile: NameTest): Headed | undefined 
   const first = table.rows.findIndex((cells) => cells.some(namesFile));
   const width = table.rows.reduce((widest, cells) => Math.max(widest, cells.length), 0);
   return { table, at: first - 1, headings: Array<string>(width).fill('') };
-}
-
-function plainText(cell: string): string {
-  return cell
-    .replace(/\r\n?/g, '\n')
-    .replace(/(?![\n\t])\p{Cc}/gu, '')
-    .replaceAll('\u00A0', ' ')
-    .normalize('NFC')
-    .trim();
 }
 
 /** An id as a spreadsheet formats a number: 1,300 or 1300.0. What could be read two ways (12.000) is left as typed. */

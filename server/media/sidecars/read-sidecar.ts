@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Problem, type ProblemData } from '../../common/problem.ts';
 import type { MediaCaption } from '../../sites/contract/media-store.ts';
 import { readEmbedded, withoutFiller } from '../prepare/embedded-caption.ts';
-import { decodeText } from '../text.ts';
+import { decodeText, plainText } from '../text.ts';
 
 const MAX_SIDECAR_BYTES = 10 * 2 ** 20;
 
@@ -22,7 +22,7 @@ const takeout = z.object({
 
 function fromTakeout(text: string): Sidecar {
   const { description, photoTakenTime } = takeout.parse(JSON.parse(text));
-  const [words] = withoutFiller([description ?? '']);
+  const [words] = withoutFiller([plainText(description ?? '')]);
   return {
     caption: words ? { description: words } : {},
     takenAt: photoTakenTime && new Date(photoTakenTime.timestamp * 1000).toISOString().slice(0, 19),

@@ -40,7 +40,7 @@ export interface UpdateOptions {
   allowShrink?: boolean;
   /** Parts of text fields to replace, as spans of the values in `view`. */
   spans?: Record<string, TextSpan[]>;
-  origin?: 'restored';
+  origin?: 'edited' | 'restored';
 }
 
 /** Collects the changes of one write. Each method refuses what can be seen to be invalid, and sends nothing. */

@@ -174,7 +174,7 @@ export class Placing {
       });
     }
     const value = await this.#valueFor(target, files, present);
-    if (value) await planner.update(panel.address, id, value);
+    if (value) await planner.update(panel.address, id, value, { origin: 'edited' });
     return value !== undefined;
   }
 

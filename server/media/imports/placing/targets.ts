@@ -26,9 +26,7 @@ export async function takesGallery(connection: Connection, name: string): Promis
   try {
     const panel = await connection.open({ panel: name });
     const fields = panel.schema.form ? galleryFields(connection, panel) : [];
-    const isArticle = panel.schema.form?.fields.some((field) => field.type === 'file' || field.name === 'author');
-    const hasButtons = panel.schema.form?.actions.includes('Publish');
-    return fields.some((field) => field.type === 'gallery' || (isArticle && hasButtons));
+    return fields.some(({ type }) => type === 'gallery' || panel.schema.pageFields !== undefined);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     // A panel that has never been described may take one.

@@ -1,13 +1,14 @@
 import { batches } from '../../../common/batches.ts';
 import { isRefusal } from '../../../common/problem.ts';
+import type { Mirrors } from '../../../mirror/mirrors.ts';
 import type { MediaCaption } from '../../../sites/contract/media-store.ts';
 import type { RecordId } from '../../../sites/contract/panel.ts';
 import type { Connection } from '../../../sites/registry/connection.ts';
 import type { Channel } from '../../../writes/model/change.ts';
-import type { Planner } from '../../../writes/plan/planner.ts';
 import { pendingProposals } from '../../../writes/store/import-queries.ts';
+import { planGalleryWords } from '../../captions/gallery-words.ts';
 import { type HeldCaption, type NamedFile, readCaptions } from '../../captions/plan-captions.ts';
-import { type CaptionPart, differingParts, onlyParts } from '../../captions/words.ts';
+import { type CaptionPart, differingParts, onlyParts, withCredit } from '../../captions/words.ts';
 import type { Library } from '../../library/library.ts';
 import type { ImportFile } from '../journal/file-list.ts';
 import { captionOf, givenWords, wordsToSend } from '../journal/file-words.ts';
@@ -17,25 +18,19 @@ import { findTarget } from '../placing/targets.ts';
 
 const READ_AT_ONCE = 100;
 
-export type RecaptioningParts = Pick<MediaServices, 'sites' | 'store' | 'writes'> & { library: Library };
+export type RecaptioningParts = Pick<MediaServices, 'sites' | 'store' | 'writes'> & {
+  library: Library;
+  mirrors: Mirrors;
+};
 
 const namedFile = ({ storageId, siteName = '' }: ImportFile): NamedFile => ({ id: storageId!, name: siteName });
 
-/** A gallery may hold its own copy of each caption. */
-async function planGalleryWords(
-  connection: Connection,
-  planner: Planner,
-  journal: Journal,
-  captions: Map<string, MediaCaption>,
-): Promise<void> {
+/** The mirror may not have read it yet. */
+async function galleryArticle(connection: Connection, journal: Journal): Promise<{ panel: string; id: RecordId }[]> {
   const { gallery } = journal.read().choices;
-  const { textGalleries } = connection.site.media;
-  const id = journal.notes.list('placed').find(({ article }) => article)?.article?.id;
-  if (!gallery || !textGalleries || id === undefined || captions.size === 0) return;
-  const { panel, field } = await findTarget(connection, gallery, { galleryOnly: true, access: 'write' });
-  const text = (await planner.view(panel, id)).record.values[field.name];
-  const recaptioned = typeof text === 'string' ? textGalleries.recaption(text, captions) : text;
-  if (recaptioned !== text) await planner.update(panel.address, id, { [field.name]: recaptioned });
+  const id = journal.notes.last('placed')?.article?.id;
+  if (!gallery || id === undefined) return [];
+  return [{ panel: (await findTarget(connection, gallery, { galleryOnly: true })).panel.address.panel, id }];
 }
 
 /**
@@ -43,7 +38,7 @@ async function planGalleryWords(
  * So the new ones wait among the approvals, as one write, in the place of what earlier imports proposed.
  */
 export async function proposeCaptions(parts: RecaptioningParts, journal: Journal, signal: AbortSignal): Promise<void> {
-  const { sites, store, writes, library } = parts;
+  const { sites, store, writes, library, mirrors } = parts;
   const { siteId, title, door, choices } = journal.read();
   const connection = sites.get(siteId);
   const storable = connection.capabilities?.media?.captionParts ?? [];
@@ -63,9 +58,11 @@ export async function proposeCaptions(parts: RecaptioningParts, journal: Journal
     for (const [at, file] of files.entries()) {
       const copies = batch[at]!;
       const given = Object.keys(Object.assign({}, ...copies.map(givenWords)) as MediaCaption);
-      const all = wordsToSend(connection, choices, file, copies);
       const caption = held.get(String(file.storageId));
       const words = caption?.words ?? {};
+      const own = wordsToSend(connection, choices, file, copies);
+      // A credit that readers see stays in the caption.
+      const all = own.copyright && words.description?.includes(own.copyright) ? withCredit(own) : own;
       const isGiven = (part: CaptionPart): boolean =>
         given.includes(part) ||
         (part === 'description' && given.includes('copyright') && !storable.includes('copyright'));
@@ -82,17 +79,22 @@ export async function proposeCaptions(parts: RecaptioningParts, journal: Journal
         onlyParts(all, (part) => !storable.includes(part)),
       );
       for (const copy of copies) {
-        const own = copy === file ? captionOf(file, copies) : captionOf(copy);
-        outcomes.push({ file: copy, notStored: Object.keys(differingParts(own, words)) as CaptionPart[], draft });
+        const brought = copy === file ? captionOf(file, copies) : captionOf(copy);
+        outcomes.push({ file: copy, notStored: Object.keys(differingParts(brought, words)) as CaptionPart[], draft });
       }
     }
     signal.throwIfAborted();
   }
-  await planGalleryWords(connection, planner, journal, proposed);
+  const rewordings = new Map([...proposed].map(([id, words]) => [id, { words }]));
+  if (proposed.size > 0)
+    await planGalleryWords(mirrors, connection, planner, rewordings, await galleryArticle(connection, journal));
   await planner.finish();
   signal.throwIfAborted();
   store.durably(() => {
-    const outdated = planner.drafts.flatMap(({ recordKey }) => pendingProposals(store, siteId, recordKey));
+    const earlier = planner.drafts.map(({ recordKey }) => pendingProposals(store, siteId, recordKey));
+    // What was proposed for an article because of other files still stands.
+    const replaced = new Set(earlier.slice(0, proposed.size).flatMap((each) => each.map(({ writeId }) => writeId)));
+    const outdated = earlier.flat().filter(({ writeId }) => replaced.has(writeId));
     if (outdated.length > 0) writes.review.reject({ changes: outdated.map(({ id }) => ({ id })) }, door as Channel);
     const captionWriteId =
       proposed.size > 0 ? writes.submit({ siteId, tool: 'save_record', title }, planner) : undefined;
