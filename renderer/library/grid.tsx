@@ -3,6 +3,7 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import type { LibraryItem } from '../../server/mirror/files/files.ts';
 import { useTileGrid } from '../components/tile-grid.ts';
 import rowClasses from '../components/two-panes.module.css';
+import { titleOf } from './caption.ts';
 import classes from './library.module.css';
 import { useLibraryStrings } from './strings.ts';
 import { Thumbnail } from './thumbnail.tsx';
@@ -32,7 +33,7 @@ export function Grid({ siteId, items, footer, onOpen }: GridProps): ReactNode {
       <UnstyledButton className={classes.tile} onClick={() => onOpen(item)} onKeyDown={(event) => move(event, at)}>
         <Thumbnail source={{ siteId, id: item.id }} kind={item.kind} size="tile" />
         <Text component="span" fz={13} px={2}>
-          <bdi className={rowClasses.clipped}>{item.title || item.keptHere.title || item.name}</bdi>
+          <bdi className={rowClasses.clipped}>{titleOf(item)}</bdi>
         </Text>
       </UnstyledButton>
     </li>

@@ -14,6 +14,7 @@ import { SearchField } from '../components/search-field.tsx';
 import { NoSite, useSiteChoice } from '../components/site-choice.tsx';
 import { Empty, Loaded, Loading, ProblemAlert } from '../components/states.tsx';
 import { useContentStrings } from '../content/strings.ts';
+import { titleOf } from './caption.ts';
 import { CoverageLine } from './coverage.tsx';
 import { Grid } from './grid.tsx';
 import { ItemDetails } from './item-details.tsx';
@@ -104,7 +105,7 @@ function SiteLibrary({ siteId }: { siteId: number }): ReactNode {
       </Group>
       {coverage && <CoverageLine siteId={siteId} coverage={coverage} />}
       <Loaded query={query}>{results}</Loaded>
-      <ItemDialog item={opened} title={(item) => item.title || item.name} onClose={() => setOpened(undefined)}>
+      <ItemDialog item={opened} title={titleOf} onClose={() => setOpened(undefined)}>
         {(item) => (
           <ItemDetails
             siteId={siteId}

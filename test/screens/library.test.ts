@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { MEDIA_SITES, type MediaSite } from '../media/sites.ts';
 import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
 import { pdf, photo } from '../support/photos.ts';
@@ -63,7 +63,7 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('the library of %s', (_name, st
     await add(11, { filename: 'used.jpg', title: 'המפכ"ל בנמל', attach });
     await add(12, { filename: 'spare.jpg', title: 'המפכ״ל בשוק', alt: 'A market' });
     const page = await review.open({ route: '/library' });
-    await page.context().grantPermissions(['clipboard-read']);
+    await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     const titles = () => page.getByRole('listitem').allTextContents();
     await page.getByRole('searchbox').fill('מפכל');
     await page.getByText('2 matches').waitFor();
@@ -83,6 +83,7 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('the library of %s', (_name, st
     await page.keyboard.press('ArrowLeft');
     await page.getByRole('heading', { name: 'המפכ״ל בשוק' }).waitFor();
     await inDialog(page, 'Copy address').click();
+    await inDialog(page, 'Copied').waitFor();
     expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^http.*spare.*\.jpg$/);
 
     await inDialog(page, 'Edit the words').click();
@@ -104,6 +105,9 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('the library of %s', (_name, st
 
   it('draws only the tiles in sight, loads more on scrolling, and moves by arrow keys', async () => {
     await review.desk.api.library.refresh.mutate({ siteId: 1 });
+    // The site does not have these, so a sync would drop them.
+    await site.proxy.stop();
+    onTestFinished(() => site.proxy.start());
     const items = Array.from({ length: 5000 }, (_, at) => ({
       id: 10_000 + at,
       name: `<b>paper ${at}</b>.pdf`,
