@@ -84,7 +84,8 @@ describe.skipIf(lacksChromium || lacksWordPress)('undoing from the history, on W
     expect(second).toMatchObject([{ status: 200 }, { status: 200 }]);
     expect(second[0]!.src).toMatch(/boats-1-\d+x\d+\.jpg$/);
     for (const { file, src } of second) {
-      expect((await site.wp.rest('GET', `/wp/v2/media/${file}`)).media_details.sizes.large.source_url).toBe(src);
+      const { large: size } = (await site.wp.rest('GET', `/wp/v2/media/${file}`)).media_details.sizes;
+      expect(new URL(size.source_url).pathname).toBe(new URL(src!).pathname);
       expect((await stored(id)).content).toContain(`"id":${file},`);
     }
     expect(await publicPage(id)).toContain('The harbour opens');

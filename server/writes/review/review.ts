@@ -202,7 +202,9 @@ export class Review {
     const { plan, fingerprint, passages } = await this.previewOnPresent(changeId, resolution);
     requireShown(fingerprint, shown);
     requireResolved(passages);
-    const isOwnText = Object.values(passages).some((all) => all.some(({ choice }) => typeof choice === 'object'));
+    const isOverruled = Object.values(passages).some((all) =>
+      all.some(({ choice }) => choice === 'theirs' || typeof choice === 'object'),
+    );
     return this.#decide({ changes: [{ id: changeId }] }, APPLYING_AGAIN, (change) => {
       if (change.undoes !== undefined && isUndone(this.#parts, change.undoes))
         throw new Problem('nothing_to_undo', 'This has been undone already, by a later undo.');
@@ -211,7 +213,7 @@ export class Review {
       const isMerged = Object.entries(asked.after).some(
         ([name, value]) => !isEditedInPart(asked, name) && !sameValue(value, plan.after[name], plan.shown[name]),
       );
-      const corrected = change.corrected || resolution.fields !== undefined || isOwnText || isMerged;
+      const corrected = change.corrected || resolution.fields !== undefined || isOverruled || isMerged;
       writes.replacePlan(change, plan, { standsAlone: true, corrected });
       writes.reviews.setChoices(change.id, undefined);
       this.#approve({ ...change, plan }, channel);
