@@ -56,8 +56,8 @@ describe.skipIf(lacksChromium)('the less usual changes, on the stand-in', () => 
   it('shows a call to a tool of the site with its arguments, and runs it', async () => {
     await review.queue('set_ticker', { text: 'Storm warning' });
     const page = await review.open();
-    await page.getByText('Runs the site’s tool “set_ticker”').waitFor();
-    expect(await field(page, 'text').locator('ins').textContent()).toBe('Storm warning');
+    await page.getByText('Runs the site’s tool “Set ticker”').waitFor();
+    expect(await field(page, 'Text').locator('ins').textContent()).toBe('Storm warning');
     expect(await note(page)).toContain('This cannot be undone.');
     expect(await accessibilityFaults(page)).toEqual([]);
     await button(page, 'Approve').click();

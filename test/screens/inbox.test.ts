@@ -16,7 +16,7 @@ describe.skipIf(lacksChromium)('the inbox', () => {
     await review.call('notify_admin', { message });
     const card = page.getByRole('article');
     await card.getByText('New', { exact: true }).waitFor();
-    expect(await card.textContent()).toContain(message);
+    expect(await card.innerText()).toContain(message);
     expect(await card.locator('img, b').count()).toBe(0);
     expect(await accessibilityFaults(page)).toEqual([]);
 
