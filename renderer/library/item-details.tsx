@@ -39,7 +39,9 @@ interface ItemDetailsProps {
 export function ItemDetails({ siteId, item, neighbours, onChange }: ItemDetailsProps): ReactNode {
   const t = useLibraryStrings();
   const formats = useFormats();
-  const { id, name, kind, bytes, width, height, url, keptHere } = item;
+  const { id, name, kind, bytes, width, height, keptHere } = item;
+  const address = useQuery(api.library.address.queryOptions({ siteId, id }, { enabled: !item.url }));
+  const url = item.url ?? address.data ?? undefined;
   const caption = useCaptionFacts({ ...item, ...keptHere }, Object.keys(keptHere));
   // Only when asked, since it searches the whole site.
   const uses = useQuery(api.library.uses.queryOptions({ siteId, id }, { enabled: false, gcTime: 0 }));

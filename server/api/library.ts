@@ -5,7 +5,7 @@ import { readThumbnail } from '../media/library/thumbnails.ts';
 import { audit } from '../mirror/audit/audit.ts';
 import { filesWithoutAlt } from '../mirror/audit/file-checks.ts';
 import { MAX_QUERY_LENGTH, MEDIA_KINDS } from '../mirror/files/files.ts';
-import { usesOfFile, withinACall } from '../mirror/references/uses.ts';
+import { usesOfFile, withAddress, withinACall } from '../mirror/references/uses.ts';
 import { EVERYTHING } from '../mirror/sync/site-sync.ts';
 import { afterDeciding } from './approvals.ts';
 import { captionInput } from './imports.ts';
@@ -71,6 +71,12 @@ export const libraryRouter = router({
       unseen,
       uses: uses.map((use) => ({ ...use, link: use.link ?? records.get(use.panel, use.id)?.record.link })),
     };
+  }),
+
+  /** For a file whose item tells none. */
+  address: procedure.input(ofItem).query(async ({ ctx: { core }, input: { siteId, id } }) => {
+    const item = core.media.library.index(siteId).get(id);
+    return (item && (await withAddress(core.sites.get(siteId), item)).url) ?? null;
   }),
 
   /** Asks the site, and answers the file as the library then has it. */

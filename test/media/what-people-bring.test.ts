@@ -191,13 +191,14 @@ describe.skipIf(lacksWordPress)('what people bring to WordPress', () => {
   });
 
   test("an edit in the library keeps a caption's link, and gives way to a colleague's", async () => {
-    const { id } = await site().upload('linked.jpg', await fresh());
+    const { id, source_url: url } = await site().upload('linked.jpg', await fresh());
     const file = { siteId: given.siteId, id };
     await site().rest('POST', `/wp/v2/media/${id}`, { caption: 'By <a href="/desk?a=1&amp;b=2">the dsek</a>' });
-    const gallery = await article(`[gallery ids="${id}"]`);
+    const gallery = await article(`[gallery ids="${id}"]\n\n<img src="${url}" alt="" id="own" />`);
     const seen = await api().library.words.query(file);
     const description = `${seen.description!.replace('dsek', 'desk')} <b>`;
-    await api().library.saveWords.mutate({ ...file, seen, words: { description } });
+    await api().library.saveWords.mutate({ ...file, seen, words: { description, alt: 'A desk' } });
+    expect((await visit(gallery)).html).toContain('alt="A desk" id="own"');
     expect((await visit(gallery)).html).toContain('By <a href="/desk?a=1&amp;b=2">the desk</a> &lt;b');
     await expect(api().library.saveWords.mutate({ ...file, seen, words: { description: 'Late' } })).rejects.toThrow(
       'Someone has changed these words',

@@ -4,6 +4,7 @@ import type { MediaCaption } from '../../sites/contract/media-store.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import type { Channel } from '../../writes/model/change.ts';
 import type { WritePipeline } from '../../writes/pipeline.ts';
+import { planCompanions } from '../../writes/plan/companions/plan-companions.ts';
 import { planGalleryWords } from './gallery-words.ts';
 import { type HeldCaption, type NamedFile, readCaptions } from './plan-captions.ts';
 import { differingParts, onlyParts } from './words.ts';
@@ -37,6 +38,7 @@ export async function editCaption(
   await held.plan(planner, changes);
   const onlyOver = onlyParts(held.words, (part) => part in changes);
   await planGalleryWords(mirrors, connection, planner, new Map([[String(file.id), { words: changes, onlyOver }]]));
+  await planCompanions(mirrors, connection, planner);
   await planner.finish();
   return writes.submit({ siteId: connection.id, tool: 'save_record', title: file.name }, planner, channel);
 }

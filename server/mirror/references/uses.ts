@@ -36,7 +36,7 @@ export async function unlistedMentions(connection: Connection, items: MediaItem[
 }
 
 /** Some sites tell a file's address only in their search. */
-async function withAddress(connection: Connection, item: MediaItem): Promise<MediaItem> {
+export async function withAddress(connection: Connection, item: MediaItem): Promise<MediaItem> {
   if (item.url) return item;
   const found = await connection.use((site) => site.media.search({ text: parse(item.name).name, limit: MAX_SEARCHED }));
   return { ...item, url: found.find(({ id }) => String(id) === String(item.id))?.url };

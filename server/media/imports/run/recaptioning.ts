@@ -5,6 +5,7 @@ import type { MediaCaption } from '../../../sites/contract/media-store.ts';
 import type { RecordId } from '../../../sites/contract/panel.ts';
 import type { Connection } from '../../../sites/registry/connection.ts';
 import type { Channel } from '../../../writes/model/change.ts';
+import { planCompanions } from '../../../writes/plan/companions/plan-companions.ts';
 import { pendingProposals } from '../../../writes/store/import-queries.ts';
 import { planGalleryWords } from '../../captions/gallery-words.ts';
 import { type HeldCaption, type NamedFile, readCaptions } from '../../captions/plan-captions.ts';
@@ -88,6 +89,7 @@ export async function proposeCaptions(parts: RecaptioningParts, journal: Journal
   const rewordings = new Map([...proposed].map(([id, words]) => [id, { words }]));
   if (proposed.size > 0)
     await planGalleryWords(mirrors, connection, planner, rewordings, await galleryArticle(connection, journal));
+  await planCompanions(mirrors, connection, planner);
   await planner.finish();
   signal.throwIfAborted();
   store.durably(() => {
