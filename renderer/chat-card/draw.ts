@@ -48,12 +48,13 @@ export function drawHeading(write: CardStatus | undefined, t: Strings): Node[] {
 }
 
 export function drawChanges(write: CardStatus, changes: CardChange[], t: Strings): Node[] {
-  const { size, applied, differs, reason } = write;
+  const { size, applied, differs, isUnseen, undo, reason } = write;
   return [
     ...changes.map((change) => drawChange(change, write, t)),
     size > changes.length && note(`${t.more} ${size - changes.length}`),
     applied > 0 && applied < size && note(`${t.appliedCount} `, name(`${applied} / ${size}`)),
     differs && element('p', { class: 'caution' }, t.differs),
+    isUnseen && undo !== 'undone' && element('p', { class: 'caution' }, t.notVisible),
     reason !== undefined && note(`${t.reason} `, name(reason)),
   ].filter((node) => node !== false);
 }

@@ -7,7 +7,7 @@ import { STRINGS } from './strings.ts';
 
 const WHILE_OPEN_MS = 2000;
 /** A settled write can still be undone. */
-const ONCE_SETTLED_MS = 10_000;
+const ONCE_SETTLED_MS = 6000;
 
 interface Queued {
   approval_id: number;

@@ -66,6 +66,10 @@ describe.skipIf(lacksChromium || lacks('the build (npm run build)', existsSync(c
 
     await room.desk.approve(answer.approval_id);
     await card.getByText('Applied', { exact: true }).waitFor();
+    const check = { writeId: answer.approval_id, appliedAt: Date.now(), looks: 9, dueAt: null, sampled: 1, total: 1 };
+    const cached = { address: room.site.url, cause: 'cache' } as const;
+    room.desk.core.pages.sightings.note(check, new Map([[(await room.change(answer)).id, cached]]));
+    await card.getByText('Visitors do not see it yet.').waitFor();
     await room.desk.api.history.undo.mutate({ writes: [answer.approval_id] });
     await card.getByText('Undone').waitFor();
     expect(new Set(asked)).toEqual(new Set(['readResource']));

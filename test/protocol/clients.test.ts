@@ -68,7 +68,13 @@ test.each([
     expect(await agent.call('save_record', { ...write, __dry_run: true })).toMatchObject({ dry_run: true });
     const queued = await agent.call('save_record', write);
     expect(queued.queued_for_approval).toBe(true);
+    const uri = `paneldesk://writes/${queued.approval_id}`;
+    const followed = async () => JSON.parse(((await client.readResource({ uri })).contents[0] as any).text);
+    expect(await followed()).toMatchObject({ status: 'pending', reviewUrl: queued.review_url });
+    expect(new URL(queued.review_url).origin).toBe(new URL(host.mcp).origin);
     await host.api.approvals.approve.mutate({ writes: [queued.approval_id] });
+    expect((await followed()).status).toBe('applied');
+    expect((await client.getPrompt({ name: 'write_alt_texts_he' })).messages).toHaveLength(1);
     expect((await agent.call('get_record', { panel: 'articles', id })).fields.title).toBe(title);
   },
 );

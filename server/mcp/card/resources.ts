@@ -23,6 +23,8 @@ export interface CardStatus {
   applied: number;
   /** The site stored something other than what was asked. */
   differs: boolean;
+  /** A public page does not show it. */
+  isUnseen: boolean;
   /** The reviewer's. */
   reason?: string;
   /** Differs once the diff does. */
@@ -45,6 +47,10 @@ function statusOf(core: Core, write: Write, port: number): CardStatus {
     size: write.size,
     applied,
     differs: notAsAsked,
+    isUnseen: core.pages.sightings
+      .ofWrite(write.id)
+      .values()
+      .some(({ cause }) => cause),
     reason: changes[0]?.decision?.reason,
     revision: changes.map(({ fingerprint }) => fingerprint).join(),
     reviewUrl: reviewUrl(port, write.id),
