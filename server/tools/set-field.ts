@@ -89,7 +89,11 @@ export const setField = defineTool({
     if (given.id !== undefined) return set(given.id, given.value);
 
     const wanted = valuesById(given);
-    await planner.records.preload(opened, ids);
+    await planner.records.preload(
+      opened,
+      ids,
+      fieldsOf(opened.schema).get(given.field)?.publishes ? undefined : [given.field],
+    );
     const refusals: { id: RecordId; problem: Problem }[] = [];
     for (const { id, value } of wanted) {
       await set(id, value).catch((problem: unknown) => {

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { coreBehaviours } from '../plugins/behaviours/core.ts';
 import { elementorBehaviours } from '../plugins/behaviours/elementor.ts';
@@ -7,9 +5,8 @@ import { rankMathBehaviours, yoastBehaviours } from '../plugins/behaviours/seo.t
 import { freshWord, publish, warningsOf } from '../plugins/behaviours/visitors.ts';
 import { type Login, LOGINS, useSiteAs } from '../plugins/plugin-site.ts';
 import { lacksWordPress, startWordPress, type WordPress } from '../support/wordpress.ts';
+import { standIn } from './stand-ins/stand-in.ts';
 
-const standIn = (name: string) =>
-  readFileSync(join(import.meta.dirname, 'stand-ins', `${name}.php`), 'utf8').replace('<?php', '');
 const withNamespace = (namespace: string) =>
   `add_action('rest_api_init', fn() => register_rest_route('${namespace}', '/ping', ['callback' => '__return_true', 'permission_callback' => '__return_true']));`;
 
@@ -31,11 +28,19 @@ describe.skipIf(lacksWordPress)('WordPress with small stand-ins for plugins', ()
   }
 
   describe.each(LOGINS)('as an %s', (login) => {
-    describe('its own parts', () => coreBehaviours(useSiteWith(login, standIn('bookkeeping')), login));
-    describe('Yoast SEO', () => yoastBehaviours(useSiteWith(login, standIn('yoast')), login, 'books'));
-    describe('Elementor', () => elementorBehaviours(useSiteWith(login, standIn('elementor')), login));
+    describe('its own parts', () => {
+      coreBehaviours(useSiteWith(login, standIn('bookkeeping')), login);
+    });
+    describe('Yoast SEO', () => {
+      yoastBehaviours(useSiteWith(login, standIn('yoast')), login, 'books');
+    });
+    describe('Elementor', () => {
+      elementorBehaviours(useSiteWith(login, standIn('elementor')), login);
+    });
   });
-  describe('Rank Math', () => rankMathBehaviours(useSiteWith('editor', standIn('rank-math')), 'books'));
+  describe('Rank Math', () => {
+    rankMathBehaviours(useSiteWith('editor', standIn('rank-math')), 'books');
+  });
 
   describe('a builder that is out of reach', () => {
     const site = useSiteWith('editor', withNamespace('bricks/v1'));
@@ -59,24 +64,65 @@ describe.skipIf(lacksWordPress)('WordPress with small stand-ins for plugins', ()
     });
   });
 
-  describe('the requests that are made', () => {
-    const site = useSiteWith('administrator');
-    const routesAsked = async (): Promise<string[]> =>
-      (await wp.sql('SELECT route FROM asked')).map(({ route }: any) => route);
-    async function logRoutes() {
-      await wp.sql('CREATE OR REPLACE TABLE asked (route TEXT)');
-      onTestFinished(wp.addPlugin("$GLOBALS['wpdb']->insert('asked', ['route' => $_GET['rest_route'] ?? '']);"));
-    }
+  /** Starts a log, and answers how to read it. */
+  async function logRoutes() {
+    await wp.sql('CREATE OR REPLACE TABLE asked (route TEXT)');
+    onTestFinished(wp.addPlugin("$GLOBALS['wpdb']->insert('asked', ['route' => $_GET['rest_route'] ?? '']);"));
+    return async (): Promise<string[]> => (await wp.sql('SELECT route FROM asked')).map(({ route }: any) => route);
+  }
 
-    it('ask for no plugin on a site that has none', async () => {
-      await logRoutes();
+  describe('a site with no plugin', () => {
+    const site = useSiteWith('administrator');
+
+    it('is asked for none', async () => {
+      const asked = await logRoutes();
       const { record } = await publish(site, 'pages');
       await warningsOf(site);
       await site.apply('save_record', { ...record, fields: { title: 'New' } });
       await site.agent.call('find_text', { text: 'New' });
-      const routes = await routesAsked();
-      expect(routes).toContain('/wp/v2/pages');
-      expect(routes.filter((route) => !/^(\/?$|\/wp\/v2|\/batch|\/wp-abilities)/.test(route))).toEqual([]);
+      expect(await asked()).toContain('/wp/v2/pages');
+      expect((await asked()).filter((route) => !/^(\/?$|\/wp\/v2|\/batch|\/wp-abilities)/.test(route))).toEqual([]);
+    });
+  });
+
+  describe('SEO texts that take a request a record', () => {
+    const FIRST = 9001;
+    const ids = Array.from({ length: 350 }, (_, at) => FIRST + at);
+    beforeAll(async () => {
+      await wp.sql(`INSERT INTO wp_posts (ID, post_type, post_author, post_title, post_name, post_content, post_excerpt, to_ping, pinged, post_content_filtered, post_date, post_date_gmt, post_modified, post_modified_gmt, post_password)
+        SELECT seq, 'book', 1, seq, seq, '', '', '', '', '', '2020-01-01', '2020-01-01', '2020-01-01', '2020-01-01', IF(seq = 9100, 'secret', '') FROM seq_${FIRST}_to_${ids.at(-1)}`);
+      await wp.sql(
+        "INSERT INTO wp_postmeta (post_id, meta_key, meta_value) SELECT ID, '_yoast_wpseo_title', CONCAT('Shelf ', ID) FROM wp_posts WHERE ID >= ?",
+        [FIRST],
+      );
+    });
+    const site = useSiteWith('administrator', standIn('yoast'));
+
+    it('reach the mirror through the list, and are not read for a bulk change of another field', async () => {
+      const asked = await logRoutes();
+      const titled = {
+        panel: 'books',
+        per_page: 500,
+        fields: ['seo.title'],
+        where: { 'seo.title': { contains: 'Shelf' } },
+      };
+      // A replacement waits for the whole mirror.
+      await site.agent.attempt('replace_text', { find: freshWord(), replace: 'x' });
+      const { rows } = await site.agent.call('list_rows', titled);
+      expect(rows.map((row: any) => row['seo.title']).sort()).toEqual(ids.map((id) => `Shelf ${id}`));
+      const alone = async () => (await asked()).filter((route) => route.endsWith('meta/search')).length;
+      const before = await alone();
+      expect(before).toBeLessThan(20);
+
+      const { changes } = await site.apply('set_field', {
+        panel: 'books',
+        ids: ids.slice(0, 10),
+        field: 'meta.isbn',
+        value: '1',
+      });
+      expect(new Set(changes.map(({ status }) => status))).toEqual(new Set(['applied']));
+      expect(await alone()).toBe(before);
+      expect((await site.agent.call('list_rows', titled)).rows).toHaveLength(ids.length);
     });
   });
 });

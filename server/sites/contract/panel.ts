@@ -74,6 +74,8 @@ export type Field = {
   readOnly?: boolean;
   /** The site may set it when other fields change (a slug on publishing); that is no damage. */
   siteManaged?: boolean;
+  /** Reading it takes a request for each record, which work on many records spares where it can. */
+  readApart?: boolean;
   /** Writing it can make the record public, so the whole form is checked first. */
   publishes?: boolean;
   /** Of a date that names an instant: the zone in which one without an offset is read. */

@@ -60,8 +60,11 @@ export interface Site {
   /** With `read` access, throws `schema_not_cached` rather than leave any trace on the site. */
   describePanel(address: PanelAddress, access: Access): Promise<PanelSchema>;
   listRows(panel: Panel, query: RowQuery): Promise<RowPage>;
-  /** Fresh from the site, in as few round trips as it allows. Leaves out records that are gone or not ours to see. */
-  readRecords(panel: Panel, ids: RecordId[]): Promise<SiteRecord[]>;
+  /**
+   * Fresh from the site, in as few round trips as it allows. Leaves out records that are gone or not ours to see.
+   * `without_apart` leaves out the fields that are `readApart`.
+   */
+  readRecords(panel: Panel, ids: RecordId[], extent?: 'without_apart'): Promise<SiteRecord[]>;
   /** The most recently made records, by which an insert of unknown outcome is looked for. */
   newestIds(panel: Panel): Promise<RecordId[]>;
   /** What exists and what has changed, for the mirror. */

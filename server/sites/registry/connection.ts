@@ -221,11 +221,14 @@ export class Connection {
     this.#schemas.expire(canonicalJson(panel.address));
   }
 
-  /** Fresh from the site, by id as text. */
-  async read(panel: Panel, ids: RecordId[]): Promise<Map<string, SiteRecord>> {
+  /** Fresh from the site, by id as text. Fields that are read apart are left out where `needed` names none of them. */
+  async read(panel: Panel, ids: RecordId[], needed?: string[]): Promise<Map<string, SiteRecord>> {
     const askedAt = readingTime();
-    const records = ids.length > 0 ? await this.use((site) => site.readRecords(panel, ids)) : [];
-    if (records.length > 0) this.copies.keep(panel, records, askedAt);
+    const apart = panel.schema.form?.fields.filter(({ readApart }) => readApart) ?? [];
+    const isSpared = needed && apart.length > 0 && !apart.some(({ name }) => needed.includes(name));
+    const extent = isSpared ? 'without_apart' : undefined;
+    const records = ids.length > 0 ? await this.use((site) => site.readRecords(panel, ids, extent)) : [];
+    if (records.length > 0 && !isSpared) this.copies.keep(panel, records, askedAt);
     return new Map(records.map((record) => [String(record.id), record]));
   }
 

@@ -2,6 +2,7 @@ import { gathering } from '../../common/gather.ts';
 import { asObject, asText, type Json, type JsonObject } from '../../common/json.ts';
 import { SiteUnavailable } from '../../common/problem.ts';
 import type { Field, Fields, Panel, RecordId, SiteRecord } from '../contract/panel.ts';
+import type { Site } from '../contract/site.ts';
 import { LANES } from '../http/site-http.ts';
 import type { Purpose } from './adapters/adapter.ts';
 import { adaptersOf, ownerOf, recordsList } from './adapters/index.ts';
@@ -102,13 +103,18 @@ export async function recordsOf(
   return records.map((record) => withCells(panel, record));
 }
 
-export async function readRecords(api: RestApi, panel: Panel, ids: RecordId[]): Promise<SiteRecord[]> {
+export async function readRecords(
+  api: RestApi,
+  panel: Panel,
+  ids: RecordId[],
+  purpose?: Purpose,
+): Promise<SiteRecord[]> {
   const shape = shapeOf(panel);
-  return recordsOf(api, panel, await readByIds(api, recordsList(shape), readQuery(shape), ids));
+  return recordsOf(api, panel, await readByIds(api, recordsList(shape), readQuery(shape), ids), purpose);
 }
 
 /** Single records that are wanted at the same time share a request, since starting WordPress is most of its cost. */
-export function recordReader(api: RestApi): (panel: Panel, ids: RecordId[]) => Promise<SiteRecord[]> {
+export function recordReader(api: RestApi): Site['readRecords'] {
   const readers = new WeakMap<Panel['schema'], (id: RecordId) => Promise<SiteRecord[] | undefined>>();
   const readerOf = (panel: Panel): ((id: RecordId) => Promise<SiteRecord[] | undefined>) =>
     gathering({ lanes: LANES.read - 2, size: RECORDS_PER_READ }, async (ids: RecordId[]) => {
@@ -118,7 +124,8 @@ export function recordReader(api: RestApi): (panel: Panel, ids: RecordId[]) => P
       });
       return ids.map((id) => records?.filter((record) => String(record.id) === String(id)));
     });
-  return async (panel, ids) => {
+  return async (panel, ids, extent) => {
+    if (extent) return readRecords(api, panel, ids, extent);
     if (!readers.has(panel.schema)) readers.set(panel.schema, readerOf(panel));
     const shared = ids.length === 1 ? await readers.get(panel.schema)!(ids[0]!) : undefined;
     return shared ?? readRecords(api, panel, ids);

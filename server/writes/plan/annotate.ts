@@ -38,7 +38,7 @@ async function lookUp(
       };
     }
     const panel = await connection.open({ panel: source });
-    const records = await connection.read(panel, ids);
+    const records = await connection.read(panel, ids, []);
     return {
       titles: new Map([...records].map(([id, record]) => [id, record.title])),
       complete: panel.schema.form !== null,

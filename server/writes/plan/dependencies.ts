@@ -13,7 +13,9 @@ function editsOtherParts(plan: PlannedChange, earlier: PlannedChange, name: stri
 
 /** Among the agent's outstanding changes to the record, those that the plan was made on. */
 export function dependenciesOf(plan: PlannedChange, earlier: Change[]): number[] {
-  if (plan.wholeForm) return earlier.map((change) => change.id);
+  // What a site shows in place of an empty SEO text, it makes from the record's other fields.
+  const restsOnOthers = plan.searchResult && Object.keys(plan.lossyBefore).length > 0;
+  if (plan.wholeForm || restsOnOthers) return earlier.map((change) => change.id);
   const uncovered = new Set(Object.keys(plan.after));
   const needed: number[] = [];
   for (const { id, plan: other } of earlier.toReversed()) {

@@ -24,12 +24,12 @@ export class LoadedRecords {
     this.#mayUseCopies = mayUseCopies;
   }
 
-  /** Reads many records in one go, ahead of changing them one by one. */
-  async preload(panel: Panel, ids: RecordId[]): Promise<void> {
+  /** Reads many records in one go, ahead of changing them one by one. `needed` are the only fields that those changes rest on. */
+  async preload(panel: Panel, ids: RecordId[], needed?: string[]): Promise<void> {
     const wanted = [...new Set(ids.map(toRecordId))].filter((id) => !this.#loaded.has(recordKey(panel, id)));
     for (const id of wanted) this.#revisions.set(recordKey(panel, id), this.#views.revision(recordKey(panel, id)));
     const askedAt = performance.now();
-    const views = await this.#views.load(panel, wanted, this.#mayUseCopies);
+    const views = await this.#views.load(panel, wanted, this.#mayUseCopies, needed);
     for (const id of wanted) {
       const view = views.get(String(id));
       this.#loaded.set(recordKey(panel, id), view);

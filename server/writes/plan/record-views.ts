@@ -103,9 +103,9 @@ export class RecordViews {
   }
 
   /** By id as text; records that do not exist are left out. With `offline`, a dated copy stands in for a site that is down. */
-  async load(panel: Panel, ids: RecordId[], offline: boolean): Promise<Map<string, RecordView>> {
+  async load(panel: Panel, ids: RecordId[], offline: boolean, needed?: string[]): Promise<Map<string, RecordView>> {
     const onSite = ids.filter((id) => typeof id === 'string' || id >= 0);
-    const fresh = await this.#connection.read(panel, onSite).catch((error: unknown) => {
+    const fresh = await this.#connection.read(panel, onSite, needed).catch((error: unknown) => {
       if (offline && error instanceof SiteUnavailable) return undefined;
       throw error;
     });

@@ -17,6 +17,14 @@ function idOf(change: Change): RecordId | undefined {
   return 'id' in operation ? operation.id : undefined;
 }
 
+/** Undefined for all of them: a write to one record is followed in every field, which the agent's next write may rest on. */
+function neededFields({ writes }: WriteContext, changes: Change[]): string[] | undefined {
+  const writeIds = [...new Set(changes.map(({ writeId }) => writeId))];
+  if (writeIds.some((id) => writes.write(id).size === 1) || changes.some(({ plan }) => plan.wholeForm))
+    return undefined;
+  return changes.flatMap(({ plan }) => Object.keys(plan.after));
+}
+
 /** Reads what the changes rest on, the records last, and stores the intent of each that still holds. */
 async function clear(
   parts: WriteContext,
@@ -37,7 +45,7 @@ async function clear(
   ]);
   const atHand = new Map(resolved.map((change) => [change, attempt.recordAtHand(change)]));
   const toRead = resolved.flatMap((change) => (atHand.get(change) ? [] : (idOf(change) ?? [])));
-  const records = await connection.read(panel, toRead);
+  const records = await connection.read(panel, toRead, neededFields(parts, changes));
 
   return store.durably(() =>
     changes.flatMap((change) => {
@@ -85,7 +93,7 @@ export async function sendRecordChanges(
     outcome.state === 'done' && outcome.record === undefined ? (id ?? []) : [],
   );
   // The write is done whether or not it can be read back; it is then reported as unverified.
-  const afterwards = await connection.read(panel, unseen).catch(() => undefined);
+  const afterwards = await connection.read(panel, unseen, neededFields(parts, changes)).catch(() => undefined);
   const isErrorShared = outcomes.filter(({ state }) => state === 'errored').length > 1;
 
   parts.store.durably(() => {

@@ -95,6 +95,14 @@ export function elementorBehaviours(site: TestSite, login: Login) {
     expect(await html()).toMatch(/ברוכים הבאים.*Footnote/s);
   });
 
+  it.runIf(isAdmin)('leaves another page, which a page cache holds, its style sheets', async () => {
+    const other = await built();
+    const sheets = (await other.html()).match(/http[^'"]*uploads\/elementor\/css\/[^'"]*/g)!;
+    await site.apply('save_record', editing((await built()).record, { element: 'a100005', remove: true }));
+    const statuses = () => Promise.all(sheets.map(async (sheet) => (await site.visit(sheet)).status));
+    await expect.poll(statuses, { interval: 1000, timeout: 90_000 }).toEqual(sheets.map(() => 200));
+  });
+
   it("keeps a colleague's edit of another widget", async () => {
     const { record } = await built('us');
     const { approval_id } = await site.agent.call(
@@ -116,7 +124,7 @@ export function elementorBehaviours(site: TestSite, login: Login) {
     expect(Object.keys(plan.after).sort()).toEqual(['content', LAYOUT]);
     expect((await html()).split('<body')[1]).toContain(`Call ${isAdmin ? 'Dana' : word} today`);
     expect(plan.cautions.map(({ code }) => code)).toEqual(isAdmin ? [] : ['shows_late']);
-    expect(result.data).toEqual(isAdmin ? undefined : { warning: expect.stringContaining('old page') });
+    expect(JSON.stringify(result.data ?? 'No warning')).toContain(isAdmin ? 'No warning' : 'old page');
     expect((await warningsOf(site)).includes('plugin_cache_closed')).toBe(!isAdmin);
   });
 

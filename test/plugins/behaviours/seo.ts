@@ -95,9 +95,10 @@ export function rankMathBehaviours(site: TestSite, otherPanel: string) {
     expect((await site.desk.approve(approval_id))[0]!.status).toBe('stale');
 
     const renaming = await site.agent.call('save_record', { ...record, fields: { title: 'Renamed' } });
+    const titling = await site.agent.call('save_record', { ...record, fields: { 'seo.title': 'Mine' } });
     const publishing = await site.agent.call('form_action', { ...record, action: 'Publish' });
-    const settled = await site.desk.approve(renaming.approval_id, publishing.approval_id);
-    expect(settled.map(({ status }) => status)).toEqual(['applied', 'applied']);
+    const settled = await site.desk.approve(renaming.approval_id, titling.approval_id, publishing.approval_id);
+    expect(settled.map(({ status }) => status)).toEqual(['applied', 'applied', 'applied']);
   });
 
   it("has a person approve a category's texts, which cannot be read, even for an agent that needs no approval", async () => {

@@ -10,6 +10,7 @@ add_action('rest_api_init', fn() => register_rest_route('elementor/v1', '/cache'
     'permission_callback' => fn() => current_user_can('manage_options'),
     'callback' => function () {
         delete_post_meta_by_key('_drawn');
+        array_map('unlink', glob(wp_upload_dir()['basedir'] . '/elementor/css/*'));
     },
 ]));
 
@@ -29,5 +30,8 @@ add_filter('the_content', function ($content) {
     $id = get_the_ID();
     if (get_post_meta($id, '_elementor_edit_mode', true) !== 'builder') return $content;
     add_post_meta($id, '_drawn', wp_slash(drawn_elements(json_decode(get_post_meta($id, '_elementor_data', true), true))), true);
-    return get_post_meta($id, '_drawn', true);
+    ['basedir' => $folder, 'baseurl' => $url] = wp_upload_dir();
+    wp_mkdir_p("$folder/elementor/css");
+    touch("$folder/elementor/css/post-$id.css");
+    return "<link rel='stylesheet' href='$url/elementor/css/post-$id.css'>" . get_post_meta($id, '_drawn', true);
 }, 99);

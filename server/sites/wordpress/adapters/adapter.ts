@@ -33,8 +33,8 @@ export type Call = {
 /** The record's own call, and those that go in turn once it has succeeded. They get its id and its answer. */
 export type Calls = [own: Call, ...further: ((id: RecordId, saved: JsonObject) => Call)[]];
 
-/** What records are read for. */
-export type Purpose = 'live' | 'mirror';
+/** What records are read for. Only a live reading has to hold the fields that are `readApart`. */
+export type Purpose = 'live' | 'without_apart' | 'mirror';
 
 /** A panel's schema in the making. */
 export type Description = { fields: Field[]; shape: Shape; canDelete: boolean; note?: string };
@@ -58,7 +58,7 @@ export interface Adapter {
   list?(query: Query): void;
   /** Amends a record from its row. A row of a list holds only some of the fields. */
   read?(record: SiteRecord, row: JsonObject, panel: Panel): void;
-  /** Adds to whole records the values that take requests of their own. The mirror goes without those that take one a record. */
+  /** Adds to whole records the values that take requests of their own. */
   readMore?(api: RestApi, panel: Panel, records: SiteRecord[], purpose: Purpose): Promise<void>;
 
   /** Respells what an agent sent, before each value is held to its field's type. */

@@ -17,7 +17,7 @@ import { recordLanguage } from './plugins/polylang/record-language.ts';
 import { redirects } from './plugins/redirects.ts';
 import { products } from './plugins/woocommerce/products.ts';
 import { variations } from './plugins/woocommerce/variations.ts';
-import { elementor } from './plugins/elementor.ts';
+import { elementor } from './plugins/elementor/elementor.ts';
 import { seoInMeta } from './plugins/seo/in-meta.ts';
 import { rankMath } from './plugins/seo/rank-math.ts';
 import { yoast } from './plugins/seo/yoast.ts';

@@ -19,6 +19,8 @@ export type ListSource<Item> = {
   /** Rows carry `modified_gmt`, and can be ordered and picked by it. Terms, comments and menus cannot. */
   isDated: boolean;
   itemsOf: (rows: JsonObject[]) => Item[] | Promise<Item[]>;
+  /** Making items takes further requests, so the latest rows are not made into items again while they stay the same. */
+  isCostly?: boolean;
   unseen: string[];
 };
 
@@ -85,7 +87,8 @@ export function listFeed<Item>(api: RestApi, source: ListSource<Item>): Feed<Ite
       const { items: rows, servedAt, strays, total: own, isCounted } = await readLatest(mark?.ahead ?? 0);
       const since = Math.floor(servedAt - (performance.now() - askedAt) - SAVE_TIME);
       const total = own + strays;
-      await copy.keep(await source.itemsOf(rows));
+      const spares = source.isCostly && isDated && mark;
+      await copy.keep(await source.itemsOf(spares ? rows.filter((row) => modifiedAt(row) >= mark.since) : rows));
 
       const mayBeMore = isDated && mark && rows.length < own && rows.every((row) => modifiedAt(row) >= mark.since);
       const ahead = mayBeMore

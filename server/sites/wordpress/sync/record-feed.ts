@@ -16,6 +16,7 @@ export function recordFeed(api: RestApi, panel: Panel): Feed<SiteRecord> {
     query: { ...readQuery(shape), author: shape.ownOnly ? shape.userId : undefined },
     isDated: shape.parameters.includes('modified_after') && shape.readFields.includes('modified_gmt'),
     itemsOf: (rows) => recordsOf(api, panel, rows, 'mirror'),
+    isCostly: panel.schema.form?.fields.some(({ readApart }) => readApart),
     unseen: [
       HIDDEN_FIELDS,
       ...(shape.unreachable ?? []),

@@ -30,7 +30,6 @@ export const rankMath: Adapter = {
     !areInMeta(RANK_MATH, properties),
 
   async describe(draft, { api, site }) {
-    addSeoFields(draft, site);
     let isReadable = false;
     const asked = draft.shape.mark?.type && site.namespaces.includes(ABILITIES) ? [READER] : [];
     await readEach(
@@ -38,6 +37,7 @@ export const rankMath: Adapter = {
       asked,
       async (route) => void (isReadable = 'name' in (await api.get(route, { _fields: 'name' }))),
     );
+    addSeoFields(draft, site, { readApart: isReadable });
     draft.shape.facts!.rank_math = { isReadable };
   },
 
@@ -49,7 +49,7 @@ export const rankMath: Adapter = {
   },
 
   async readMore(api, panel, records, purpose) {
-    if (purpose !== 'mirror' && shapeOf(panel).facts?.rank_math?.isReadable)
+    if (purpose === 'live' && shapeOf(panel).facts?.rank_math?.isReadable)
       await readEach(api, records, (record) => readShown(api, record));
   },
 

@@ -79,7 +79,7 @@ export const yoast: Adapter = {
   async describe(draft, { api, site }) {
     const isOpen = await mayUseBulkEditor(api, site);
     const hint = `${NAME} lets this login read it, but not change it from outside WordPress's admin.`;
-    addSeoFields(draft, site, isOpen ? {} : { readOnly: true, hint });
+    addSeoFields(draft, site, { readApart: true, ...(!isOpen && { readOnly: true, hint }) });
     draft.shape.facts!.yoast = { isListed: isOpen };
   },
 
@@ -94,7 +94,7 @@ export const yoast: Adapter = {
   async readMore(api, panel, records, purpose) {
     const { facts, mark } = shapeOf(panel);
     const isListed = facts?.yoast?.isListed === true;
-    if (purpose === 'mirror' && !isListed) return;
+    if (purpose === 'without_apart' || (purpose === 'mirror' && !isListed)) return;
     if (isListed && (records.length > FEW || purpose === 'mirror'))
       await readEach(api, [records], (all) => readListed(api, mark!.type!, all));
     const unread = records.filter(({ values }) => !('seo.title' in values));

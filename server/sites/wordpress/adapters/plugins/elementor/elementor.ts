@@ -1,17 +1,16 @@
-import { gathering } from '../../../../common/gather.ts';
-import { asObject, asText, type JsonObject, parseJson, textsIn } from '../../../../common/json.ts';
-import { Problem } from '../../../../common/problem.ts';
-import { readLayout } from '../../../../text/layouts/elements.ts';
-import type { Caution, RecordRequest } from '../../../contract/operation.ts';
-import type { Field, Fields } from '../../../contract/panel.ts';
-import { errorCode, type RestApi } from '../../rest/rest-api.ts';
-import { type Catalogue, shapeOf } from '../../schema/shape.ts';
-import { removedMarkup } from '../../writing/html-filter.ts';
-import type { Adapter } from '../adapter.ts';
-import { outOfReach } from './unreachable.ts';
+import { asObject, asText, type JsonObject, parseJson, textsIn } from '../../../../../common/json.ts';
+import { Problem } from '../../../../../common/problem.ts';
+import { readLayout } from '../../../../../text/layouts/elements.ts';
+import type { Caution, RecordRequest } from '../../../../contract/operation.ts';
+import type { Field, Fields } from '../../../../contract/panel.ts';
+import { errorCode } from '../../../rest/rest-api.ts';
+import { type Catalogue, shapeOf } from '../../../schema/shape.ts';
+import { removedMarkup } from '../../../writing/html-filter.ts';
+import type { Adapter } from '../../adapter.ts';
+import { outOfReach } from '../unreachable.ts';
+import { clearCache, NAMESPACE } from './cache.ts';
 
 const NAME = 'Elementor';
-const NAMESPACE = 'elementor/v1';
 const LAYOUT = 'meta._elementor_data';
 const PAGE_SETTINGS = 'meta._elementor_page_settings';
 const TRAITS: Record<string, Partial<Field>> = {
@@ -24,29 +23,14 @@ const TRAITS: Record<string, Partial<Field>> = {
 const STALE_PAGE =
   "Visitors may see the old page for up to a day, since only an administrator can clear Elementor's cache. To show it now, open the page in Elementor and save it, or have an administrator use Elementor, Tools, Clear Files & Data.";
 
-const cacheClearers = new WeakMap<RestApi, () => Promise<boolean>>();
-
 const showsLayouts = (properties: JsonObject): boolean =>
   '_elementor_data' in asObject(asObject(properties.meta).properties);
 const hasElementor = ({ namespaces }: Catalogue): boolean => namespaces.includes(NAMESPACE);
 const fieldsWritten = ({ operation }: RecordRequest): Fields => ('fields' in operation ? operation.fields : {});
 
-/** Elementor keeps each page as it was last drawn, and only a save in its own editor drops that. */
+/** Elementor notices only a save in its own editor. */
 function outdatesCache(request: RecordRequest): boolean {
   return request.operation.kind === 'update' && [LAYOUT, PAGE_SETTINGS].some((name) => name in fieldsWritten(request));
-}
-
-/** It can be cleared only for the whole site, so writes that end together share one request. */
-function clearCache(api: RestApi): Promise<boolean> {
-  const clear =
-    cacheClearers.get(api) ??
-    gathering<void, boolean>({ lanes: 1, size: Infinity }, async (waiting) => {
-      // Without an envelope its answer is empty, like that of a request that died.
-      const answer = await api.writeJson(`/${NAMESPACE}/cache`, { _method: 'DELETE', _envelope: 1 }, {});
-      return waiting.map(() => errorCode(answer) === undefined);
-    });
-  cacheClearers.set(api, clear);
-  return clear();
 }
 
 function refuseUnseen(request: RecordRequest): void {
