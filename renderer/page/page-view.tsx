@@ -34,11 +34,12 @@ function Refresh({ change }: { change: number }): ReactNode {
 function Limits({ change: { plan }, page }: { change: Change; page: DrawnPage }): ReactNode {
   const t = usePageStrings();
   const formats = useFormats();
-  const { lender, staysHidden, unplaced, undrawn, lacking } = page;
+  const { lender, staysHidden, unplaced, undrawn, unstyled, lacking } = page;
   const lines = [
     unplaced.length > 0 &&
       t('unplaced', { fields: formats.list(unplaced.map((name) => shownField(plan, name).label)) }),
     undrawn.length > 0 && t('undrawn', { names: formats.list(undrawn) }),
+    unstyled.length > 0 && t('unstyled', { names: formats.list(unstyled) }),
     lender !== undefined && t('lender', { title: lender }),
     staysHidden && t('staysHidden'),
     lacking > 0 && t('lacking', { count: lacking }),

@@ -1,6 +1,7 @@
-import { asList, asText, isObject, type Json, type JsonObject, parseJson } from '../common/json.ts';
+import { asText, type Json, type JsonObject } from '../common/json.ts';
 import type { Fields, PageFields } from '../sites/contract/panel.ts';
 import { sameValue } from '../sites/contract/values.ts';
+import { looksLikeLayout, readLayout } from '../text/layouts/elements.ts';
 
 /** Where the panel does not tell, the page's own answer has to. */
 export function isPublished({ published }: PageFields, values: Fields): boolean {
@@ -9,9 +10,7 @@ export function isPublished({ published }: PageFields, values: Fields): boolean 
 
 /** The elements of an Elementor layout, if the value is one. */
 export function layoutIn(value: Json | undefined): JsonObject[] | undefined {
-  const data = typeof value === 'string' && value.includes('"elType"') ? parseJson(value) : value;
-  const items = asList(data).filter(isObject);
-  return items.length > 0 && items.every(({ elType }) => elType) ? items : undefined;
+  return looksLikeLayout(value) ? readLayout(value)?.map(({ data }) => data) : undefined;
 }
 
 /** The field from which a page builder draws the record, in place of its body. */

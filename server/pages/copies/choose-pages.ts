@@ -97,21 +97,24 @@ export async function choosePages(
   const { before, after } = sidesOf(services, change, values);
   const features = featuresOf(panel, after);
   const isPublic = record && !record.trashed && isPublished(schema.pageFields ?? {}, record.values);
-  const page = isPublic ? await fetchPage(site, panel, record) : undefined;
-  if (page) {
-    const lacking = features.difference(featuresOf(panel, page.values));
+  const own = isPublic ? await fetchPage(site, panel, record) : undefined;
+
+  async function copyOn(page: FetchedPage, lender?: string): Promise<Omit<Copy, 'files'>> {
+    const lacking = features.difference(
+      featuresOf(panel, page.values).intersection(featuresOf(panel, before ?? after)),
+    );
     const [other] = lacking.size > 0 && schema.pageFields ? await likeliest(site, panel, after, lacking) : [];
     const helps = other && !featuresOf(panel, other.values).isDisjointFrom(lacking);
     const model = helps ? await fetchPage(site, panel, other).catch(unlessProblem) : undefined;
     await learnPictures(services, site, panel, [page.values, before ?? {}, after, model?.values ?? {}]);
-    return { schema, values, page, model };
+    return { schema, values, page, lender, model };
   }
+
+  if (own) return copyOn(own);
   for (const lender of schema.pageFields ? await likeliest(site, panel, after, features) : []) {
     const lent = await fetchPage(site, panel, lender);
-    if (!lent) continue;
-    await learnPictures(services, site, panel, [lent.values, before ?? {}, after]);
-    const copy = { schema, values, page: lent, lender: lender.title, model: before && lent };
-    if (draw(subjectOf(services, change, copy))) return copy;
+    const copy = lent && (await copyOn(lent, lender.title));
+    if (copy && draw(subjectOf(services, change, copy))) return copy;
   }
   return undefined;
 }

@@ -4,7 +4,7 @@ import { draw } from '../drawing/draw.ts';
 import { type Belongings, seal } from '../drawing/seal.ts';
 import type { PageServices } from '../parts.ts';
 import { STAGED } from '../pictures.ts';
-import { isPublished } from '../record-page.ts';
+import { isPublished, kindsIn } from '../record-page.ts';
 import type { CopyStore } from './copy-store.ts';
 import { type Copy, subjectOf } from './copy.ts';
 
@@ -24,6 +24,8 @@ export interface DrawnPage {
   /** The changed fields that the page does not show in full. */
   unplaced: string[];
   undrawn: string[];
+  /** Kinds of block or widget that no fetched page has, so that the theme's own styles for them are not known. */
+  unstyled: string[];
   /** How many pictures, fonts and style sheets the copy lacks. */
   lacking: number;
 }
@@ -72,6 +74,9 @@ export function drawFromCopy(
       ? { absent: absent || 'unplaced' }
       : { html: seal(page, copy.page.address, belongings) };
   const isWritten = (name: string): boolean => name !== status && (name in change.plan.after || !!subject.before);
+  const known = kindsIn(copy.page.values)
+    .union(kindsIn(copy.model?.values ?? {}))
+    .union(new Set(drawing?.undrawn));
   const view: DrawnPage = {
     state: 'drawn',
     before: side(drawing?.before, subject.before ? !wasPublic && willBePublic && 'not_public' : 'new'),
@@ -82,6 +87,7 @@ export function drawFromCopy(
     staysHidden: !wasPublic && !willBePublic && !isDeleted,
     unplaced: (drawing?.unplaced ?? []).filter(isWritten),
     undrawn: drawing?.undrawn ?? [],
+    unstyled: [...kindsIn(subject.after).difference(known)].filter((kind) => !/^(list-item|column|button)$/.test(kind)),
     lacking: lacking.size,
   };
   const isOutdated = [...lacking].some((address) => copy.files[address] !== null && !address.startsWith(STAGED));

@@ -44,7 +44,8 @@ export async function lookFor(services: PageServices, site: PublicSite, change: 
   const wasPublic =
     operation.kind !== 'insert' && !plan.inTrash && isPublished(pageFields ?? {}, { ...present, ...earlier });
   const isPublic = record !== undefined && !record.trashed && isPublished(pageFields ?? {}, present);
-  const withdraws = operation.kind === 'delete' || !isPublished(pageFields ?? {}, after);
+  const setsStatus = pageFields?.published !== undefined && pageFields.published.field in after;
+  const withdraws = operation.kind === 'delete' || (setsStatus && !isPublished(pageFields, after));
   if (!isPublic) {
     const old =
       pageFields && wasPublic && withdraws && (await site.addressOf(panel, { id, link: plan.link, values: earlier }));
