@@ -140,6 +140,7 @@ export class WritePipeline extends EventEmitter<{
       const sender = this.#sender(this.stored.write(id).siteId);
       const canMove = (): boolean =>
         queue.isBeingSent(id) || ((!sender.pause || outwaits(sender.pause)) && queue.canMove(id));
+      await sender.gathering;
       while (!signal?.aborted && sender.isAtWork && canMove())
         await once(this, 'progress', { signal }).catch(() => undefined);
     }

@@ -17,6 +17,8 @@ import { requireUp, sendBatch } from './send-batch.ts';
 export class Sender {
   /** Why nothing is being sent for now. */
   pause: Pause | undefined;
+  /** Ends once the writes that were just taken up have been looked at. */
+  gathering: Promise<void> | undefined;
   readonly #parts: WriteContext;
   readonly #siteId: number;
   readonly #onProgress: () => void;
@@ -29,7 +31,6 @@ export class Sender {
   /** Since a write last went through. */
   #tries = { turnedAway: 0, down: 0, looks: 0 };
   #isRecovering = false;
-  #isGathering = false;
 
   constructor(parts: WriteContext, siteId: number, onProgress: () => void) {
     this.#parts = parts;
@@ -49,11 +50,10 @@ export class Sender {
   takeUp(justRead?: Offer): void {
     if (justRead) this.#throttle.planningReads.offer(justRead);
     this.#resume();
-    if (this.#isGathering) return;
-    this.#isGathering = true;
-    this.#track(async () => {
+    if (this.gathering) return;
+    this.gathering = this.#track(async () => {
       await nextTurn();
-      this.#isGathering = false;
+      this.gathering = undefined;
     });
   }
 
@@ -107,7 +107,7 @@ export class Sender {
 
   #send(batch: Batch): void {
     this.#batches.add(batch);
-    this.#track(async () => {
+    void this.#track(async () => {
       const attempt = this.#throttle.begin(batch);
       try {
         await sendBatch(this.#parts, this.#connection(), batch.changes, attempt);
@@ -133,7 +133,7 @@ export class Sender {
   #recover(): void {
     if (this.#isRecovering || this.#stopping.signal.aborted) return;
     this.#isRecovering = true;
-    this.#track(async () => {
+    void this.#track(async () => {
       try {
         const [connection, { pause }, { signal }] = [this.#connection(), this, this.#stopping];
         this.markUnrecorded(pause?.problem.message ?? '');
@@ -148,7 +148,7 @@ export class Sender {
     });
   }
 
-  #track(work: () => Promise<void>): void {
+  #track(work: () => Promise<void>): Promise<void> {
     const running: Promise<void> = work()
       .catch((error: unknown) => this.#beginPause(error))
       .then(() => {
@@ -157,6 +157,7 @@ export class Sender {
         this.#onProgress();
       });
     this.#running.add(running);
+    return running;
   }
 
   #beginPause(error: unknown, byWrite = false): void {
