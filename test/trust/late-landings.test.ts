@@ -10,8 +10,9 @@ for (const { name, skipped, start } of SUBJECTS) {
 
     async function article() {
       const { panel, required, names } = rig.site;
-      const fields = { ...required, title: `Article ${performance.now()}`, [names.body]: '<p>One</p>\n<p>Two</p>' };
+      const fields = { ...required, title: `Article ${performance.now()}` };
       const { id } = await rig.auto.call('save_record', { panel, fields });
+      await rig.site.colleagueSets(id, 'body', '<p>One</p>\n<p>Two</p>');
       const edit = (find: string) => ({ panel, id, field: names.body, edits: [{ find, replace: `${find} more` }] });
       return { id, edit, body: async () => (await rig.site.stored(id))!.body };
     }

@@ -13,8 +13,9 @@ export async function threeWrites(site: Subject, auto: Caller) {
   const { panel, names, required } = site;
   const title = `New ${++made}`;
   const make = async () => {
-    const fields = { ...required, title: `Old ${++made}`, [names.body]: UNTOUCHED.body };
-    return (await auto.call('save_record', { panel, fields })).id as number;
+    const id: number = (await auto.call('save_record', { panel, fields: { ...required, title: `Old ${++made}` } })).id;
+    await site.colleagueSets(id, 'body', UNTOUCHED.body);
+    return id;
   };
   const [edited, deleted] = [await make(), await make()];
   const edits = [{ find: 'Text', replace: 'Text, and more' }];
