@@ -104,6 +104,7 @@ export function LightTable({ view, filter }: { view: ImportView; filter: TableFi
           <Tile
             file={file}
             isSelected={selection.has(id)}
+            siteKeepsAlt={view.table?.withoutAlt !== undefined}
             caption={table.caption}
             include={table.include}
             onOpen={() => setOpened(file)}

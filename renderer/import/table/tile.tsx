@@ -16,18 +16,19 @@ const PARTS_IN_PLACE = ['description', 'alt', 'copyright'] as const;
 interface TileProps extends Pick<Table, 'caption' | 'include'> {
   file: FileView;
   isSelected: boolean;
+  siteKeepsAlt: boolean;
   /** For the picture, by which the file is selected, dragged and moved. */
   handle: ComponentProps<'button'>;
   onOpen: () => void;
 }
 
-export function Tile({ file, isSelected, handle, caption, include, onOpen }: TileProps): ReactNode {
+export function Tile({ file, isSelected, siteKeepsAlt, handle, caption, include, onOpen }: TileProps): ReactNode {
   const t = useImportStrings();
   const words = useLibraryStrings();
   const { status: standing, reason } = useFileWords()(file);
   const { id, name, status, sameAs, isHeldBack, problem, mimeType } = file;
   const takesWords = status !== 'skipped' && status !== 'failed' && !sameAs;
-  const lacksAlt = status === 'new' && mimeType?.startsWith('image/') === true;
+  const lacksAlt = siteKeepsAlt && status === 'new' && mimeType?.startsWith('image/') === true;
   const isWarning = problem !== undefined && problem.code !== 'left_out';
   return (
     <div className={classes.tile} data-selected={isSelected || undefined} data-out={!takesWords || undefined}>

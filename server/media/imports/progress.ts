@@ -29,8 +29,8 @@ export type ImportView = Omit<Import, 'door'> & {
   waitsFor?: 'other_import' | 'answer' | 'comparing';
   heldBack: Record<HeldKind, number>;
   isArranged: boolean;
-  /** Of a draft: how many files lie on the light table, and how many of its new pictures have no alt text. */
-  table?: { files: number; withoutAlt: number };
+  /** Of a draft: how many files lie on the light table, and how many new pictures lack the alt text that the site would keep. */
+  table?: { files: number; withoutAlt?: number };
   gallery?: Pick<Note, 'article' | 'link'>;
   /** Changes of captions that wait among the approvals. */
   captionsToConfirm: number;
@@ -158,7 +158,10 @@ export class Progress {
       isArranged: journal.files.isArranged,
       table:
         details.state === 'draft'
-          ? { files: journal.files.count({ onTable: true }), withoutAlt: journal.files.count({ withoutAlt: true }) }
+          ? {
+              files: journal.files.count({ onTable: true }),
+              withoutAlt: media?.captionParts.includes('alt') ? journal.files.count({ withoutAlt: true }) : undefined,
+            }
           : undefined,
       gallery: article && { article, link },
       captionsToConfirm: details.captionWriteId
