@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useRef, useState } from 'react';
 import type { ActivityFilter, LoggedCall } from '../../server/agents/activity.ts';
 import { client } from '../api/client.ts';
-import { type CsvRows, ROWS_AT_ONCE, saveCsv } from '../components/save-csv.ts';
+import { type CsvRows, ROWS_AT_ONCE, saveCsv } from '../components/saving/save-csv.ts';
 import { useLanguage } from '../i18n/language.ts';
 import { causeOf } from './causes.ts';
 import { useActivityStrings } from './strings.ts';

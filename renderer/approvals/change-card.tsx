@@ -10,7 +10,7 @@ import { StaleChange } from './conflicts/stale-change.tsx';
 import type { Corrections } from './corrections.ts';
 import { PendingChange } from './pending-change.tsx';
 import { useApprovalStrings } from './strings.ts';
-import { UncertainChange } from './uncertain-change.tsx';
+import { UncertainChange } from './uncertain/uncertain-change.tsx';
 import { WriteLink } from './write-link.tsx';
 
 function Needs({ needs }: Pick<ReviewedChange, 'needs'>): ReactNode {

@@ -1,6 +1,6 @@
 import { client } from '../api/client.ts';
 import type { Review } from '../changes/review-query.ts';
-import { askWorker } from '../diff/ask-worker.ts';
+import { askWorker } from '../diff/comparing/ask-worker.ts';
 
 /** So that thousands of articles are never in memory together. */
 const PLANS_AT_ONCE = 200;

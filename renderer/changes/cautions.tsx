@@ -3,7 +3,7 @@ import IconAlertCircle from '@tabler/icons-react/icons/IconAlertCircle';
 import type { ReactNode } from 'react';
 import type { Caution } from '../../server/sites/contract/operation.ts';
 import type { PlannedChange } from '../../server/writes/model/change.ts';
-import { UseList } from '../components/use-list.tsx';
+import { UseList } from '../components/lists/use-list.tsx';
 import { useFormats } from '../i18n/format.ts';
 import { cautionKey } from './caution-key.ts';
 import { shownField } from './shown-field.ts';

@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { ScriptAgents } from '../agents/script-agents.tsx';
 import { api } from '../api/client.ts';
 import { CopyTextButton } from '../components/copy-field.tsx';
-import { Section } from '../components/section.tsx';
+import { Section } from '../components/layout/section.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { ClientRow } from './client-row.tsx';
 import classes from './clients.module.css';

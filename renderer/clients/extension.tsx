@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Fold } from '../agents/fold.tsx';
 import { api, type Outputs } from '../api/client.ts';
-import { saveFile } from '../components/save-file.ts';
+import { saveFile } from '../components/saving/save-file.ts';
 import { useClientsStrings } from './strings.ts';
 
 function saveBundle({ fileName, base64 }: Outputs['clients']['bundle']): void {

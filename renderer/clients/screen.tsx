@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Page } from '../components/page.tsx';
+import { Page } from '../components/layout/page.tsx';
 import { NoSite, useSiteChoice } from '../components/site-choice.tsx';
 import { ConnectClients } from './connect-clients.tsx';
 import { useClientsStrings } from './strings.ts';

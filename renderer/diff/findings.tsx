@@ -4,7 +4,7 @@ import IconLink from '@tabler/icons-react/icons/IconLink';
 import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
 import { type ReactNode, useState } from 'react';
 import classes from './diff.module.css';
-import type { Finding } from './find.ts';
+import type { Finding } from './comparing/find.ts';
 import { Revealed } from './pieces.tsx';
 import { useDiffStrings } from './strings.ts';
 import { withLetters } from './values.ts';

@@ -2,7 +2,7 @@ import { Badge } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { labelled } from '../i18n/labels.ts';
 import classes from './layout-change-list.module.css';
-import type { ElementName, LayoutChange } from './layout-changes.ts';
+import type { ElementName, LayoutChange } from './comparing/layout-changes.ts';
 import { Sliced } from './rows.tsx';
 import { useDiffStrings } from './strings.ts';
 

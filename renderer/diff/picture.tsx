@@ -6,7 +6,7 @@ import type { RecordId } from '../../server/sites/contract/panel.ts';
 import { api } from '../api/client.ts';
 import { type PictureSource, useThumbnail } from '../api/thumbnails.ts';
 import { useFormats } from '../i18n/format.ts';
-import type { Fate } from './compare-lines.ts';
+import type { Fate } from './comparing/compare-lines.ts';
 import { useDiffStrings } from './strings.ts';
 import classes from './diff.module.css';
 

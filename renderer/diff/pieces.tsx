@@ -3,10 +3,10 @@ import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
 import { Fragment, type ReactNode } from 'react';
 import { directionOfText } from '../i18n/direction.ts';
 import { labelled, labelOfPlace } from '../i18n/labels.ts';
-import type { Piece } from './compare-lines.ts';
+import type { Piece } from './comparing/compare-lines.ts';
 import classes from './diff.module.css';
-import { INVISIBLE, nameOfInvisible } from './invisible.ts';
-import { type Run, textOf } from './lines.ts';
+import { INVISIBLE, nameOfInvisible } from './reading/invisible.ts';
+import { type Run, textOf } from './reading/lines.ts';
 import { InlinePicture } from './picture.tsx';
 import { useDiffStrings } from './strings.ts';
 

@@ -2,10 +2,10 @@ import { UnstyledButton } from '@mantine/core';
 import IconSelector from '@tabler/icons-react/icons/IconSelector';
 import { Fragment, memo, type ReactNode, startTransition, useEffect, useMemo, useState } from 'react';
 import { Loading } from '../components/states.tsx';
-import type { Piece, Row } from './compare-lines.ts';
+import type { Piece, Row } from './comparing/compare-lines.ts';
 import classes from './diff.module.css';
 import { type Layout, useLayout } from './layout.tsx';
-import { textOf } from './lines.ts';
+import { textOf } from './reading/lines.ts';
 import { directionOf, Pieces, Place } from './pieces.tsx';
 import { useDiffStrings } from './strings.ts';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { Folded } from '../components/folded.tsx';
-import type { Row } from './compare-lines.ts';
+import { Folded } from '../components/layout/folded.tsx';
+import type { Row } from './comparing/compare-lines.ts';
 import classes from './diff.module.css';
 import { Rows } from './rows.tsx';
 import { useDiffStrings } from './strings.ts';

@@ -1,7 +1,7 @@
 import { Anchor, SegmentedControl } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { Loading } from '../components/states.tsx';
-import type { Texts } from './compare.ts';
+import type { Texts } from './comparing/compare.ts';
 import classes from './diff.module.css';
 import { FieldFrame, type FrameProps } from './field-frame.tsx';
 import { Findings } from './findings.tsx';
@@ -9,7 +9,7 @@ import { LayoutChangeList } from './layout-change-list.tsx';
 import { Rows } from './rows.tsx';
 import { Settings } from './settings.tsx';
 import { useDiffStrings } from './strings.ts';
-import { useComparison } from './use-comparison.ts';
+import { useComparison } from './comparing/use-comparison.ts';
 
 type View = 'rendered' | 'source';
 

@@ -4,7 +4,7 @@ import { readDocument } from '../../server/text/documents/document.ts';
 import { looksLikeJson } from '../../server/text/documents/json.ts';
 import { looksSerialised } from '../../server/text/documents/serialised.ts';
 import type { ShownField } from '../../server/writes/model/change.ts';
-import type { Texts } from './compare.ts';
+import type { Texts } from './comparing/compare.ts';
 
 export function asText(value: Json | undefined): string {
   if (value == null) return '';

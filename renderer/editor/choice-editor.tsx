@@ -6,7 +6,7 @@ import type { Json } from '../../server/common/json.ts';
 import type { ShownField } from '../../server/writes/model/change.ts';
 import { api } from '../api/client.ts';
 import { ProblemAlert } from '../components/states.tsx';
-import { TYPING_PAUSE_MS } from '../components/typing-pause.ts';
+import { TYPING_PAUSE_MS } from '../components/lists/typing-pause.ts';
 import { asList, asText } from '../diff/values.ts';
 import { labelled } from '../i18n/labels.ts';
 import { useEditorStrings } from './strings.ts';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Gist } from '../../server/writes/store/history-rows.ts';
 import type { PastWrite } from '../../server/writes/undo/past-writes.ts';
 import { type RecordTitleProps, TitleInPhrase } from '../changes/record-title.tsx';
-import classes from '../components/two-panes.module.css';
+import classes from '../components/layout/two-panes.module.css';
 import { labelled } from '../i18n/labels.ts';
 import { useHeadlineStrings } from './headline-strings.ts';
 

@@ -14,7 +14,7 @@ import { StatusBadge } from '../changes/status-badge.tsx';
 import { useChangeStrings } from '../changes/strings.ts';
 import { WriteHeading } from '../changes/write-heading.tsx';
 import { Loaded } from '../components/states.tsx';
-import { Detail } from '../components/two-panes.tsx';
+import { Detail } from '../components/layout/two-panes.tsx';
 import { useFormats } from '../i18n/format.ts';
 import { WriteVisibility } from '../page/visibility.tsx';
 import { useHeadline } from './headline.tsx';

@@ -5,7 +5,7 @@ import type { FileView } from '../../server/media/imports/progress.ts';
 import { Facts } from '../components/facts.tsx';
 import { Name } from '../components/name.tsx';
 import { ProblemText } from '../components/states.tsx';
-import { RowText } from '../components/two-panes.tsx';
+import { RowText } from '../components/layout/two-panes.tsx';
 import { useFormats } from '../i18n/format.ts';
 import { useCaptionFacts } from '../library/caption.ts';
 import { useLibraryStrings } from '../library/strings.ts';

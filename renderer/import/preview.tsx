@@ -7,7 +7,7 @@ import type { ImportChoices } from '../../server/media/imports/journal/choices.t
 import type { ImportView } from '../../server/media/imports/progress.ts';
 import { api, client } from '../api/client.ts';
 import { reload } from '../api/live.ts';
-import { TYPING_PAUSE_MS } from '../components/typing-pause.ts';
+import { TYPING_PAUSE_MS } from '../components/lists/typing-pause.ts';
 import { useFormats } from '../i18n/format.ts';
 import { FileLists, type ListName } from './file-lists.tsx';
 import { completeGallery } from './choices/gallery-choice.tsx';

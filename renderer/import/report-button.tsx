@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { FileView, ImportView } from '../../server/media/imports/progress.ts';
 import { client } from '../api/client.ts';
-import { type CsvRows, ROWS_AT_ONCE, saveCsv } from '../components/save-csv.ts';
+import { type CsvRows, ROWS_AT_ONCE, saveCsv } from '../components/saving/save-csv.ts';
 import { withoutIsolates } from '../i18n/direction.ts';
 import { useLanguage } from '../i18n/language.ts';
 import { problemText } from '../i18n/problem-text.ts';

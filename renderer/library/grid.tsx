@@ -1,8 +1,8 @@
 import { Text, UnstyledButton } from '@mantine/core';
 import type { KeyboardEvent, ReactNode } from 'react';
 import type { LibraryItem } from '../../server/mirror/files/files.ts';
-import { useTileGrid } from '../components/tile-grid.ts';
-import rowClasses from '../components/two-panes.module.css';
+import { useTileGrid } from '../components/lists/tile-grid.ts';
+import rowClasses from '../components/layout/two-panes.module.css';
 import { titleOf } from './caption.ts';
 import classes from './library.module.css';
 import { useLibraryStrings } from './strings.ts';

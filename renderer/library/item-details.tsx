@@ -7,7 +7,7 @@ import { api, client, type Outputs } from '../api/client.ts';
 import { CopyTextButton } from '../components/copy-field.tsx';
 import { Facts } from '../components/facts.tsx';
 import { ProblemAlert } from '../components/states.tsx';
-import { UseList } from '../components/use-list.tsx';
+import { UseList } from '../components/lists/use-list.tsx';
 import { isWebAddress } from '../components/web-address.ts';
 import { useFormats } from '../i18n/format.ts';
 import { CaptionEditor, type Saved, SavedNotice } from './caption-editor.tsx';

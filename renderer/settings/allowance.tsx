@@ -3,7 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client.ts';
 import { reload } from '../api/live.ts';
-import { Section } from '../components/section.tsx';
+import { Section } from '../components/layout/section.tsx';
 import { ProblemAlert } from '../components/states.tsx';
 import { useSettingsStrings } from './strings.ts';
 

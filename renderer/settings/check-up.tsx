@@ -5,7 +5,7 @@ import { type ReactNode, useState } from 'react';
 import type { Diagnosis, Finding } from '../../server/doctor/report.ts';
 import { api } from '../api/client.ts';
 import { CopyTextButton } from '../components/copy-field.tsx';
-import { Row, Section } from '../components/section.tsx';
+import { Row, Section } from '../components/layout/section.tsx';
 import { ProblemAlert, ProblemText } from '../components/states.tsx';
 import { useLanguage } from '../i18n/language.ts';
 import { CheckRow } from '../setup/check-list.tsx';

@@ -7,7 +7,7 @@ import { Redirect, useLocation } from 'wouter';
 import { api } from '../api/client.ts';
 import { useLiveUpdates } from '../api/live.ts';
 import type { Overview } from '../api/overview.ts';
-import { useOpenedId } from '../components/opened-id.ts';
+import { useOpenedId } from '../components/layout/opened-id.ts';
 import { Empty, Loaded } from '../components/states.tsx';
 import { PutBackNotices } from '../put-back/notice.tsx';
 import { SCREENS } from '../screens.ts';

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Row } from '../../renderer/diff/compare-lines.ts';
-import { compare } from '../../renderer/diff/compare.ts';
+import type { Row } from '../../renderer/diff/comparing/compare-lines.ts';
+import { compare } from '../../renderer/diff/comparing/compare.ts';
 import { readable, withLetters } from '../../renderer/diff/values.ts';
 import { directionOfName, isolated } from '../../renderer/i18n/direction.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { layoutChanges } from '../../renderer/diff/layout-changes.ts';
+import { layoutChanges } from '../../renderer/diff/comparing/layout-changes.ts';
 import { editLayout, type LayoutEdit } from '../../server/text/layouts/edits.ts';
 import { allElements, outlineOf, readLayout } from '../../server/text/layouts/elements.ts';
 import { container, layoutWith, widget } from '../plugins/behaviours/elementor.ts';

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { api, client } from '../../api/client.ts';
 import { reload } from '../../api/live.ts';
 import type { Review } from '../../changes/review-query.ts';
-import { decidedOf, named, type PrepareDecision } from '../outcome.tsx';
+import { decidedOf, named, type PrepareDecision } from '../deciding/outcome.tsx';
 import { WriteLink } from '../write-link.tsx';
 import { useConflictStrings } from './strings.ts';
 

@@ -5,7 +5,7 @@ import { useChangeStrings } from '../../changes/strings.ts';
 import { ProblemAlert } from '../../components/states.tsx';
 import { useDiffStrings } from '../../diff/strings.ts';
 import { labelled } from '../../i18n/labels.ts';
-import type { LeftOut } from '../left-out.ts';
+import type { LeftOut } from '../deciding/left-out.ts';
 import { ODDITIES, oddityAmong } from './oddities.ts';
 import { useTableStrings } from './strings.ts';
 import type { Summary } from './summary.ts';

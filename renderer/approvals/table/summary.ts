@@ -2,12 +2,12 @@ import type { Json } from '../../../server/common/json.ts';
 import { isEmpty, sameValue } from '../../../server/sites/contract/values.ts';
 import type { Change, PlannedChange, ShownField } from '../../../server/writes/model/change.ts';
 import { listEditBetween } from '../../../server/writes/model/merge-field.ts';
-import type { Piece, Row } from '../../diff/compare-lines.ts';
-import { compare } from '../../diff/compare.ts';
-import { textOf } from '../../diff/lines.ts';
-import { priceChange } from '../../diff/price-change.ts';
+import type { Piece, Row } from '../../diff/comparing/compare-lines.ts';
+import { compare } from '../../diff/comparing/compare.ts';
+import { textOf } from '../../diff/reading/lines.ts';
+import { priceChange } from '../../diff/comparing/price-change.ts';
 import { asText, readable, textsOf } from '../../diff/values.ts';
-import { survey, type Surveyed } from '../survey.ts';
+import { survey, type Surveyed } from '../deciding/survey.ts';
 
 const PASSAGES_SHOWN = 3;
 const CONTEXT = 30;

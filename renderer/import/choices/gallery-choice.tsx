@@ -8,7 +8,7 @@ import type { Field } from '../../../server/sites/contract/panel.ts';
 import { api } from '../../api/client.ts';
 import { Name } from '../../components/name.tsx';
 import { ProblemAlert } from '../../components/states.tsx';
-import { TYPING_PAUSE_MS } from '../../components/typing-pause.ts';
+import { TYPING_PAUSE_MS } from '../../components/lists/typing-pause.ts';
 import { labelled } from '../../i18n/labels.ts';
 import { useImportStrings } from '../strings.ts';
 import { scopeOf } from '../table/use-table.ts';

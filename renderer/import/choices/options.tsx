@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import type { ImportChoices } from '../../../server/media/imports/journal/choices.ts';
 import type { ImportView } from '../../../server/media/imports/progress.ts';
 import { client } from '../../api/client.ts';
-import { TYPING_PAUSE_MS } from '../../components/typing-pause.ts';
+import { TYPING_PAUSE_MS } from '../../components/lists/typing-pause.ts';
 import { useFormats } from '../../i18n/format.ts';
 import classes from '../import.module.css';
 import { useImportStrings } from '../strings.ts';

@@ -3,7 +3,7 @@ import IconTable from '@tabler/icons-react/icons/IconTable';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useRef } from 'react';
 import type { ImportView } from '../../../server/media/imports/progress.ts';
-import { RowText } from '../../components/two-panes.tsx';
+import { RowText } from '../../components/layout/two-panes.tsx';
 import { ColumnsDialog, EncodingChoice, type Sheet } from './columns-dialog.tsx';
 import { copyFile } from '../hand-over.ts';
 import { useImportStrings } from '../strings.ts';

@@ -6,7 +6,7 @@ import type { FileView, ImportView } from '../../../server/media/imports/progres
 import { api } from '../../api/client.ts';
 import { ItemDialog } from '../../components/item-dialog.tsx';
 import { Empty, ProblemAlert } from '../../components/states.tsx';
-import { useTileGrid } from '../../components/tile-grid.ts';
+import { useTileGrid } from '../../components/lists/tile-grid.ts';
 import { FileDetails } from '../file-row.tsx';
 import { useImportStrings } from '../strings.ts';
 import { SelectionBar } from './selection-bar.tsx';

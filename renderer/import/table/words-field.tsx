@@ -1,6 +1,6 @@
 import { useDebouncedCallback } from '@mantine/hooks';
 import { type ReactNode, useState } from 'react';
-import { TYPING_PAUSE_MS } from '../../components/typing-pause.ts';
+import { TYPING_PAUSE_MS } from '../../components/lists/typing-pause.ts';
 import { MAX_WORDS_LENGTH } from '../../library/caption.ts';
 import classes from './table.module.css';
 
