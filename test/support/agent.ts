@@ -13,7 +13,10 @@ export function joinPages(pages: any[]) {
   const { long_result, continued, ...whole } = structuredClone(pages[0]);
   let json = '';
   for (const { path, from, of, ...part } of pages.flatMap((page) => page.continued)) {
-    const [holder, name] = [path.slice(0, -1).reduce((value, key) => (value[key] ??= []), whole), path.at(-1)];
+    const [holder, name] = [
+      path.slice(0, -1).reduce((value: any, key: string) => (value[key] ??= []), whole),
+      path.at(-1),
+    ];
     if ('whole' in part) holder[name] = part.whole;
     else if ('items' in part) (holder[name] ??= []).push(...part.items);
     else if ('text_part' in part) holder[name] = (holder[name] ?? '') + part.text_part;

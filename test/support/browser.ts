@@ -131,7 +131,7 @@ export async function goTo(page: Page, route: string) {
   await page.evaluate((hash) => void (location.hash = hash), route);
 }
 
-function settle(page: Page) {
+export function settle(page: Page) {
   return page.evaluate(async () => {
     await document.fonts.ready;
     const ending = document.getAnimations().filter((each) => each.effect?.getTiming().iterations !== Infinity);
