@@ -80,7 +80,6 @@ const BROKEN: [string, string][] = [
   [block('heading', '<h3>Hours</h3>'), '{"level":3}'],
   [block('paragraph', '<p>One</p><p>Two</p>'), 'one <p>…</p> and nothing beside it'],
   [block('paragraph', '<p style="color:red">Red</p>'), 'remove the style'],
-  [block('paragraph', '<p>Big</p>', '{"textColor":"accent"}'), 'has-accent-color'],
   [block('list', '<ol><li>One</li></ol>'), '{"ordered":true}'],
   [block('image', '<p><img src="/a.jpg"></p>'), '<figure class="wp-block-image">'],
   [block('button', '<a href="/">Go</a>'), 'wp-block-button__link'],
@@ -115,6 +114,18 @@ describe('what an agent writes into a body', () => {
     expect(() => asNew(text)).toThrow(fix);
   });
 
+  it.each([
+    ['If x<y then go.\n\nIt is <b>so</b>', 'If x&lt;y then go.'],
+    ['Ends with a<b and more', 'a&lt;b and more'],
+    ['<a title="a<b" href="/">Link</a>', '<a title="a<b" href="/">'],
+    ['<script>if (a<b) go()</script>', 'if (a<b) go()'],
+    ['Write to <dana@example.com>', 'href="mailto:dana@example.com"'],
+    ['## Size\n\n5*3*2, *2700 or *3456', '5*3*2, *2700 or *3456'],
+    [`${'> '.repeat(20_000)}deep`, 'deep'],
+  ])('keeps signs that only look like markup, case %#', (text, kept) => {
+    expect(asNew(text)).toContain(kept);
+  });
+
   it('is not refused for a fault that was there before', () => {
     const old = block('heading', '<h3>Hours</h3>');
     expect(storedContent(old.replace('Hours', 'Times'), old, 'edited')).toContain('Times');
@@ -128,6 +139,10 @@ describe('what an agent writes into a body', () => {
     );
     expect(storedContent(old.replace('dash', 'line'), old, 'written')).toBe(old.replace('dash', 'line'));
     expect(() => storedContent(old + block('paragraph', '<p>New</p>'), old, 'edited')).toThrow('Classic');
+  });
+
+  it("stays Classic in a type that WordPress edits without blocks, such as a shop's products", () => {
+    expect(storedContent('**Warm**', '', 'written', 'product')).toBe('<p><strong>Warm</strong></p>');
   });
 
   it('loses no word of any mixture of tags', () => {

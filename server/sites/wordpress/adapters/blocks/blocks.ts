@@ -1,10 +1,11 @@
 import { asText } from '../../../../common/json.ts';
 import { Problem } from '../../../../common/problem.ts';
 import type { RecordRequest } from '../../../contract/operation.ts';
+import { shapeOf } from '../../schema/shape.ts';
 import type { Adapter } from '../adapter.ts';
 import { addedFaults, faultsOf } from './faults.ts';
 import { blocksOfHtml } from './from-html.ts';
-import { classicOf, htmlOfMarkdown, markdownSigns } from './markdown.ts';
+import { classicOf, htmlOfMarkdown, markdownSigns, withStraySignsEscaped } from './markdown.ts';
 import { type Structure, structureOf } from './structure.ts';
 
 const MAX_NAMED_FAULTS = 5;
@@ -12,6 +13,8 @@ const MAX_NAMED_FAULTS = 5;
 const MAX_CONVERTED_LENGTH = 500_000;
 /** Page builders that keep their layout as shortcodes do not read blocks. */
 const BUILDER_SHORTCODES = /^\s*(?:<p>)?\[(?:vc_|et_pb_|fusion_|av_|cs_|ux_|section\b|row\b)/;
+/** Their plugins switch the block editor off, which the REST API does not show. */
+const CLASSIC_TYPES = /^(product$|tribe_)/;
 const HINT =
   'Write Markdown or plain HTML: it is stored as blocks, or as Classic HTML where the record is that already. A button is [Text](address){.button}.';
 
@@ -29,11 +32,11 @@ function refuseFaults(structure: Structure, earlier: string): void {
 }
 
 function asBlocks(text: string): string {
-  return blocksOfHtml(markdownSigns(text).length > 0 ? htmlOfMarkdown(text) : text);
+  return blocksOfHtml(markdownSigns(text).length > 0 ? htmlOfMarkdown(text) : withStraySignsEscaped(text));
 }
 
 /** The text as it should be stored in place of `earlier`. */
-export function storedContent(text: string, earlier: string, origin: RecordRequest['origin']): string {
+export function storedContent(text: string, earlier: string, origin: RecordRequest['origin'], type = 'post'): string {
   const structure = structureOf(text);
   refuseFaults(structure, earlier);
   if (looseTexts(structure).length === 0 || BUILDER_SHORTCODES.test(text)) return text;
@@ -46,7 +49,9 @@ export function storedContent(text: string, earlier: string, origin: RecordReque
     throw new Problem('classic_article', message);
   }
   if (text.length > MAX_CONVERTED_LENGTH) return text;
-  if (isClassic) return origin === 'written' ? classicOf(text, earlier) : text;
+  const hasNoBlocks = old.blocks.length + structure.blocks.length === 0;
+  if (isClassic || (hasNoBlocks && CLASSIC_TYPES.test(type)))
+    return origin === 'written' ? classicOf(text, earlier) : text;
   // Text between its blocks is the editor's Classic block, and may be what is being edited.
   if (oldLoose.length > 0 && structure.blocks.length > 0) return text;
   return structure.stretches
@@ -66,12 +71,12 @@ export const blocks: Adapter = {
     for (const field of fields) if (field.name === 'content') field.hint = HINT;
   },
 
-  forecast({ operation }, { record, origin }) {
+  forecast({ operation }, { panel, record, origin }) {
     if (!('fields' in operation) || (origin !== 'written' && origin !== 'edited')) return;
     const [text, earlier] = [operation.fields.content, asText(record?.values.content)];
     // With no reading of the record, it may be a Classic article.
     const isKnown = operation.kind === 'insert' || record?.values.content !== undefined || Number(record?.id) < 0;
     if (typeof text === 'string' && text !== earlier && isKnown)
-      operation.fields.content = storedContent(text, earlier, origin);
+      operation.fields.content = storedContent(text, earlier, origin, shapeOf(panel).mark?.type);
   },
 };

@@ -36,11 +36,6 @@ const EXPECTED = new Map<string, (settings: Block['settings']) => Expected>([
 /** Tags that the editor of earlier years put outermost, and still reads. */
 const EARLIER_TAGS: Record<string, string> = { image: 'div', table: 'table' };
 const TEXT_BLOCKS = new Set(['paragraph', 'heading', 'list', 'list-item', 'quote']);
-const CLASS_OF_SETTING: Record<string, (value: string) => string> = {
-  textColor: (value) => `has-${value}-color`,
-  backgroundColor: (value) => `has-${value}-background-color`,
-  fontSize: (value) => `has-${value}-font-size`,
-};
 
 /** Whether the tag with which it starts is closed at its very end, and no sooner. */
 function isOneElement(html: string, tag: string): boolean {
@@ -75,11 +70,7 @@ function fixOf({ name, settings, html: spaced }: Block): string | undefined {
     Object.keys(settings).every((key) => key === 'level' || key === 'ordered')
   )
     return 'has a style that its comment does not declare: remove the style';
-  const lacking = Object.entries(CLASS_OF_SETTING)
-    .filter(([key]) => /^[a-z-]+$/.test(asText(settings[key])))
-    .map(([key, classOf]) => classOf(asText(settings[key])))
-    .find((className) => !classes.includes(className));
-  return lacking && `has a setting that needs the class ${lacking} on its <${tag}>`;
+  return undefined;
 }
 
 /** What the block editor would refuse, as far as that shows without running it. Plugins' blocks have only their comments checked. */

@@ -1,4 +1,5 @@
-import { Marked } from 'marked';
+import { createRequire } from 'node:module';
+import type { Marked } from 'marked';
 
 /** Each is one kind of mark that shows a text to be Markdown. */
 const SIGNS = [
@@ -11,19 +12,31 @@ const SIGNS = [
   /^\|? ?:?-{2,}:? ?\|/m,
   /\*\*[^\s*]/,
   /(?<!\S)([*_`])[\p{L}][^*_`\n]{0,200}(?<!\s)\1(?![\p{L}\p{N}])/u,
+  /<(?:https?:\/\/|[\w.+-]+@)[^\s<>]+>/,
   /\]\([^\s()]{1,2000}[ )]/,
 ];
-const VERBATIM = /<(pre|code|script|style)\b[^]{0,100000}?<\/\1>/gi;
+const VERBATIM = /<(pre|code|script|style)\b[^]*?(?:<\/\1>|$)/gi;
+/** As in "x<y". Read as a tag, it would take the words after it along. */
+const NO_TAG = /<(?=[a-z][^<>]*(?:$|<(?![^<>"']*["'][^<>]*>)))/gi;
 const BUTTON = /^\[([^[\]\n]{1,200})\]\(([^\s()"<>]{1,2000})\)\{\.button\}/;
 
 let markdown: Marked | undefined;
 
 function newReader(): Marked {
-  return new Marked({
+  // Loaded on first use. A forecast cannot wait for an import.
+  const marked = createRequire(import.meta.url)('marked') as typeof import('marked');
+  return new marked.Marked({
     // As WordPress itself reads a line end.
     breaks: true,
-    // Indented HTML is no code, and an address alone on its line has to stay bare for WordPress to embed it.
-    tokenizer: { code: () => undefined, url: () => undefined },
+    // Undefined is no match, and false leaves it to the usual rule.
+    tokenizer: {
+      // Indented HTML is no code.
+      code: () => undefined,
+      // An address alone on its line has to stay bare for WordPress to embed it.
+      url: () => undefined,
+      // 5*3*2 is a size.
+      emStrong: (source, _masked, previous = '') => (/^\d\*\d/.test(previous + source) ? undefined : false),
+    },
     extensions: [
       {
         name: 'button',
@@ -45,7 +58,14 @@ export function markdownSigns(text: string): RegExp[] {
   return SIGNS.filter((sign) => sign.test(prose));
 }
 
+export function withStraySignsEscaped(html: string): string {
+  const either = new RegExp(`${VERBATIM.source}|${NO_TAG.source}`, 'gi');
+  return html.replaceAll(either, (found) => (found === '<' ? '&lt;' : found));
+}
+
 export function htmlOfMarkdown(text: string): string {
+  // Each level of quoting or of a list takes the reader one call deeper.
+  if (/^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){50}/m.test(text)) return text;
   const html = (markdown ??= newReader()).parse(text, { async: false });
   // Shortcodes take no escaped quotes, and WordPress does not curl them.
   return html.replaceAll(/(?<=>)[^<]+/g, (words) => words.replaceAll('&quot;', '"').replaceAll('&#39;', "'")).trim();
