@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, dialog, powerSaveBlocker, session as browserSession } from 'electron';
 import { toProblem } from '../server/common/problem.ts';
-import { useProxyResolver } from '../server/common/proxy/choose-proxy.ts';
+import { useProxyResolver } from '../server/common/network/choose-proxy.ts';
 import { noteDesktopApp, routeAskedBy } from '../server/host/desktop-app.ts';
 import { dataFolder } from '../server/host/home.ts';
 import { wasStartedAtLogin } from './login-item.ts';

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Agent } from './agents/agent.ts';
 import type { Json, JsonObject } from './common/json.ts';
 import { Problem } from './common/problem.ts';
-import { invalidInput } from './common/validate.ts';
+import { invalidInput } from './common/input/validate.ts';
 import type { Core } from './core.ts';
 import { problemOf } from './host/api-client.ts';
 import { openHost } from './host/host.ts';

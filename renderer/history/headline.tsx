@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Gist } from '../../server/writes/store/history-rows.ts';
+import type { Gist } from '../../server/writes/store/history/history-rows.ts';
 import type { PastWrite } from '../../server/writes/undo/past-writes.ts';
 import { type RecordTitleProps, TitleInPhrase } from '../changes/record-title.tsx';
 import classes from '../components/layout/two-panes.module.css';

@@ -2,7 +2,7 @@ import { Alert, Button, Group, Text } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Decided } from '../../server/api/approvals.ts';
+import type { Decided } from '../../server/api/writes/approvals.ts';
 import { onlyParts } from '../../server/media/captions/words.ts';
 import type { MediaCaption } from '../../server/sites/contract/media-store.ts';
 import type { RecordId } from '../../server/sites/contract/panel.ts';

@@ -4,7 +4,7 @@ import IconEyeOff from '@tabler/icons-react/icons/IconEyeOff';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Visibility } from '../../server/api/pages.ts';
+import type { Visibility } from '../../server/api/writes/pages.ts';
 import { api, type Outputs } from '../api/client.ts';
 import { Name } from '../components/name.tsx';
 import { notifyDone } from '../components/notify.tsx';

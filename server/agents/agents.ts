@@ -1,7 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import type { Events } from '../common/events.ts';
 import { Problem } from '../common/problem.ts';
-import { unknownName } from '../common/suggest.ts';
+import { unknownName } from '../common/input/suggest.ts';
 import { SECOND } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
 import { type Agent, hasExpired } from './agent.ts';

@@ -3,7 +3,7 @@ import express, { type RequestHandler, type Router } from 'express';
 import { Problem } from '../common/problem.ts';
 import { isSameSecret } from '../common/secret-text.ts';
 import type { Core } from '../core.ts';
-import { receiveDroppedFile } from './imports.ts';
+import { receiveDroppedFile } from './media/imports.ts';
 import { apiRouter } from './router.ts';
 import { type ApiContext, problemOf } from './trpc.ts';
 

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { version } from '../common/layout.ts';
-import { pastedPath, unwrapped } from '../common/pasted.ts';
+import { pastedPath, unwrapped } from '../common/input/pasted.ts';
 import { Problem } from '../common/problem.ts';
 import { RETENTION } from '../store/retention.ts';
 import { userSettings } from '../store/settings.ts';

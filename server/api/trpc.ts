@@ -1,7 +1,7 @@
 import { initTRPC, type TRPCError } from '@trpc/server';
 import { z } from 'zod';
 import { Problem, toProblem } from '../common/problem.ts';
-import { invalidInput } from '../common/validate.ts';
+import { invalidInput } from '../common/input/validate.ts';
 import type { Core } from '../core.ts';
 import type { Channel } from '../writes/model/change.ts';
 

@@ -1,14 +1,14 @@
 import { Command } from 'commander';
 import { version } from '../common/layout.ts';
-import { addAgentCommands } from './agents.ts';
-import { addApprovalCommands } from './approvals.ts';
-import { addClientCommands } from './clients.ts';
-import { addDisconnectAllCommand } from './disconnect-all.ts';
-import { addDoctorCommand } from './doctor.ts';
-import { addHistoryCommands } from './history.ts';
-import { addImportCommand } from './import.ts';
-import { addServerCommands } from './serve.ts';
-import { addSiteCommands } from './sites.ts';
+import { addAgentCommands } from './commands/agents.ts';
+import { addApprovalCommands } from './commands/approvals.ts';
+import { addClientCommands } from './commands/clients.ts';
+import { addDisconnectAllCommand } from './commands/disconnect-all.ts';
+import { addDoctorCommand } from './commands/doctor.ts';
+import { addHistoryCommands } from './commands/history.ts';
+import { addImportCommand } from './commands/import.ts';
+import { addServerCommands } from './commands/serve.ts';
+import { addSiteCommands } from './commands/sites.ts';
 
 /** `show` is given the help or the version, when one is asked for. */
 export function buildProgram(show: (text: string) => void): Command {

@@ -2,7 +2,7 @@ import { parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { createReadStream } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isObject, type JsonObject } from '../common/json.ts';
-import { pastedPath } from '../common/pasted.ts';
+import { pastedPath } from '../common/input/pasted.ts';
 import { codeOf, Problem } from '../common/problem.ts';
 
 /** A real one is a few hundred bytes, and three levels deep. */

@@ -5,7 +5,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { keepEntries } from '../clients/keep-entries.ts';
 import { cliFile } from '../common/layout.ts';
 import { codeOf, Problem, toProblem } from '../common/problem.ts';
-import { PROXY_VARIABLES } from '../common/proxy/choose-proxy.ts';
+import { PROXY_VARIABLES } from '../common/network/choose-proxy.ts';
 import { openCore, type Core } from '../core.ts';
 import { listen } from '../http.ts';
 import { resumeDemoSite, stopDemoSite } from './demo-site.ts';

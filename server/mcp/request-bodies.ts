@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { parseBoundedJson } from '../common/bounded-json.ts';
+import { parseBoundedJson } from '../common/input/bounded-json.ts';
 import type { Json } from '../common/json.ts';
 import { Problem } from '../common/problem.ts';
 

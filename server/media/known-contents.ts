@@ -1,4 +1,4 @@
-import { atMost } from '../common/time-limit.ts';
+import { atMost } from '../common/pacing/time-limit.ts';
 import { SECOND } from '../common/time.ts';
 import { copiesOf } from '../mirror/files/copies-of.ts';
 import type { NamedFile } from '../mirror/files/notes.ts';

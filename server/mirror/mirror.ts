@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Problem, SiteUnavailable } from '../common/problem.ts';
-import { atMost } from '../common/time-limit.ts';
+import { atMost } from '../common/pacing/time-limit.ts';
 import { SECOND } from '../common/time.ts';
 import type { RecordId } from '../sites/contract/panel.ts';
 import type { Connection } from '../sites/registry/connection.ts';

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../common/json.ts';
 import { isRefusal, Problem } from '../common/problem.ts';
-import { unknownName } from '../common/suggest.ts';
+import { unknownName } from '../common/input/suggest.ts';
 import { AnswerBuilder, type Answer } from './answer.ts';
 import { cellText, tablePrefix } from './catalogue.ts';
 import { accessTo, type Choice, type TableAccess } from './guard/access.ts';

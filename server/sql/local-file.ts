@@ -1,5 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
-import { pastedPath } from '../common/pasted.ts';
+import { pastedPath } from '../common/input/pasted.ts';
 import type { ProblemCode } from '../common/problem-codes/index.ts';
 import { SiteUnavailable } from '../common/problem.ts';
 

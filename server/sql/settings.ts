@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pastedText } from '../common/validate.ts';
+import { pastedText } from '../common/input/validate.ts';
 
 const port = z.coerce.number('must be a number from 1 to 65535').int().min(1).max(65_535);
 

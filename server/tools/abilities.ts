@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { asObject, type JsonObject } from '../common/json.ts';
 import { Problem } from '../common/problem.ts';
-import { unknownName } from '../common/suggest.ts';
-import { invalidInput } from '../common/validate.ts';
+import { unknownName } from '../common/input/suggest.ts';
+import { invalidInput } from '../common/input/validate.ts';
 import type { Caution } from '../sites/contract/operation.ts';
 import type { Ability } from '../sites/contract/site.ts';
 import { abilitiesOf, closedAbility } from '../sites/registry/abilities.ts';

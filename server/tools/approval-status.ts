@@ -5,7 +5,7 @@ import { type Change, STATUSES, type Write } from '../writes/model/change.ts';
 import { type UndoState, undoStateOfWrite, undoStatesIn } from '../writes/undo/undo-state.ts';
 import { count, listOf, wordOf } from './inputs.ts';
 import { defineTool, type ToolCall } from './tool.ts';
-import { shortened, verificationOf } from './write-answers.ts';
+import { shortened, verificationOf } from './calls/write-answers.ts';
 
 const WRITES_AT_ONCE = 100;
 const CHANGES_SHOWN = 60;

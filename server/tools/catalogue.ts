@@ -3,12 +3,12 @@ import { abilityTools } from './abilities.ts';
 import { approvalStatus } from './approval-status.ts';
 import { auditSite } from './audit-site.ts';
 import { databaseTools } from './database.ts';
-import { findText } from './find-text.ts';
+import { findText } from './text/find-text.ts';
 import { readMore } from './long-results/read-more.ts';
-import { mediaTools } from './media.ts';
-import { panelReadTools } from './panel-reads.ts';
-import { panelWriteTools } from './panel-writes.ts';
-import { replaceText } from './replace-text.ts';
+import { mediaTools } from './media/media.ts';
+import { panelReadTools } from './records/panel-reads.ts';
+import { panelWriteTools } from './records/panel-writes.ts';
+import { replaceText } from './text/replace-text.ts';
 import type { Tool } from './tool.ts';
 
 export const CORE_TOOLS: readonly Tool[] = [

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isMeantAsJson, unquoted } from '../common/bounded-json.ts';
+import { isMeantAsJson, unquoted } from '../common/input/bounded-json.ts';
 import { isObject, type Json, type JsonObject } from '../common/json.ts';
 import type { PanelAddress } from '../sites/contract/panel.ts';
 import { toRecordId } from '../writes/model/placeholders.ts';

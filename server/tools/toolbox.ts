@@ -2,14 +2,14 @@ import { z } from 'zod';
 import type { CallOutcome } from '../agents/activity.ts';
 import { type Agent, allowsTool } from '../agents/agent.ts';
 import { runNameOf } from '../agents/runs.ts';
-import { refuseDeepNesting } from '../common/bounded-json.ts';
+import { refuseDeepNesting } from '../common/input/bounded-json.ts';
 import { isObject, type JsonObject } from '../common/json.ts';
 import { Problem, type ProblemData, toProblem } from '../common/problem.ts';
-import { nearest } from '../common/suggest.ts';
+import { nearest } from '../common/input/suggest.ts';
 import { SECOND } from '../common/time.ts';
-import { invalidInput } from '../common/validate.ts';
+import { invalidInput } from '../common/input/validate.ts';
 import type { Connection } from '../sites/registry/connection.ts';
-import { CallLimits } from './call-limits.ts';
+import { CallLimits } from './calls/call-limits.ts';
 import { CORE_TOOLS } from './catalogue.ts';
 import { flag } from './inputs.ts';
 import { type ListedTool, listingOf } from './listing.ts';
@@ -17,7 +17,7 @@ import type { ShownValues } from './long-results/long-results.ts';
 import type { Services } from './services.ts';
 import { siteTool } from './site-tools.ts';
 import { Illustrated, Quoting, type Tool, type ToolCall, type ToolImage, writes } from './tool.ts';
-import { WriteCalls, type WriteRequest } from './write-calls.ts';
+import { WriteCalls, type WriteRequest } from './calls/write-calls.ts';
 
 /** Clients give up after a minute. Work is told to wrap up at this limit, and is cut off a tenth later. */
 const REPLY_LIMIT = 48 * SECOND;

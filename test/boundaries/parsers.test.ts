@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fieldText } from '../../server/cli/arguments.ts';
 import { protocolHeaders } from '../../server/clients/bridge-messages.ts';
-import { MAX_VALUES, parseBoundedJson } from '../../server/common/bounded-json.ts';
+import { MAX_VALUES, parseBoundedJson } from '../../server/common/input/bounded-json.ts';
 import { Problem } from '../../server/common/problem.ts';
 import { withoutIptcLocation } from '../../server/media/location/iptc.ts';
 import { blankXmpLocation } from '../../server/media/location/xmp.ts';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { z } from 'zod';
-import { invalidInput } from '../../server/common/validate.ts';
+import { invalidInput } from '../../server/common/input/validate.ts';
 
 it.each([
   [z.string(), 5, 'must be text'],

@@ -1,6 +1,6 @@
 import { createServer, request } from 'node:http';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { PROXY_VARIABLES } from '../../server/common/proxy/choose-proxy.ts';
+import { PROXY_VARIABLES } from '../../server/common/network/choose-proxy.ts';
 import { stopDemoSite } from '../../server/host/demo-site.ts';
 import { goTo, lacksChromium } from '../support/browser.ts';
 import { lacksMariaDb } from '../support/mariadb.ts';

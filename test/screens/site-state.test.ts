@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { authorisationsOf } from '../../server/api/authorised.ts';
+import { authorisationsOf } from '../../server/api/sites/authorised.ts';
 import { newPasswordName } from '../../server/sites/wordpress/login/own-password.ts';
 import { goTo, lacksChromium, screenshot } from '../support/browser.ts';
 import { freePort } from '../support/scratch.ts';

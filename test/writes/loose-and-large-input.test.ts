@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { batches } from '../../server/common/batches.ts';
+import { batches } from '../../server/common/pacing/batches.ts';
 import { MAX_OUTSTANDING_ON_A_RECORD } from '../../server/writes/plan/record-views.ts';
 import { useNewsroom } from './newsroom.ts';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
-import { historyRows } from '../../server/writes/store/history-rows.ts';
-import { reviewQueue } from '../../server/writes/store/review-queue.ts';
-import { newestWrites } from '../../server/writes/store/write-summaries.ts';
+import { historyRows } from '../../server/writes/store/history/history-rows.ts';
+import { reviewQueue } from '../../server/writes/store/review/review-queue.ts';
+import { newestWrites } from '../../server/writes/store/history/write-summaries.ts';
 import { FIRST_SEEDED, type Newsroom, NEWSROOMS } from '../mirror/subjects.ts';
 import { type Desk, startDesk, type TestAgent } from '../support/desk.ts';
 import { scratchFolder } from '../support/scratch.ts';

@@ -4,7 +4,7 @@ import { type Agent, allowsTool } from '../../agents/agent.ts';
 import { cardFile } from '../../common/layout.ts';
 import type { Core } from '../../core.ts';
 import type { Status, Write } from '../../writes/model/change.ts';
-import { writesById } from '../../writes/store/write-summaries.ts';
+import { writesById } from '../../writes/store/history/write-summaries.ts';
 import { type UndoState, undoStateOfWrite, undoStatesIn } from '../../writes/undo/undo-state.ts';
 import { reviewUrl } from '../review-url.ts';
 

@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { gathering } from '../../common/gather.ts';
+import { gathering } from '../../common/pacing/gather.ts';
 import { isRefusal, Problem } from '../../common/problem.ts';
 import { SECOND } from '../../common/time.ts';
 import type { FileUse, MediaItem } from '../../sites/contract/media-store.ts';

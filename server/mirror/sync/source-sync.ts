@@ -1,5 +1,5 @@
-import { batches } from '../../common/batches.ts';
-import { gathering } from '../../common/gather.ts';
+import { batches } from '../../common/pacing/batches.ts';
+import { gathering } from '../../common/pacing/gather.ts';
 import { isRefusal, type Problem } from '../../common/problem.ts';
 import { HOUR } from '../../common/time.ts';
 import type { Copy, Feed, FeedSummary, Stamps } from '../../sites/contract/feed.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Json } from '../../common/json.ts';
 import type { ProblemData } from '../../common/problem.ts';
-import { displayName, pastedText } from '../../common/validate.ts';
+import { displayName, pastedText } from '../../common/input/validate.ts';
 import { databaseSettings } from '../../sql/settings.ts';
 import type { SiteDatabase } from '../../sql/site-database.ts';
 import { readAddress } from '../http/address.ts';

@@ -1,11 +1,11 @@
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Dispatcher, buildConnector } from 'undici';
-import { trustingContext } from '../../common/authorities.ts';
+import { trustingContext } from '../../common/network/authorities.ts';
 import { asUnavailable, toProblem } from '../../common/problem.ts';
-import { proxyFor } from '../../common/proxy/choose-proxy.ts';
-import { dialProxy, openTunnel, proxyHeaders } from '../../common/proxy/through-proxy.ts';
-import { isThisMachine } from '../../common/this-machine.ts';
+import { proxyFor } from '../../common/network/choose-proxy.ts';
+import { dialProxy, openTunnel, proxyHeaders } from '../../common/network/through-proxy.ts';
+import { isThisMachine } from '../../common/network/this-machine.ts';
 import type { SendGuard } from '../contract/operation.ts';
 
 export type OpenStream = (host: string, port: number) => Promise<Duplex>;

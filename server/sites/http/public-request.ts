@@ -5,10 +5,10 @@ import { get as getHttp, type IncomingMessage } from 'node:http';
 import { get as getHttps } from 'node:https';
 import { isIP, type LookupFunction, type Socket } from 'node:net';
 import { connect as connectSecurely } from 'node:tls';
-import { trustingContext } from '../../common/authorities.ts';
+import { trustingContext } from '../../common/network/authorities.ts';
 import { Problem } from '../../common/problem.ts';
-import { proxyFor } from '../../common/proxy/choose-proxy.ts';
-import { openTunnel } from '../../common/proxy/through-proxy.ts';
+import { proxyFor } from '../../common/network/choose-proxy.ts';
+import { openTunnel } from '../../common/network/through-proxy.ts';
 
 const MAX_REDIRECTS = 5;
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');

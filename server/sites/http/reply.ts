@@ -1,7 +1,7 @@
 import { parseJson, type Json } from '../../common/json.ts';
 import type { ProblemCode } from '../../common/problem-codes/index.ts';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
-import { proxyWantsLogin } from '../../common/proxy/through-proxy.ts';
+import { proxyWantsLogin } from '../../common/network/through-proxy.ts';
 import { ended, notRun } from './failures.ts';
 
 export interface Reply {

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import type { Dispatcher } from 'undici';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
-import { isThisMachine } from '../../common/this-machine.ts';
+import { isThisMachine } from '../../common/network/this-machine.ts';
 import type { SendGuard } from '../contract/operation.ts';
 import { Deadline } from './deadline.ts';
 import { type OpenStream, type Progress, createDispatcher } from './dispatcher.ts';

@@ -1,7 +1,7 @@
 import type { Events } from '../../common/events.ts';
 import { canonicalJson, type Json, type JsonObject } from '../../common/json.ts';
 import { asUnavailable, Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
-import { unknownName } from '../../common/suggest.ts';
+import { unknownName } from '../../common/input/suggest.ts';
 import { MINUTE } from '../../common/time.ts';
 import type { SiteDatabase } from '../../sql/site-database.ts';
 import type { Secrets } from '../../store/secrets.ts';

@@ -1,7 +1,7 @@
 import { canonicalJson, isObject, type Json } from '../../common/json.ts';
 import { Problem, toProblem } from '../../common/problem.ts';
-import { unknownName } from '../../common/suggest.ts';
-import { invalidInput } from '../../common/validate.ts';
+import { unknownName } from '../../common/input/suggest.ts';
+import { invalidInput } from '../../common/input/validate.ts';
 import type { Capabilities } from '../contract/site.ts';
 import { Connection, type SiteRow, type SiteStorage } from './connection.ts';
 import { drivers, openSite, type OpenSite, type SiteFile, siteFile } from './drivers.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pastedText } from '../../common/validate.ts';
+import { pastedText } from '../../common/input/validate.ts';
 import { commonDetails } from '../contract/driver.ts';
 
 /** It travels in a header, and is often copied out of one. */

@@ -1,5 +1,5 @@
 import { Problem } from '../../common/problem.ts';
-import { unknownName } from '../../common/suggest.ts';
+import { unknownName } from '../../common/input/suggest.ts';
 import type { DriverContext, Driver } from '../contract/driver.ts';
 import type { PanelAddress } from '../contract/panel.ts';
 import type { Site } from '../contract/site.ts';

@@ -1,4 +1,4 @@
-import { gathering } from '../../common/gather.ts';
+import { gathering } from '../../common/pacing/gather.ts';
 import { asObject, asText, type Json, type JsonObject } from '../../common/json.ts';
 import { SiteUnavailable } from '../../common/problem.ts';
 import type { Field, Fields, Panel, RecordId, SiteRecord } from '../contract/panel.ts';

@@ -1,6 +1,6 @@
 import { asText, textsIn } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import { unknownName } from '../../common/suggest.ts';
+import { unknownName } from '../../common/input/suggest.ts';
 import type { Panel, RowPage, RowQuery, SiteRecord } from '../contract/panel.ts';
 import { splitTime } from '../contract/typed-time.ts';
 import { adaptersOf, recordsList } from './adapters/index.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pastedText } from '../../common/validate.ts';
+import { pastedText } from '../../common/input/validate.ts';
 import { commonDetails, siteAddress } from '../contract/driver.ts';
 import { homeAddress } from './login/home-address.ts';
 

@@ -1,5 +1,5 @@
 import { isRefusal, Problem } from '../../common/problem.ts';
-import { unknownName } from '../../common/suggest.ts';
+import { unknownName } from '../../common/input/suggest.ts';
 import { tablePrefix } from '../catalogue.ts';
 import { MAX_LOOKUPS, MAX_REFERENCES } from '../limits.ts';
 import { quoteName } from '../quoting.ts';

@@ -1,8 +1,8 @@
 import type { Duplex } from 'node:stream';
 import type { ConnectionOptions, SslOptions } from 'mysql2';
-import { trustedAuthorities } from '../../common/authorities.ts';
+import { trustedAuthorities } from '../../common/network/authorities.ts';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
-import { isThisMachine } from '../../common/this-machine.ts';
+import { isThisMachine } from '../../common/network/this-machine.ts';
 import { loginFailure, unreachable, type DriverError } from '../failures.ts';
 import { readCredentialFile } from '../local-file.ts';
 import type { DatabaseSettings } from '../settings.ts';

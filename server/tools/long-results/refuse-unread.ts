@@ -1,7 +1,7 @@
 import { Problem } from '../../common/problem.ts';
 import type { PanelAddress, RecordId } from '../../sites/contract/panel.ts';
 import { recordKey } from '../../sites/registry/record-copies.ts';
-import { openPanel } from '../open-panel.ts';
+import { openPanel } from '../records/open-panel.ts';
 import type { ToolCall } from '../tool.ts';
 
 /** For a tool that replaces whole values: one that the agent has seen only in part would lose the rest. */

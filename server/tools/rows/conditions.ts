@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { asText, isObject, type Json } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import { unknownName } from '../../common/suggest.ts';
+import { unknownName } from '../../common/input/suggest.ts';
 import type { Field } from '../../sites/contract/panel.ts';
 import { splitTime } from '../../sites/contract/typed-time.ts';
 import { isEmpty } from '../../sites/contract/values.ts';

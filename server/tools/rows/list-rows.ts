@@ -15,7 +15,7 @@ import {
   textOrNumber,
   wordOf,
 } from '../inputs.ts';
-import { openPanel } from '../open-panel.ts';
+import { openPanel } from '../records/open-panel.ts';
 import { defineTool } from '../tool.ts';
 import { where } from './conditions.ts';
 import { listingOf } from './listing.ts';

@@ -1,7 +1,7 @@
 import { allowsTool } from '../../agents/agent.ts';
 import { type JsonObject, pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import { unknownName } from '../../common/suggest.ts';
+import { unknownName } from '../../common/input/suggest.ts';
 import { type Coverage, freshnessOf } from '../../mirror/coverage.ts';
 import type { Records } from '../../mirror/records/records.ts';
 import type { Fields, Panel, RowQuery, SiteRecord } from '../../sites/contract/panel.ts';

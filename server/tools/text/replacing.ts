@@ -8,7 +8,7 @@ import type { Replacement } from '../../text/replacing/replacement.ts';
 import type { TextSpan } from '../../text/spans.ts';
 import type { Planner } from '../../writes/plan/planner.ts';
 import type { QueuedValues } from '../../writes/store/queued-values.ts';
-import type { Search } from '../site-search.ts';
+import type { Search } from './site-search.ts';
 import { documentsOf, inTurns } from './record-documents.ts';
 
 const MAX_REPLACEMENTS = 500_000;

@@ -1,5 +1,5 @@
 import { Problem } from '../../common/problem.ts';
-import { unknownName } from '../../common/suggest.ts';
+import { unknownName } from '../../common/input/suggest.ts';
 import type { Panel, PanelSchema } from '../../sites/contract/panel.ts';
 
 export function requireForm({ address, schema }: Panel): PanelSchema {

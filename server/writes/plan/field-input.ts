@@ -1,7 +1,7 @@
-import { unquoted } from '../../common/bounded-json.ts';
+import { unquoted } from '../../common/input/bounded-json.ts';
 import { isObject, type Json, type JsonObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import { nearest } from '../../common/suggest.ts';
+import { nearest } from '../../common/input/suggest.ts';
 import type { Field, Fields, GalleryEdit, PanelSchema, RecordId } from '../../sites/contract/panel.ts';
 import { fieldsOf, isEmpty, writableNames } from '../../sites/contract/values.ts';
 import { toRecordId } from '../model/placeholders.ts';

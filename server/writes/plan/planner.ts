@@ -1,7 +1,7 @@
 import type { Caller } from '../../agents/agent.ts';
 import { type JsonObject, pick } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import { unknownName } from '../../common/suggest.ts';
+import { unknownName } from '../../common/input/suggest.ts';
 import type { MediaCaption, StagedFile } from '../../sites/contract/media-store.ts';
 import type { Caution, RecordOperation } from '../../sites/contract/operation.ts';
 import type { Fields, Panel, PanelAddress, RecordId, SiteRecord } from '../../sites/contract/panel.ts';

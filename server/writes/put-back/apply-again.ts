@@ -6,7 +6,7 @@ import type { Connection } from '../../sites/registry/connection.ts';
 import type { Change } from '../model/change.ts';
 import type { WritePipeline } from '../pipeline.ts';
 import type { Planner } from '../plan/planner.ts';
-import { answerNotices, APPLY_AGAIN, putBackNotices } from '../store/put-back.ts';
+import { answerNotices, APPLY_AGAIN, putBackNotices } from '../store/history/put-back.ts';
 import type { WriteReader } from '../store/write-reader.ts';
 import { withEdit } from './lost-edits.ts';
 import { lostIn } from './watch.ts';

@@ -6,7 +6,7 @@ import { breather } from '../../mirror/store/slices.ts';
 import type { RecordId, SiteRecord } from '../../sites/contract/panel.ts';
 import { recordKey } from '../../sites/registry/record-copies.ts';
 import type { WriteServices } from '../context.ts';
-import { appliedSince, isBeingChanged, notePutBack, recordsChangedSince } from '../store/put-back.ts';
+import { appliedSince, isBeingChanged, notePutBack, recordsChangedSince } from '../store/history/put-back.ts';
 import type { WriteReader } from '../store/write-reader.ts';
 import { type Edit, lostEdits } from './lost-edits.ts';
 

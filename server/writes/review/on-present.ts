@@ -13,7 +13,7 @@ import { goneFromSite } from '../plan/baseline.ts';
 import { checkedFields } from '../plan/field-input.ts';
 import { planFileRemoval } from '../plan/plan-file.ts';
 import { keepNames, planRecordChange, shownFields } from '../plan/plan-record.ts';
-import type { Choices } from '../store/review-changes.ts';
+import type { Choices } from '../store/review/review-changes.ts';
 import { withFinalIds } from '../transitions.ts';
 import { correctedFields } from './corrections.ts';
 

@@ -8,7 +8,7 @@ import { withoutCounts } from '../model/counters.ts';
 import { isEditedInPart } from '../model/merge-field.ts';
 import { dependenciesOf } from '../plan/dependencies.ts';
 import { fieldsAtRisk } from '../send/check.ts';
-import type { Choices } from '../store/review-changes.ts';
+import type { Choices } from '../store/review/review-changes.ts';
 import { fingerprintOf } from '../store/write-store.ts';
 import { abandon, enforcePowers, withFinalIds } from '../transitions.ts';
 import { isUndone } from '../undo/undo.ts';

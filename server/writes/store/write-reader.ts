@@ -6,7 +6,7 @@ import type { Intent } from '../send/verify.ts';
 import { selectChanges } from './change-rows.ts';
 import { unpacker } from './long-texts.ts';
 import { SendingQueue } from './sending-queue.ts';
-import { ReviewChanges } from './review-changes.ts';
+import { ReviewChanges } from './review/review-changes.ts';
 import { WriteCounts } from './write-counts.ts';
 
 const CHANGES_A_TURN = 100;

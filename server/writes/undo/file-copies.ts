@@ -8,7 +8,7 @@ import { returnToQueue } from '../dependents.ts';
 import type { Change } from '../model/change.ts';
 import { changedOnSite } from '../plan/baseline.ts';
 import { copyOfFile } from '../plan/plan-file.ts';
-import { storeCopy } from '../store/history-undos.ts';
+import { storeCopy } from '../store/history/history-undos.ts';
 import { abandon } from '../transitions.ts';
 
 const CAPTION_PARTS = ['title', 'description', 'alt', 'tags', 'copyright'] as const;

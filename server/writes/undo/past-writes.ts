@@ -1,5 +1,5 @@
 import type { Store } from '../../store/store.ts';
-import { type Gist, gistOf, type HistoryRow } from '../store/history-rows.ts';
+import { type Gist, gistOf, type HistoryRow } from '../store/history/history-rows.ts';
 import { type UndoState, undoStateOfWrite, undoStatesIn } from './undo-state.ts';
 
 export interface PastWrite extends HistoryRow {

@@ -6,7 +6,7 @@ import type { WriteContext } from '../context.ts';
 import type { Change, RemadeFile } from '../model/change.ts';
 import { mapIds } from '../model/placeholders.ts';
 import { fileKey } from '../plan/plan-file.ts';
-import { filesBroughtBack, remakerOf } from '../store/history-undos.ts';
+import { filesBroughtBack, remakerOf } from '../store/history/history-undos.ts';
 import { withFinalIds } from '../transitions.ts';
 
 /** Undo brings a deleted record or file back under a new id, which the undoing of earlier changes must then use. */

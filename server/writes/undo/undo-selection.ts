@@ -4,7 +4,7 @@ import type { WriteContext } from '../context.ts';
 import { returnToQueue } from '../dependents.ts';
 import type { Change, Channel, PlannedChange } from '../model/change.ts';
 import type { Selection } from '../review/review.ts';
-import { appliedInRun } from '../store/history-undos.ts';
+import { appliedInRun } from '../store/history/history-undos.ts';
 import type { Draft } from '../store/write-store.ts';
 import { changeToUndo } from './undo-state.ts';
 import { planUndo } from './undo.ts';

@@ -1,6 +1,6 @@
 import type { Store } from '../../store/store.ts';
 import { OUTSTANDING } from '../model/change.ts';
-import { type Relative, relativesInWrite, relativesOfChange } from '../store/history-undos.ts';
+import { type Relative, relativesInWrite, relativesOfChange } from '../store/history/history-undos.ts';
 
 /**
  * What undoing has done to an applied change. Only `undone` and `partly_undone` mean that anything has left the site.

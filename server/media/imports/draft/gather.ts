@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { batches } from '../../../common/batches.ts';
+import { batches } from '../../../common/pacing/batches.ts';
 import { Problem } from '../../../common/problem.ts';
 import { layered } from '../../captions/words.ts';
 import { hasMediaExtension, lastPart } from '../../prepare/names.ts';

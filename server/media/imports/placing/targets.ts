@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
-import { unknownName } from '../../../common/suggest.ts';
+import { unknownName } from '../../../common/input/suggest.ts';
 import type { Field, FieldType, Panel, RecordId, SiteRecord } from '../../../sites/contract/panel.ts';
 import type { Access } from '../../../sites/contract/site.ts';
 import type { Connection } from '../../../sites/registry/connection.ts';

@@ -1,7 +1,7 @@
 import { createReadStream, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { batches } from '../../../common/batches.ts';
+import { batches } from '../../../common/pacing/batches.ts';
 import { Problem } from '../../../common/problem.ts';
 import type { StagedFile } from '../../../sites/contract/media-store.ts';
 import type { KnownContents } from '../../known-contents.ts';

@@ -1,4 +1,4 @@
-import { batches } from '../../../common/batches.ts';
+import { batches } from '../../../common/pacing/batches.ts';
 import { isRefusal } from '../../../common/problem.ts';
 import type { Mirrors } from '../../../mirror/mirrors.ts';
 import type { MediaCaption } from '../../../sites/contract/media-store.ts';

@@ -1,4 +1,4 @@
-import { unknownName } from '../../../common/suggest.ts';
+import { unknownName } from '../../../common/input/suggest.ts';
 import type { Panel, RowQuery } from '../../contract/panel.ts';
 import { KEYS } from '../guesses.ts';
 import { formFields, namedEntries, readOptions } from '../schema.ts';

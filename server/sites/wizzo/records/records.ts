@@ -1,4 +1,4 @@
-import { batches } from '../../../common/batches.ts';
+import { batches } from '../../../common/pacing/batches.ts';
 import { quoteName } from '../../../sql/quoting.ts';
 import type { Fields, Panel, RecordId, SiteRecord } from '../../contract/panel.ts';
 import type { Gateway } from '../gateway.ts';

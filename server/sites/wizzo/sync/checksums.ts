@@ -1,4 +1,4 @@
-import { batches } from '../../../common/batches.ts';
+import { batches } from '../../../common/pacing/batches.ts';
 import type { JsonObject } from '../../../common/json.ts';
 import { quoteName } from '../../../sql/quoting.ts';
 import type { Copy, Feed, IdRange, Stamps } from '../../contract/feed.ts';

@@ -1,5 +1,5 @@
 import { pick } from '../../../common/json.ts';
-import { unknownName } from '../../../common/suggest.ts';
+import { unknownName } from '../../../common/input/suggest.ts';
 import { choiceOf } from '../schema/labels.ts';
 import type { PanelAdapter } from './adapter.ts';
 import { resourceOf } from './resources.ts';

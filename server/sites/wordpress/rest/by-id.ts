@@ -1,4 +1,4 @@
-import { batches } from '../../../common/batches.ts';
+import { batches } from '../../../common/pacing/batches.ts';
 import { asText, type JsonObject } from '../../../common/json.ts';
 import type { RecordId } from '../../contract/panel.ts';
 import { type List, readList } from './paging.ts';

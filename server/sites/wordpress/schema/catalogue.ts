@@ -1,4 +1,4 @@
-import { gathering } from '../../../common/gather.ts';
+import { gathering } from '../../../common/pacing/gather.ts';
 import { asList, asObject, asText, type JsonObject, isObject } from '../../../common/json.ts';
 import { isRefusal, type Problem, SiteUnavailable } from '../../../common/problem.ts';
 import { ADAPTERS } from '../adapters/index.ts';

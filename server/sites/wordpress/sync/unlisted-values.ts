@@ -1,4 +1,4 @@
-import { batches } from '../../../common/batches.ts';
+import { batches } from '../../../common/pacing/batches.ts';
 import { asList, asObject, asText, type JsonObject } from '../../../common/json.ts';
 import { isRefusal } from '../../../common/problem.ts';
 import type { MediaItem, UnlistedValue } from '../../contract/media-store.ts';

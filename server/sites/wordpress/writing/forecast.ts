@@ -1,6 +1,6 @@
 import { asText } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
-import { unknownName } from '../../../common/suggest.ts';
+import { unknownName } from '../../../common/input/suggest.ts';
 import type { Caution, Forecast, RecordRequest } from '../../contract/operation.ts';
 import type { Fields, SiteRecord } from '../../contract/panel.ts';
 import { fieldsOf } from '../../contract/values.ts';

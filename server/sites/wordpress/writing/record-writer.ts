@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import { batches } from '../../../common/batches.ts';
+import { batches } from '../../../common/pacing/batches.ts';
 import { asObject } from '../../../common/json.ts';
 import { isRefusal, toProblem } from '../../../common/problem.ts';
 import type { Outcome, RecordRequest, SendGuard } from '../../contract/operation.ts';

@@ -1,4 +1,4 @@
-import { batches } from '../../../common/batches.ts';
+import { batches } from '../../../common/pacing/batches.ts';
 import { canonicalJson } from '../../../common/json.ts';
 import { isRefusal } from '../../../common/problem.ts';
 import type { Operation } from '../../../sites/contract/operation.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { gathering } from '../../../../../common/gather.ts';
+import { gathering } from '../../../../../common/pacing/gather.ts';
 import { asObject, asText } from '../../../../../common/json.ts';
 import { readList } from '../../../rest/paging.ts';
 import { errorCode, type RestApi } from '../../../rest/rest-api.ts';

@@ -1,5 +1,5 @@
 import { decodeHTML } from 'entities';
-import { batches } from '../../../../../common/batches.ts';
+import { batches } from '../../../../../common/pacing/batches.ts';
 import { asList, asObject, asText, type Json, type JsonObject, pick } from '../../../../../common/json.ts';
 import type { Field, Fields, Panel, SiteRecord } from '../../../../contract/panel.ts';
 import { fieldsOf, isEmpty } from '../../../../contract/values.ts';

@@ -1,0 +1,56 @@
+import type { Change, Status, Write } from '../../model/change.ts';
+import type { WritePipeline } from '../../pipeline.ts';
+import { BLOCKER } from './review-changes.ts';
+import { IS_TROUBLED } from './review-queue.ts';
+import { WRITE_COLUMNS } from '../write-reader.ts';
+
+export type NamedWrite = Write & { agent: string | null; site: string };
+
+interface Notes {
+  open: number;
+  unread: number;
+  isLeftOut: number;
+  hasChoices: number;
+  /** The site did not store it as asked. */
+  deviates: number;
+  blockedBy: number | null;
+}
+
+export interface OpenedWrites {
+  writes: NamedWrite[];
+  /** Every change of those writes, with just enough to decide it. */
+  index: (Pick<Change, 'id' | 'writeId' | 'status' | 'fingerprint'> & Notes)[];
+  /** The first of them in full. `needs` are the changes of other writes that must be applied before. */
+  changes: (Change & { needs: { writeId: number; title: string; status: Status }[] })[];
+}
+
+const NAMED_WRITES = 'writes w CROSS JOIN sites s ON s.id = w.site_id LEFT JOIN agents a ON a.id = w.agent_id';
+const NAMED_COLUMNS = `${WRITE_COLUMNS}, a.name AS agent, s.name AS site`;
+const AMONG = 'IN (SELECT value FROM json_each(?))';
+
+export function openChange({ stored }: WritePipeline, id: number): OpenedWrites['changes'][number] {
+  const change = stored.change(id);
+  const needs = stored.store.all<{ writeId: number; title: string; status: Status }>(
+    `SELECT DISTINCT w.id AS writeId, w.title, c.status FROM dependencies d
+       CROSS JOIN changes c ON c.id = d.needs CROSS JOIN writes w ON w.id = c.write_id
+       WHERE d.change_id = ? AND w.id != ? AND c.status != 'applied'`,
+    id,
+    change.writeId,
+  );
+  return { ...change, needs };
+}
+
+export function openWrites(pipeline: WritePipeline, writeIds: number[], limit: number): OpenedWrites {
+  const { stored } = pipeline;
+  const ids = JSON.stringify(writeIds);
+  // What still needs a person comes first, or a conflict could lie beyond the first page of a large write.
+  const index = stored.store.all<OpenedWrites['index'][number]>(
+    `SELECT id, write_id AS writeId, status, fingerprint, open, unread, left_out AS isLeftOut, deviates,
+       choices IS NOT NULL AS hasChoices, ${BLOCKER} AS blockedBy FROM changes c WHERE write_id ${AMONG}
+     ORDER BY NOT (${IS_TROUBLED} AND open), id`,
+    ids,
+  );
+  const changes = index.slice(0, limit).map(({ id }) => openChange(pipeline, id));
+  const sql = `SELECT ${NAMED_COLUMNS} FROM ${NAMED_WRITES} WHERE w.id ${AMONG} ORDER BY w.id`;
+  return { writes: stored.store.all<NamedWrite>(sql, ids), index, changes };
+}
