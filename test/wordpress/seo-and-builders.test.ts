@@ -3,8 +3,9 @@ import { coreBehaviours } from '../plugins/behaviours/core.ts';
 import { elementorBehaviours } from '../plugins/behaviours/elementor.ts';
 import { rankMathBehaviours, yoastBehaviours } from '../plugins/behaviours/seo.ts';
 import { freshWord, publish, warningsOf } from '../plugins/behaviours/visitors.ts';
-import { type Login, LOGINS, useSiteAs } from '../plugins/plugin-site.ts';
+import { LOGINS } from '../plugins/plugin-site.ts';
 import { lacksWordPress, startWordPress, type WordPress } from '../support/wordpress.ts';
+import { sitesOn } from './stand-ins/site-with.ts';
 import { standIn } from './stand-ins/stand-in.ts';
 
 const withNamespace = (namespace: string) =>
@@ -18,14 +19,7 @@ describe.skipIf(lacksWordPress)('WordPress with small stand-ins for plugins', ()
     wp.addPlugin(standIn('page-cache'));
   });
   afterAll(() => wp?.close());
-
-  function useSiteWith(login: Login, ...sources: string[]) {
-    beforeAll(() => {
-      const removals = sources.map((source) => wp.addPlugin(source));
-      return () => removals.forEach((remove) => remove());
-    });
-    return useSiteAs(login, () => wp.siteFile());
-  }
+  const useSiteWith = sitesOn(() => wp);
 
   describe.each(LOGINS)('as an %s', (login) => {
     describe('its own parts', () => {

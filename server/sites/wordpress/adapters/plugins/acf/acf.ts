@@ -33,8 +33,6 @@ export const acf: Adapter = {
     draft.fields.push(...[...found].map(([key, field]) => formField(key, field)));
     shape.readFields = [...shape.readFields.filter((name) => name !== 'acf'), ...(found.size > 0 ? ['acf'] : [])];
     shape.facts = { ...shape.facts, acf: Object.fromEntries([...found].map(([key, { schema }]) => [key, schema])) };
-    // In a batch, ACF checks and answers every record by the groups of the first.
-    shape.batches &&= found.size === 0;
   },
 
   read({ values }, row, panel) {
@@ -64,9 +62,11 @@ export const acf: Adapter = {
     }
   },
 
-  write([{ body }], { panel, record }) {
-    if (!body.acf) return;
-    const sent = asObject(body.acf);
+  write([call], { panel, record }) {
+    if (!call.body.acf) return;
+    // As a plugin's call, it goes in no batch, where ACF would store values without checking them.
+    call.idIn = (answer) => asObject(answer).id;
+    const sent = asObject(call.body.acf);
     for (const { key, name, schema } of schemasOf(panel)) {
       const [given, stored] = [sent[key], record?.values[name]];
       const isEdit = given !== undefined && kindOf(schema) === 'gallery';

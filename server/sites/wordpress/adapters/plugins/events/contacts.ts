@@ -35,7 +35,12 @@ function contactDetails(type: string, collection: string, fields: Field[], kept:
       for (const record of records) {
         const row = rows.get(record.id)!;
         for (const { name } of fields) record.values[name] = asText(row[name]);
-        record.driverNotes = { ...record.driverNotes, calendar: pick(row, kept) };
+        // It answers with booleans, and takes only text.
+        const settings = Object.entries(pick(row, kept)).map(([name, value]) => [
+          name,
+          asText(value) || String(value === true),
+        ]);
+        record.driverNotes = { ...record.driverNotes, calendar: Object.fromEntries(settings) };
       }
     },
 

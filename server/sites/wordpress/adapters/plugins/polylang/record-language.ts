@@ -59,7 +59,9 @@ export const recordLanguage: Adapter = {
       type: 'select',
       role: 'choice',
       options: languages.map(({ slug, name }) => ({ value: slug, label: name })),
-      hint: isPro ? undefined : 'Set when the record is made. Left out, it goes by the alphabet of the text.',
+      hint: isPro
+        ? undefined
+        : 'Set when the record is made; left out, it goes by the alphabet of the text. list_rows filters it with where.',
     });
   },
 

@@ -1,9 +1,9 @@
-import { describe, expect, it } from 'vitest';
-import { fresh } from './fresh.ts';
-import { lacksPluginSite, LOGINS, usePluginSite } from './plugin-site.ts';
+import { decodeHTML } from 'entities';
+import { expect, it } from 'vitest';
+import type { TestSite } from '../plugin-site.ts';
+import { freshWord } from './visitors.ts';
 
-describe.skipIf(lacksPluginSite).each(LOGINS)('The Events Calendar, as an %s', (login) => {
-  const site = usePluginSite(login, ['the-events-calendar']);
+export function eventBehaviours(site: TestSite) {
   const panel = 'tribe_events';
   const route = '/tribe/events/v1/events';
   async function apply(tool: string, input: Record<string, unknown>) {
@@ -18,12 +18,12 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('The Events Calendar, as an %s', (
     const phone = `03-${Date.now() % 1e7}`;
     const venue = await apply('save_record', {
       panel: 'tribe_venue',
-      fields: { title: `Hall ${fresh()}`, status: 'publish', city: 'חיפה', phone },
+      fields: { title: `Hall ${freshWord()}`, status: 'publish', city: 'חיפה', phone },
     });
     const dates = { start_date: '2031-03-05T19:30:00', end_date: '2031-03-05T21:00:00' };
     const event = await apply('save_record', {
       panel,
-      fields: { title: `Concert ${fresh()}`, status: 'publish', venue: venue.id, ...dates },
+      fields: { title: `Concert ${freshWord()}`, status: 'publish', venue: venue.id, ...dates },
     });
     const link = event.changes[0]!.result.link!;
     const page = async () => (await site.visit(link)).html;
@@ -36,10 +36,22 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('The Events Calendar, as an %s', (
     expect((await site.visit(link)).status).toBe(404);
   });
 
+  it("changes an organiser's e-mail address", async () => {
+    const organizer = await site.rest('POST', '/tribe/events/v1/organizers', {
+      organizer: freshWord(),
+      phone: '02-222',
+      email: 'a@old.example',
+    });
+    const dates = { start_date: '2031-01-01 10:00:00', end_date: '2031-01-01 12:00:00' };
+    const { url } = await site.rest('POST', route, { title: freshWord(), organizer: [organizer.id], ...dates });
+    await apply('save_record', { panel: 'tribe_organizer', id: organizer.id, fields: { email: 'b@new.example' } });
+    expect(decodeHTML((await site.visit(url)).html)).toMatch(/02-222[^]*b@new\.example/);
+  });
+
   it('finds a past draft, and moves it with everything else left as it was', async () => {
     const [title, organizer] = [
-      `Fair ${fresh()}`,
-      await site.rest('POST', '/tribe/events/v1/organizers', { organizer: fresh() }),
+      `Fair ${freshWord()}`,
+      await site.rest('POST', '/tribe/events/v1/organizers', { organizer: freshWord() }),
     ];
     const made = await site.rest('POST', route, {
       title,
@@ -75,4 +87,4 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('The Events Calendar, as an %s', (
     await site.undo(allDay, moved);
     expect(await kept()).toEqual(before);
   });
-});
+}

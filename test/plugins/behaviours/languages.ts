@@ -1,20 +1,15 @@
-import { beforeAll, describe, expect, it } from 'vitest';
-import { fresh } from './fresh.ts';
-import { lacksPluginSite, LOGINS, usePluginSite } from './plugin-site.ts';
+import { beforeAll, expect, it } from 'vitest';
+import type { Login, TestSite } from '../plugin-site.ts';
+import { freshWord } from './visitors.ts';
 
-describe.skipIf(lacksPluginSite).each(LOGINS)('Polylang, as an %s', (login) => {
-  const site = usePluginSite(login, ['polylang']);
+export function languageBehaviours(site: TestSite, login: Login) {
   const panel = 'posts';
   beforeAll(async () => {
-    const present = (await site.rest('GET', '/pll/v1/languages')).map(({ locale }: { locale: string }) => locale);
-    for (const locale of ['en_US', 'he_IL'])
-      if (!present.includes(locale)) await site.rest('POST', '/pll/v1/languages', { locale });
-    await site.rest('POST', '/pll/v1/settings', { default_lang: 'en' });
     await site.agent.call('panel_schema', { panel, refresh: true });
   });
 
   it('publishes each post in its language, and lists by that', async () => {
-    const mark = fresh();
+    const mark = freshWord();
     const posts = [
       { title: `שלום לכולם ${mark}`, content: 'מה נשמע' },
       { title: `Hello ${mark}` },
@@ -23,7 +18,7 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('Polylang, as an %s', (login) => {
     const writes = [];
     for (const fields of posts)
       writes.push(
-        (await site.agent.call('save_record', { panel, fields: { ...fields, slug: fresh(), status: 'publish' } }))
+        (await site.agent.call('save_record', { panel, fields: { ...fields, slug: freshWord(), status: 'publish' } }))
           .approval_id,
       );
     await site.desk.approve(...writes);
@@ -34,7 +29,7 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('Polylang, as an %s', (login) => {
       languages.push(/<html[^>]* lang="(\w+)/.exec((await site.visit(result.link!)).html)?.[1]);
     }
     expect(languages).toEqual(['he', 'en', 'he']);
-    const { rows } = await site.agent.call('list_rows', { panel, q: mark, filters: { lang: 'he' } });
+    const { rows } = await site.agent.call('list_rows', { panel, q: mark, where: { lang: 'he' } });
     expect(rows.map(({ title }: { title: string }) => title)).toEqual([posts[2]!.title, posts[0]!.title]);
     const { error } = await site.agent.fail('set_field', { panel, id: rows[0].id, field: 'lang', value: 'en' });
     expect(error).toMatch(/only on a new record/);
@@ -49,8 +44,8 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('Polylang, as an %s', (login) => {
       const assigned = async () =>
         (Object.values((await site.rest('GET', '/pll/v1/settings')).nav_menus)[0] as any)[location!];
       const [en, he] = [
-        await site.rest('POST', '/wp/v2/menus', { name: fresh() }),
-        await site.rest('POST', '/wp/v2/menus', { name: fresh() }),
+        await site.rest('POST', '/wp/v2/menus', { name: freshWord() }),
+        await site.rest('POST', '/wp/v2/menus', { name: freshWord() }),
       ];
       await site.apply('save_record', { ...record, fields: { [`${location}.en`]: en.id, [`${location}.he`]: 0 } });
       const hebrew = await site.apply('save_record', { ...record, fields: { [`${location}.he`]: he.id } });
@@ -60,4 +55,4 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('Polylang, as an %s', (login) => {
       expect(await assigned()).toEqual({ en: en.id });
     },
   );
-});
+}

@@ -1,10 +1,10 @@
 import sharp from 'sharp';
-import { beforeAll, describe, expect, it } from 'vitest';
-import { fresh } from './fresh.ts';
-import { lacksPluginSite, LOGINS, usePluginSite } from './plugin-site.ts';
+import { beforeAll, expect, it } from 'vitest';
+import type { Login, TestSite } from '../plugin-site.ts';
+import { freshWord, warningsOf } from './visitors.ts';
 
 const field = (name: string, type: string, label: string, more = {}) => ({
-  key: `field_${fresh()}`,
+  key: `field_${freshWord()}`,
   name,
   type,
   label,
@@ -15,11 +15,10 @@ const bound = (key: string) =>
 const boundImage = (key: string) =>
   `<!-- wp:image {"metadata":{"bindings":{"url":{"source":"acf/field","args":{"key":"${key}"}}}}} --><figure class="wp-block-image"><img src="" alt=""/></figure><!-- /wp:image -->`;
 
-describe.skipIf(lacksPluginSite).each(LOGINS)('Secure Custom Fields, as an %s', (login) => {
-  const site = usePluginSite(login, ['secure-custom-fields']);
+export function acfBehaviours(site: TestSite, login: Login) {
   const panel = 'pages';
   const [phone, motto, photo, shots, related, hours] = ['phone', 'motto', 'photo', 'shots', 'related', 'hours'].map(
-    (name) => `${name}_${fresh()}`,
+    (name) => `${name}_${freshWord()}`,
   ) as string[];
   let pages: { id: number; link: string }[];
 
@@ -47,7 +46,7 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('Secure Custom Fields, as an %s', 
       }),
     ];
     const location = pages.map(({ id }) => [{ param: 'page', operator: '==', value: String(id) }]);
-    const input = { key: `group_${fresh()}`, title: 'Branch', show_in_rest: true, location, fields };
+    const input = { key: `group_${freshWord()}`, title: 'Branch', show_in_rest: true, location, fields };
     await site.rest('POST', '/wp-abilities/v1/abilities/scf/import-field-group/run', { input });
     for (const { id } of pages) await site.rest('POST', `/wp/v2/pages/${id}`, { acf: { [phone!]: '03-555 a\\\\b' } });
   });
@@ -65,7 +64,7 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('Secure Custom Fields, as an %s', 
 
   it('writes pictures, a gallery, relations and a repeater beside a required field, and undoes them', async () => {
     const [{ id, link }, other] = pages as [any, any];
-    const name = `door${fresh()}`;
+    const name = `door${freshWord()}`;
     const picture = await queuePicture(name);
     const file = picture.storage_id;
     const fields = {
@@ -109,9 +108,13 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('Secure Custom Fields, as an %s', 
   });
 
   it('says in the check how to show a hidden group', async () => {
-    const input = { key: `group_${fresh()}`, title: `Hidden ${fresh()}`, fields: [field(fresh(), 'text', 'Note')] };
+    const input = {
+      key: `group_${freshWord()}`,
+      title: `Hidden ${freshWord()}`,
+      fields: [field(freshWord(), 'text', 'Note')],
+    };
     await site.rest('POST', '/wp-abilities/v1/abilities/scf/import-field-group/run', { input });
-    const warnings = JSON.stringify(await site.desk.api.sites.check.mutate({ site: 'site' }));
+    const warnings = await warningsOf(site);
     expect(warnings).toContain('Show in REST API');
     expect(warnings.includes(input.title)).toBe(login === 'administrator');
   });
@@ -120,4 +123,4 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('Secure Custom Fields, as an %s', 
     await site.apply('set_field', { panel, ids: pages.map(({ id }) => id), field: `acf.${motto}`, value: 'תמיד פתוח' });
     for (const { link } of pages) expect((await site.visit(link)).html).toContain('תמיד פתוח');
   });
-});
+}
