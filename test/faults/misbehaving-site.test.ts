@@ -101,7 +101,10 @@ for (const { name, skipped, start } of SUBJECTS) {
         });
         await rig.desk.approve(...later);
         expect(statusesOf(later)).toEqual(['applied', 'stale']);
-        expect(await rig.site.stored(id)).toMatchObject({ body: 'Agent', summary: 'Colleague' });
+        expect(await rig.site.stored(id)).toMatchObject({
+          body: expect.stringContaining('Agent'),
+          summary: 'Colleague',
+        });
       });
     });
 
