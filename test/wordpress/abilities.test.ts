@@ -1,13 +1,14 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { useSiteAs } from '../plugins/plugin-site.ts';
 import { lacksWordPress, startWordPress, type WordPress } from '../support/wordpress.ts';
-import { sitesOn } from './stand-ins/site-with.ts';
 import { standIn } from './stand-ins/stand-in.ts';
 
 describe.skipIf(lacksWordPress)("WordPress's abilities", () => {
   let wp: WordPress;
   beforeAll(async () => void (wp = await startWordPress()));
+  beforeAll(() => void wp.addPlugin(standIn('abilities')));
   afterAll(() => wp?.close());
-  const site = sitesOn(() => wp)('administrator', standIn('abilities'));
+  const site = useSiteAs('administrator', () => wp.siteFile());
   const setOpen = (name: string, isOpen = true) =>
     site.desk.api.abilities.setOpen.mutate({ site: 'site', name: `notices/${name}`, isOpen });
   const show = (text: string) => ({ name: 'notices/show', input: { text } });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { sendable, tidied } from '../../server/sites/wordpress/adapters/plugins/acf/values.ts';
 import { languageOfLink, languageOfText } from '../../server/sites/wordpress/adapters/plugins/polylang/languages.ts';
-import { changedBy } from '../../server/tools/percentages.ts';
+import { changedBy } from '../../server/tools/records/percentages.ts';
 
 describe('a percentage of an amount', () => {
   it.each([

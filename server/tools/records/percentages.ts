@@ -1,5 +1,5 @@
 import { asList, asText, isObject, type Json } from '../../common/json.ts';
-import { Problem } from '../../common/problem.ts';
+import { isRefusal, Problem } from '../../common/problem.ts';
 import type { Field, Panel, RecordId } from '../../sites/contract/panel.ts';
 import { fieldsOf } from '../../sites/contract/values.ts';
 import type { Planner } from '../../writes/plan/planner.ts';
@@ -41,28 +41,58 @@ export function changedBy(amount: string, percent: string, decimals: number): st
   return `${from.units < 0n && units > 0n ? '-' : ''}${digits.slice(0, point)}${decimals > 0 ? '.' : ''}${digits.slice(point)}`;
 }
 
-/** Changes the record's amount, or that of each record which holds it in its stead. */
-export async function planPercentage(
+/** The records that hold the field's value in the stead of these, read in one go. */
+export async function loadHolders(
+  planner: Planner,
+  panel: Panel,
+  ids: RecordId[],
+  name: string,
+): Promise<{ panel: Panel; ids: RecordId[] } | undefined> {
+  const fields = fieldsOf(panel.schema);
+  const list = fields.get(fields.get(name)?.heldBy ?? '');
+  if (!list?.references) return undefined;
+  // One that cannot be changed is refused in its turn.
+  const views = await Promise.allSettled(ids.map((id) => planner.view(panel, id)));
+  const held = views.flatMap((view) =>
+    view.status === 'fulfilled' ? asList(view.value.record.values[list.name]) : [],
+  );
+  if (held.length === 0) return undefined;
+  const [theirs] = await planner.withPanel({ panel: list.references }, () => undefined);
+  await planner.records.preload(theirs, held as RecordId[]);
+  return { panel: theirs, ids: held as RecordId[] };
+}
+
+type Percentage = { name: string; percent: string; tool: string };
+
+/** Answers whether the record has an amount. */
+async function planOwn(
   planner: Planner,
   panel: Panel,
   id: RecordId,
-  { name, percent, tool }: { name: string; percent: string; tool: string },
-): Promise<void> {
-  const fields = fieldsOf(panel.schema);
-  const { heldBy = '', role, decimals } = fields.get(name)!;
-  const { values } = (await planner.view(panel, id)).record;
-  const holders = asList(values[heldBy]) as RecordId[];
-  if (holders.length > 0) {
-    const [theirs] = await planner.withPanel({ panel: fields.get(heldBy)!.references! }, () => undefined);
-    await planner.records.preload(theirs, holders);
-    const views = await Promise.all(holders.map((holder) => planner.view(theirs, holder)));
-    const priced = views.filter(({ record }) => asText(record.values[name]) !== '');
-    for (const view of priced) await planPercentage(planner, theirs, view.id, { name, percent, tool });
-    if (priced.length > 0) return;
-  }
-  const amount = asText(values[name]);
+  { name, percent, tool }: Percentage,
+): Promise<boolean> {
+  const { role, decimals } = fieldsOf(panel.schema).get(name)!;
+  const amount = asText((await planner.view(panel, id)).record.values[name]);
   const own = scaled(amount)?.digits ?? 0;
   const value = changedBy(amount, percent, decimals ?? (role === 'money' ? Math.max(own, DEFAULT_DECIMALS) : own));
-  if (value === undefined) throw refusal(name, 'holds no amount to take a percentage of');
-  await planner.update(panel.address, id, { [name]: value }, { tool });
+  if (value !== undefined) await planner.update(panel.address, id, { [name]: value }, { tool });
+  return value !== undefined;
+}
+
+/** Changes the record's amount, or that of each record which holds it in its stead. */
+export async function planPercentage(planner: Planner, panel: Panel, id: RecordId, change: Percentage): Promise<void> {
+  const holders = (await loadHolders(planner, panel, [id], change.name)) ?? { panel, ids: [id] };
+  const refused: Problem[] = [];
+  let hasAmount = false;
+  for (const holder of holders.ids) {
+    try {
+      hasAmount = (await planOwn(planner, holders.panel, holder, change)) || hasAmount;
+    } catch (error) {
+      if (holders.panel === panel || !isRefusal(error)) throw error;
+      refused.push(new Problem(error.code, `${holders.panel.address.panel} ${holder}: ${error.message}`, error.extra));
+    }
+  }
+  const [first] = refused;
+  if (first) throw new Problem(first.code, refused.map(({ message }) => message).join(' '), first.extra);
+  if (!hasAmount) throw refusal(change.name, 'holds no amount to take a percentage of');
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Json, JsonObject } from '../../common/json.ts';
+import { isObject, type Json, type JsonObject } from '../../common/json.ts';
 import { isRefusal, Problem } from '../../common/problem.ts';
 import { unknownName } from '../../common/input/suggest.ts';
 import type { Panel, RecordId } from '../../sites/contract/panel.ts';
@@ -9,7 +9,7 @@ import { requireEditable, requireTable } from '../../writes/model/panel-rules.ts
 import { idOf } from './changed-id.ts';
 import { addressOf, anyValue, flag, listOf, panel, params, recordId, subPage } from '../inputs.ts';
 import { refuseUnread } from '../long-results/refuse-unread.ts';
-import { percentIn, planPercentage } from './percentages.ts';
+import { loadHolders, percentIn, planPercentage } from './percentages.ts';
 import { defineTool } from '../tool.ts';
 
 export const MAX_RECORDS_SET = 5000;
@@ -94,6 +94,7 @@ export const setField = defineTool({
       ids,
       fieldsOf(opened.schema).get(given.field)?.publishes ? undefined : [given.field],
     );
+    if (wanted.some(({ value }) => isObject(value))) await loadHolders(planner, opened, ids, given.field);
     const refusals: { id: RecordId; problem: Problem }[] = [];
     for (const { id, value } of wanted) {
       await set(id, value).catch((problem: unknown) => {

@@ -38,7 +38,7 @@ function contactDetails(type: string, collection: string, fields: Field[], kept:
         // It answers with booleans, and takes only text.
         const settings = Object.entries(pick(row, kept)).map(([name, value]) => [
           name,
-          asText(value) || String(value === true),
+          typeof value === 'boolean' ? String(value) : value,
         ]);
         record.driverNotes = { ...record.driverNotes, calendar: Object.fromEntries(settings) };
       }
