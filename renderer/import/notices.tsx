@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { ImportView } from '../../server/media/imports/progress.ts';
 import { ProblemAlert, ProblemText } from '../components/states.tsx';
 import { useFormats } from '../i18n/format.ts';
+import { labelled } from '../i18n/labels.ts';
 import { useLibraryStrings } from '../library/strings.ts';
 import type { ListName } from './file-lists.tsx';
 import { useImportStrings } from './strings.ts';
@@ -48,13 +49,17 @@ export function Notices({ view, onList, onWebSize, children }: NoticesProps): Re
   );
   // The server's advice is to edit the sheet, which this screen makes needless.
   const needsColumns = obstacle?.code === 'sheet_without_file_column' || obstacle?.code === 'sheet_columns_unknown';
+  const needed = obstacle?.extra?.needed as { label: string }[] | undefined;
   // A gallery shows the credit in the caption.
   const unseen = captionPartsNotStored.filter((part) => part !== 'copyright' || !view.choices.gallery);
   const parts = formats.list(unseen.map((part) => words(`part.${part}`)));
   return (
     <>
       {children}
-      {obstacle && !needsColumns && (
+      {needed && (
+        <Notice text={t('articleNeeds', { names: formats.list(needed.map(({ label }) => labelled(label))) })} />
+      )}
+      {obstacle && !needsColumns && !needed && (
         <div>
           <ProblemAlert error={obstacle} title={t('obstacle')} />
         </div>

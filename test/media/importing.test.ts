@@ -10,6 +10,26 @@ import { MEDIA_SITES } from './sites.ts';
 describe.each(MEDIA_SITES)('on %s', (_name, start) => {
   const { given, get, filesOf, preview, finished, run } = importing(start);
 
+  test("a forgotten sheet's words wait to be confirmed, and undo then spares the photo that has them", async () => {
+    const { desk, site } = given;
+    const folder = folderOf({ 'told.jpg': await photo(nextSeed()), 'untold.jpg': await photo(nextSeed()) });
+    const first = await run(folder);
+    const path = join(folderOf({ 'late.csv': 'File,Caption\ntold,Told late\n' }), 'late.csv');
+    const { captionWriteId } = await run(folder, { sheet: { path } });
+    expect(await site.descriptions()).not.toContain('Told late');
+    await desk.approve(captionWriteId!);
+    const { undoWriteId } = await desk.api.imports.undo.mutate(first);
+    await desk.core.writes.waitForSending([undoWriteId!]);
+    expect((await get(first.id)).undo).toEqual({ applied: 1, stale: 1 });
+    expect(await site.descriptions()).toContain('Told late');
+  });
+
+  test('a gallery is offered only where one can go', async () => {
+    const { desk, site, siteId } = given;
+    const panels = await desk.api.imports.panels.query({ siteId, galleryOnly: true });
+    expect(panels.map(({ name }) => name)).toEqual('rest' in site ? ['posts', 'pages', 'books'] : ['articles']);
+  });
+
   test('a preview says what is new, known or skipped, with thumbnails, and sends nothing', async () => {
     const { desk, site } = given;
     const [known, fresh] = [await photo(nextSeed()), await locatedPhoto(nextSeed())];

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import iconv from 'iconv-lite';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { runCli } from '../support/cli.ts';
 import { box, photo, workbook, xmpSidecar, zipOf } from '../support/photos.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
 import { importingIntoArticles } from './gallery-site.ts';
@@ -106,6 +107,21 @@ describe.skipIf(lacksWordPress)('what people bring to WordPress', () => {
     const { files } = await run(zipFile(zip), { gallery });
     expect(files.map(({ name }) => name)).toEqual([`טיול/${stem}.jpg`, `טיול/${stem}.xmp`]);
     expect(await shown(gallery)).toEqual([[stem, 'מעל הים']]);
+  });
+
+  test('the command takes a zip, and names what it held back and the columns that it did not use', async () => {
+    const zip = zipFile(
+      zipOf([
+        [Buffer.from('pier.jpg'), await fresh()],
+        [Buffer.from('mark.svg'), SVG],
+      ]),
+    );
+    const home = folderOf({ 'sheet.csv': 'File,Credit,What we see\npier,Desk,A pier\n' });
+    const env = { PANELDESK_KEYCHAIN: 'off' };
+    await runCli(join(home, 'data'), ['site', 'add', '-'], { env, input: JSON.stringify(site().file) });
+    const command = ['import', zip, '--site', site().file.name, '--sheet', join(home, 'sheet.csv'), '--dry-run'];
+    const { stdout } = await runCli(join(home, 'data'), command, { env });
+    for (const said of ['not used: What we see', '--include svg', 'Would import 1']) expect(stdout).toContain(said);
   });
 
   test('a zip that is cut short or past the limits is refused, and no name leads out of its folder', async () => {
@@ -217,10 +233,5 @@ describe.skipIf(lacksWordPress)('what people bring to WordPress', () => {
     expect(await captions()).toEqual(['A gull', 'Our own words']);
     await api().history.undo.mutate({ writes: [writes[0]!.id] });
     expect(await captions()).toEqual(['A gul', 'Our own words']);
-  });
-
-  test('a gallery is offered only in articles', async () => {
-    const panels = await api().imports.panels.query({ siteId: given.siteId, galleryOnly: true });
-    expect(panels.map(({ name }) => name)).toEqual(['posts', 'pages', 'books']);
   });
 });

@@ -37,7 +37,7 @@ export const media: Record<MediaCodes['translated'], string> = {
   row_repeated:
     'שורות {{earlier}} ו-{{row}} נותנות ל„{{file}}” כיתובים שונים, ונבחר הכיתוב של שורה {{earlier}}. השאירו שורה אחת.',
   row_unmatched: 'בשורה {{row}} כתוב „{{file}}”, ואין קובץ כזה בייבוא.',
-  several_galleries: 'לכמה רשומות יש הכותרת „{{title}}”. בחרו את הרשומה שאליה התכוונתם.',
+  several_galleries: 'לכמה כתבות יש הכותרת „{{title}}”. בחרו את הכתבה שאליה התכוונתם.',
   several_pages: 'בקובץ ה-TIFF יש {{pages}} עמודים, והאתר יציג רק אחד. שמרו אותו כ-PDF, או כל עמוד כתמונה.',
   sheet_columns_unknown:
     'לא ברור מה מכילות העמודות האלה בגיליון: {{names}}. בחרו ב„התאמת עמודות”, או הוסיפו שורת כותרות.',

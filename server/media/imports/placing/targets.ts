@@ -98,7 +98,7 @@ export async function recordTitled(connection: Connection, panel: Panel, title: 
     (record) => foldLoosely(record.title) === foldLoosely(title),
   );
   if (found.length < 2) return found[0]?.id;
-  throw new Problem('several_galleries', `Several records are titled "${title}". Pick the one that you mean.`, {
+  throw new Problem('several_galleries', `Several articles are titled "${title}". Pick the one that you mean.`, {
     title,
   });
 }
