@@ -81,10 +81,9 @@ test('a search finds exactly what reading every item would', async () => {
   await fc.assert(
     fc.property(fc.array(text(12), { minLength: 8, maxLength: 8 }), text(5), (names, query) => {
       index.keep(names.map((name, at) => ({ id: at + 1, name })));
-      const words = foldLoosely(query).split(' ');
-      const expected = names.flatMap((name, at) =>
-        words.every((word) => foldLoosely(name).includes(word)) ? [at + 1] : [],
-      );
+      const fold = (typed: string) => foldLoosely(typed).replaceAll('"', '');
+      const words = fold(query).split(' ');
+      const expected = names.flatMap((name, at) => (words.every((word) => fold(name).includes(word)) ? [at + 1] : []));
       expect(ids(query)).toEqual(expected.reverse());
     }),
     { seed: 6, numRuns: 300 },

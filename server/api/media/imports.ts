@@ -6,7 +6,7 @@ import { importChoices, webSize } from '../../media/imports/journal/choices.ts';
 import { FILE_STATUSES } from '../../media/imports/journal/file-list.ts';
 import type { ImportView } from '../../media/imports/progress.ts';
 import { reportOf } from '../../media/imports/report.ts';
-import { fileFields, galleryFields, recordsTitled, takesGallery } from '../../media/imports/placing/targets.ts';
+import { fileFields, galleryFields, galleryPanels, recordsTitled } from '../../media/imports/placing/targets.ts';
 import { MAX_IMPORT_FILES } from '../../media/sources/scan.ts';
 import type { Channel } from '../../writes/model/change.ts';
 import { procedure, router } from '../trpc.ts';
@@ -151,11 +151,8 @@ export const importsRouter = router({
     .input(ofPanel.pick({ siteId: true }).extend({ galleryOnly: z.boolean().optional() }))
     .query(async ({ ctx, input }) => {
       const connection = ctx.core.sites.get(input.siteId);
-      const panels = (await connection.panels()).map(({ name, title }) => ({ name, title }));
-      const isOffered = await Promise.all(
-        panels.map(async ({ name }) => !input.galleryOnly || takesGallery(connection, name)),
-      );
-      return panels.filter((_, at) => isOffered[at]);
+      const panels = await (input.galleryOnly ? galleryPanels(connection) : connection.panels());
+      return panels.map(({ name, title }) => ({ name, title }));
     }),
 
   fields: procedure.input(ofPanel.extend({ galleryOnly: z.boolean() })).query(async ({ ctx, input }) => {

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
 import { unknownName } from '../../../common/input/suggest.ts';
-import type { Field, FieldType, Panel, RecordId, SiteRecord } from '../../../sites/contract/panel.ts';
+import type { Field, FieldType, Panel, PanelSummary, RecordId, SiteRecord } from '../../../sites/contract/panel.ts';
 import type { Access } from '../../../sites/contract/site.ts';
 import type { Connection } from '../../../sites/registry/connection.ts';
 import { requireForm } from '../../../writes/model/panel-rules.ts';
@@ -22,16 +22,23 @@ export function galleryFields(connection: Connection, panel: Panel): Field[] {
 }
 
 /** A text takes a gallery only as an article's body: not a comment's, a template's or a menu's. */
-export async function takesGallery(connection: Connection, name: string): Promise<boolean> {
+async function takesGallery(connection: Connection, name: string): Promise<boolean | 'maybe'> {
   try {
     const panel = await connection.open({ panel: name });
     const fields = panel.schema.form ? galleryFields(connection, panel) : [];
     return fields.some(({ type }) => type === 'gallery' || panel.schema.pageFields !== undefined);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    // A panel that has never been described may take one.
-    return error.code === 'schema_not_cached';
+    return error.code === 'schema_not_cached' && 'maybe';
   }
+}
+
+/** Describing a panel can leave a trace on the site, so those never described are offered only for want of any other. */
+export async function galleryPanels(connection: Connection): Promise<PanelSummary[]> {
+  const panels = await connection.panels();
+  const verdicts = await Promise.all(panels.map(({ name }) => takesGallery(connection, name)));
+  const wanted = verdicts.includes(true) || 'maybe';
+  return panels.filter((_, at) => verdicts[at] === wanted);
 }
 
 /** Where a field that publishes it says that it is not published. */
