@@ -203,7 +203,9 @@ describe.skipIf(lacksChromium || lacksWordPress)('an editor’s words, on WordPr
         ['צה״ל', ofEdit],
       ]) {
         await page.getByRole('searchbox').fill(text!);
-        await expect.poll(() => rows(page)).toEqual([expect.stringContaining(found!)]);
+        await expect
+          .poll(() => page.getByRole('listitem').allTextContents())
+          .toEqual([expect.stringContaining(found!)]);
       }
     }
   });
