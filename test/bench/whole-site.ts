@@ -7,7 +7,7 @@ import type { Bench, Paneldesk, Site } from './bench.ts';
 import { alternate, median, milliseconds, rounded } from './figures.ts';
 import { mcpWordPress } from './peers.ts';
 import { addMedia, FIRST_MEDIA, FIRST_POST } from './seeds.ts';
-import { mebibytesOf } from './wire.ts';
+import { httpClient, mebibytesOf } from './wire.ts';
 
 const POSTS = 20_000;
 const ROUND_TRIP_MS = 300;
@@ -122,7 +122,7 @@ export async function wholeSite(bench: Bench) {
   await site.proxy.start();
   await desk.command('stop');
   const restarted = await bench.paneldesk({ home: desk.home });
-  await (await restarted.addAgent({ name: site.file.name })).call('list_rows', { panel: 'posts' });
+  await httpClient(restarted.mcp, agent.token).call('list_rows', { panel: 'posts' });
   await sleep(20_000);
   report.figure({
     work: 'Idle memory with that mirror, after a restart',
