@@ -1,13 +1,13 @@
 const STORAGE_KEY = 'paneldesk-secret';
 
 /**
- * Out of the address, where it could be copied or bookmarked, into storage that only this port can read. Every tab
- * shares it, since a review's link opens a new one; it is void once the server stops.
+ * Out of the address, where it could be copied or bookmarked, into storage that only this tab and port can read.
+ * No other tab may share it: an agent that has a browser can open a review's link.
  */
 function takeFromAddress(route: string): boolean {
   const handed = new URLSearchParams(location.hash.slice(1)).get('secret');
   if (!handed) return false;
-  localStorage.setItem(STORAGE_KEY, handed);
+  sessionStorage.setItem(STORAGE_KEY, handed);
   history.replaceState(null, '', route);
   return true;
 }
@@ -17,8 +17,5 @@ takeFromAddress('#/');
 addEventListener('hashchange', ({ oldURL }) => {
   if (takeFromAddress(/#\/review\/\d+$/.exec(oldURL)?.[0] ?? '#/')) location.reload();
 });
-addEventListener('storage', ({ key, newValue }) => {
-  if (key === STORAGE_KEY && newValue !== secret) location.reload();
-});
 
-export const secret = localStorage.getItem(STORAGE_KEY);
+export const secret = sessionStorage.getItem(STORAGE_KEY);

@@ -15,7 +15,7 @@ import { CrashGuard } from './crash-guard.tsx';
 import { useKeptFocus } from './kept-focus.ts';
 import { Navigation } from './navigation.tsx';
 import { OfflineBanner } from './offline-banner.tsx';
-import { ToDesktopApp, ToReview } from './review-link.tsx';
+import { ToKeyHolder, ToReview, useLinksFromOtherTabs } from './review-link.tsx';
 import classes from './shell.module.css';
 import { useShellStrings } from './strings.ts';
 
@@ -25,6 +25,7 @@ function Shell({ overview }: { overview: Overview }): ReactNode {
   const screen = SCREENS.find(({ name }) => name === path.split('/')[1]);
   useDocumentTitle(screen ? `${t(screen.name)} · Paneldesk` : 'Paneldesk');
   const linked = useOpenedId('review');
+  useLinksFromOtherTabs();
   if (linked) return <ToReview writeId={linked} />;
   if (!screen) return <Redirect to={overview.sites.length > 0 ? '/approvals' : '/setup'} replace />;
   return (
@@ -58,7 +59,7 @@ export function App(): ReactNode {
   if (server === 'refused' && linked)
     return (
       <main className={classes.shell}>
-        <ToDesktopApp writeId={linked} />
+        <ToKeyHolder writeId={linked} />
       </main>
     );
   return (

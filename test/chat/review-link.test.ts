@@ -22,37 +22,35 @@ describe.skipIf(lacksChromium)("a queued write's link", () => {
     await retitle(1, 'Another');
     const { approval_id: id, review_url: url } = await retitle(2, title);
     const isShown = async (page: Page, screen: string) => {
+      await expect.poll(() => page.url()).toBe(`${app.desk.origin}/#/${screen}/${id}`);
       await page.locator('ins').getByText(title).waitFor();
-      expect(page.url()).toBe(`${app.desk.origin}/#/${screen}/${id}`);
     };
     return { id, url, isShown };
   }
 
-  it('holds no secret, opens that review in a new tab, and its history once it is decided', async () => {
+  it("holds no secret, and opens that review, or its history, in the person's tab and not in its own", async () => {
     const { id, url, isShown } = await queueSecond();
     expect(url).toBe(`${app.desk.origin}/#/review/${id}`);
     const first = await app.open();
+    await shows(first, 'Another');
     const tab = await first.context().newPage();
-    await first.close();
     await tab.goto(url);
-    await isShown(tab, 'approvals');
+    await shows(tab, 'The review is open in your Paneldesk tab');
+    await isShown(first, 'approvals');
+    expect(await tab.locator('body').textContent()).not.toContain('Linked');
     await app.desk.approve(id);
     await tab.goto('about:blank');
     await tab.goto(url);
-    await isShown(tab, 'history');
+    await isShown(first, 'history');
   });
 
   it('shows nothing of it to a browser with no key, and goes on to it once the key is given', async () => {
     const { url, isShown } = await queueSecond();
     const page = await app.open({ language: 'he' }, url);
-    await shows(page, 'לדפדפן הזה אין מפתח');
+    await shows(page, 'ללשונית הזאת אין מפתח');
     expect(await page.locator('body').textContent()).not.toContain('Linked');
     await screenshot(page, 'link-no-key');
-    const other = await page.context().newPage();
-    await other.goto(url);
-    await shows(other, 'לדפדפן הזה אין מפתח');
-    await other.goto(app.desk.ui);
-    await isShown(other, 'approvals');
+    await page.goto(app.desk.ui);
     await isShown(page, 'approvals');
   });
 
@@ -70,6 +68,6 @@ describe.skipIf(lacksChromium)("a queued write's link", () => {
     await expect.poll(() => readFileSync(starts, { encoding: 'utf8', flag: 'a+' })).toBe(`--review=${id};`);
 
     noteDesktopApp(app.desk.home, join(app.desk.home, 'uninstalled'), []);
-    await shows(await app.open({}, `${app.desk.origin}/#/review/1`), 'This browser has no key');
+    await shows(await app.open({}, `${app.desk.origin}/#/review/1`), 'This tab has no key');
   });
 });
