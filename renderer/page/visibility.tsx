@@ -25,7 +25,7 @@ function Unseen({
 }: UnseenProps): ReactNode {
   const t = usePageStrings();
   const onSuccess = (now: Visibility | null): void =>
-    notifyDone(t(now?.visible === false ? 'stillUnseen' : 'nowVisible'));
+    now ? notifyDone(t(now.visible ? 'nowVisible' : 'stillUnseen')) : undefined;
   const again = useMutation(api.pages.lookAgain.mutationOptions({ onSuccess }));
   return (
     <Alert color="orange" role="note" icon={<IconEyeOff />} title={title} py="xs">

@@ -96,6 +96,16 @@ describe.skipIf(lacksWordPress)('what visitors to WordPress get', () => {
     );
   });
 
+  it('looks on the home page for what has no page of its own', async () => {
+    const id = `${wp.theme}//footer`;
+    const say = (words: string) =>
+      apply('save_record', { panel: 'template-parts', id, fields: { content: paragraph(words) }, allow_shrink: true });
+    expect(await checked(await say('Call 03-5551234'))).toMatchObject({ visible: true });
+    proxy.inject(faults.cache(), { when: isVisit });
+    await visit('/');
+    expect(await checked(await say('Call 03-5559876'))).toMatchObject({ visible: false, likely_cause: 'cache' });
+  });
+
   it('checks a sample of a large write, and says so', async () => {
     const records = [];
     for (let at = 0; at < 12; at++) records.push({ id: (await publish(`many-${at}`)).id, value: `Renamed ${at}` });

@@ -47,7 +47,12 @@ export class Copies {
     const ids = changesWithoutCopy(store, again ? 0 : this.#consideredUpTo, SAVED_OF_A_WRITE, SAVED_AHEAD);
     this.#consideredUpTo = Math.max(this.#consideredUpTo, ...ids);
     for (const { id, plan, siteId } of ids.toReversed().map((one) => writes.change(one)))
-      if (plan.hasPage && sites.get(siteId).health.state !== 'offline') void this.#saveSoon(id, 0);
+      if (
+        plan.hasPage &&
+        this.#attempts.get(id)?.failure?.state !== 'no_page' &&
+        sites.get(siteId).health.state !== 'offline'
+      )
+        void this.#saveSoon(id, 0);
     if (Date.now() - this.#tidiedAt > TIDY_EVERY) void this.#queue.add(() => this.#tidy());
   }
 

@@ -8,6 +8,7 @@ import { lookFor } from './look.ts';
 import type { PageCheck, Sighting, Sightings } from './sightings.ts';
 
 const SAMPLE = 10;
+const SAMPLE_AT_HOME = 3;
 const CHANGES_READ = 200;
 /** After each look that did not find everything. */
 const WAITS = [10 * SECOND, 50 * SECOND, 4 * MINUTE];
@@ -20,13 +21,12 @@ function spread<Item>(items: Item[], count: number): Item[] {
 
 function sampleOf({ store, writes }: PageServices, writeId: number): { sample: Change[]; total: number } {
   const ids = appliedRecordChanges(store, writeId);
-  const withPage = spread(ids, CHANGES_READ)
-    .map((id) => writes.change(id))
-    .filter(({ plan }) => plan.hasPage);
-  return {
-    sample: spread(withPage, SAMPLE),
-    total: ids.length > CHANGES_READ && withPage.length > 0 ? ids.length : withPage.length,
-  };
+  const read = spread(ids, CHANGES_READ).map((id) => writes.change(id));
+  const withPage = read.filter(({ plan }) => plan.hasPage);
+  // A file's own record has a link, and shows nowhere.
+  const shown = withPage.length > 0 ? withPage : read.filter(({ plan }) => plan.link === undefined);
+  const total = ids.length > CHANGES_READ ? Math.round((ids.length * shown.length) / read.length) : shown.length;
+  return { sample: spread(shown, withPage.length > 0 ? SAMPLE : SAMPLE_AT_HOME), total };
 }
 
 /** Looks once at those of the write's pages on which it has not been seen, and sets the time of the next look. */

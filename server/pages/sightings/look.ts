@@ -6,7 +6,7 @@ import { pictureOf } from '../pictures.ts';
 import { pageClosed, type PageVisit, type PublicSite } from '../public-site.ts';
 import { isPublished, layoutFieldOf } from '../record-page.ts';
 import type { Cause, Sighting } from './sightings.ts';
-import { isOnPage, signsOf } from './signs.ts';
+import { isOnPage, type Signs, signsOf } from './signs.ts';
 
 /** Throws for an answer that tells nothing of the page, such as a firewall's. */
 async function visit(site: PublicSite, address: string): Promise<PageVisit> {
@@ -27,6 +27,20 @@ async function lookForAbsence(site: PublicSite, address: string): Promise<Sighti
   const opens = ({ status, address: reached }: PageVisit): boolean =>
     status === 200 && placeOf(reached)?.path === placeOf(address)?.path;
   return { address, cause: opens(await visit(site, address)) ? 'cache' : null };
+}
+
+/**
+ * For a menu, a footer or a setting, which has no page of its own. The home page may lack it for many reasons, so only
+ * a cache that is caught out counts against it.
+ */
+async function lookAtHome(site: PublicSite, signs: Signs[]): Promise<Sighting | undefined> {
+  const address = `${site.connection.url}/`;
+  const plain = await visit(site, address);
+  if (isOnPage(signs, plain)) return { address, cause: null };
+  const direct = await visit(site, pastCaches(address));
+  // However short a word is, it tells if the same page has it only when no cache answers.
+  const isHeldBack = isOnPage(signs, direct, 1) && !isOnPage(signs, plain, 1);
+  return isHeldBack ? { address, cause: 'cache' } : undefined;
 }
 
 /** Looks at an applied change as a visitor would. Nothing, where there is nothing to see. Throws where the site does not answer. */
@@ -57,16 +71,19 @@ export async function lookFor(services: PageServices, site: PublicSite, change: 
   const sides = wasPublic ? { before: earlier, after, present } : { before: {}, after: present, present };
   const signs = signsOf(panel.schema, sides, nameOf);
   const hasMoved = plan.link !== undefined && plan.link !== (result.link ?? plan.link);
+  if (!plan.hasPage) return signs.length > 0 ? lookAtHome(site, signs) : undefined;
   const address = signs.length > 0 || hasMoved ? await site.addressOf(panel, record) : undefined;
   if (address === undefined) return undefined;
-  const shows = ({ status, html, address: reached }: PageVisit): boolean | undefined => {
+  const shows = (answer: PageVisit): boolean | undefined => {
     // Only where the site says that it is published is a missing page a fault.
-    if (status !== 200) return pageFields?.published && pageFields.published.field in present ? false : undefined;
-    return html ? (isOnPage(signs, html, reached) ?? (hasMoved || undefined)) : undefined;
+    if (answer.status !== 200)
+      return pageFields?.published && pageFields.published.field in present ? false : undefined;
+    return answer.html ? (isOnPage(signs, answer) ?? (hasMoved || undefined)) : undefined;
   };
 
   const plain = await visit(site, address);
   if (shows(plain)) return { address, cause: null };
+  if (plain.status !== 200 && !pageFields) return lookAtHome(site, signs);
   const direct = await visit(site, pastCaches(address));
   if (shows(direct)) return shows(await visit(site, address)) ? { address, cause: null } : { address, cause: 'cache' };
   if (shows(plain) === undefined) return undefined;

@@ -101,7 +101,11 @@ function contentOf(html: string, address: string): { shown: string; told: string
 }
 
 /** Undefined where the page shows neither the new nor the old, as with a field that the theme leaves out. */
-export function isOnPage(all: Signs[], html: string, address: string): boolean | undefined {
+export function isOnPage(
+  all: Signs[],
+  { html, address }: { html: string; address: string },
+  shortest = TELLING_LENGTH,
+): boolean | undefined {
   const { shown, told } = contentOf(html, address);
   const verdicts = all.map(({ isMain, fresh, stale }) => {
     const page = isMain ? shown : `${shown}\n${told}`;
@@ -112,9 +116,7 @@ export function isOnPage(all: Signs[], html: string, address: string): boolean |
       ({ key }) => rest.includes(key) || (page.includes(key) && !lingering.some((old) => old.key.includes(key))),
     );
     if (isMain && fresh.some((sign) => sign.isSure && !seen.includes(sign))) return false;
-    const telling = seen.filter(
-      ({ key, isSure, isNew }) => isNew && (key.length >= TELLING_LENGTH || (isMain && isSure)),
-    );
+    const telling = seen.filter(({ key, isSure, isNew }) => isNew && (key.length >= shortest || (isMain && isSure)));
     if (telling.length > 0) return true;
     if (lingering.length > 0) return false;
     return isMain && [...seen, ...stale].some(({ isSure }) => isSure) ? true : undefined;

@@ -17,6 +17,7 @@ export type PublicRequest = {
   /** Names or addresses, with or without a port, that may be private. */
   allowedHosts: string[];
   signal: AbortSignal;
+  headers?: Record<string, string>;
   resolve?: (host: string) => Promise<LookupAddress[]>;
 };
 
@@ -74,7 +75,7 @@ async function request(url: URL, options: PublicRequest): Promise<IncomingMessag
   const settings = {
     ...route,
     signal: options.signal,
-    headers: { 'user-agent': 'Paneldesk', accept: '*/*' },
+    headers: { 'user-agent': 'Paneldesk', ...options.headers },
   };
   return new Promise((resolve, reject) => {
     const isSecure = url.protocol === 'https:';

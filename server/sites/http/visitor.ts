@@ -44,6 +44,8 @@ export class Visitor {
     try {
       const { url, response } = (opened = await openPublicUrl(address, {
         allowedHosts: [...own, ...allowedHosts],
+        // A page cache serves only those who ask for HTML as browsers do.
+        headers: { accept: types.test('text/html') ? 'text/html,*/*;q=0.8' : '*/*' },
         signal: AbortSignal.any([AbortSignal.timeout(LONGEST_READ), ...(signal ? [signal] : [])]),
       }));
       const { statusCode: status = 0, headers } = response;
