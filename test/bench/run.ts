@@ -9,6 +9,7 @@ import { manyPhotos, photos } from './importing.ts';
 import { jobs } from './jobs.ts';
 import { search } from './media-search.ts';
 import { call, queue } from './overhead.ts';
+import { pageView } from './page-view.ts';
 import { PEERS } from './peers.ts';
 import { screens } from './screens.ts';
 import { soak } from './soak.ts';
@@ -33,6 +34,7 @@ const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   call,
   queue,
   screens,
+  'page-view': pageView,
   search,
   'many-photos': manyPhotos,
   tenfold,
