@@ -71,7 +71,7 @@ export function yoastBehaviours(site: TestSite, login: Login, otherPanel: string
 }
 
 export function rankMathBehaviours(site: TestSite, otherPanel: string) {
-  it.each(['posts', 'pages', otherPanel])(
+  it.each([...new Set(['posts', 'pages', otherPanel])])(
     'sets the texts of %s, showing what visitors saw, and that there is no undo',
     async (panel) => {
       const { record, html } = await publish(site, panel, { title: 'Harbour' });
