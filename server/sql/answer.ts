@@ -1,6 +1,6 @@
 import type { Json } from '../common/json.ts';
 import { MAX_ANSWER_BYTES, MAX_CELL_CHARACTERS, MAX_ROWS } from './limits.ts';
-import type { Row, RowSink } from './sql-source.ts';
+import type { Row, RowSink } from './sources/sql-source.ts';
 
 /** Kept free for the words around the rows. */
 const NOTES_BYTES = 800;

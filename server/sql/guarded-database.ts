@@ -2,13 +2,13 @@ import type { JsonObject } from '../common/json.ts';
 import { isRefusal, Problem } from '../common/problem.ts';
 import { unknownName } from '../common/input/suggest.ts';
 import { AnswerBuilder, type Answer } from './answer.ts';
-import { cellText, tablePrefix } from './catalogue.ts';
+import { cellText, tablePrefix } from './sources/catalogue.ts';
 import { accessTo, type Choice, type TableAccess } from './guard/access.ts';
 import { Inspection } from './guard/inspection.ts';
 import { vet } from './guard/vet.ts';
 import { MAX_ROWS } from './limits.ts';
 import { quoteName } from './quoting.ts';
-import type { Row, SqlSource } from './sql-source.ts';
+import type { Row, SqlSource } from './sources/sql-source.ts';
 
 const SAMPLE_ROWS = 3;
 const SAMPLE_BYTES = 8000;

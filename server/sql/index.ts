@@ -1,5 +1,5 @@
 import { Checklist, type CheckResult } from '../common/checklist.ts';
-import { DirectSource } from './direct-source.ts';
+import { DirectSource } from './sources/direct-source.ts';
 import { crossesNetworkInClear, databaseLogin } from './pool/database-login.ts';
 import { LinkPool } from './pool/link-pool.ts';
 import type { DatabaseSettings } from './settings.ts';

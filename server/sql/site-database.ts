@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { CheckResult } from '../common/checklist.ts';
 import type { Json } from '../common/json.ts';
-import type { SqlSource } from './sql-source.ts';
+import type { SqlSource } from './sources/sql-source.ts';
 
 export type SqlParameter = string | number | null | SqlParameter[];
 

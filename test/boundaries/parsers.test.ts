@@ -12,7 +12,7 @@ import type { FieldType, PanelSchema } from '../../server/sites/contract/panel.t
 import { retryAfterMs, unexpectedReply } from '../../server/sites/http/reply.ts';
 import { failureIn } from '../../server/sites/wizzo/panels/panel-http.ts';
 import { homeAddress } from '../../server/sites/wordpress/login/home-address.ts';
-import { functionBody, viewDefinition } from '../../server/sql/create-statement.ts';
+import { functionBody, viewDefinition } from '../../server/sql/sources/create-statement.ts';
 import { merge } from '../../server/text/merging/merge.ts';
 import { checkedFields } from '../../server/writes/plan/field-input.ts';
 

@@ -5,7 +5,7 @@ import { Problem } from '../../server/common/problem.ts';
 import { GUESSES, KEYS } from '../../server/sites/wizzo/guesses.ts';
 import { newestFirst, readRowPage } from '../../server/sites/wizzo/records/rows.ts';
 import { asStored, fromStored } from '../../server/sites/wizzo/records/values.ts';
-import { readPanelList, readSchema } from '../../server/sites/wizzo/schema.ts';
+import { readPanelList, readSchema } from '../../server/sites/wizzo/schema/schema.ts';
 
 const SEEDED = { seed: 1, numRuns: 300 };
 const key = fc.constantFrom(...Object.values(KEYS).flat(), 'form', 'paging');

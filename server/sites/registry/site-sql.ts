@@ -1,9 +1,9 @@
 import { asObject } from '../../common/json.ts';
 import { Problem } from '../../common/problem.ts';
-import { ForwardedSource } from '../../sql/forwarded-source.ts';
+import { ForwardedSource } from '../../sql/sources/forwarded-source.ts';
 import { isAbout, type Choice } from '../../sql/guard/access.ts';
 import { GuardedDatabase } from '../../sql/guarded-database.ts';
-import type { SqlSource } from '../../sql/sql-source.ts';
+import type { SqlSource } from '../../sql/sources/sql-source.ts';
 import type { Connection } from './connection.ts';
 
 function choicesOf(connection: Connection): Choice[] {

@@ -12,7 +12,7 @@ import type {
   PanelSchema,
 } from '../contract/panel.ts';
 import type { Capabilities } from '../contract/site.ts';
-import type { WizzoChecklist } from './checklist.ts';
+import type { WizzoChecklist } from './checks/checklist.ts';
 import type { SiteSql } from './sql/site-sql.ts';
 import type { ToolClient } from './token/tool-client.ts';
 

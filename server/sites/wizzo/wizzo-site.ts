@@ -1,17 +1,17 @@
 import type { Panel } from '../contract/panel.ts';
 import type { Site } from '../contract/site.ts';
 import type { SiteHttp } from '../http/site-http.ts';
-import { callTool } from './call-tool.ts';
-import { checkSite } from './checks.ts';
-import { forecast } from './forecast.ts';
+import { callTool } from './writing/call-tool.ts';
+import { checkSite } from './checks/checks.ts';
+import { forecast } from './writing/forecast.ts';
 import type { Gateway } from './gateway.ts';
 import { CAPTION_PARTS } from './guesses.ts';
-import { KnownPanels } from './known-panels.ts';
+import { KnownPanels } from './schema/known-panels.ts';
 import { WizzoMedia } from './media/wizzo-media.ts';
 import { withOptionKeys } from './records/filters.ts';
 import { readRecords } from './records/records.ts';
 import { newestFirst } from './records/rows.ts';
-import { send } from './send.ts';
+import { send } from './writing/send.ts';
 import { recordFeed } from './sync/feeds.ts';
 
 /** Everything that the two ways into WIZZO share. */

@@ -1,5 +1,5 @@
 import { Problem } from '../../common/problem.ts';
-import type { Column, Relation } from '../sql-source.ts';
+import type { Column, Relation } from '../sources/sql-source.ts';
 
 /** The admin's decision on one table, or on one of its columns. */
 export type Choice = { table: string; column?: string; closed: boolean };

@@ -1,6 +1,6 @@
-import { cellText } from '../catalogue.ts';
+import { cellText } from '../sources/catalogue.ts';
 import { MAX_FORWARDED_FILL } from '../limits.ts';
-import type { Row } from '../sql-source.ts';
+import type { Row } from '../sources/sql-source.ts';
 import { pairBrackets, type Token } from './lexer.ts';
 
 export const NEEDS_DATABASE = "It would run if the site's database were added to this connection in Paneldesk.";

@@ -1,9 +1,9 @@
 import { isRefusal, Problem } from '../../common/problem.ts';
 import { unknownName } from '../../common/input/suggest.ts';
-import { tablePrefix } from '../catalogue.ts';
+import { tablePrefix } from '../sources/catalogue.ts';
 import { MAX_LOOKUPS, MAX_REFERENCES } from '../limits.ts';
 import { quoteName } from '../quoting.ts';
-import type { Relation, SqlSource } from '../sql-source.ts';
+import type { Relation, SqlSource } from '../sources/sql-source.ts';
 import { accessTo, closed, foldName, type Choice } from './access.ts';
 import { onlyComputes, refuseEffects } from './effects.ts';
 import { ACTS_ON_SERVER, mayBeBuiltIn } from './functions.ts';

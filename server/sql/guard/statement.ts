@@ -1,5 +1,5 @@
-import { cellText } from '../catalogue.ts';
-import type { Row } from '../sql-source.ts';
+import { cellText } from '../sources/catalogue.ts';
+import type { Row } from '../sources/sql-source.ts';
 import { foldName } from './access.ts';
 import { SECRET_SETTING } from './effects.ts';
 import { isName, pairBrackets, refusal, tokenize, type Token } from './lexer.ts';

@@ -1,4 +1,4 @@
-import type { SqlSource, VettedStatement } from '../sql-source.ts';
+import type { SqlSource, VettedStatement } from '../sources/sql-source.ts';
 import { type Choice, foldName } from './access.ts';
 import { makesHugeText, NEEDS_DATABASE } from './cost.ts';
 import { isCatalogue } from './information-schema.ts';

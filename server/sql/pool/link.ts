@@ -4,8 +4,8 @@ import type { Json } from '../../common/json.ts';
 import type { Problem } from '../../common/problem.ts';
 import { linkLost, statementFailure } from '../failures.ts';
 import type { SqlParameter } from '../site-database.ts';
-import type { Row } from '../sql-source.ts';
-import { rowReader } from '../values.ts';
+import type { Row } from '../sources/sql-source.ts';
+import { rowReader } from './values.ts';
 
 const LOGIN_LIMIT_MS = 8000;
 

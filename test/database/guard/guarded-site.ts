@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createConnection } from 'mysql2/promise';
 import { Problem } from '../../../server/common/problem.ts';
-import { ForwardedSource } from '../../../server/sql/forwarded-source.ts';
+import { ForwardedSource } from '../../../server/sql/sources/forwarded-source.ts';
 import { openDatabase } from '../../../server/sql/index.ts';
 import type { startMariaDb } from '../../support/mariadb.ts';
 

@@ -1,15 +1,15 @@
 import type { CaptionRecords, MediaCaption, MediaItem } from '../../contract/media-store.ts';
 import type { Panel, RecordId } from '../../contract/panel.ts';
-import { forecast } from '../forecast.ts';
+import { forecast } from '../writing/forecast.ts';
 import type { Gateway } from '../gateway.ts';
 import { CAPTION_PARTS, MEDIA_PANELS } from '../guesses.ts';
-import type { KnownPanels } from '../known-panels.ts';
+import type { KnownPanels } from '../schema/known-panels.ts';
 import { Memo } from '../memo.ts';
 import { ifOffered } from '../outcomes.ts';
 import { readRecords } from '../records/records.ts';
 import { findRows, newestFirst } from '../records/rows.ts';
-import { undescribed } from '../schema.ts';
-import { send } from '../send.ts';
+import { undescribed } from '../schema/schema.ts';
+import { send } from '../writing/send.ts';
 import { captionRecordsOf } from './caption-records.ts';
 import { toMediaItem } from './storage.ts';
 

@@ -17,7 +17,7 @@ import type { RecordId } from '../../contract/panel.ts';
 import type { SiteHttp } from '../../http/site-http.ts';
 import type { Gateway } from '../gateway.ts';
 import { CAPTION_PARTS, KEYS, wrongGuess } from '../guesses.ts';
-import type { KnownPanels } from '../known-panels.ts';
+import type { KnownPanels } from '../schema/known-panels.ts';
 import { ifOffered, withNewId } from '../outcomes.ts';
 import { listIn, toId } from '../shapes.ts';
 import { fileFeed } from '../sync/feeds.ts';

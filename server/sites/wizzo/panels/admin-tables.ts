@@ -3,7 +3,7 @@ import { Problem } from '../../../common/problem.ts';
 import { quoteName } from '../../../sql/quoting.ts';
 import type { PanelSummary } from '../../contract/panel.ts';
 import { COLUMNS, TABLES, wrongGuess } from '../guesses.ts';
-import { readPanelList } from '../schema.ts';
+import { readPanelList } from '../schema/schema.ts';
 import { first } from '../shapes.ts';
 import { columnOf, ID, type SiteSql } from '../sql/site-sql.ts';
 import { OwnTable, requireTable } from './own-tables.ts';

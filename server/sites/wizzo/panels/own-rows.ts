@@ -2,7 +2,7 @@ import type { JsonObject } from '../../../common/json.ts';
 import { asUnavailable, toProblem } from '../../../common/problem.ts';
 import type { SiteDatabase } from '../../../sql/site-database.ts';
 import type { DriverNotes } from '../../contract/driver.ts';
-import type { WizzoChecklist } from '../checklist.ts';
+import type { WizzoChecklist } from '../checks/checklist.ts';
 import { PANEL_HTTP } from '../guesses.ts';
 import { Memo } from '../memo.ts';
 import type { SiteSql } from '../sql/site-sql.ts';

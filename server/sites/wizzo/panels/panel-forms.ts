@@ -8,7 +8,7 @@ import { KEYS, PANEL_HTTP, wrongGuess } from '../guesses.ts';
 import { brokenOff } from '../outcomes.ts';
 import { findMainTable } from '../records/record-table.ts';
 import { newestFirst } from '../records/rows.ts';
-import { formFields, notesOf, readButtons, undescribed } from '../schema.ts';
+import { formFields, notesOf, readButtons, undescribed } from '../schema/schema.ts';
 import { firstText, toId } from '../shapes.ts';
 import type { SiteSql, Table } from '../sql/site-sql.ts';
 import type { Ghosts } from './ghosts.ts';

@@ -8,7 +8,7 @@ import type { Target } from '../gateway.ts';
 import { ID_COLUMN, KEYS } from '../guesses.ts';
 import { actionOutcome } from '../outcomes.ts';
 import { readRowPage } from '../records/rows.ts';
-import { namedEntries, readOptions } from '../schema.ts';
+import { namedEntries, readOptions } from '../schema/schema.ts';
 import { first } from '../shapes.ts';
 import { queryArguments } from '../tool-arguments.ts';
 import { failureIn, type PanelHttp, type PanelRequest } from './panel-http.ts';

@@ -12,7 +12,7 @@ import type {
   PanelSchema,
 } from '../../contract/panel.ts';
 import type { SiteHttp } from '../../http/site-http.ts';
-import type { WizzoChecklist } from '../checklist.ts';
+import type { WizzoChecklist } from '../checks/checklist.ts';
 import type { Grants, Gateway, Target } from '../gateway.ts';
 import { wrongGuess } from '../guesses.ts';
 import { ifOffered, refusal } from '../outcomes.ts';

@@ -1,7 +1,7 @@
 import { unknownName } from '../../../common/input/suggest.ts';
 import type { Panel, RowQuery } from '../../contract/panel.ts';
 import { KEYS } from '../guesses.ts';
-import { formFields, namedEntries, readOptions } from '../schema.ts';
+import { formFields, namedEntries, readOptions } from '../schema/schema.ts';
 import { first } from '../shapes.ts';
 
 const isNumber = (value: string | number): boolean => !Number.isNaN(Number(value));

@@ -3,7 +3,7 @@ import { quoteName } from '../../../sql/quoting.ts';
 import type { Field, Panel } from '../../contract/panel.ts';
 import { fieldsOf, lettersOf } from '../../contract/values.ts';
 import { COLUMNS, FIELD_NAMES, ID_COLUMN, TABLES } from '../guesses.ts';
-import { notesOf } from '../schema.ts';
+import { notesOf } from '../schema/schema.ts';
 import { columnOf, holdsText, type SiteSql, type StoredRow, type Table, type TableColumn } from '../sql/site-sql.ts';
 import type { Row } from './rows.ts';
 

@@ -3,7 +3,7 @@ import { quoteName } from '../../../sql/quoting.ts';
 import type { Fields, Panel, RecordId, SiteRecord } from '../../contract/panel.ts';
 import type { Gateway } from '../gateway.ts';
 import { FIELD_NAMES } from '../guesses.ts';
-import { notesOf } from '../schema.ts';
+import { notesOf } from '../schema/schema.ts';
 import { firstText, toId } from '../shapes.ts';
 import { ID, type SiteSql, type StoredRow } from '../sql/site-sql.ts';
 import { agreement, findRecordTable, type GalleryTable, type RecordTable } from './record-table.ts';

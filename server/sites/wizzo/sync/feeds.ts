@@ -9,7 +9,7 @@ import { storageTable } from '../media/storage.ts';
 import { findRecordTable, type RecordTable } from '../records/record-table.ts';
 import { readRecords, toRecord } from '../records/records.ts';
 import { newestFirst } from '../records/rows.ts';
-import { formFields, notesOf } from '../schema.ts';
+import { formFields, notesOf } from '../schema/schema.ts';
 import { DirectSql } from '../sql/direct-sql.ts';
 import { columnOf, holdsText } from '../sql/site-sql.ts';
 import { checksumFeed } from './checksums.ts';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { FieldPacket } from 'mysql2';
-import type { Json } from '../common/json.ts';
-import type { Row } from './sql-source.ts';
+import type { Json } from '../../common/json.ts';
+import type { Row } from '../sources/sql-source.ts';
 
 const BIT_TYPE = 16;
 const READS_AS_BINARY = /^0x|[^\P{Cc}\t\r\n]/u;

@@ -1,8 +1,8 @@
-import type { Forecast, RecordRequest } from '../contract/operation.ts';
-import type { Field, Fields, Panel, SiteRecord } from '../contract/panel.ts';
-import { fieldsOf } from '../contract/values.ts';
-import { asStored } from './records/values.ts';
-import { formFields, notesOf } from './schema.ts';
+import type { Forecast, RecordRequest } from '../../contract/operation.ts';
+import type { Field, Fields, Panel, SiteRecord } from '../../contract/panel.ts';
+import { fieldsOf } from '../../contract/values.ts';
+import { asStored } from '../records/values.ts';
+import { formFields, notesOf } from '../schema/schema.ts';
 
 /** The fields that saving the form would empty, unless they are sent along. */
 export function clearedIfUnsent(panel: Panel, written: Fields, keepsUnsentFields: boolean): Field[] {

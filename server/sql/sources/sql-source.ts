@@ -1,6 +1,6 @@
-import type { Json } from '../common/json.ts';
-import type { Token } from './guard/lexer.ts';
-import type { Outline } from './guard/outline.ts';
+import type { Json } from '../../common/json.ts';
+import type { Token } from '../guard/lexer.ts';
+import type { Outline } from '../guard/outline.ts';
 
 export type Row = Record<string, Json>;
 

@@ -1,14 +1,14 @@
 import type { ConnectionOptions } from 'mysql2';
-import type { Problem } from '../common/problem.ts';
+import type { Problem } from '../../common/problem.ts';
 import { cellText, readRelations, readTableKinds, toColumn, type ReadAll } from './catalogue.ts';
 import { functionBody, readCreateTable, viewDefinition } from './create-statement.ts';
-import { failedWith, timedOut } from './failures.ts';
-import { render } from './guard/lexer.ts';
-import { MAX_READ_BYTES, MAX_ROWS, TIME_LIMIT_MS } from './limits.ts';
-import { LinkPool } from './pool/link-pool.ts';
-import type { Link } from './pool/link.ts';
-import { quoteName } from './quoting.ts';
-import type { DatabaseSettings } from './settings.ts';
+import { failedWith, timedOut } from '../failures.ts';
+import { render } from '../guard/lexer.ts';
+import { MAX_READ_BYTES, MAX_ROWS, TIME_LIMIT_MS } from '../limits.ts';
+import { LinkPool } from '../pool/link-pool.ts';
+import type { Link } from '../pool/link.ts';
+import { quoteName } from '../quoting.ts';
+import type { DatabaseSettings } from '../settings.ts';
 import type { Relation, Row, RowSink, SqlSource, TableKinds, VettedStatement } from './sql-source.ts';
 
 const NO_SUCH_TABLE = [1146, 1103, 1059];

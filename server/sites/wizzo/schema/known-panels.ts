@@ -1,9 +1,9 @@
-import { canonicalJson, type JsonObject } from '../../common/json.ts';
-import { Problem } from '../../common/problem.ts';
-import type { Panel, PanelAddress, PanelSchema, PanelSummary } from '../contract/panel.ts';
-import type { Gateway } from './gateway.ts';
-import { Memo } from './memo.ts';
-import { findRecordTable } from './records/record-table.ts';
+import { canonicalJson, type JsonObject } from '../../../common/json.ts';
+import { Problem } from '../../../common/problem.ts';
+import type { Panel, PanelAddress, PanelSchema, PanelSummary } from '../../contract/panel.ts';
+import type { Gateway } from '../gateway.ts';
+import { Memo } from '../memo.ts';
+import { findRecordTable } from '../records/record-table.ts';
 import { readSchema } from './schema.ts';
 
 function fieldNames(schema: PanelSchema): string[] {

@@ -1,5 +1,5 @@
 import { tableKind } from './catalogue.ts';
-import { pairBrackets, render, tokenize } from './guard/lexer.ts';
+import { pairBrackets, render, tokenize } from '../guard/lexer.ts';
 import type { Column, Relation } from './sql-source.ts';
 
 const QUOTED_TEXT = /(`(?:[^`]|``)*`)|'(?:[^'\\]|\\[^]|'')*'/g;

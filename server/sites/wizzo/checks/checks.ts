@@ -1,16 +1,16 @@
-import type { CheckResult } from '../../common/checklist.ts';
-import { Problem, toProblem } from '../../common/problem.ts';
-import type { MediaStore } from '../contract/media-store.ts';
-import type { Panel } from '../contract/panel.ts';
+import type { CheckResult } from '../../../common/checklist.ts';
+import { Problem, toProblem } from '../../../common/problem.ts';
+import type { MediaStore } from '../../contract/media-store.ts';
+import type { Panel } from '../../contract/panel.ts';
 import { WizzoChecklist } from './checklist.ts';
-import type { Gateway } from './gateway.ts';
-import { ID_COLUMN, wrongGuess } from './guesses.ts';
-import { storageTable } from './media/storage.ts';
-import { ifOffered } from './outcomes.ts';
-import { agreement, findMainTable } from './records/record-table.ts';
-import { newestFirst, type Row } from './records/rows.ts';
-import { notesOf, readSchema, undescribed } from './schema.ts';
-import { holdsText } from './sql/site-sql.ts';
+import type { Gateway } from '../gateway.ts';
+import { ID_COLUMN, wrongGuess } from '../guesses.ts';
+import { storageTable } from '../media/storage.ts';
+import { ifOffered } from '../outcomes.ts';
+import { agreement, findMainTable } from '../records/record-table.ts';
+import { newestFirst, type Row } from '../records/rows.ts';
+import { notesOf, readSchema, undescribed } from '../schema/schema.ts';
+import { holdsText } from '../sql/site-sql.ts';
 
 const MAX_TRIED_PANELS = 8;
 

@@ -1,13 +1,13 @@
-import { asText, pick } from '../../common/json.ts';
-import { Problem } from '../../common/problem.ts';
-import type { Outcome, RecordRequest, SendGuard } from '../contract/operation.ts';
-import type { Fields, Panel } from '../contract/panel.ts';
-import { unsent } from '../http/failures.ts';
+import { asText, pick } from '../../../common/json.ts';
+import { Problem } from '../../../common/problem.ts';
+import type { Outcome, RecordRequest, SendGuard } from '../../contract/operation.ts';
+import type { Fields, Panel } from '../../contract/panel.ts';
+import { unsent } from '../../http/failures.ts';
 import { clearedIfUnsent, goesByTable } from './forecast.ts';
-import type { Gateway, Target } from './gateway.ts';
-import type { KnownPanels } from './known-panels.ts';
-import { toFormEntry } from './records/values.ts';
-import { formFields } from './schema.ts';
+import type { Gateway, Target } from '../gateway.ts';
+import type { KnownPanels } from '../schema/known-panels.ts';
+import { toFormEntry } from '../records/values.ts';
+import { formFields } from '../schema/schema.ts';
 
 const GUARDED_LENGTH = 2000;
 

@@ -1,10 +1,10 @@
-import type { CallOperation, Outcome, SendGuard } from '../contract/operation.ts';
-import { asText, type Json, type JsonObject } from '../../common/json.ts';
-import { failedWrite } from '../http/failures.ts';
-import type { Gateway } from './gateway.ts';
-import { KEYS } from './guesses.ts';
-import { withNewId } from './outcomes.ts';
-import { queryRows, wasCut } from './sql/query-answer.ts';
+import type { CallOperation, Outcome, SendGuard } from '../../contract/operation.ts';
+import { asText, type Json, type JsonObject } from '../../../common/json.ts';
+import { failedWrite } from '../../http/failures.ts';
+import type { Gateway } from '../gateway.ts';
+import { KEYS } from '../guesses.ts';
+import { withNewId } from '../outcomes.ts';
+import { queryRows, wasCut } from '../sql/query-answer.ts';
 
 /** The tools that Paneldesk has too, with their answers in the shape that `Site.callTool` names. */
 const TWINS = new Map<string, (gateway: Gateway, args: JsonObject) => Promise<Json | undefined>>([

@@ -1,8 +1,8 @@
-import { isRefusal } from '../common/problem.ts';
-import { estimatedCost, NEEDS_DATABASE } from './guard/cost.ts';
-import { refusal, render } from './guard/lexer.ts';
-import { MAX_FORWARDED_COST, MAX_FORWARDED_RECURSION } from './limits.ts';
-import { quoteName } from './quoting.ts';
+import { isRefusal } from '../../common/problem.ts';
+import { estimatedCost, NEEDS_DATABASE } from '../guard/cost.ts';
+import { refusal, render } from '../guard/lexer.ts';
+import { MAX_FORWARDED_COST, MAX_FORWARDED_RECURSION } from '../limits.ts';
+import { quoteName } from '../quoting.ts';
 import type { Row, VettedStatement } from './sql-source.ts';
 
 type Ask = (sql: string) => Promise<{ rows: Row[]; isCut: boolean }>;

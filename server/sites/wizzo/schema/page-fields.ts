@@ -1,5 +1,5 @@
-import type { Field, FieldType, PageFields } from '../contract/panel.ts';
-import { FIELD_NAMES } from './guesses.ts';
+import type { Field, FieldType, PageFields } from '../../contract/panel.ts';
+import { FIELD_NAMES } from '../guesses.ts';
 
 /** A WIZZO form does not say what a field is for, so these are guesses too. The first name that is present is used. */
 const NAMES = {

@@ -1,13 +1,13 @@
-import { isObject, type JsonObject } from '../common/json.ts';
-import { Problem } from '../common/problem.ts';
+import { isObject, type JsonObject } from '../../common/json.ts';
+import { Problem } from '../../common/problem.ts';
 import { cellText, readRelations, readTableKinds, type ReadAll } from './catalogue.ts';
-import { timedOut } from './failures.ts';
+import { timedOut } from '../failures.ts';
 import { refuseUnstoppable } from './forwarded-load.ts';
-import { render, type Token } from './guard/lexer.ts';
-import { hasOwnLimit } from './guard/rewrite.ts';
-import { MAX_READ_BYTES, MAX_ROWS, TIME_LIMIT_MS } from './limits.ts';
-import { readPages } from './pages.ts';
-import { quoteString } from './quoting.ts';
+import { render, type Token } from '../guard/lexer.ts';
+import { hasOwnLimit } from '../guard/rewrite.ts';
+import { MAX_READ_BYTES, MAX_ROWS, TIME_LIMIT_MS } from '../limits.ts';
+import { readPages } from '../pages.ts';
+import { quoteString } from '../quoting.ts';
 import type { Relation, Row, RowSink, SqlSource, TableKinds, VettedStatement } from './sql-source.ts';
 
 /** Small enough that the site never cuts a page of names. */

@@ -1,10 +1,10 @@
-import { asText, isObject, type Json, type JsonObject } from '../../common/json.ts';
-import type { Role } from '../../text/role.ts';
-import type { Column, Field, Panel, PanelAddress, PanelSchema, PanelSummary, FieldType } from '../contract/panel.ts';
-import { ROLE_OF_TYPE } from '../contract/roles.ts';
-import { FIELD_NAMES, fieldTypeOf, KEYS, referencedPanels, wrongGuess, textRoleOf } from './guesses.ts';
+import { asText, isObject, type Json, type JsonObject } from '../../../common/json.ts';
+import type { Role } from '../../../text/role.ts';
+import type { Column, Field, Panel, PanelAddress, PanelSchema, PanelSummary, FieldType } from '../../contract/panel.ts';
+import { ROLE_OF_TYPE } from '../../contract/roles.ts';
+import { FIELD_NAMES, fieldTypeOf, KEYS, referencedPanels, wrongGuess, textRoleOf } from '../guesses.ts';
 import { pageFieldsOf } from './page-fields.ts';
-import { entriesOf, first, firstText, isOn, listIn, toId } from './shapes.ts';
+import { entriesOf, first, firstText, isOn, listIn, toId } from '../shapes.ts';
 
 /** Cached with a panel's schema. */
 export type PanelNotes = {
