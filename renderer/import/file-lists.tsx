@@ -35,6 +35,7 @@ const FILTERS = {
   tooLarge: { problemCode: 'needs_web_size' },
   damaged: { problemCode: 'looks_damaged' },
   svg: { problemCode: 'svg_held_back' },
+  unread_sheets: { problemCode: 'unread_sheet' },
   lackSizes: { problemCode: 'sizes_missing' },
   withoutRow: {
     withoutRow: true,
@@ -60,6 +61,7 @@ function sizesOf(view: ImportView): [ListName, number][] {
     ['tooLarge', view.needWebSize],
     ['damaged', heldBack.damaged],
     ['svg', heldBack.svg],
+    ['unread_sheets', heldBack.unread_sheets],
     ['lackSizes', view.lackSizes],
     ['suspectedTwins', view.suspectedTwins],
     ['withoutRow', view.filesWithoutRow],

@@ -75,7 +75,7 @@ export function Notices({ view, onList, onWebSize, children }: NoticesProps): Re
           {button(t('useWebSize'), onWebSize)}
         </Notice>
       )}
-      {(['damaged', 'svg'] as const).map(
+      {(['damaged', 'svg', 'unread_sheets'] as const).map(
         (kind) =>
           view.heldBack[kind] > 0 && (
             <Notice key={kind} text={t(`held.${kind}`, { count: view.heldBack[kind] })}>

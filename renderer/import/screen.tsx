@@ -86,7 +86,7 @@ function RecentImports(): ReactNode {
 function OpenImport({ id }: { id: number }): ReactNode {
   const t = useImportStrings();
   const { data, error, refetch } = useQuery(api.imports.get.queryOptions({ id }, { gcTime: 0 }));
-  // A preview does not outlive a restart of Paneldesk.
+  // An untouched preview does not outlive a restart of Paneldesk.
   const isGone = error?.data?.problem.code === 'unknown_import';
   const view = isGone ? undefined : data;
   if (!view && !error) return <Loading />;

@@ -41,6 +41,10 @@ export const useImportStrings = defineStrings(
     useSheet: 'Use its captions',
     'held.damaged_one': 'One picture looks damaged, and is left out.',
     'held.damaged_other': '{{count, number}} pictures look damaged, and are left out.',
+    'held.unread_sheets_one':
+      'One spreadsheet cannot be read, and is left out. If it holds captions, save it as .xlsx.',
+    'held.unread_sheets_other':
+      '{{count, number}} spreadsheets cannot be read, and are left out. Save any that holds captions as .xlsx.',
     'held.svg_one': 'One SVG is left out, since it could carry scripts.',
     'held.svg_other': '{{count, number}} SVG files are left out, since they could carry scripts.',
     waiting: 'Waiting for the site. The import carries on by itself.',
@@ -199,6 +203,7 @@ export const useImportStrings = defineStrings(
     'list.tooLarge': 'Too large',
     'list.damaged': 'Damaged',
     'list.svg': 'SVG',
+    'list.unread_sheets': 'Unread sheets',
     'list.lackSizes': 'Sizes missing',
     'list.suspectedTwins': 'Suspected twins',
     'list.withoutRow': 'Not in the sheet',
@@ -274,6 +279,9 @@ export const useImportStrings = defineStrings(
     useSheet: 'שימוש בכיתובים',
     'held.damaged_one': 'תמונה אחת נראית פגומה, ואינה כלולה בייבוא.',
     'held.damaged_other': '{{count, number}} תמונות נראות פגומות, ואינן כלולות בייבוא.',
+    'held.unread_sheets_one': 'גיליון אחד לא נקרא ואינו כלול בייבוא. אם יש בו כיתובים, שמרו אותו כ-xlsx.',
+    'held.unread_sheets_other':
+      '{{count, number}} גיליונות לא נקראו ואינם כלולים בייבוא. אם יש בהם כיתובים, שמרו אותם כ-xlsx.',
     'held.svg_one': 'קובץ SVG אחד אינו כלול בייבוא, כי הוא עלול להכיל סקריפטים.',
     'held.svg_other': '{{count, number}} קובצי SVG אינם כלולים בייבוא, כי הם עלולים להכיל סקריפטים.',
     waiting: 'ממתינים לאתר. הייבוא ימשיך מעצמו.',
@@ -431,6 +439,7 @@ export const useImportStrings = defineStrings(
     'list.tooLarge': 'גדולים מדי',
     'list.damaged': 'פגומים',
     'list.svg': 'SVG',
+    'list.unread_sheets': 'גיליונות שלא נקראו',
     'list.lackSizes': 'חסרים גדלים',
     'list.suspectedTwins': 'חשד לכפילות',
     'list.withoutRow': 'לא בגיליון',

@@ -41,7 +41,6 @@ export function CaptionForm({ words, isSaving, onSave, onCancel, children }: Cap
             <Input
               key={part}
               label={t(`part.${part}`)}
-              dir="auto"
               // oxlint-disable-next-line jsx-a11y/no-autofocus -- the form appears only when it is asked for
               autoFocus={at === 0}
               data-autofocus={at === 0 || undefined}

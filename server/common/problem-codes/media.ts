@@ -53,6 +53,7 @@ export interface MediaCodes {
     | 'too_many_files'
     | 'too_many_pixels'
     | 'unknown_import'
+    | 'unread_sheet'
     | 'unsupported_type'
     | 'upload_lost'
     | 'video_has_route'

@@ -38,9 +38,9 @@ export class Imports {
 
   /** Takes up what the last process left. */
   resumeAll(): void {
-    this.#parts.store.run("DELETE FROM imports WHERE state = 'draft'");
+    this.#parts.store.run("DELETE FROM imports WHERE state = 'draft' AND details ->> 'isWorkedOn' IS NULL");
     const unfinished =
-      "state = 'running' OR EXISTS (SELECT 1 FROM import_files WHERE import_id = imports.id AND status = 'sending')";
+      "state IN ('draft', 'running') OR EXISTS (SELECT 1 FROM import_files WHERE import_id = imports.id AND status = 'sending')";
     for (const journal of this.#where(unfinished)) this.#runner.launch(journal);
   }
 
@@ -118,7 +118,7 @@ export class Imports {
   /** Removes old imports and their working copies, and answers the paths that the others may still read. */
   async sweep(): Promise<string[]> {
     const sql =
-      "DELETE FROM imports WHERE state IN ('finished', 'cancelled', 'undone') AND details ->> 'createdAt' < ?";
+      "DELETE FROM imports WHERE state IN ('draft', 'finished', 'cancelled', 'undone') AND details ->> 'createdAt' < ?";
     this.#parts.store.run(sql, Date.now() - LISTED_FOR);
     const root = dirname(workFolder(this.#parts.home, 0));
     for (const name of await readdir(root).catch(() => [])) {

@@ -30,6 +30,8 @@ export type Sheet = {
   rows: SheetRow[];
 };
 
+export type SheetsNaming = Record<'naming' | 'unread', string[]>;
+
 /** The data begins below the row `at`. */
 type Headed = { table: Table; at: number; headings: string[] };
 
@@ -149,16 +151,17 @@ export async function readSheet({ path, encoding, names = [], ...choice }: Sheet
   };
 }
 
-/** Those of the spreadsheets that name any of the files, or may: a list of captions is not for publishing. */
-export async function sheetsNaming({ paths, names }: { paths: string[]; names: string[] }): Promise<string[]> {
+/** Which spreadsheets name any of the files, and which cannot be read and so may: captions are not for publishing. */
+export async function sheetsNaming({ paths, names }: { paths: string[]; names: string[] }): Promise<SheetsNaming> {
   const namesFile = nameTest(names);
-  const naming: string[] = [];
+  const found: SheetsNaming = { naming: [], unread: [] };
   for (const path of paths) {
-    const isNaming = await readTables(path).then(
-      (tables) => tables.some(({ rows }) => rows.some((cells) => cells.some(namesFile))),
-      (error: unknown) => error instanceof Problem && error.code === 'sheet_encoding_unclear',
-    );
-    if (isNaming) naming.push(path);
+    try {
+      const tables = await readTables(path);
+      if (tables.some(({ rows }) => rows.some((cells) => cells.some(namesFile)))) found.naming.push(path);
+    } catch (error) {
+      found[error instanceof Problem && error.code === 'sheet_encoding_unclear' ? 'naming' : 'unread'].push(path);
+    }
   }
-  return naming;
+  return found;
 }

@@ -87,7 +87,10 @@ export class Drafts {
 
   #edit(id: number, change: (journal: Journal) => void): Journal {
     const journal = new Journal(this.#parts.store, id).require('draft');
-    this.#parts.store.transaction(() => change(journal));
+    this.#parts.store.transaction(() => {
+      change(journal);
+      journal.update({ isWorkedOn: true });
+    });
     this.#parts.events.changed('imports');
     return journal;
   }

@@ -60,10 +60,13 @@ export async function gather(
   for (const clip of await liveClips<Gathered>(usable)) clip.heldAs = 'live_clips';
   for (const file of usable) if (/\.svg$/i.test(file.name)) file.heldAs = 'svg';
   const names = usable.map(({ name }) => name).filter(hasMediaExtension);
-  const tables = usable.filter(({ name }) => /\.(xlsx|[ct]sv)$/i.test(name)).map(({ path }) => path);
+  const tables = usable.filter(({ name }) => /\.(xlsx?|ods|[ct]sv)$/i.test(name)).map(({ path }) => path);
   if (tables.length > 0 && names.length > 0) {
-    const sheets = new Set(await workers.run('sheetsNaming', { paths: tables, names }));
-    for (const file of usable) if (sheets.has(file.path)) file.heldAs = 'caption_sheet';
+    const { naming, unread } = await workers.run('sheetsNaming', { paths: tables, names });
+    for (const file of usable) {
+      if (naming.includes(file.path)) file.heldAs = 'caption_sheet';
+      else if (unread.includes(file.path)) file.heldAs = 'unread_sheets';
+    }
   }
   return { files, unpacked };
 }

@@ -1,7 +1,7 @@
 import { Problem } from '../../../common/problem.ts';
 
 /** Files that are imported only when the person says so. */
-export const OPTIONAL_KINDS = ['live_clips', 'svg', 'damaged'] as const;
+export const OPTIONAL_KINDS = ['live_clips', 'svg', 'damaged', 'unread_sheets'] as const;
 
 export type HeldKind = (typeof OPTIONAL_KINDS)[number] | 'caption_sheet' | 'left_out';
 
@@ -14,6 +14,10 @@ export const HELD_BACK: Record<HeldKind, Problem> = {
   damaged: new Problem(
     'looks_damaged',
     'Part of the picture is damaged, and may be grey or shifted. Copy it again from where it came, or include it as it is.',
+  ),
+  unread_sheets: new Problem(
+    'unread_sheet',
+    'This spreadsheet cannot be read here, and may hold the captions. Save it as .xlsx or CSV and add it as the sheet, or include it to publish it.',
   ),
   caption_sheet: new Problem(
     'caption_sheet',

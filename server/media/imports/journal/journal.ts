@@ -18,6 +18,8 @@ export type Import = {
   unpacked?: string;
   /** Spreadsheets among the files that may be its captions. */
   sheetsFound?: { path: string; name: string }[];
+  /** A person has captioned, left out or moved files of the draft, so it outlives a restart. */
+  isWorkedOn?: true;
   hasLiveClips?: boolean;
   choices: ImportChoices;
   sheet?: Omit<Sheet, 'rows'> & { rowCount: number };
