@@ -34,6 +34,8 @@ export const useChangeStrings = defineStrings(
     rejectedBecause: 'Your reason: {{reason}}',
     'caution.fields_at_risk': 'Saving may clear fields that cannot be read and sent again.',
     'caution.newer_autosave': 'Someone has newer unsaved work on this record in the site’s editor.',
+    'caution.autosave_unasked':
+      'Paneldesk could not check whether someone has unsaved work on this record in the site’s editor.',
     'caution.address_lost': 'The page moves, and its old address will show “not found” until it is redirected:',
     'caution.address_redirected': 'The page moves. A redirect from its old address is part of this write:',
     linkedFrom: 'These link to the old address:',
@@ -107,6 +109,7 @@ export const useChangeStrings = defineStrings(
     rejectedBecause: 'הסיבה שכתבתם: {{reason}}',
     'caution.fields_at_risk': 'השמירה עלולה לרוקן שדות שאי אפשר לקרוא ולשלוח מחדש.',
     'caution.newer_autosave': 'למישהו יש עבודה חדשה יותר על הרשומה הזו בעורך של האתר, והיא טרם נשמרה.',
+    'caution.autosave_unasked': 'לא ניתן היה לבדוק אם למישהו יש עבודה שטרם נשמרה על הרשומה הזו בעורך של האתר.',
     'caution.address_lost': 'העמוד עובר, והכתובת הישנה שלו תציג ״לא נמצא״ עד שתוגדר לה הפניה:',
     'caution.address_redirected': 'העמוד עובר. הפניה מהכתובת הישנה שלו נכללת בכתיבה הזאת:',
     linkedFrom: 'אלה מקשרים לכתובת הישנה:',

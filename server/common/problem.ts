@@ -37,6 +37,18 @@ export function isRefusal(error: unknown): error is Problem {
   return error instanceof Problem && !(error instanceof SiteUnavailable);
 }
 
+/** For `catch`, where the work can do without an answer that the site refuses. An outage is still thrown. */
+export function unlessRefused(error: unknown): undefined {
+  if (isRefusal(error)) return undefined;
+  throw error;
+}
+
+/** For `catch`, where the work can do without the answer, whatever the reason. Only a bug is still thrown. */
+export function unlessProblem(error: unknown): undefined {
+  if (error instanceof Problem) return undefined;
+  throw error;
+}
+
 export function asUnavailable({ code, message, extra }: Problem): SiteUnavailable {
   return new SiteUnavailable(code, message, extra);
 }

@@ -302,7 +302,28 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     expect(cautions).toMatchObject([[{ code: 'newer_autosave', fields: ['content'] }], []]);
   });
 
-  it('finds an autosave on the oldest of more posts than there is time to ask about', async () => {
+  it.each([500, 403])(
+    'keeps the autosaves that it found when asking about another post fails with %i',
+    async (status) => {
+      const ids = [await post({ title: 'Open', status: 'publish' }), await post({ title: 'Odd', status: 'publish' })];
+      await wp.rest('POST', `/wp/v2/posts/${ids[0]}/autosaves`, { title: 'Open', content: 'Unsaved' }, 'editor');
+      const panel = await admin.open('posts');
+      const requests = (await admin.site.readRecords(panel, ids)).map((record) => ({
+        panel,
+        record,
+        operation: { kind: 'delete' as const, address: panel.address, id: record.id },
+      }));
+      const mend = wp.addPlugin(
+        `if (str_contains($_SERVER['REQUEST_URI'], '/${ids[1]}/autosaves')) { http_response_code(${status}); exit('No'); }`,
+      );
+      expect(await admin.site.inspect(requests).finally(mend)).toMatchObject([
+        [{ code: 'newer_autosave' }],
+        [{ code: 'autosave_unasked' }],
+      ]);
+    },
+  );
+
+  it('finds an autosave on the oldest of more posts than there is time to ask about, and says which it left out', async () => {
     await wp.sql(
       `INSERT INTO wp_posts (ID, post_author, post_title, post_content, post_excerpt, to_ping, pinged, post_content_filtered,
          post_date, post_date_gmt, post_modified, post_modified_gmt)
@@ -325,6 +346,10 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
         })),
       )
       .finally(speedUp);
-    expect(records.filter((_, at) => cautions[at]!.length > 0)).toMatchObject([{ id: 70_001 }]);
+    const cautioned = (code: string) => records.filter((_, at) => cautions[at]!.some((one) => one.code === code));
+    expect(cautioned('newer_autosave')).toMatchObject([{ id: 70_001 }]);
+    // Four lanes get through 56 posts at most.
+    expect(cautioned('autosave_unasked').length).toBeGreaterThan(90);
+    expect(cautions.flat().length).toBeLessThan(150);
   });
 });

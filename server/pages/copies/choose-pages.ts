@@ -1,5 +1,5 @@
 import { asText } from '../../common/json.ts';
-import { Problem } from '../../common/problem.ts';
+import { unlessProblem } from '../../common/problem.ts';
 import { placeOf } from '../../mirror/references/addresses.ts';
 import type { Fields, Panel, SiteRecord } from '../../sites/contract/panel.ts';
 import { fieldsOf, sameValue } from '../../sites/contract/values.ts';
@@ -117,9 +117,4 @@ export async function choosePages(
     if (copy && draw(subjectOf(services, change, copy))) return copy;
   }
   return undefined;
-}
-
-export function unlessProblem(error: unknown): undefined {
-  if (error instanceof Problem) return undefined;
-  throw error;
 }

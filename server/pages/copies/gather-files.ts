@@ -1,12 +1,12 @@
 import { buffer } from 'node:stream/consumers';
 import PQueue from 'p-queue';
+import { unlessProblem } from '../../common/problem.ts';
 import { MINUTE } from '../../common/time.ts';
 import type { Drawing } from '../drawing/draw.ts';
 import { type Belongings, seal, sealSheet } from '../drawing/seal.ts';
 import type { PageServices } from '../parts.ts';
 import { IN_LIBRARY, STAGED } from '../pictures.ts';
 import type { PublicSite } from '../public-site.ts';
-import { unlessProblem } from './choose-pages.ts';
 import type { CopyStore } from './copy-store.ts';
 import type { Copy, SavedFile } from './copy.ts';
 

@@ -38,6 +38,7 @@ export type Operation = RecordOperation | FileOperation | CallOperation;
 export type CautionCode =
   | 'fields_at_risk'
   | 'newer_autosave'
+  | 'autosave_unasked'
   | 'scheduled'
   | 'publishes'
   | 'unchecked'

@@ -1,6 +1,6 @@
 import { batches } from '../../../../common/pacing/batches.ts';
 import { asList, asObject, asText, type JsonObject } from '../../../../common/json.ts';
-import { isRefusal } from '../../../../common/problem.ts';
+import { unlessProblem, unlessRefused } from '../../../../common/problem.ts';
 import type { Caution, RecordRequest } from '../../../contract/operation.ts';
 import type { Panel, SiteRecord } from '../../../contract/panel.ts';
 import { isNumericId } from '../../rest/by-id.ts';
@@ -13,6 +13,11 @@ const TIME_ALLOWED_MS = 4000;
 /** So many are simply all asked about. */
 const FEW = 25;
 const AUTOSAVED = ['title', 'content', 'excerpt'];
+const UNASKED: Caution = {
+  code: 'autosave_unasked',
+  message:
+    "Not every post could be checked for a colleague's unsaved work in WordPress's editor. Saving such work would overwrite this change.",
+};
 
 /** Someone has unsaved work on the post: saving it would overwrite ours, and ours hides theirs. */
 async function cautionsOf(api: RestApi, panel: Panel, record: SiteRecord): Promise<Caution[]> {
@@ -40,7 +45,7 @@ export function newestRevision({ _links }: JsonObject): number {
   return Number(asObject(asList(asObject(_links)['predecessor-version'])[0]).id ?? 0);
 }
 
-/** Takes the items in their order, as many as there is time for. */
+/** Takes the items in their order, as many as there is time for. One that fails is passed over, and an outage ends it. */
 async function until<Item>(
   api: RestApi,
   endsAt: number,
@@ -48,12 +53,12 @@ async function until<Item>(
   ask: (item: Item) => Promise<unknown>,
 ): Promise<void> {
   const waiting = items.toReversed();
-  const askNext = async (): Promise<unknown> => waiting.length > 0 && ask(waiting.pop()!);
+  const askNext = async (): Promise<unknown> => waiting.length > 0 && ask(waiting.pop()!).catch(unlessRefused);
   async function lane(): Promise<void> {
     do await api.bulk.add(askNext, { priority: 1 });
     while (waiting.length > 0 && performance.now() < endsAt);
   }
-  await Promise.all(Array.from({ length: api.bulk.concurrency }, lane));
+  await Promise.all(Array.from({ length: api.bulk.concurrency }, () => lane().catch(unlessProblem)));
 }
 
 /** A list tells of a hundred posts at once which were worked on last. Those that it had no time for come after them. */
@@ -69,12 +74,7 @@ async function byNewestRevision(api: RestApi, endsAt: number, requests: RecordRe
       include: run.map(({ record }) => record!.id).join(),
       _fields: 'id,_links',
     };
-    const { items } = await readList(api, listOf(shapeOf(run[0]!.panel)), query, { count: run.length }).catch(
-      (error: unknown) => {
-        if (isRefusal(error)) return { items: [] };
-        throw error;
-      },
-    );
+    const { items } = await readList(api, listOf(shapeOf(run[0]!.panel)), query, { count: run.length });
     for (const item of items) revisions.set(asText(item.id), newestRevision(item));
   });
   const rankOf = ({ record }: RecordRequest): number => revisions.get(String(record!.id)) ?? 0.5;
@@ -89,7 +89,7 @@ export async function autosaveCautions(api: RestApi, requests: RecordRequest[]):
     .filter(({ record }) => record && isNumericId(record.id))
     .sort((a, b) => savedAt(b) - savedAt(a));
   if (likeliest.length > FEW) likeliest = await byNewestRevision(api, startedAt + TIME_ALLOWED_MS / 2, likeliest);
-  const found = new Map<RecordRequest, Caution[]>();
+  const found = new Map(likeliest.map((request) => [request, [UNASKED]]));
   await until(api, startedAt + TIME_ALLOWED_MS, likeliest, async (request) =>
     found.set(request, await cautionsOf(api, request.panel, request.record!)),
   );
