@@ -1,6 +1,6 @@
 import { Problem } from '../common/problem.ts';
 import type { WriteContext } from './context.ts';
-import type { Change, PlannedChange } from './model/change.ts';
+import type { Change, Following, PlannedChange } from './model/change.ts';
 import { placeholdersIn } from './model/placeholders.ts';
 import { dependenciesOf } from './plan/dependencies.ts';
 import { rebasedPlan, shiftsBetween, shiftsPast, shiftsWith, shiftsWithout } from './plan/rebase.ts';
@@ -25,6 +25,15 @@ function block({ writes }: Queue, dependent: Pick<Change, 'id' | 'writeId'>, cau
 /** Whatever waits for the change can no longer be applied as it was shown. */
 export function spoilDependents(queue: Queue, change: Change, because: string): void {
   for (const dependent of queue.writes.reviews.waitingFor(change.id)) block(queue, dependent, change, because);
+}
+
+function markClashing(queue: Queue, later: Change, corrected: Change): void {
+  const problem = new Problem(
+    'clashes_with_correction',
+    `Nothing was written: this changes words of write ${corrected.writeId} that a reviewer has since changed. Read the record again, and make the change anew.`,
+  );
+  queue.writes.setStatus(later, 'stale', { problem: problem.toJSON() });
+  spoilDependents(queue, later, 'went stale');
 }
 
 /** An approval binds to what was shown, so a change that now reads differently waits for a person again. */
@@ -114,14 +123,7 @@ function putUnder(queue: Queue, change: Change, old: PlannedChange | undefined, 
       shifts = shiftsPast(shifts, later.plan, plan);
       reviews.addNeeds(later.id, dependenciesOf(plan, [change]));
       replan(queue, later, plan.title === old?.title ? { ...plan, title: change.plan.title } : plan);
-    } else if (waiting.has(later.id) || old) {
-      const problem = new Problem(
-        'clashes_with_correction',
-        `Nothing was written: this changes words of write ${change.writeId} that a reviewer has since changed. Read the record again, and make the change anew.`,
-      );
-      queue.writes.setStatus(later, 'stale', { problem: problem.toJSON() });
-      spoilDependents(queue, later, 'went stale');
-    }
+    } else if (waiting.has(later.id) || old) markClashing(queue, later, change);
   }
 }
 
@@ -137,6 +139,18 @@ export function revise(queue: Queue, change: Change, plan: PlannedChange): void 
     for (const { names } of Object.values(dependent.plan.shown))
       if (names?.[plan.placeholder]) names[plan.placeholder] = plan.title;
     writes.replacePlan(dependent, dependent.plan);
+  }
+}
+
+/** Gives a change's companions their new plans. One that has none goes stale. */
+export function reviseCompanions(queue: Queue, change: Change, following: Following): void {
+  for (const [{ id, fingerprint }, plan] of following) {
+    const companion = queue.writes.change(id);
+    if (companion.fingerprint !== fingerprint || !['pending', 'approved', 'stale'].includes(companion.status)) continue;
+    if (plan) {
+      replan(queue, companion, plan);
+      revise(queue, companion, plan);
+    } else markClashing(queue, companion, change);
   }
 }
 

@@ -100,7 +100,7 @@ export interface PlannedChange {
   copy?: { file: StagedFile; caption: MediaCaption };
 }
 
-const FOR_A_PERSON: Caution['code'][] = ['fields_at_risk', 'overwrites_unread', 'runs_ability'];
+const FOR_A_PERSON: Caution['code'][] = ['fields_at_risk', 'overwrites_unread', 'runs_ability', 'maybe_edited'];
 
 /** Whatever the agent's mode. */
 export function needsPerson({ unread, cautions }: PlannedChange): boolean {
@@ -161,6 +161,9 @@ export interface Change {
   /** The change that this one takes back. */
   undoes?: number;
 }
+
+/** Companions, each with its plan for what a person has made of the change that it completes, if it can have one. */
+export type Following = Map<Change, PlannedChange | undefined>;
 
 /** One tool call, undo or import. Its id is the agent's `approval_id`. */
 export interface Write {

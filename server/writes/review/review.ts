@@ -2,10 +2,19 @@ import { Problem } from '../../common/problem.ts';
 import { sameValue } from '../../sites/contract/values.ts';
 import type { Choice } from '../../text/merging/passages.ts';
 import type { WriteContext } from '../context.ts';
-import { reinstate, returnToQueue, revise, spoilDependents, unblock, withdraw } from '../dependents.ts';
+import {
+  reinstate,
+  returnToQueue,
+  revise,
+  reviseCompanions,
+  spoilDependents,
+  unblock,
+  withdraw,
+} from '../dependents.ts';
 import { type Change, type Channel, IN_DOUBT, type ShownField, type Status } from '../model/change.ts';
 import { withoutCounts } from '../model/counters.ts';
 import { isEditedInPart } from '../model/merge-field.ts';
+import { companionsFollowing } from '../plan/companions/plan-companions.ts';
 import { dependenciesOf } from '../plan/dependencies.ts';
 import { fieldsAtRisk } from '../send/check.ts';
 import type { Choices } from '../store/review/review-changes.ts';
@@ -130,13 +139,20 @@ export class Review {
 
   /**
    * Stores a reviewer's own values in a change that goes on waiting; without a `correction`, takes them out again.
-   * Answers it and the later changes to its record, as they are now.
+   * Answers it, its companions and the later changes to its record, as they are now.
    */
   async saveCorrection(changeId: number, shown: string | undefined, correction?: Correction): Promise<Change[]> {
     const { writes } = this.#parts;
     const original = writes.change(changeId);
     requireShown(original.fingerprint, shown);
     const plan = correction ? await correctedPlan(this.#parts, original, correction) : original.plan.uncorrected;
+    const following = await companionsFollowing(this.#parts, original, plan ?? original.plan);
+    if (following.values().some((followed) => !followed)) {
+      throw new Problem(
+        'not_correctable',
+        'What goes along with this change, such as its redirects, cannot follow that value. Reject it, and ask for a new change.',
+      );
+    }
     this.#decide({ changes: [{ id: changeId }] }, CORRECTING, (change) => {
       requireShown(change.fingerprint, original.fingerprint);
       if (!plan || fingerprintOf(plan) === change.fingerprint) return;
@@ -144,8 +160,10 @@ export class Review {
       writes.replacePlan(change, isAsAsked ? { ...plan, uncorrected: undefined } : plan, { corrected: !isAsAsked });
       writes.reviews.addNeeds(change.id, dependenciesOf(plan, writes.reviews.earlier(change)));
       revise(this.#parts, change, plan);
+      reviseCompanions(this.#parts, change, following);
     });
-    return [writes.change(changeId), ...writes.reviews.later(original)];
+    const revised = [original, ...following.keys()].map(({ id }) => writes.change(id));
+    return [...revised, ...writes.reviews.later(original)];
   }
 
   /** Corrects and approves in one step, unless the correction puts a field at risk, which a person has yet to see. */
@@ -205,6 +223,7 @@ export class Review {
     const isOverruled = Object.values(passages).some((all) =>
       all.some(({ choice }) => choice === 'theirs' || typeof choice === 'object'),
     );
+    const following = await companionsFollowing(this.#parts, writes.change(changeId), plan);
     return this.#decide({ changes: [{ id: changeId }] }, APPLYING_AGAIN, (change) => {
       if (change.undoes !== undefined && isUndone(this.#parts, change.undoes))
         throw new Problem('nothing_to_undo', 'This has been undone already, by a later undo.');
@@ -220,6 +239,7 @@ export class Review {
       if (change.undoes !== undefined) return;
       unblock(this.#parts, change);
       revise(this.#parts, { ...change, plan: asked }, plan);
+      reviseCompanions(this.#parts, change, following);
     });
   }
 

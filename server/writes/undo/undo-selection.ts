@@ -1,10 +1,9 @@
 import { Problem } from '../../common/problem.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import type { WriteContext } from '../context.ts';
-import { returnToQueue } from '../dependents.ts';
-import type { Change, Channel, PlannedChange } from '../model/change.ts';
+import { type Change, type Channel, needsPerson, type PlannedChange } from '../model/change.ts';
 import type { Selection } from '../review/review.ts';
-import { appliedInRun } from '../store/history/history-undos.ts';
+import { appliedInRun, companionsNeeding } from '../store/history/history-undos.ts';
 import type { Draft } from '../store/write-store.ts';
 import { changeToUndo } from './undo-state.ts';
 import { planUndo } from './undo.ts';
@@ -38,14 +37,11 @@ interface PlannedUndo {
   skipped: Skipped[];
 }
 
-function needsPerson({ cautions }: PlannedChange): boolean {
-  return cautions.some(({ code }) => code === 'maybe_edited');
-}
-
 async function plan(parts: WriteContext, { changes = [], writes = [], runs = [] }: Selection): Promise<PlannedUndo> {
   const stored = parts.writes;
   const chosen = [
-    ...changes.map(({ id }) => stored.change(id)),
+    // A redirect that outlived its move would hide the page.
+    ...changes.flatMap(({ id }) => [stored.change(id), ...companionsNeeding(stored, id)]),
     ...writes.flatMap((id) => stored.changesOf(stored.write(id).id)),
     ...runs.flatMap((id) => appliedInRun(stored, id)),
   ];
@@ -91,8 +87,7 @@ export async function undoSelection(parts: WriteContext, selection: Selection, c
   const writeId = parts.store.durably(() => {
     const { title } = drafts.at(-1)!.plan;
     const id = parts.writes.addWrite({ siteId: connection.id, tool: 'undo', title });
-    for (const [index, change] of parts.writes.addChanges(id, drafts, channel).entries())
-      if (needsPerson(drafts[index]!.plan)) returnToQueue(parts, parts.writes.change(change));
+    parts.writes.addChanges(id, drafts, channel);
     return id;
   });
   return { writeId, skipped };

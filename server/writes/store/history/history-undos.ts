@@ -61,6 +61,12 @@ export function appliedInRun(writes: WriteReader, runId: number): Change[] {
   );
 }
 
+export function companionsNeeding(writes: WriteReader, changeId: number): Change[] {
+  const condition = `c.id IN (SELECT change_id FROM dependencies WHERE needs = @changeId) AND plan ->> 'isCompanion'
+    AND +write_id = (SELECT write_id FROM changes WHERE id = @changeId)`;
+  return selectChanges(writes.store, condition, { changeId });
+}
+
 /** The first change that made a record or file again, after it was removed by a change later than `since`. */
 export function remakerOf(writes: WriteReader, siteId: number, recordKey: string, since: number): Change | undefined {
   const condition = `status = 'applied' AND kind IN ('insert', 'upload')

@@ -31,6 +31,13 @@ export class ReviewChanges {
     return this.#writes.where("unread AND site_id = ? AND status = 'pending' ORDER BY c.id", siteId);
   }
 
+  /** Not those that a person has corrected themselves. */
+  unsentCompanions(writeId: number): Change[] {
+    const condition = `write_id = ? AND open AND +status IN ('pending', 'approved', 'stale') AND NOT corrected
+      AND plan ->> 'isCompanion'`;
+    return this.#writes.where(condition, writeId);
+  }
+
   hasUnsent(siteId: number, recordKey: string): boolean {
     const sql = "SELECT 1 FROM changes WHERE record_key = ? AND +site_id = ? AND +status IN ('pending', 'approved')";
     return this.#writes.store.get(sql, recordKey, siteId) !== undefined;
