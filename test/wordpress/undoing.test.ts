@@ -87,6 +87,21 @@ describe.skipIf(lacksWordPress)("undoing an agent's work on WordPress", () => {
     expect([back.status, new Set(back.categories)]).toEqual(['draft', new Set([1, remade!.result.id])]);
   });
 
+  it('puts removed widgets back in their places', async () => {
+    const ids: string[] = [];
+    for (const content of ['a', 'b', 'c', 'd'])
+      ids.push(await make('widgets', { id_base: 'block', sidebar: 'footer', instance: { raw: { content } } }));
+    const area = async () => (await wp.rest('GET', '/wp/v2/sidebars/footer')).widgets;
+    await wp.rest('POST', '/wp/v2/sidebars/footer', { widgets: ids });
+    const writes: number[] = [];
+    for (const id of ids.slice(1, 3))
+      writes.push((await agent.call('delete_record', { panel: 'widgets', id })).approval_id);
+    await desk.approve(...writes);
+    expect(await area()).toEqual([ids[0], ids[3]]);
+    await desk.api.history.undo.mutate({ writes });
+    expect(await area()).toEqual(ids);
+  });
+
   it.each([
     ['categories', { name: 'Q & A', description: 'שאלות' }],
     ['menu-items', link],

@@ -1,25 +1,39 @@
-import { asObject, asText, isObject, type JsonObject, pick } from '../../../common/json.ts';
+import { asList, asObject, asText, isObject, type Json, type JsonObject, pick } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
 import type { Field } from '../../contract/panel.ts';
 import { readList } from '../rest/paging.ts';
-import { errorCode } from '../rest/rest-api.ts';
+import { errorCode, type RestApi } from '../rest/rest-api.ts';
 import { worded } from '../schema/labels.ts';
 import { shapeOf } from '../schema/shape.ts';
 import { plainText } from '../text.ts';
 import { invalidValue } from '../writing/spelling.ts';
 import type { PanelAdapter } from './adapter.ts';
-import { noteLossOnDeletion, resourceOf } from './resources.ts';
+import { resourceOf } from './resources.ts';
 
 /** The settings that are fields of their own, so that their text can be searched and edited in part. */
 const TEXTS = ['title', 'text', 'content'];
 /** Where WordPress keeps a removed widget. */
 const INACTIVE_SIDEBAR = 'wp_inactive_widgets';
 
+const SIDEBARS = { route: '/wp/v2/sidebars', paging: 'none' } as const;
+
 const fieldOf = (key: string): string => `instance.${key}`;
 const isSetting = (name: string): boolean => name.split('.')[0] === 'instance';
 
 function otherSettings(settings: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(settings).filter(([key]) => !TEXTS.includes(key)));
+}
+
+/** WordPress puts a widget that enters an area at its end. This moves it before the first of `followers` that is there. */
+async function putBefore(api: RestApi, id: string, sidebar: string, followers: Json[]): Promise<string | undefined> {
+  const route = `${SIDEBARS.route}/${encodeURIComponent(sidebar)}`;
+  const present = asList((await api.get(route, { context: 'edit', _fields: 'widgets' })).widgets);
+  const others = present.filter((one) => one !== id);
+  const at = others.findIndex((one) => followers.includes(one));
+  if (at < 0 || !present.includes(id)) return undefined;
+  // Unless the answer lists the widgets, WordPress saves the old order again as the request ends.
+  const answer = await api.writeJson(route, { _fields: 'widgets' }, { widgets: others.toSpliced(at, 0, id) });
+  return errorCode(answer) && 'The widget is at the end of its area, not where it was.';
 }
 
 export const widgets: PanelAdapter = {
@@ -47,11 +61,7 @@ export const widgets: PanelAdapter = {
       0,
       ...texts,
     );
-    const { items } = await readList(
-      api,
-      { route: '/wp/v2/sidebars', paging: 'none' },
-      { context: 'edit', _fields: 'name' },
-    );
+    const { items } = await readList(api, SIDEBARS, { context: 'edit', _fields: 'name' });
     const options = items.map(({ id, name }) => ({ value: asText(id), label: plainText(name) || asText(id) }));
     for (const field of fields) if (field.name === 'sidebar') field.options = options;
     shape.rawFields = [];
@@ -89,7 +99,18 @@ export const widgets: PanelAdapter = {
   forecast(draft, { record }) {
     const [kind, asked] = [record?.values.id_base, 'fields' in draft.operation && draft.operation.fields.id_base];
     if (kind && asked && asked !== kind) throw invalidValue('id_base', 'cannot be changed: add a new widget instead');
-    noteLossOnDeletion(draft, 'Undo puts the widget back at the end of its area.');
+  },
+
+  /** The widgets that follow each one that is about to be removed. */
+  async readUndoData(api, requests) {
+    const removed = requests.map(({ operation }) => (operation.kind === 'delete' ? String(operation.id) : undefined));
+    if (!removed.some(Boolean)) return [];
+    const { items } = await readList(api, SIDEBARS, { context: 'edit', _fields: 'widgets' });
+    const areas = items.map((area) => asList(area.widgets).map(asText));
+    return removed.map((id = '') => {
+      const area = areas.find((ids) => ids.includes(id));
+      return area?.slice(area.indexOf(id) + 1);
+    });
   },
 
   write([call], { operation, record }) {
@@ -102,11 +123,15 @@ export const widgets: PanelAdapter = {
     call.body.instance = { raw: { ...asObject(merged.instance), ...Object.fromEntries(texts) } };
   },
 
-  /** WordPress 6.1 answers that a new widget is in its area, then files it as inactive. Moving it there holds. */
-  async followUp(api, { panel, operation }, outcome) {
-    if (operation.kind !== 'insert' || outcome.state !== 'done') return undefined;
+  async followUp(api, { panel, operation, record, undoData }, outcome) {
+    if (outcome.state !== 'done' || !('fields' in operation)) return undefined;
+    const { sidebar } = operation.fields;
+    if (record?.trashed && sidebar && undoData)
+      return putBefore(api, String(record.id), asText(sidebar), asList(undoData));
+    if (operation.kind !== 'insert') return undefined;
+    // WordPress 6.1 answers that a new widget is in its area, then files it as inactive. Moving it there holds.
     const route = `${shapeOf(panel).route}/${outcome.id}`;
-    const answer = await api.writeJson(route, { _fields: 'id' }, { sidebar: operation.fields.sidebar });
+    const answer = await api.writeJson(route, { _fields: 'id' }, { sidebar });
     return errorCode(answer) && 'The widget may be among the inactive ones. Look at its area.';
   },
 };
