@@ -222,6 +222,19 @@ describe.skipIf(lacksWordPress || lacksChromium)('blocks on WordPress', () => {
     expect(html).toContain('href="/book/">Book now</a>');
   });
 
+  it('are sent as WordPress spells them, so that they do not read as altered', async () => {
+    const settings = String.raw`{ "level": 2, "metadata": { "name": "Q&A -- \"<b>\" a\\b \/ \u05d0" } }`;
+    const content = `<!--  wp:core/heading ${settings} -->\n<h2 class="wp-block-heading">Hi</h2>\n<!-- /wp:core/heading -->\n\n<!-- wp:archives {} /-->`;
+    const theirs = (await blog.stored(await blog.make('posts', { content }))).content.raw;
+    expect(theirs).not.toBe(content);
+    const made = await blog.auto.call('save_record', { panel: 'posts', fields: { content } });
+    expect(made).not.toHaveProperty('not_as_asked');
+    const own = { panel: 'posts', id: made.id };
+    expect((await blog.stored(own)).content.raw).toBe(theirs);
+    const edits = [{ find: '<!-- wp:archives /-->', replace: '<!-- wp:archives { "showPostCounts": true } /-->' }];
+    expect(await blog.auto.call('edit_text', { ...own, field: 'content', edits })).not.toHaveProperty('not_as_asked');
+  });
+
   it('are not made of what an undo puts back', async () => {
     const old = `## Not Markdown\n\n${block('heading', '<h3>Invalid</h3>')}`;
     const made = await blog.make('posts', { content: old });

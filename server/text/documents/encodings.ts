@@ -96,7 +96,7 @@ export const PHP_JSON_STRING = jsonString((escaped) =>
 /** As WordPress writes a block's settings, so that none of them can end the comment. */
 export const BLOCK_STRING = jsonString((escaped) =>
   escaped.replace(/--|[<>&]|\\./g, (token) => {
-    if (token === '\\"') return unicodeEscape('"');
+    if (token === '\\"' || token === '\\\\') return unicodeEscape(token.charAt(1));
     return token.startsWith('\\') ? token : token.replace(/./g, unicodeEscape);
   }),
 );

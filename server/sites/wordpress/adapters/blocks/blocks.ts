@@ -6,7 +6,7 @@ import type { Adapter } from '../adapter.ts';
 import { addedFaults, faultsOf } from './faults.ts';
 import { blocksOfHtml } from './from-html.ts';
 import { classicOf, htmlOfMarkdown, markdownSigns, withStraySignsEscaped } from './markdown.ts';
-import { type Structure, structureOf } from './structure.ts';
+import { respellNewComments, type Structure, structureOf } from './structure.ts';
 
 const MAX_NAMED_FAULTS = 5;
 /** Longer than any article. Reading Markdown can take time that grows faster than the text. */
@@ -77,6 +77,9 @@ export const blocks: Adapter = {
     // With no reading of the record, it may be a Classic article.
     const isKnown = operation.kind === 'insert' || record?.values.content !== undefined || Number(record?.id) < 0;
     if (typeof text === 'string' && text !== earlier && isKnown)
-      operation.fields.content = storedContent(text, earlier, origin, shapeOf(panel).mark?.type);
+      operation.fields.content = respellNewComments(
+        storedContent(text, earlier, origin, shapeOf(panel).mark?.type),
+        earlier,
+      );
   },
 };

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject, parseJson } from '../../../../common/json.ts';
 import { shorten } from '../../../../common/text.ts';
+import { BLOCK_STRING } from '../../../../text/documents/encodings.ts';
 
 /** `html` is what stands between its comments, without its inner blocks. */
 export type Block = { name: string; settings: JsonObject; html: string };
@@ -16,6 +17,7 @@ export type Structure = {
 
 const MEANT_AS_DELIMITER = /^\s*(?:\/\s*)?wp:/;
 const DELIMITER = /^\s+(\/)?wp:(?:core\/)?((?:[a-z][\w-]*\/)?[a-z][\w-]*)\s+(?:(\{.*\})\s+)?(\/)?$/s;
+const STRING_OR_SPACE = /"[^"\\]*(?:\\.[^"\\]*)*"|\s+/g;
 
 function* commentsIn(text: string): Generator<{ start: number; end: number; inside: string }> {
   for (let start = text.indexOf('<!--'); start >= 0;) {
@@ -24,6 +26,27 @@ function* commentsIn(text: string): Generator<{ start: number; end: number; insi
     yield { start, end: close + 3, inside: text.slice(start + 4, close) };
     start = text.indexOf('<!--', close + 3);
   }
+}
+
+function spelt(inside: string): string {
+  const [, closes = '', name, json = '{}', isVoid = ''] = DELIMITER.exec(inside) ?? [];
+  if (!name || !isObject(parseJson(json))) return inside;
+  const settings = json.replace(STRING_OR_SPACE, (token) =>
+    token.startsWith('"') ? `"${BLOCK_STRING.encode(parseJson(token) as string, '')}"` : '',
+  );
+  return ` ${closes}wp:${name} ${settings === '{}' ? '' : `${settings} `}${isVoid}`;
+}
+
+/** WordPress gives a block's comments back in its own spelling, so one that was sent in another would read as altered. */
+export function respellNewComments(text: string, earlier: string): string {
+  const kept = new Set(commentsIn(earlier).map(({ inside }) => inside));
+  let [respelt, read] = ['', 0];
+  for (const { start, end, inside } of commentsIn(text)) {
+    if (kept.has(inside)) continue;
+    respelt += `${text.slice(read, start)}<!--${spelt(inside)}-->`;
+    read = end;
+  }
+  return respelt + text.slice(read);
 }
 
 function unclosed({ name }: Block): Fault {
