@@ -135,6 +135,29 @@ describe.skipIf(lacksExiftool())('location', () => {
     expect((await prepare(route, { keepLocation: true })).written).toBe(false);
   });
 
+  test.each([
+    ['F/2.8, SS 500, ISO 100, EV 0, GPS (34.7818, 32.0853, 19), D 5.2m', 'stco', true],
+    ['[iso : 100] [latitude : -32.0853] [longtitude : 34.7818]', 'co64', true],
+    ['$GPRMC,101530.000,A,3205.1180,N,03446.9080,E', 'stco', true],
+    ['The GPS (our only map) gave no latitude.', 'stco', false],
+  ])('a film with the subtitle "%s" in %s is refused: %s', async (subtitle, table, isRefused) => {
+    const pointingAt = (offset: number) => {
+      const entries = Buffer.alloc(table === 'co64' ? 16 : 12);
+      entries.writeUInt32BE(1, 4);
+      entries.writeUInt32BE(offset, entries.length - 4);
+      const samples = box('stbl', box('stsd', '\0\0\0\0\0\0\0\u0001', box('tx3g')), box(table, entries));
+      return film(box('trak', box('mdia', box('minf', samples))));
+    };
+    const text = box('mdat', Buffer.from([0, subtitle.length]), subtitle);
+    const path = saved('a.mp4', Buffer.concat([pointingAt(pointingAt(0).length + 8), text]));
+    expect(
+      await prepare(path).then(
+        () => 'taken',
+        ({ code }) => code,
+      ),
+    ).toBe(isRefused ? 'video_has_route' : 'taken');
+  });
+
   test('a HEIC becomes an upright sRGB JPEG with its credit and no location', async () => {
     const { file, output, bytes, width, height, takenAt } = await prepare(saved('IMG.HEIC', heicPhoto()));
     expect({ ...file, width, height, takenAt }).toMatchObject({

@@ -18,6 +18,11 @@ const CREDIT_BOXES =
 const XMP_UUID = 'be7acfcb97a942e89c71999491e3afac';
 /** Tracks in which action cameras, drones and dashboard cameras record their route. */
 const ROUTE_TRACK = /gpmd|camm|djmd|quicktime\.location/;
+const SUBTITLE_TRACK = /tx3g|text/;
+/** How drones and dashboard cameras write a position into their subtitles. */
+const POSITION = /GPS ?\( ?-?\d+\.\d|latitude ?: ?-?\d+\.\d|\$G[A-Z](RMC|GGA),/;
+const SUBTITLES_READ = 200;
+const SUBTITLE_BYTES = 1024;
 
 function* boxesIn(parent: Buffer): Generator<Box> {
   for (let at = 0; at + 8 <= parent.length;) {
@@ -74,7 +79,30 @@ function clean(box: Box, parent: string, depth: number): void {
   } else if (box.type === 'uuid' && parent !== 'trak') erase(box);
 }
 
-/** What must change in an MP4 or QuickTime file for it to name no place. Only its index is read, never the film. */
+/** Where each run of subtitles starts in the file. */
+function subtitleOffsets({ type, body }: Box): number[] {
+  const inner = ['moov', 'trak', 'mdia', 'minf', 'stbl'].includes(type) ? [...boxesIn(body)] : [];
+  if (type !== 'stbl') return inner.flatMap(subtitleOffsets);
+  const format = inner.find((box) => box.type === 'stsd')?.body.toString('latin1', 12, 16);
+  const table = inner.find((box) => box.type === 'stco' || box.type === 'co64');
+  if (!table || !SUBTITLE_TRACK.test(format ?? '')) return [];
+  const width = table.type === 'co64' ? 8 : 4;
+  return Array.from({ length: (table.body.length - 8) / width }, (_, index) => {
+    const at = 8 + index * width;
+    return width === 8 ? Number(table.body.readBigUInt64BE(at)) : table.body.readUInt32BE(at);
+  });
+}
+
+/** A camera that logs its position does so all along, so subtitles spread over the film are enough. */
+async function refuseRouteInSubtitles(file: FileHandle, offsets: number[]): Promise<void> {
+  const step = Math.ceil(offsets.length / SUBTITLES_READ);
+  for (let index = 0; index < offsets.length; index += step) {
+    const { buffer } = await file.read(Buffer.alloc(SUBTITLE_BYTES), { position: offsets[index] });
+    if (POSITION.test(buffer.toString('latin1'))) throw routeRecorded();
+  }
+}
+
+/** What must change in an MP4 or QuickTime file for it to name no place. Only its index and subtitles are read, never the film. */
 export async function videoLocationPatches(file: FileHandle, fileSize: number): Promise<Patch[]> {
   const patches: Patch[] = [];
   const header = Buffer.alloc(16);
@@ -95,6 +123,8 @@ export async function videoLocationPatches(file: FileHandle, fileSize: number): 
       const { buffer: original } = await file.read(Buffer.alloc(size), 0, size, offset);
       const bytes = Buffer.from(original);
       for (const box of boxesIn(bytes)) clean(box, '', 0);
+      const subtitles = [...boxesIn(bytes)].flatMap(subtitleOffsets).filter((at) => at < fileSize);
+      await refuseRouteInSubtitles(file, subtitles);
       if (!bytes.equals(original)) patches.push({ offset, bytes });
     }
     offset += size;
