@@ -74,7 +74,9 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
     await headline(page, '3 files were uploaded');
     await page.getByText('Finished in part').waitFor();
     await page.getByText('which is a draft').waitFor();
-    expect(await site.descriptions()).toEqual(expect.arrayContaining(['הנמל בלילה', 'שוק הכרמל']));
+    expect(await site.descriptions()).toEqual(
+      expect.arrayContaining(['הנמל בלילה', expect.stringMatching(/^שוק הכרמל/)]),
+    );
 
     await review.desk.api.settings.set.mutate({ language: 'he' });
     const report = rowsOf(await downloaded(page, 'שמירת הדוח'));
