@@ -3,9 +3,10 @@ import { type Desk, startDesk, type TestAgent } from '../support/desk.ts';
 import { faults, type FaultProxy, type SeenRequest, startFaultProxy } from '../support/fault-proxy.ts';
 import { OLDEST_WORDPRESS, type Subject, SUBJECTS } from './subjects.ts';
 
-const BODY = Array.from(
-  { length: 80 },
-  (_, at) => `<p>פסקה ${at}: צה"ל &amp; 😀 \\ <b>text</b>, 100% + more.</p>`,
+/** WordPress would turn other text into blocks. */
+const paragraph = (words: string) => `<!-- wp:paragraph -->\n<p>${words}</p>\n<!-- /wp:paragraph -->`;
+const BODY = Array.from({ length: 80 }, (_, at) =>
+  paragraph(`פסקה ${at}: צה"ל &amp; 😀 \\ <b>text</b>, 100% + more.`),
 ).join('\n\n');
 const PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 
@@ -98,10 +99,10 @@ for (const { name, skipped, start } of [...SUBJECTS, OLDEST_WORDPRESS]) {
         const field = site.names.body;
         await auto.call('edit_text', { panel, id, field, edits: [{ find: 'פסקה 41:', replace: '$& חדש' }] });
         expect((await site.stored(id))!.body).toBe(BODY.split('פסקה 41:').join('$& חדש'));
-        const shrinking = { panel, id, fields: { [field]: 'Short' } };
+        const shrinking = { panel, id, fields: { [field]: paragraph('Short') } };
         expect(await auto.fail('save_record', shrinking)).toMatchObject({ code: 'would_shrink' });
         await auto.call('save_record', { ...shrinking, allow_shrink: true });
-        expect((await site.stored(id))!.body).toBe('Short');
+        expect((await site.stored(id))!.body).toBe(paragraph('Short'));
       });
 
       it('set a column on several records, and name the one that fails', async () => {
