@@ -58,6 +58,9 @@ function Drawn({ change, page }: { change: Change; page: DrawnPage }): ReactNode
   const formats = useFormats();
   const [shown, setShown] = useState<Side>('after');
   const [screen, setScreen] = useState<Screen>('desktop');
+  // Loading the side that is out of sight would only hold up the other.
+  const [needsBoth, setNeedsBoth] = useState(false);
+  if (!needsBoth && (shown === 'before' || screen === 'phone')) setNeedsBoth(true);
   const [isMarked, setMarked] = useState(true);
   const [place, setPlace] = useState(0);
   const documents = useMemo(() => {
@@ -137,7 +140,7 @@ function Drawn({ change, page }: { change: Change; page: DrawnPage }): ReactNode
         )}
       </Group>
       <Limits change={change} page={page} />
-      <div className={classes.sides}>{SIDES.map(sideOf)}</div>
+      <div className={classes.sides}>{SIDES.map((side, at) => (needsBoth || side === shown) && sideOf(side, at))}</div>
       {footer}
     </Stack>
   );

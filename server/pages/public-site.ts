@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import { asText } from '../common/json.ts';
-import { Problem } from '../common/problem.ts';
+import { Problem, SiteUnavailable } from '../common/problem.ts';
 import { MINUTE } from '../common/time.ts';
 import type { Panel, SiteRecord } from '../sites/contract/panel.ts';
 import { textOfVisit, Visitor } from '../sites/http/visitor.ts';
@@ -89,7 +89,8 @@ export class PublicSite {
 
 export function pageClosed({ address, status }: PageVisit): Problem {
   const { host } = new URL(address);
-  return new Problem('download_failed', `${host} did not show the page to a visitor (status ${status}).`, {
+  const Failure = status === 429 || status > 501 ? SiteUnavailable : Problem;
+  return new Failure('download_failed', `${host} did not show the page to a visitor (status ${status}).`, {
     host,
     status,
   });

@@ -113,6 +113,15 @@ describe.skipIf(lacksWordPress)('what visitors to WordPress get', () => {
     await expect.poll(() => statusOf(write)).toMatchObject({ visible: true, pages_checked: 'a sample of 10 of 12' });
   });
 
+  it('goes on past a page that does not answer, and does not count it', async () => {
+    const ids = [(await publish('barred')).id, (await publish('open')).id];
+    proxy.inject(faults.firewall(), { when: ({ url }) => url.startsWith('/barred/') });
+    const write = await apply('set_field', { panel: 'posts', field: 'title', ids, value: 'Both renamed' });
+    await expect
+      .poll(() => statusOf(write))
+      .toMatchObject({ visible: true, pages_checked: 'a sample of 1 of 2', still_looking: true });
+  });
+
   it('takes an alt text to the posts that show the picture with none, and undoes all of it', async () => {
     const file = await wp.upload('boat.png', await picture(40));
     const shown = (alt: string, address = file.source_url) =>

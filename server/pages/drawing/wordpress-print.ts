@@ -11,10 +11,10 @@ import {
   elementsIn,
   isElement,
   isText,
+  type Node,
   nodesIn,
   type Page,
   type Parent,
-  remove,
   replace,
   setAttribute,
   setClasses,
@@ -75,7 +75,7 @@ function typeset(text: string, curls: boolean): string {
 }
 
 /** The classes that WordPress adds to a block as it prints it. */
-function dress(element: Element, name: string, settings: string): void {
+function dress(element: Element, name: string, settings: string): Element {
   const { type } = asObject(asObject(parseJson(settings)).layout);
   const layout = LAYOUTS[name] && (type && type !== 'default' ? asText(type) : LAYOUTS[name]);
   setClasses(element, [
@@ -84,20 +84,32 @@ function dress(element: Element, name: string, settings: string): void {
     ...(layout ? [`is-layout-${layout}`, `wp-block-${name}-is-layout-${layout}`] : []),
   ]);
   setAttribute(element, BLOCK, `${name} ${settings}`);
+  return element;
+}
+
+function boxFor(name: string, settings: string): Element {
+  const box = undrawn(name);
+  setAttribute(box, BLOCK, `${name} ${settings}`);
+  return box;
 }
 
 function printBlocks(root: Parent): void {
-  for (const node of nodesIn(root)) {
-    if (!('data' in node)) continue;
-    const [opens, name = '', settings = '', isEmpty] = OPENING.exec(node.data) ?? [];
-    const siblings = node.parentNode!.childNodes;
-    const next = siblings.find((other, at) => at > siblings.indexOf(node) && (!isText(other) || other.value.trim()));
-    if (opens && (isEmpty || (MADE_BY_SITE.has(name) && next))) {
-      const box = undrawn(name);
-      setAttribute(box, BLOCK, `${name} ${settings}`);
-      replace(isEmpty ? node : next!, [box]);
-    } else if (opens && isElement(next)) dress(next, name, settings);
-    remove(node);
+  for (const parent of [root, ...elementsIn(root)]) {
+    if (!parent.childNodes.some((node) => 'data' in node)) continue;
+    const printed: Node[] = [];
+    let opened: { name: string; settings: string } | undefined;
+    for (const node of parent.childNodes) {
+      if ('data' in node) {
+        const [opens, name = '', settings = '', isEmpty] = OPENING.exec(node.data) ?? [];
+        if (isEmpty) printed.push(boxFor(name, settings));
+        opened = opens && !isEmpty ? { name, settings } : undefined;
+      } else if (opened && isElement(node)) {
+        const { name, settings } = opened;
+        printed.push(MADE_BY_SITE.has(name) ? boxFor(name, settings) : dress(node, name, settings));
+        opened = undefined;
+      } else printed.push(node);
+    }
+    parent.childNodes = printed.map((node) => Object.assign(node, { parentNode: parent }));
   }
 }
 
@@ -106,10 +118,7 @@ function boxShortcodes(root: Parent): void {
   for (const node of [...childrenOf(root), ...elementsIn(root, 'p')]) {
     const text = node.parentNode && (isText(node) || node.nodeName === 'p') ? textOf(node).trim() : '';
     const code = text.matchAll(SHORTCODE).find(([whole]) => whole === text || whole.includes('='));
-    if (!code) continue;
-    const box = undrawn(code[1]!);
-    setAttribute(box, BLOCK, `shortcode ${text}`);
-    replace(node, [box]);
+    if (code) replace(node, [boxFor(code[1]!, text)]);
   }
 }
 

@@ -1,4 +1,4 @@
-import { Problem } from '../../common/problem.ts';
+import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import { MINUTE, SECOND } from '../../common/time.ts';
 import type { Change } from '../../writes/model/change.ts';
 import { appliedRecordChanges } from '../../writes/store/page-queries.ts';
@@ -48,13 +48,14 @@ export async function lookAtWrite(
     } catch (error) {
       signal.throwIfAborted();
       if (!(error instanceof Problem)) services.log.fault('looking at a public page', error);
-      // A site that does not answer proves nothing either way.
+      // A page that does not answer proves nothing either way.
       isOpen = true;
-      break;
+      if (error instanceof SiteUnavailable) break;
     }
   }
   signal.throwIfAborted();
   const dueAt = isOpen && looks < WAITS.length ? Date.now() + WAITS[looks]! : null;
-  sightings.note({ writeId, appliedAt, looks: looks + 1, dueAt, sampled: sample.length, total }, found);
+  const sampled = new Set([...known.keys(), ...found.keys()]).size;
+  sightings.note({ writeId, appliedAt, looks: looks + 1, dueAt, sampled, total }, found);
   if (found.size > 0 || isOpen) services.events.changed('pages');
 }
