@@ -47,6 +47,7 @@ export async function pageView(bench: Bench) {
   await site.stop();
   const open = await windows(bench);
   for (const { name, write, change } of writes) {
+    const working: number[] = [];
     const { opening, drawing } = await alternate(
       { rounds: 5 },
       {
@@ -54,7 +55,12 @@ export async function pageView(bench: Bench) {
           const page = await open(desk.ui);
           await page.evaluate((id) => void (location.hash = `/approvals/${id}`), write);
           await page.locator('article ins').first().waitFor();
-          return page.evaluate(timeToOpen);
+          const tools = await page.context().newCDPSession(page);
+          await tools.send('Performance.enable', { timeDomain: 'threadTicks' });
+          const time = await page.evaluate(timeToOpen);
+          const { metrics } = await tools.send('Performance.getMetrics');
+          working.push(metrics.find((metric) => metric.name === 'TaskDuration')!.value * 1000);
+          return time;
         },
         drawing: () =>
           milliseconds(async () => assert.equal((await desk.api.pages.view.query({ change })).state, 'drawn')),
@@ -66,6 +72,7 @@ export async function pageView(bench: Bench) {
       values: opening,
       limit: 300,
     });
+    bench.report.figure({ work: "Of that, the window's processor time", unit: 'ms', values: working });
     bench.report.figure({ work: "Of that, the server's answer", unit: 'ms', values: drawing });
   }
 }

@@ -68,6 +68,8 @@ export async function compareWithSite(
   await openPageView(page);
   await page.addStyleTag({ content: LIFTED });
   await page.getByRole('checkbox', { name: 'Mark the change' }).uncheck();
+  await choose(page, 'Screen size', 'Phone');
+  await frameOf(page, 'after');
   const hasBefore = (await page.getByTitle('The page before the change').count()) > 0;
   const notes = (await page.getByRole('note').allTextContents()).join(' ');
   const shots = [];
@@ -81,7 +83,7 @@ export async function compareWithSite(
       const place = await frame.evaluate(async () => {
         await document.fonts.ready;
         scrollTo(0, 0);
-        const bottoms = [...document.querySelectorAll('[data-paneldesk-change]')].map(
+        const bottoms = [...document.querySelectorAll('[data-paneldesk-change=here]')].map(
           (one) => one.getBoundingClientRect().bottom,
         );
         return { width: innerWidth, height: innerHeight, bottom: Math.max(...bottoms) };
