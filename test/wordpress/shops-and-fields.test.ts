@@ -43,10 +43,10 @@ describe.skipIf(lacksWordPress)('WordPress with small stand-ins for shops, field
     it('lists and finds each of more rules than a page holds', async () => {
       const rule = { match_type: 'url', action_type: 'url', action_code: 301, group_id: 1 };
       const remove = wp.addPlugin(`add_action('rest_api_init', function () {
-        foreach (range(1000, 1229) as $id)
+        foreach (isset($_GET['seed']) ? range(1000, 1229) : [] as $id)
           rule_saved($id, true, ['url' => "/many-$id", 'action_data' => ['url' => "/far-$id"]] + json_decode('${JSON.stringify(rule)}', true));
       });`);
-      await site.rest('GET', '/');
+      await site.rest('GET', '/?seed=1');
       remove();
       const { rows } = await site.agent.call('list_rows', { panel: 'redirects', pgnm: 6 });
       expect(rows.map(({ id }: { id: number }) => id)).toEqual(Array.from({ length: 20 }, (_, at) => 1129 - at));
