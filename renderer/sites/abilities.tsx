@@ -15,7 +15,7 @@ export const useAbilityStrings = defineStrings(
     titleOf: 'Abilities of “{{site}}”',
     offered: 'What WordPress and its plugins offer',
     advice:
-      'Each is closed until you open it. One that changes the site always waits for your approval, and cannot be undone. Those about orders, customers, users and plugins are not offered.',
+      'Each is closed until you open it. One that changes the site always waits for your approval, and cannot be undone. Those about orders, customers, users, plugins and settings are not offered.',
     find: 'Find an ability',
     noneFound: 'No ability was found.',
     reads: 'Only reads',
@@ -27,7 +27,7 @@ export const useAbilityStrings = defineStrings(
     titleOf: 'היכולות של „{{site}}”',
     offered: 'מה שוורדפרס והתוספים שלו מציעים',
     advice:
-      'כל יכולת סגורה עד שתפתחו אותה. יכולת שמשנה את האתר ממתינה תמיד לאישורכם, ואי אפשר לבטל את מה שעשתה. יכולות שנוגעות להזמנות, ללקוחות, למשתמשים ולתוספים אינן מוצעות.',
+      'כל יכולת סגורה עד שתפתחו אותה. יכולת שמשנה את האתר ממתינה תמיד לאישורכם, ואי אפשר לבטל את מה שעשתה. יכולות שנוגעות להזמנות, ללקוחות, למשתמשים, לתוספים ולהגדרות אינן מוצעות.',
     find: 'חיפוש יכולת',
     noneFound: 'לא נמצאה יכולת.',
     reads: 'קוראת בלבד',

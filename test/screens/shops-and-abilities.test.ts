@@ -11,11 +11,15 @@ describe.skipIf(lacksChromium || lacksWordPress)('shops and abilities on the scr
   beforeAll(() => ['woocommerce', 'abilities'].forEach((name) => site.wp.addPlugin(standIn(name))));
 
   it("shows each price's percentage, and singles out the one that differs", async () => {
-    const removeSeeder = site.wp.addPlugin(`add_action('rest_api_init', fn() => isset($_GET['seed']) && array_map(fn($at) => wp_insert_post(['post_type' => 'product',
+    const removeSeeder = site.wp
+      .addPlugin(`add_action('rest_api_init', fn() => isset($_GET['seed']) && array_map(fn($at) => wp_insert_post(['post_type' => 'product',
       'post_title' => "ספל $at", 'post_status' => 'publish', 'import_id' => 1000 + $at, 'meta_input' => ['_shop' => ['regular_price' => (19 + $at) . '.95']]]), range(0, 100)));`);
     await site.wp.rest('GET', '/?seed=1');
     removeSeeder();
-    const records = Array.from({ length: 101 }, (_, at) => ({ id: 1000 + at, value: at === 7 ? '2.95' : { percent: 10 } }));
+    const records = Array.from({ length: 101 }, (_, at) => ({
+      id: 1000 + at,
+      value: at === 7 ? '2.95' : { percent: 10 },
+    }));
     const many = await review.queue('set_field', {
       panel: 'product',
       field: 'regular_price',

@@ -22,10 +22,10 @@ describe.skipIf(lacksWordPress)("WordPress's abilities", () => {
     expect(await site.agent.fail('run_ability', show('Sale'))).toMatchObject({ code: 'ability_closed' });
   });
 
-  it('cannot be opened on customers or users', async () => {
+  it('cannot be opened on customers, users, settings or other abilities', async () => {
     const offered = (await site.desk.api.abilities.list.query({ site: 'site' })).map(({ name }) => name);
     expect(offered).toContain('core/get-site-info');
-    expect(offered).not.toContain('core/get-user-info');
+    expect(offered).toSatisfy((names: string[]) => !/user|option|execute/.test(names.join()));
     await expect(setOpen('list-customers')).rejects.toThrow(/There is no/);
     expect(await site.agent.fail('read_ability', { name: 'notices/list-customers', input: {} })).toMatchObject({
       code: 'unknown_tool',

@@ -13,8 +13,8 @@ const ROUTE = `/${NAMESPACE}/abilities`;
 const MOST_PAGES = 10;
 const DESCRIPTION_LENGTH = 300;
 const NAME = /^[a-z\d-]+(\/[a-z\d-]+)+$/;
-/** By the words of its name, after the plugin's own, or of its category. No admin can open these. */
-const OUT_OF_REACH = /\b(order|customer|user|role|plugin|password)s?\b/;
+/** By the words of its name, after the plugin's own, or of its category. One that runs other abilities would open them all. */
+const OUT_OF_REACH = /\b(order|customer|user|role|plugin|password|option|setting|ability|abilitie)s?\b/;
 /** WordPress's own checks, which come before an ability runs. */
 const CAME_FIRST = /^(rest_ability_.*|rest_no_route|ability_(invalid_input|invalid_permissions|missing_input_schema))$/;
 /** An ability may answer with a bare text or number. Asked this way, WordPress wraps it and `RestApi` leaves it wrapped. */

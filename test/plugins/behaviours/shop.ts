@@ -79,7 +79,7 @@ export function shopBehaviours(site: TestSite) {
     expect(await pageOf(mug)).toContain('8 in stock');
   });
 
-  it('makes a variable product with a variation, and deletes and restores that', async () => {
+  it('makes a variable product with a variation, and deletes and restores each', async () => {
     const attributes = [{ id: 0, name: 'Size', options: ['S', 'L'], visible: true, variation: true }];
     const shirt = await site.apply('save_record', {
       panel,
@@ -97,6 +97,17 @@ export function shopBehaviours(site: TestSite) {
     clean(large);
     const page = { permalink: shirt.changes[0]!.result.link! };
     expect(await offerOn(page)).toContain('"12.50"');
+    const off = await site.rest('POST', `/wc/v3/products/${shirt.id}/variations`, {
+      status: 'private',
+      regular_price: '1',
+    });
+    await site.undo(await site.apply('delete_record', { panel, id: shirt.id }));
+    expect(await offerOn(page)).toContain('"12.50"');
+    expect((await site.agent.call('get_record', { panel: 'product_variation', id: off.id })).fields.status).toBe(
+      'private',
+    );
+    await site.rest('DELETE', `/wc/v3/products/${shirt.id}/variations/${off.id}?force=true`);
+
     const deleted = await site.apply('delete_record', { panel: 'product_variation', id: large.id });
     expect(await offerOn(page)).toBeUndefined();
     clean({ changes: await site.undo(deleted) });

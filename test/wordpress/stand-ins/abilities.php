@@ -12,6 +12,8 @@ add_action('wp_abilities_api_init', function () {
     $ability('count', 'Count words', ['readonly' => true], $words, fn($input) => ['count' => count($input['words'] ?? [])]);
     $ability('show', 'Show a notice', [], $text, fn($input) => update_option('notice', $input['text']));
     $ability('clear', 'Clear the notice', ['destructive' => true, 'idempotent' => true], [], fn() => delete_option('notice'));
+    $ability('execute-ability', 'Run any ability', [], [], '__return_true');
+    $ability('update-option', 'Change any setting', [], [], '__return_true');
     $ability('list-customers', 'List those who saw the notice', ['readonly' => true], [], fn() => ['Zelda']);
 });
 

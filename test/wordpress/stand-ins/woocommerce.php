@@ -14,12 +14,15 @@ add_action('init', function () {
 function shop_data($id) { return (get_post_meta($id, '_shop', true) ?: []) + SHOP_DEFAULTS; }
 function shop_variations($id) { return get_posts(['post_type' => 'product_variation', 'post_parent' => $id, 'fields' => 'ids']); }
 
+add_action('wp_trash_post', fn($id) => array_map('wp_trash_post', get_children(['post_parent' => $id, 'post_type' => 'product_variation', 'fields' => 'ids'])));
+
 function shop_row($id, $as_stored = true) {
     $post = get_post($id);
     if (!in_array($post?->post_type, ['product', 'product_variation'])) return new WP_Error('woocommerce_rest_product_invalid_id', 'Invalid ID.', ['status' => 404]);
     $row = ['id' => $post->ID, 'name' => $post->post_title, 'status' => $post->post_status, 'parent_id' => $post->post_parent,
         'permalink' => get_permalink($post->post_parent ?: $post), 'date_modified_gmt' => mysql_to_rfc3339($post->post_modified_gmt),
         'description' => $as_stored ? $post->post_content : wpautop($post->post_content), 'variations' => shop_variations($post->ID),
+        'meta_data' => [['key' => '_wp_trash_meta_status', 'value' => $post->_wp_trash_meta_status]],
         'categories' => array_map(fn($id) => compact('id'), wp_get_post_terms($post->ID, 'product_cat', ['fields' => 'ids']))] + shop_data($post->ID);
     foreach (['date_on_sale_from', 'date_on_sale_to'] as $name)
         $row[$name] = $row["{$name}_gmt"] ? get_date_from_gmt($row["{$name}_gmt"], 'Y-m-d\TH:i:s') : null;
@@ -40,13 +43,13 @@ function shop_save($id, $sent) {
     else $data['stock_quantity'] = null;
     update_post_meta($id, '_shop', $data);
     update_post_meta($id, '_sku', $data['sku']);
-    wp_update_post(['ID' => $id] + (isset($sent['description']) ? ['post_content' => $sent['description']] : []));
+    wp_update_post(array_filter(['ID' => $id, 'post_content' => $sent['description'] ?? null, 'post_status' => $sent['status'] ?? null]));
     if (isset($sent['categories'])) wp_set_post_terms($id, array_column($sent['categories'], 'id'), 'product_cat');
     return shop_row($id);
 }
 
 function shop_find($asked, $type) {
-    return new WP_Query(['post_type' => $type, 'post_status' => 'any', 'fields' => 'ids', 'post__in' => wp_parse_id_list($asked['include'] ?? ''),
+    return new WP_Query(['post_type' => $type, 'post_status' => ($asked['status'] ?? '') ?: 'any', 'post_parent' => $asked['product'] ?? '', 'fields' => 'ids', 'post__in' => wp_parse_id_list($asked['include'] ?? ''),
         'meta_query' => isset($asked['sku']) ? [['key' => '_sku', 'value' => $asked['sku']]] : [], 'offset' => $asked['offset'] ?? 0,
         'posts_per_page' => $asked['per_page'] ?? 10, 'orderby' => ($asked['orderby'] ?? '') === 'modified' ? 'modified' : 'ID', 'order' => $asked['order'] ?? 'desc']);
 }
@@ -73,6 +76,7 @@ add_action('rest_api_init', function () {
     $route('/products/(?P<id>\d+)', 'GET', fn($asked) => shop_row($asked['id']));
     $route('/products/(?P<id>\d+)', 'POST', $update);
     $route('/variations', 'GET', $list('product_variation'));
+    $route($variations, 'GET', $list('product_variation'));
     $route($variations, 'POST', fn($sent) => $make($sent, ['post_type' => 'product_variation', 'post_title' => 'Variation', 'post_parent' => $sent['product']], ['type' => 'variation']));
     $route("$variations/batch", 'POST', $batch);
     $route("$variations/(?P<id>\d+)", 'POST', $update);

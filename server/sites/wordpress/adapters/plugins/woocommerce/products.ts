@@ -23,6 +23,7 @@ import {
   SHOP,
   shopUpdate,
 } from './offer.ts';
+import { restoreVariations } from './trashed-variations.ts';
 
 export const PRODUCTS = `/${SHOP}/products`;
 export const VARIATIONS_PANEL = 'product_variation';
@@ -122,6 +123,7 @@ export const products: Adapter = {
   },
 
   inspect: refuseTakenSkus,
+  followUp: restoreVariations,
 
   write(calls, request) {
     const { zone } = shapeOf(request.panel);

@@ -4,6 +4,7 @@ import { hasSiteCode, type RestApi } from '../../../rest/rest-api.ts';
 import { shapeOf } from '../../../schema/shape.ts';
 import { invalidValue } from '../../../writing/spelling.ts';
 import type { PanelAdapter } from '../../adapter.ts';
+import { noteLossOnDeletion } from '../../resources.ts';
 import { pluginCall } from '../own-routes.ts';
 import { OFFER_PROPERTIES, offerBody, offerFields, offerOf, planOffer, SHOP, shopUpdate } from './offer.ts';
 import { PRODUCTS, readProducts, refuseTakenSkus, VARIATIONS_PANEL } from './products.ts';
@@ -93,7 +94,12 @@ export const variations: PanelAdapter = {
     );
   },
 
-  forecast({ operation }, { record }) {
+  forecast(draft, { record }) {
+    const { operation } = draft;
+    noteLossOnDeletion(
+      draft,
+      'Undo does not bring back its picture, weight, size, tax class or downloads. The status "private" only switches it off.',
+    );
     if (!('fields' in operation)) return;
     const { fields } = operation;
     if (record && 'parent' in fields && fields.parent !== record.values.parent)
