@@ -13,7 +13,7 @@ const BODY = [
   '<!-- wp:paragraph {"className":"a\\u0022b"} -->',
   '<p>צה"ל said: \'C:\\new\\\\table\' &amp; 😀 [gallery ids="1,2"]</p>',
   '<!-- /wp:paragraph -->\r\n',
-  '<p>The bridge opens on Monday.</p>',
+  '<!-- wp:paragraph --><p>The bridge opens on Monday.</p><!-- /wp:paragraph -->',
 ].join('\n');
 
 // The page is the built one, which `npm test` makes first.
