@@ -1,12 +1,12 @@
 import type { JsonObject } from '../common/json.ts';
 
-/** `source` is what follows FROM. With `most`, the reading ends once it has that many rows. */
-export type PagedQuery = { columns: string; source: string; order: string; pageSize: number; most?: number };
+/** `source` is what follows FROM. */
+export type PagedQuery = { columns: string; source: string; order: string; pageSize: number };
 
 /** Reads through answers that may be cut short. Each row tells, in `total`, how many there are in all. */
 export async function readPages(
   select: (sql: string) => Promise<JsonObject[]>,
-  { columns, source, order, pageSize, most = Infinity }: PagedQuery,
+  { columns, source, order, pageSize }: PagedQuery,
 ): Promise<JsonObject[]> {
   const rows: JsonObject[] = [];
   for (;;) {
@@ -14,6 +14,6 @@ export async function readPages(
       `SELECT ${columns}, (SELECT COUNT(*) FROM ${source}) AS total FROM ${source} ORDER BY ${order} LIMIT ${pageSize} OFFSET ${rows.length}`,
     );
     rows.push(...page);
-    if (rows.length >= Math.min(most, Number(page[0]?.total ?? 0))) return rows;
+    if (rows.length >= Number(page[0]?.total ?? 0)) return rows;
   }
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { link } from 'node:fs/promises';
 import PQueue from 'p-queue';
 import writeFileAtomic from 'write-file-atomic';
@@ -137,5 +137,5 @@ export class Library {
 
 /** With the name, so that a replaced picture, or an id that a restored site uses again, gets a new thumbnail. */
 function thumbnailKey(siteId: number, { id, name }: MediaItem): string {
-  return createHash('sha256').update(`${siteId}/${id}/${name}`).digest('hex');
+  return hash('sha256', `${siteId}/${id}/${name}`);
 }

@@ -1,5 +1,5 @@
 import { fileTypeFromFile } from 'file-type';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { open, readFile, stat, writeFile } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
@@ -23,10 +23,6 @@ const BOXED_FILMS = new Set(['mp4', 'mov', 'm4v', 'm4a', 'm4b', '3gp', '3g2', 'f
 const RAW_NAME = /\.(nef|nrw|arw|sr2|dng|pef|srw|cr2|3fr|erf|iiq)$/i;
 const PDF_TAIL_BYTES = 65_536;
 
-function sha256Of(bytes: Buffer): string {
-  return createHash('sha256').update(bytes).digest('hex');
-}
-
 async function* patched(path: string, patches: Patch[]): AsyncGenerator<Buffer> {
   let start = 0;
   for (const { offset, bytes } of patches) {
@@ -44,13 +40,18 @@ async function preparePicture(job: PrepareJob, type: FileType, size: number): Pr
     throw decodingProblem(error);
   };
   const { bytes, format, recoded, ...facts } = await prepareImage(input, job, type.ext).catch(fail);
-  const original = { name: uploadName(job.name, type.ext), mimeType: type.mime, bytes: size, sha256: sha256Of(input) };
+  const original = {
+    name: uploadName(job.name, type.ext),
+    mimeType: type.mime,
+    bytes: size,
+    sha256: hash('sha256', input),
+  };
   const unchanged = bytes.equals(input);
   const file: StagedFile = {
     name: uploadName(job.name, format === 'jpeg' ? 'jpg' : format),
     mimeType: `image/${format}`,
     bytes: bytes.length,
-    sha256: unchanged ? original.sha256 : sha256Of(bytes),
+    sha256: unchanged ? original.sha256 : hash('sha256', bytes),
   };
   const thumbnail = thumbnailPath(job.thumbnailFolder, file.sha256);
   const seen = type.ext === 'jpg' ? await inspectJpeg(input).catch(fail) : undefined;

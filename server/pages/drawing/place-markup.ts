@@ -12,7 +12,7 @@ import {
   fill,
   insert,
   isElement,
-  isText,
+  isShown,
   nextOf,
   type Node,
   nodesIn,
@@ -29,7 +29,6 @@ import { BLOCK } from './wordpress-print.ts';
 const LONGEST_DIFF_MS = 500;
 const RUNNING = /^(#text|a|abbr|b|bdi|br|cite|code|del|em|i|img|ins|kbd|mark|s|small|span|strong|sub|sup|u)$/;
 
-const isShown = (node: Node): boolean => isElement(node) || (isText(node) && /\S/.test(node.value));
 const isUndrawn = (node: Node): boolean => isElement(node) && attribute(node, UNDRAWN) !== undefined;
 const holdsBlocks = (node: Element): boolean => childrenOf(node).some(({ nodeName }) => !RUNNING.test(nodeName));
 const picturesIn = (node: Node): Element[] => (isElement(node) ? [node, ...elementsIn(node)] : []).filter(isPicture);

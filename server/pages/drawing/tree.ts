@@ -48,9 +48,11 @@ export function ancestorsOf(node: Node): Element[] {
   return found;
 }
 
-/** Without comments, and the white space between elements. */
+/** Not a comment, or the white space between elements. */
+export const isShown = (node: Node): boolean => isElement(node) || (isText(node) && /\S/.test(node.value));
+
 export function childrenOf(parent: Parent): Node[] {
-  return parent.childNodes.filter((node) => isElement(node) || (isText(node) && /\S/.test(node.value)));
+  return parent.childNodes.filter(isShown);
 }
 
 export function textOf(node: Node): string {

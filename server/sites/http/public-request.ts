@@ -9,8 +9,8 @@ import { trustingContext } from '../../common/network/authorities.ts';
 import { Problem } from '../../common/problem.ts';
 import { proxyFor } from '../../common/network/choose-proxy.ts';
 import { openTunnel } from '../../common/network/through-proxy.ts';
+import { MAX_REDIRECTS } from './redirects.ts';
 
-const MAX_REDIRECTS = 5;
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 
 export type PublicRequest = {

@@ -1,4 +1,4 @@
-import { Problem, isRefusal } from '../../common/problem.ts';
+import { Problem, unlessRefused } from '../../common/problem.ts';
 import type { Site } from '../contract/site.ts';
 import type { Connection } from './connection.ts';
 import type { SiteFile } from './drivers.ts';
@@ -9,11 +9,8 @@ const RECORDS_COMPARED = 10;
 async function recognised(saved: Connection, site: Site): Promise<boolean[]> {
   return Promise.all(
     saved.copies.sample(RECORDS_COMPARED).map(async ({ panel, record: { id, title } }) => {
-      const found = await site.readRecords(panel, [id]).catch((error: unknown) => {
-        if (isRefusal(error)) return [];
-        throw error;
-      });
-      return found[0]?.title === title;
+      const found = await site.readRecords(panel, [id]).catch(unlessRefused);
+      return found?.[0]?.title === title;
     }),
   );
 }

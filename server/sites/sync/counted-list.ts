@@ -1,5 +1,5 @@
 import type { Json } from '../../common/json.ts';
-import { isRefusal } from '../../common/problem.ts';
+import { unlessRefused } from '../../common/problem.ts';
 import type { Copy, IdRange } from '../contract/feed.ts';
 import type { RecordId } from '../contract/panel.ts';
 
@@ -23,9 +23,7 @@ export async function readCountedPage<Item>(
   cursor: Json | undefined,
 ): Promise<{ next?: Cursor; total: number }> {
   const { page, total: earlier } = (cursor as Cursor | undefined) ?? { page: 1, total: 0 };
-  const whole = await list.items(page).catch((error: unknown) => {
-    if (!isRefusal(error)) throw error;
-  });
+  const whole = await list.items(page).catch(unlessRefused);
   // The page was too much for the site, or one record on it breaks a plugin.
   const ids = whole ? undefined : await list.ids(page);
   await (whole ? copy.keep(whole.rows) : copy.recheck(ids!.rows));

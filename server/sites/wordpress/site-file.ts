@@ -12,3 +12,4 @@ export const wordpressFile = z.strictObject({
 });
 
 export type WordPressFile = z.output<typeof wordpressFile>;
+export type Login = Pick<WordPressFile, 'user' | 'password'>;

@@ -1,4 +1,4 @@
-import { isRefusal } from '../../common/problem.ts';
+import { unlessRefused } from '../../common/problem.ts';
 import { estimatedCost, NEEDS_DATABASE } from '../guard/cost.ts';
 import { refusal, render } from '../guard/lexer.ts';
 import { MAX_FORWARDED_COST, MAX_FORWARDED_RECURSION } from '../limits.ts';
@@ -9,10 +9,7 @@ type Ask = (sql: string) => Promise<{ rows: Row[]; isCut: boolean }>;
 
 /** Nothing where the server does not know the statement. */
 function firstRow(ask: Ask, sql: string): Promise<Row | undefined> {
-  return ask(sql).then(
-    ({ rows }) => rows[0],
-    (error: unknown) => (isRefusal(error) ? undefined : Promise.reject(error)),
-  );
+  return ask(sql).then(({ rows }) => rows[0], unlessRefused);
 }
 
 async function keepsTimeLimit(ask: Ask): Promise<boolean> {

@@ -1,5 +1,5 @@
 import { batches } from '../../../common/pacing/batches.ts';
-import { isRefusal } from '../../../common/problem.ts';
+import { unlessRefused } from '../../../common/problem.ts';
 import type { Mirrors } from '../../../mirror/mirrors.ts';
 import type { MediaCaption } from '../../../sites/contract/media-store.ts';
 import type { RecordId } from '../../../sites/contract/panel.ts';
@@ -8,7 +8,7 @@ import type { Channel } from '../../../writes/model/change.ts';
 import { planCompanions } from '../../../writes/plan/companions/plan-companions.ts';
 import { pendingProposals } from '../../../writes/store/import-queries.ts';
 import { planGalleryWords } from '../../captions/gallery-words.ts';
-import { type HeldCaption, type NamedFile, readCaptions } from '../../captions/plan-captions.ts';
+import { type NamedFile, readCaptions } from '../../captions/plan-captions.ts';
 import { type CaptionPart, differingParts, onlyParts, withCredit } from '../../captions/words.ts';
 import type { Library } from '../../library/library.ts';
 import type { ImportFile } from '../journal/file-list.ts';
@@ -52,14 +52,11 @@ export async function proposeCaptions(parts: RecaptioningParts, journal: Journal
   const outcomes: { file: ImportFile; notStored: CaptionPart[]; draft?: number }[] = [];
   for (const batch of batches(groups, READ_AT_ONCE)) {
     const files = batch.map((copies) => copies.find(({ twin }) => !twin) ?? copies[0]!);
-    const held = await readCaptions(connection, files.map(namedFile)).catch((error: unknown) => {
-      if (!isRefusal(error)) throw error;
-      return new Map<string, HeldCaption>();
-    });
+    const held = await readCaptions(connection, files.map(namedFile)).catch(unlessRefused);
     for (const [at, file] of files.entries()) {
       const copies = batch[at]!;
       const given = Object.keys(Object.assign({}, ...copies.map(givenWords)) as MediaCaption);
-      const caption = held.get(String(file.storageId));
+      const caption = held?.get(String(file.storageId));
       const words = caption?.words ?? {};
       const own = wordsToSend(connection, choices, file, copies);
       // A credit that readers see stays in the caption.

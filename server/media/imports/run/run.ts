@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { setImmediate as yieldTurn, setTimeout as sleep } from 'node:timers/promises';
-import { isRefusal, SiteUnavailable } from '../../../common/problem.ts';
+import { SiteUnavailable, unlessRefused } from '../../../common/problem.ts';
 import { SECOND } from '../../../common/time.ts';
 import { COMPARED_AT_ONCE, Examiner, type ExaminerParts, workFolder } from './examiner.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -89,12 +89,8 @@ export class ImportRun {
     } while (this.#examiner.resolveRepeats());
     await this.#once(() => new Placing(this.#parts, journal, this.#signal).run());
     await this.#once(() => proposeCaptions(this.#parts, journal, this.#signal));
-    await this.#once(() =>
-      lookForTwins(this.#parts.contents, connection, journal).catch((error: unknown) => {
-        // A login that may not search the site's files has still imported its own.
-        if (!isRefusal(error)) throw error;
-      }),
-    );
+    // A login that may not search the site's files has still imported its own.
+    await this.#once(() => lookForTwins(this.#parts.contents, connection, journal).catch(unlessRefused));
     journal.update({ state: 'finished', problem: undefined, finishedAt: Date.now() });
   }
 

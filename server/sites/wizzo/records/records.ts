@@ -1,11 +1,10 @@
 import { batches } from '../../../common/pacing/batches.ts';
-import { quoteName } from '../../../sql/quoting.ts';
 import type { Fields, Panel, RecordId, SiteRecord } from '../../contract/panel.ts';
 import type { Gateway } from '../gateway.ts';
 import { FIELD_NAMES } from '../guesses.ts';
 import { notesOf } from '../schema/schema.ts';
 import { firstText, toId } from '../shapes.ts';
-import { ID, type SiteSql, type StoredRow } from '../sql/site-sql.ts';
+import type { SiteSql, StoredRow } from '../sql/site-sql.ts';
 import { agreement, findRecordTable, type GalleryTable, type RecordTable } from './record-table.ts';
 import { findRows, type Row } from './rows.ts';
 import { fromStored } from './values.ts';
@@ -92,21 +91,4 @@ function confirmedValues(panel: Panel, source: RecordTable, row: Row, reading: R
   }
   for (const [field, files] of reading.galleries) values[field] = files.get(Number(row.id)) ?? [];
   return values;
-}
-
-/** Newest first, and more than `limit` if there are more. */
-export async function idsWhere(
-  sql: SiteSql,
-  source: RecordTable,
-  conditions: string[],
-  limit: number,
-): Promise<RecordId[]> {
-  if (conditions.length === 0) return [];
-  const rows = await sql.selectAll(
-    `${ID} AS id`,
-    `${quoteName(source.table.name)} WHERE ${conditions.join(' OR ')}`,
-    `${ID} DESC`,
-    limit + 1,
-  );
-  return rows.map((row) => toId(row.id));
 }

@@ -50,9 +50,9 @@ export abstract class SiteSql {
   /** Leaves out the rows that are not there. */
   abstract readRows(table: Table, columns: TableColumn[], ids: number[]): Promise<Map<number, StoredRow>>;
 
-  /** Every row, or at least `most` of them, however many answers that takes. `source` is what follows FROM. */
-  selectAll(columns: string, source: string, order: string, most?: number): Promise<JsonObject[]> {
-    return readPages((sql) => this.select(sql), { columns, source, order, most, pageSize: ROWS_PER_PAGE });
+  /** Every row, however many answers that takes. `source` is what follows FROM. */
+  selectAll(columns: string, source: string, order: string): Promise<JsonObject[]> {
+    return readPages((sql) => this.select(sql), { columns, source, order, pageSize: ROWS_PER_PAGE });
   }
 
   /** The first of these tables that exists and may be read. A name may lack the site's prefix. */

@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities';
 import { asText } from '../../../common/json.ts';
-import { Problem } from '../../../common/problem.ts';
+import { Problem, unlessProblem } from '../../../common/problem.ts';
 import { readList } from '../rest/paging.ts';
 import type { RestApi } from '../rest/rest-api.ts';
 import type { Adapter, PanelAdapter } from './adapter.ts';
@@ -23,11 +23,8 @@ export const authorNames: Adapter = {
   async describe({ fields }, { api }) {
     const author = fields.find(({ name }) => name === 'author');
     if (!author) return;
-    try {
-      author.knownNames = (await readAuthors(api, MOST_AUTHORS)).map(({ id, name }) => ({ value: id, label: name }));
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-    }
+    const known = await readAuthors(api, MOST_AUTHORS).catch(unlessProblem);
+    author.knownNames = known?.map(({ id, name }) => ({ value: id, label: name }));
   },
 };
 

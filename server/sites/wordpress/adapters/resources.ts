@@ -1,6 +1,6 @@
 import { asObject, asText, type JsonObject } from '../../../common/json.ts';
 import type { Forecast } from '../../contract/operation.ts';
-import type { Resource, SiteIndex } from '../schema/shape.ts';
+import type { Resource, Shape, SiteIndex } from '../schema/shape.ts';
 import { plainText } from '../text.ts';
 
 type Offer = Omit<Resource, 'adapter'>;
@@ -27,6 +27,11 @@ export function typeResources({ types, can }: SiteIndex, slugs: RegExp, marker?:
         mark: marker ? { [marker]: asText(type.slug) } : undefined,
       }),
     );
+}
+
+/** Only posts and their revisions understand `content.raw`, which spares the site running every block and shortcode. */
+export function readUnrendered(shape: Shape): void {
+  shape.readFields = shape.readFields.map((name) => (shape.rawFields.includes(name) ? `${name}.raw` : name));
 }
 
 export function noteLossOnDeletion({ operation, cautions }: Forecast, message: string): void {

@@ -4,6 +4,7 @@ import type { RestApi } from '../rest/rest-api.ts';
 import { invalidValue } from '../writing/spelling.ts';
 import type { PanelAdapter } from './adapter.ts';
 import { pageOf } from './plugins/own-routes.ts';
+import { fieldsWritten } from './statuses.ts';
 
 const ID = 1;
 const ROUTE = '/wp/v2/settings';
@@ -77,7 +78,7 @@ export const settings: PanelAdapter = {
   async inspect(api, requests) {
     return Promise.all(
       requests.map(async ({ operation }) => {
-        const id = 'fields' in operation ? Number(operation.fields.page_on_front) : 0;
+        const id = Number(fieldsWritten(operation).page_on_front);
         const page = id > 0 ? await api.get(`/wp/v2/pages/${id}`, { context: 'edit', _fields: 'status' }) : undefined;
         const message = 'That page is not published, so visitors would get an error in place of the front page.';
         return !page || page.status === 'publish' ? [] : [{ code: 'front_page_hidden' as const, message }];

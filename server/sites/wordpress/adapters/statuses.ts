@@ -1,4 +1,4 @@
-import type { Caution, Forecast, RecordRequest } from '../../contract/operation.ts';
+import type { Caution, Forecast, RecordOperation, RecordRequest } from '../../contract/operation.ts';
 import type { Fields, SiteRecord } from '../../contract/panel.ts';
 
 /** A button that moves a record from one of some statuses to another. */
@@ -9,9 +9,14 @@ export function actionsFrom(actions: StatusAction[] | undefined, status: unknown
   return (actions ?? []).filter(({ from }) => typeof status !== 'string' || from.includes(status));
 }
 
+/** None for a button or a deletion. */
+export function fieldsWritten(operation: RecordOperation): Fields {
+  return 'fields' in operation ? operation.fields : {};
+}
+
 /** The values that a save or a button sets. */
 export function valuesSet({ operation, effects }: Forecast): Fields {
-  return { ...effects, ...('fields' in operation && operation.fields) };
+  return { ...effects, ...fieldsWritten(operation) };
 }
 
 export function publishingCautions(draft: Forecast, record: SiteRecord | undefined, publicStatus: string): Caution[] {

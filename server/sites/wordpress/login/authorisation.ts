@@ -3,13 +3,12 @@ import { asObject, asText } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
 import { MINUTE } from '../../../common/time.ts';
 import { RestApi, hasSiteCode } from '../rest/rest-api.ts';
-import type { WordPressFile } from '../site-file.ts';
+import type { Login, WordPressFile } from '../site-file.ts';
 import { discoverWordPress } from './discover.ts';
 import { homeAddress } from './home-address.ts';
 import { newPasswordName, PASSWORDS, revokeOwnPassword } from './own-password.ts';
 
 type Place = Pick<WordPressFile, 'url' | 'allowPlainHttp'>;
-type Login = Pick<WordPressFile, 'user' | 'password'>;
 
 export type AuthorisationState = { state: 'waiting' | 'declined' | 'expired' } | { state: 'approved'; user: string };
 

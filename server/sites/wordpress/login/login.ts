@@ -4,8 +4,7 @@ import { type Problem, SiteUnavailable } from '../../../common/problem.ts';
 import { notRun } from '../../http/failures.ts';
 import { findJson } from '../../http/reply.ts';
 import type { SiteHttp } from '../../http/site-http.ts';
-
-type Login = { user: string; password: string };
+import type { Login } from '../site-file.ts';
 
 const APPLICATION_PASSWORD = /^[a-z\d]{24}$/i;
 export const WRONG_LOGIN = /^(incorrect_password|invalid_username|invalid_email)$/;

@@ -1,5 +1,5 @@
 import { asText, type JsonObject } from '../../../common/json.ts';
-import { Problem } from '../../../common/problem.ts';
+import { Problem, unlessProblem } from '../../../common/problem.ts';
 import type { MediaCaption, MediaItem } from '../../contract/media-store.ts';
 import type { RecordId } from '../../contract/panel.ts';
 import type { RestApi } from '../rest/rest-api.ts';
@@ -25,9 +25,7 @@ export async function finishUpload(api: RestApi, id: RecordId, { alt }: MediaCap
     });
   /** PHP may die again, so only a fresh read says what came of it. */
   const attempt = async (target: string, body: JsonObject): Promise<JsonObject> => {
-    await api.writeJson(target, { _fields: 'id' }, body).catch((error: unknown) => {
-      if (!(error instanceof Problem)) throw error;
-    });
+    await api.writeJson(target, { _fields: 'id' }, body).catch(unlessProblem);
     return read();
   };
   let item = await read();

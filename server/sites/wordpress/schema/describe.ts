@@ -62,6 +62,7 @@ export async function describePanel(api: RestApi, resource: Resource, site: Cata
     orders: asList(asObject(parameters.orderby).enum).map(asText),
     batches: asObject(endpoint('POST').allow_batch).v1 === true,
     filtered: site.user.filtersHtml ? FILTERED : {},
+    facts: {},
     unreachable: unreachable.map(({ message }) => message),
   };
   const draft: Description = {

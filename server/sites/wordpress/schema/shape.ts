@@ -55,7 +55,7 @@ export type Shape = Resource & {
   /** Fields whose HTML WordPress filters whenever this user saves the record. */
   filtered: Record<string, HtmlRules>;
   /** What plugins' adapters learnt while describing it, by their names. */
-  facts?: Record<string, JsonObject>;
+  facts: Record<string, JsonObject>;
   /** In words, what plugins keep from this login anywhere on the site. */
   unreachable?: string[];
 };

@@ -3,6 +3,7 @@ import { DAY, SECOND } from '../../../common/time.ts';
 import type { Copy } from '../../contract/feed.ts';
 import { type CountedList, readCountedPage } from '../../sync/counted-list.ts';
 import type { Query } from '../rest/rest-api.ts';
+import { utcClock } from '../times.ts';
 
 // WordPress sorts and counts a whole list for each page of it, so paging through a long one costs the square of its
 // length. It has an index by date, and is asked for a window of dates at a time.
@@ -16,11 +17,9 @@ const EARLIEST = Date.UTC(1900, 0);
 type Window = { until?: number; from?: number; left: number };
 type Cursor = { window?: Window; within?: Json };
 
-const written = (time: number): string => new Date(time).toISOString().slice(0, 19);
-
 /** Both of WordPress's bounds leave out their own second. */
 function queryOf({ from, until }: Window): Query {
-  return { after: from && written(from - SECOND), before: until && written(until) };
+  return { after: from && utcClock(from - SECOND), before: until && utcClock(until) };
 }
 
 /** At noon, which every clock change leaves alone. */

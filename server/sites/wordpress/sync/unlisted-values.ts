@@ -20,7 +20,7 @@ type Post = { resource: Resource; row: JsonObject };
 const linkOf = ({ row }: Post, name: string): JsonObject | undefined =>
   asList(asObject(row._links)[name]).map(asObject)[0];
 
-function unlessRefused(error: unknown): { items: JsonObject[] } {
+function noneIfClosed(error: unknown): { items: JsonObject[] } {
   if (isRefusal(error) && error.code !== 'site_error') return { items: [] };
   throw error;
 }
@@ -29,7 +29,7 @@ async function postsOf(api: RestApi, { user }: Catalogue, resource: Resource, as
   const author = resource.ownOnly ? user.id : undefined;
   const query = { context: 'edit', status: 'any', author, _fields: 'id,title.raw,modified_gmt,_links', ...asked };
   const list = { route: resource.route, mark: resource.mark, paging: 'offset' } as const;
-  const { items } = await readList(api, list, query, { count: RECENT_POSTS }).catch(unlessRefused);
+  const { items } = await readList(api, list, query, { count: RECENT_POSTS }).catch(noneIfClosed);
   return items.map((row) => ({ resource, row }));
 }
 
@@ -66,7 +66,7 @@ async function postsBeingEdited(api: RestApi, site: Catalogue, files: MediaItem[
 async function autosavedIn(api: RestApi, { resource, row }: Post): Promise<UnlistedValue[]> {
   const list = { route: `${resource.route}/${Number(row.id)}/autosaves`, paging: 'none' } as const;
   const query = { context: 'edit', _fields: 'modified_gmt,content.raw,excerpt.raw,meta' };
-  const { items } = await readList(api, list, query).catch(unlessRefused);
+  const { items } = await readList(api, list, query).catch(noneIfClosed);
   const place = {
     panel: resource.name,
     id: Number(row.id),

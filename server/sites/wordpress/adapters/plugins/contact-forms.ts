@@ -5,6 +5,7 @@ import { worded } from '../../schema/labels.ts';
 import { pathOf } from '../../schema/shape.ts';
 import { invalidValue } from '../../writing/spelling.ts';
 import type { PanelAdapter } from '../adapter.ts';
+import { fieldsWritten } from '../statuses.ts';
 import { pageOf } from './own-routes.ts';
 import { needsAdmin } from './unreachable.ts';
 
@@ -93,7 +94,7 @@ export const contactForms: PanelAdapter = {
   },
 
   write([call], { operation, record }) {
-    const named = new Set(Object.keys('fields' in operation ? operation.fields : {}).map((name) => pathOf(name)[0]));
+    const named = new Set(Object.keys(fieldsWritten(operation)).map((name) => pathOf(name)[0]));
     for (const group of SAVED_WHOLE.filter((name) => named.has(name)))
       call.body[group] = { ...asObject(record?.driverNotes?.[group]), ...asObject(call.body[group]) };
     // Without this context the plugin answers with the new texts, and stores nothing.

@@ -16,12 +16,23 @@ export function pluginCall(route: string, body: JsonObject): Call {
 }
 
 /**
- * Has a plugin's route save the fields that `/wp/v2` does not know. Where they are all that changes, that call is the
- * only one, and so follows the check at once. Otherwise it comes second, and `saved` is the answer to the first.
+ * Adds a plugin's call to a write. Where nothing is left in the record's own, it is the only one, and so follows the
+ * check at once. Otherwise it comes later, and `saved` is the answer to the first.
  */
-export function divert(
+export function addCall(
   calls: Calls,
   { operation }: RecordRequest,
+  callFor: (id: RecordId, saved?: JsonObject) => Call,
+): void {
+  const isAll = calls.length === 1 && Object.values(calls[0].body).every((value) => value === undefined);
+  if (operation.kind === 'update' && isAll) calls[0] = callFor(operation.id);
+  else calls.push(callFor);
+}
+
+/** Has a plugin's route save the fields that `/wp/v2` does not know. */
+export function divert(
+  calls: Calls,
+  request: RecordRequest,
   fields: Field[],
   callFor: (id: RecordId, values: Fields, saved?: JsonObject) => Call,
 ): void {
@@ -30,7 +41,5 @@ export function divert(
   if (names.length === 0) return;
   const values = pick(body, names) as Fields;
   for (const name of names) delete body[name];
-  const isAll = calls.length === 1 && Object.values(body).every((value) => value === undefined);
-  if (operation.kind === 'update' && isAll) calls[0] = callFor(operation.id, values);
-  else calls.push((id, saved) => callFor(id, values, saved));
+  addCall(calls, request, (id, saved) => callFor(id, values, saved));
 }

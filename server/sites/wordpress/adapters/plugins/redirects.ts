@@ -124,7 +124,7 @@ export const redirects: PanelAdapter = {
     draft.fields = [...FIELDS, { name: 'group', label: 'Group', type: 'select', role: 'choice', options }];
     draft.shape.parameters = ['offset'];
     draft.shape.orders = [];
-    draft.shape.facts = { redirect: { home: api.home, group: working.length > 0 ? group : null } };
+    draft.shape.facts.redirect = { home: api.home, group: working.length > 0 ? group : null };
   },
 
   reader: {
@@ -163,7 +163,7 @@ export const redirects: PanelAdapter = {
       draft,
       'Undo does not bring back its count of visits, or its own options for letter case and queries.',
     );
-    const { home, group } = asObject(shapeOf(panel).facts?.redirect);
+    const { home, group } = asObject(shapeOf(panel).facts.redirect);
     const hasTarget = !record?.driverNotes || isPlain(record.driverNotes);
     if (!hasTarget && (!('fields' in operation) || 'to' in operation.fields || 'code' in operation.fields))
       throw invalidValue('to', 'has conditions or an action that only Redirection shows. Here it can be disabled');

@@ -42,7 +42,7 @@ function builderCaution({ panel, operation, record }: RecordRequest): Caution | 
   // Where the text does not tell, a builder most likely has the pages, and whatever has no text.
   const isLikely = mark?.type === 'page' || content.trim() === '';
   const detail =
-    BUILDER_MARKS.find(([sign]) => content.includes(sign))?.[1] ?? (isLikely && asText(facts?.builder?.name));
+    BUILDER_MARKS.find(([sign]) => content.includes(sign))?.[1] ?? (isLikely && asText(facts.builder?.name));
   if (!detail) return undefined;
   const message = `Visitors may not see this change: ${detail} keeps the pages that it builds out of Paneldesk's reach. Look at the page, and edit it in ${detail} if need be.`;
   return { code: 'may_not_show', message, detail };
@@ -55,7 +55,7 @@ export const closedPlugins: Adapter = {
 
   describe({ shape }, { site }) {
     const name = Object.entries(BUILDERS).find(([namespace]) => site.namespaces.includes(namespace))?.[1];
-    if (name) shape.facts = { ...shape.facts, builder: { name } };
+    if (name) shape.facts.builder = { name };
   },
 
   unreachable: ({ namespaces }) => [

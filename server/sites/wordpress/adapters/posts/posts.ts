@@ -2,7 +2,7 @@ import { asText, type JsonObject } from '../../../../common/json.ts';
 import { Problem } from '../../../../common/problem.ts';
 import { shapeOf } from '../../schema/shape.ts';
 import type { PanelAdapter } from '../adapter.ts';
-import { typeResources } from '../resources.ts';
+import { readUnrendered, typeResources } from '../resources.ts';
 import { publishingCautions, valuesSet } from '../statuses.ts';
 import { autosaveCautions } from './autosaves.ts';
 import { REVISIONS_NOTE } from './revisions.ts';
@@ -46,8 +46,7 @@ export const posts: PanelAdapter = {
   describe(draft, { properties }) {
     const { shape } = draft;
     if (shape.hasRevisions) draft.note = REVISIONS_NOTE;
-    // Only this controller understands `content.raw`, which spares it running every block and shortcode.
-    shape.readFields = shape.readFields.map((name) => (shape.rawFields.includes(name) ? `${name}.raw` : name));
+    readUnrendered(shape);
     if ('password' in properties) shape.readFields.push('password');
   },
 

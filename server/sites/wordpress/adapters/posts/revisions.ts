@@ -3,6 +3,7 @@ import type { PanelAddress } from '../../../contract/panel.ts';
 import { isNumericId } from '../../rest/by-id.ts';
 import { type Resource, shapeOf } from '../../schema/shape.ts';
 import type { PanelAdapter } from '../adapter.ts';
+import { readUnrendered } from '../resources.ts';
 
 const PAGE = 'revisions';
 const RESTORED = ['title', 'content', 'excerpt'];
@@ -31,9 +32,8 @@ export const revisions: PanelAdapter = {
   shownOnly: [...RESTORED, 'date', 'author'],
 
   describe(draft) {
-    const { shape } = draft;
     draft.canDelete = false;
-    shape.readFields = shape.readFields.map((name) => (shape.rawFields.includes(name) ? `${name}.raw` : name));
+    readUnrendered(draft.shape);
   },
 
   list(query) {

@@ -1,7 +1,7 @@
 import { asList, asObject, asText, type JsonObject } from '../../../../../common/json.ts';
-import { isRefusal } from '../../../../../common/problem.ts';
+import { unlessRefused } from '../../../../../common/problem.ts';
 import type { Field } from '../../../../contract/panel.ts';
-import { readList } from '../../../rest/paging.ts';
+import { type Listing, readList } from '../../../rest/paging.ts';
 import { MAX_PER_PAGE, type RestApi } from '../../../rest/rest-api.ts';
 import { choiceOf, worded } from '../../../schema/labels.ts';
 import { roleOf } from '../../../schema/roles.ts';
@@ -44,15 +44,12 @@ export async function findFields(
 
   const query = { _fields: 'acf', orderby: 'id', status: shape.mark?.type && 'any' };
   const count = shape.mark?.type === 'page' ? MAX_PER_PAGE : MAX_PER_PAGE / 5;
-  const sample = (order: string): Promise<{ items: JsonObject[]; total: number }> =>
-    readList(api, listOf(shape), { ...query, order }, { count }).catch((error: unknown) => {
-      // One record that breaks the plugin must not close the whole panel.
-      if (isRefusal(error)) return { items: [], total: 0 };
-      throw error;
-    });
-  const oldest = shape.mark ? await sample('asc') : { items: [], total: 0 };
-  const newest = oldest.total > count ? (await sample('desc')).items : [];
-  for (const { id, acf } of [...oldest.items, ...newest]) {
+  // One record that breaks the plugin must not close the whole panel.
+  const sample = (order: string): Promise<Listing | undefined> =>
+    readList(api, listOf(shape), { ...query, order }, { count }).catch(unlessRefused);
+  const oldest = shape.mark && (await sample('asc'));
+  const newest = oldest && oldest.total > count ? await sample('desc') : undefined;
+  for (const { id, acf } of [oldest, newest].flatMap((listing) => listing?.items ?? [])) {
     const values = asObject(acf);
     const keys = Object.keys(values).filter((key) => !(SOURCE.test(key) && key.replace(SOURCE, '') in values));
     if (keys.some((key) => !found.has(key))) {

@@ -9,7 +9,7 @@ import { hiddenGroups } from './hidden-groups.ts';
 import { isSingle, kindOf, sendable, tidied } from './values.ts';
 
 function schemasOf(panel: Panel): { key: string; name: string; schema: JsonObject }[] {
-  return Object.entries(shapeOf(panel).facts?.acf ?? {}).map(([key, schema]) => ({
+  return Object.entries(shapeOf(panel).facts.acf ?? {}).map(([key, schema]) => ({
     key,
     name: `acf.${key}`,
     schema: asObject(schema),
@@ -32,7 +32,7 @@ export const acf: Adapter = {
     draft.fields = draft.fields.filter(({ name }) => name !== 'acf');
     draft.fields.push(...[...found].map(([key, field]) => formField(key, field)));
     shape.readFields = [...shape.readFields.filter((name) => name !== 'acf'), ...(found.size > 0 ? ['acf'] : [])];
-    shape.facts = { ...shape.facts, acf: Object.fromEntries([...found].map(([key, { schema }]) => [key, schema])) };
+    shape.facts.acf = Object.fromEntries([...found].map(([key, { schema }]) => [key, schema]));
   },
 
   read({ values }, row, panel) {

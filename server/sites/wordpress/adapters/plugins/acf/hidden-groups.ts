@@ -1,5 +1,5 @@
 import { asText, type JsonObject } from '../../../../../common/json.ts';
-import { isRefusal, Problem } from '../../../../../common/problem.ts';
+import { Problem, unlessRefused } from '../../../../../common/problem.ts';
 import type { RestApi } from '../../../rest/rest-api.ts';
 import type { Catalogue } from '../../../schema/shape.ts';
 
@@ -9,12 +9,7 @@ const HOW = 'open it under ACF (or SCF), Field Groups, and switch on "Show in RE
 /** Only Secure Custom Fields lists its groups, and only to an administrator. */
 async function readGroups(site: Catalogue, api: RestApi): Promise<JsonObject[] | undefined> {
   if (!site.can('manage_options') || !site.types.some((type) => 'scf_field_groups' in type)) return undefined;
-  try {
-    return (await api.page(LIST_GROUPS, { input: '' })).items;
-  } catch (error) {
-    if (isRefusal(error)) return undefined;
-    throw error;
-  }
+  return (await api.page(LIST_GROUPS, { input: '' }).catch(unlessRefused))?.items;
 }
 
 export async function hiddenGroups(site: Catalogue, api: RestApi): Promise<Problem[]> {

@@ -2,11 +2,12 @@ import { asObject, asText, type JsonObject, parseJson, textsIn } from '../../../
 import { Problem } from '../../../../../common/problem.ts';
 import { readLayout } from '../../../../../text/layouts/elements.ts';
 import type { Caution, RecordRequest } from '../../../../contract/operation.ts';
-import type { Field, Fields } from '../../../../contract/panel.ts';
+import type { Field } from '../../../../contract/panel.ts';
 import { errorCode } from '../../../rest/rest-api.ts';
 import { type Catalogue, shapeOf } from '../../../schema/shape.ts';
 import { removedMarkup } from '../../../writing/html-filter.ts';
 import type { Adapter } from '../../adapter.ts';
+import { fieldsWritten } from '../../statuses.ts';
 import { outOfReach } from '../unreachable.ts';
 import { clearCache, NAMESPACE } from './cache.ts';
 
@@ -26,16 +27,18 @@ const STALE_PAGE =
 const showsLayouts = (properties: JsonObject): boolean =>
   '_elementor_data' in asObject(asObject(properties.meta).properties);
 const hasElementor = ({ namespaces }: Catalogue): boolean => namespaces.includes(NAMESPACE);
-const fieldsWritten = ({ operation }: RecordRequest): Fields => ('fields' in operation ? operation.fields : {});
 
 /** Elementor notices only a save in its own editor. */
 function outdatesCache(request: RecordRequest): boolean {
-  return request.operation.kind === 'update' && [LAYOUT, PAGE_SETTINGS].some((name) => name in fieldsWritten(request));
+  return (
+    request.operation.kind === 'update' &&
+    [LAYOUT, PAGE_SETTINGS].some((name) => name in fieldsWritten(request.operation))
+  );
 }
 
 function refuseUnseen(request: RecordRequest): void {
   const { record, origin } = request;
-  const fields = fieldsWritten(request);
+  const fields = fieldsWritten(request.operation);
   const changes = (name: string): boolean => name in fields && fields[name] !== record?.values[name];
   const { isBuilt, isKit } = record?.driverNotes ?? {};
   const refusal = (reason: string): Problem => new Problem('not_shown', `Nothing was saved: ${reason}`);
@@ -72,9 +75,9 @@ export const elementor: Adapter = {
 
   describe({ fields, shape }, { site, properties }) {
     for (const field of fields) Object.assign(field, TRAITS[field.name]);
-    const own = { clearsCache: site.can('manage_options'), filtersHtml: site.user.filtersHtml };
+    shape.facts.elementor = { clearsCache: site.can('manage_options'), filtersHtml: site.user.filtersHtml };
     // Earlier versions keep the layout out of the REST API.
-    shape.facts = { ...shape.facts, elementor: own, ...(!showsLayouts(properties) && { builder: { name: NAME } }) };
+    if (!showsLayouts(properties)) shape.facts.builder = { name: NAME };
   },
 
   async unreachable(site, api) {
@@ -98,8 +101,8 @@ export const elementor: Adapter = {
 
   forecast(draft, request) {
     const { panel, record } = request;
-    const { clearsCache, filtersHtml } = asObject(shapeOf(panel).facts?.elementor);
-    const layout = asText(fieldsWritten(request)[LAYOUT]);
+    const { clearsCache, filtersHtml } = asObject(shapeOf(panel).facts.elementor);
+    const layout = asText(fieldsWritten(request.operation)[LAYOUT]);
     if (layout !== '' && !readLayout(layout) && (request.origin || !request.record)) {
       const message =
         'Nothing was saved: Elementor could not read this layout, and would show an empty page. It must be a JSON list of elements, each with id and elType.';
@@ -112,17 +115,17 @@ export const elementor: Adapter = {
   },
 
   write([{ body }], request) {
-    if (request.operation.kind !== 'insert' || !fieldsWritten(request)[LAYOUT]) return;
+    if (request.operation.kind !== 'insert' || !fieldsWritten(request.operation)[LAYOUT]) return;
     body.meta = { ...asObject(body.meta), _elementor_edit_mode: 'builder' };
   },
 
   async followUp(api, request) {
     const { panel, record } = request;
     if (!outdatesCache(request)) return undefined;
-    const isPublic = [record?.values.status, fieldsWritten(request).status].includes('publish');
-    const isCleared = shapeOf(panel).facts?.elementor?.clearsCache && (await clearCache(api).catch(() => false));
+    const isPublic = [record?.values.status, fieldsWritten(request.operation).status].includes('publish');
+    const isCleared = shapeOf(panel).facts.elementor?.clearsCache && (await clearCache(api).catch(() => false));
     if (!isCleared) return isPublic ? STALE_PAGE : undefined;
-    if ((fieldsWritten(request).status ?? record?.values.status) !== 'publish') return undefined;
+    if ((fieldsWritten(request.operation).status ?? record?.values.status) !== 'publish') return undefined;
     // A page cache may have stored the old page again since the save, and hears only of another.
     const answer = await api.writeJson(`${shapeOf(panel).route}/${record!.id}`, { _fields: 'id' }, {});
     return errorCode(answer) && "A page cache may still hold the old page. Clear it in WordPress's admin.";

@@ -95,7 +95,7 @@ export const events: Adapter = {
     fields.push(...detailFields(shape.zone));
     shape.cells = ['title', 'status', 'start_date'];
     const canUnlink = '_EventVenueID' in asObject(asObject(properties.meta).properties);
-    shape.facts = { ...shape.facts, events: { canUnlink } };
+    shape.facts.events = { canUnlink };
   },
 
   reader: {
@@ -114,7 +114,7 @@ export const events: Adapter = {
     if (!('fields' in operation)) return;
     const { fields } = operation;
     planDates(fields, record?.values ?? {}, zoneOf(panel, record));
-    if (!record || shapeOf(panel).facts?.events?.canUnlink || !('venue' in fields)) return;
+    if (!record || shapeOf(panel).facts.events?.canUnlink || !('venue' in fields)) return;
     if (record.values.venue && !fields.venue)
       throw invalidValue('venue', "can be changed here, but taken away only in WordPress's admin");
     if (!record.values.venue && fields.venue)

@@ -15,7 +15,7 @@ const SAMPLE_LENGTH = 2000;
 /** Polylang Pro has a `field` of its own. With the free one, a record's `link` tells, unless the site hides that too. */
 type Facts = { languages: Language[]; toldBy: 'field' | 'link' | 'nothing' };
 
-const factsOf = (panel: Panel): Facts | undefined => shapeOf(panel).facts?.polylang as Facts | undefined;
+const factsOf = (panel: Panel): Facts | undefined => shapeOf(panel).facts.polylang as Facts | undefined;
 const kindOf = ({ mark }: Pick<Shape, 'mark'>): string => mark?.type ?? mark?.taxonomy ?? '';
 
 async function isTranslated(api: RestApi, site: Catalogue, shape: Shape, languages: Language[]): Promise<boolean> {
@@ -50,7 +50,7 @@ export const recordLanguage: Adapter = {
     const isPro = 'lang' in properties;
     if (languages.length === 0 || !(isPro || (await isTranslated(api, site, shape, languages)))) return;
     const toldBy = isPro ? 'field' : (await linksTell(api, languages)) ? 'link' : 'nothing';
-    shape.facts = { ...shape.facts, polylang: { languages, toldBy } satisfies Facts };
+    shape.facts.polylang = { languages, toldBy } satisfies Facts;
     if (toldBy !== 'nothing') shape.cells = [...shape.cells, 'lang'];
     draft.fields = draft.fields.filter(({ name }) => name !== 'lang');
     draft.fields.push({

@@ -1,10 +1,11 @@
 import { asObject, asText, type JsonObject } from '../../../../../common/json.ts';
 import type { Forecast, RecordRequest } from '../../../../contract/operation.ts';
-import type { Field, RecordId } from '../../../../contract/panel.ts';
+import type { Field } from '../../../../contract/panel.ts';
 import { type Catalogue, type Resource, shapeOf } from '../../../schema/shape.ts';
 import { plainText } from '../../../text.ts';
 import type { Call, Calls, Description } from '../../adapter.ts';
-import { valuesSet } from '../../statuses.ts';
+import { fieldsWritten } from '../../statuses.ts';
+import { addCall } from '../own-routes.ts';
 
 /** A plugin's own name for each of the shared fields. */
 export type SeoKeys = Record<'title' | 'description' | 'keyphrase', string>;
@@ -64,7 +65,7 @@ export function addSeoFields(draft: Description, site: Catalogue, traits: Partia
     ...draft.fields.filter(({ name }) => !added.some(({ aliases }) => aliases!.includes(name))),
     ...added,
   ];
-  draft.shape.facts = { ...draft.shape.facts, seo: { siteName: site.title, keys } };
+  draft.shape.facts.seo = { siteName: site.title, keys };
   return added;
 }
 
@@ -92,7 +93,7 @@ export function forecastSeo(draft: Forecast, { panel, record, origin }: RecordRe
     description: { field: 'seo.description', value: asText(known['seo.description']) },
     variables: {
       title: plainText(next.title ?? next.name),
-      sitename: asText(shapeOf(panel).facts?.seo?.siteName),
+      sitename: asText(shapeOf(panel).facts.seo?.siteName),
       excerpt: plainText(asText(next.excerpt || next.content || next.description).slice(0, 5000), EXCERPT_LENGTH),
     },
   };
@@ -109,23 +110,16 @@ export function takeSeoValues({ body }: Call, keys: SeoKeys): JsonObject | undef
 /** Has the plugin's own route save the shared fields. */
 export function writeByRoute(
   calls: Calls,
-  { panel, operation, record }: RecordRequest,
+  request: RecordRequest,
   keys: SeoKeys,
   callFor: (id: number, values: JsonObject) => Pick<Call, 'route' | 'body'>,
 ): void {
+  const { panel, operation, record } = request;
   const values = takeSeoValues(calls[0], keys);
   if (!values) return;
-  const seoCall = (id: RecordId): Call => ({
-    method: 'POST',
-    query: {},
-    ...callFor(Number(id), values),
-    idIn: () => id,
-  });
-  const isAll = calls.length === 1 && Object.values(calls[0].body).every((value) => value === undefined);
-  if (operation.kind === 'update' && isAll) calls[0] = seoCall(operation.id);
-  else calls.push(seoCall);
+  addCall(calls, request, (id) => ({ method: 'POST', query: {}, ...callFor(Number(id), values), idIn: () => id }));
   // Page caches hear only of a save of the post itself.
-  if ({ ...record?.values, ...valuesSet({ operation, cautions: [] }) }.status === 'publish')
+  if ({ ...record?.values, ...fieldsWritten(operation) }.status === 'publish')
     calls.push((id) => ({
       method: 'POST',
       route: `${shapeOf(panel).route}/${id}`,

@@ -4,7 +4,7 @@ import { shapeOf } from '../../../schema/shape.ts';
 import type { Adapter } from '../../adapter.ts';
 import { addSeoFields, areInMeta, forecastSeo, PARTS, type SeoKeys, seoPluginOf, takeSeoValues } from './fields.ts';
 
-const keysOf = (panel: Panel): SeoKeys => shapeOf(panel).facts?.seo?.keys as SeoKeys;
+const keysOf = (panel: Panel): SeoKeys => shapeOf(panel).facts.seo?.keys as SeoKeys;
 
 /** Where the plugin, as Yoast does for posts, or the site's own code shows the values as custom fields. */
 export const seoInMeta: Adapter = {

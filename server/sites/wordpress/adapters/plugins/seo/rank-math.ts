@@ -38,7 +38,7 @@ export const rankMath: Adapter = {
       async (route) => void (isReadable = 'name' in (await api.get(route, { _fields: 'name' }))),
     );
     addSeoFields(draft, site, { readApart: isReadable });
-    draft.shape.facts!.rank_math = { isReadable };
+    draft.shape.facts.rank_math = { isReadable };
   },
 
   unreachable(site) {
@@ -49,7 +49,7 @@ export const rankMath: Adapter = {
   },
 
   async readMore(api, panel, records, purpose) {
-    if (purpose === 'live' && shapeOf(panel).facts?.rank_math?.isReadable)
+    if (purpose === 'live' && shapeOf(panel).facts.rank_math?.isReadable)
       await readEach(api, records, (record) => readShown(api, record));
   },
 

@@ -1,4 +1,4 @@
-import { isRefusal } from '../../../../../common/problem.ts';
+import { unlessRefused } from '../../../../../common/problem.ts';
 import type { RestApi } from '../../../rest/rest-api.ts';
 
 /** Reads a few at a time. What a plugin refuses to give stays unread, and does not cost the rest of the record. */
@@ -6,11 +6,7 @@ export async function readEach<Item>(api: RestApi, items: Item[], read: (item: I
   const waiting = items.values();
   // Not through `api.bulk`, in which the caller may be waiting for this.
   const lanes = Array.from({ length: api.bulk.concurrency }, async () => {
-    for (const item of waiting) {
-      await read(item).catch((error: unknown) => {
-        if (!isRefusal(error)) throw error;
-      });
-    }
+    for (const item of waiting) await read(item).catch(unlessRefused);
   });
   await Promise.all(lanes);
 }

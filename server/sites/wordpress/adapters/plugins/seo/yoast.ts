@@ -80,7 +80,7 @@ export const yoast: Adapter = {
     const isOpen = await mayUseBulkEditor(api, site);
     const hint = `${NAME} lets this login read it, but not change it from outside WordPress's admin.`;
     addSeoFields(draft, site, { readApart: true, ...(!isOpen && { readOnly: true, hint }) });
-    draft.shape.facts!.yoast = { isListed: isOpen };
+    draft.shape.facts.yoast = { isListed: isOpen };
   },
 
   async unreachable(site, api) {
@@ -93,7 +93,7 @@ export const yoast: Adapter = {
 
   async readMore(api, panel, records, purpose) {
     const { facts, mark } = shapeOf(panel);
-    const isListed = facts?.yoast?.isListed === true;
+    const isListed = facts.yoast?.isListed === true;
     if (purpose === 'without_apart' || (purpose === 'mirror' && !isListed)) return;
     if (isListed && (records.length > FEW || purpose === 'mirror'))
       await readEach(api, [records], (all) => readListed(api, mark!.type!, all));
