@@ -93,7 +93,8 @@ for (const { name, skipped, start } of SUBJECTS) {
 
     it('shows only columns to an agent that may not call get_record', async () => {
       const agent = await desk.addAgent(siteName, { allowedTools: ['list_rows'] });
-      for (const rest of [{ fields: [body] }, { where: { [body]: { contains: 'Sea' } } }])
+      const filtered = { filters: { [body]: '<p>Sea</p>' }, per_page: 5 };
+      for (const rest of [{ fields: [body] }, { where: { [body]: { contains: 'Sea' } } }, filtered])
         expect((await agent.fail('list_rows', { panel, ...rest })).code).toBe('agent_not_allowed');
       expect((await list({ fields: ['title'], where: { id: made.bare } }, agent)).rows).toEqual([
         { id: made.bare, title: 'Same' },

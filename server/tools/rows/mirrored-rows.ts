@@ -100,8 +100,12 @@ export function mirroredRows(
   return services.mirrors.ask(connection.id, { panels: [name], signal }, async ({ records }, coverage) => {
     const problem = coverage.parts[0]?.problem;
     if (problem) throw Problem.from(problem);
-    if (!mayReadValues)
-      await requireColumns(records, name, [...(fields ?? []), ...query.where.flat().map(([field]) => field)]);
+    if (!mayReadValues) {
+      // A filter tells of a value too, so only those of the site's own table are free.
+      const filtered = Object.keys(query.filters).filter((field) => !panel.schema.table?.filters?.includes(field));
+      const tested = query.where.flat().map(([field]) => field);
+      await requireColumns(records, name, [...(fields ?? []), ...tested, ...filtered]);
+    }
     const words = query.search?.split(/\s+/).filter(Boolean) ?? [];
     const found = await select(records, panel, {
       where,
