@@ -9,7 +9,7 @@ import { rendererFolder as builtRenderer } from './common/layout.ts';
 import { atMost } from './common/pacing/time-limit.ts';
 import type { Core } from './core.ts';
 import { mcpEndpoint } from './mcp/endpoint.ts';
-import { sendError } from './mcp/replies.ts';
+import { sendError, SERVER_ERROR } from './mcp/replies.ts';
 
 export interface ListenOptions {
   /** 0 picks a free one. */
@@ -43,7 +43,12 @@ const PAGE_HEADERS = {
 const onlyLocal: RequestHandler = (request, response, next) => {
   const { host = '', origin } = request.headers;
   if (LOCAL_HOST.test(host) && (origin === undefined || origin === `http://${host}`)) return next();
-  sendError(response, 403, -32_000, 'Paneldesk answers only programs on this computer, at 127.0.0.1, and no web page.');
+  sendError(
+    response,
+    403,
+    SERVER_ERROR,
+    'Paneldesk answers only programs on this computer, at 127.0.0.1, and no web page.',
+  );
 };
 
 /** Serves the two doors and the screens on this machine's loopback address. */
@@ -59,7 +64,7 @@ export async function listen(
   app.use(reviewLinkEndpoint(core.home));
   app.use(express.static(rendererFolder, { setHeaders: (response) => response.set(PAGE_HEADERS) }));
   app.use((_request, response) =>
-    sendError(response, 404, -32_000, 'Nothing is at this address. MCP is at /system/mcp.'),
+    sendError(response, 404, SERVER_ERROR, 'Nothing is at this address. MCP is at /system/mcp.'),
   );
 
   // Longer than clients keep theirs, so that a call is never sent on a connection that is closing.

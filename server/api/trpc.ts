@@ -30,3 +30,4 @@ const trpc = initTRPC.context<ApiContext>().create({
 export const { router, procedure } = trpc;
 
 export const id = z.int().positive();
+export const namedSite = z.object({ site: z.string() });

@@ -5,13 +5,8 @@ import { Problem, toProblem } from '../common/problem.ts';
 import type { Core } from '../core.ts';
 import { exchange } from './exchange.ts';
 import { OpenCalls } from './open-calls.ts';
-import { sendError } from './replies.ts';
+import { INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR, sendError, SERVER_ERROR } from './replies.ts';
 import { RequestBodies } from './request-bodies.ts';
-
-const SERVER_ERROR = -32_000;
-const INVALID_REQUEST = -32_600;
-const INTERNAL_ERROR = -32_603;
-const PARSE_ERROR = -32_700;
 
 /** The HTTP status and the JSON-RPC code of each problem that turns a request away. */
 const REFUSALS: Record<string, [status: number, code: number]> = {

@@ -1,5 +1,10 @@
 import type { ServerResponse } from 'node:http';
 
+export const SERVER_ERROR = -32_000;
+export const INVALID_REQUEST = -32_600;
+export const INTERNAL_ERROR = -32_603;
+export const PARSE_ERROR = -32_700;
+
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {
   const text = JSON.stringify(body);
   response

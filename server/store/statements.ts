@@ -1,5 +1,8 @@
 import type Database from 'better-sqlite3';
 
+/** A test against a list of any length, which is given as one JSON value. */
+export const AMONG = 'IN (SELECT value FROM json_each(?))';
+
 /** A SQLite database whose statements are prepared once, by their text. */
 export class Statements {
   readonly database: Database.Database;

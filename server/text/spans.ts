@@ -10,3 +10,16 @@ export function applySpans(text: string, spans: TextSpan[]): string {
   }
   return result + text.slice(position);
 }
+
+/** How many items two lists share at their start, and then at their end. */
+export function sharedEnds<Item>(
+  one: Item[],
+  other: Item[],
+  isSame: (a: Item, b: Item) => boolean = Object.is,
+): [head: number, tail: number] {
+  const most = Math.min(one.length, other.length);
+  let [head, tail] = [0, 0];
+  while (head < most && isSame(one[head]!, other[head]!)) head++;
+  while (head + tail < most && isSame(one.at(-1 - tail)!, other.at(-1 - tail)!)) tail++;
+  return [head, tail];
+}

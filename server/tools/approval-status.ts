@@ -4,6 +4,7 @@ import { describeCheck, describeSighting } from '../pages/sightings/for-agents.t
 import { type Change, STATUSES, type Write } from '../writes/model/change.ts';
 import { type UndoState, undoStateOfWrite, undoStatesIn } from '../writes/undo/undo-state.ts';
 import { count, listOf, wordOf } from './inputs.ts';
+import { idOf } from './records/changed-id.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 import { shortened, verificationOf } from './calls/write-answers.ts';
 
@@ -19,7 +20,7 @@ function describeChange(change: Change, undo: UndoState | undefined): JsonObject
   const { plan, result, decision, status, corrected } = change;
   return {
     status,
-    id: result.id ?? ('id' in plan.operation ? plan.operation.id : undefined),
+    id: idOf(change),
     queued_id: plan.placeholder,
     reason: decision?.reason,
     error: result.problem?.error,

@@ -4,6 +4,7 @@ import { Problem } from '../common/problem.ts';
 import { SECOND } from '../common/time.ts';
 import type { Connection } from '../sites/registry/connection.ts';
 import type { LocalCall, WriteContext, WriteServices } from './context.ts';
+import { spoilDependents } from './dependents.ts';
 import { type Channel, needsPerson } from './model/change.ts';
 import { Planner, type PlannerOptions } from './plan/planner.ts';
 import { RecordViews } from './plan/record-views.ts';
@@ -18,7 +19,7 @@ import { Sender } from './send/sender.ts';
 import { settle, type Settlement } from './send/settling.ts';
 import { dropStaged } from './store/staging.ts';
 import { type NewWrite, WriteStore } from './store/write-store.ts';
-import { abandon, enforcePowers, spoilDependents } from './transitions.ts';
+import { abandon, enforcePowers } from './transitions.ts';
 import { previewUndo, type Undoing, type UndoPreview, undoSelection } from './undo/undo-selection.ts';
 import { isUndone } from './undo/undo.ts';
 

@@ -9,8 +9,6 @@ import { editedInPart, isEditedInPart } from './model/merge-field.ts';
 import { withIds } from './model/placeholders.ts';
 import { withRemadeFiles } from './undo/remade-files.ts';
 
-export { returnToQueue, spoilDependents };
-
 /** Placeholders whose records have been made by now give way to the real ids; the others stay. */
 export function withFinalIds({ writes }: WriteContext, plan: PlannedChange): PlannedChange {
   return withIds(withRemadeFiles(writes, plan), (placeholder) => {

@@ -7,7 +7,7 @@ import { unknownName } from '../../common/input/suggest.ts';
 import { displayName } from '../../common/input/validate.ts';
 import type { Core } from '../../core.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
-import { id, procedure, router } from '../trpc.ts';
+import { id, namedSite, procedure, router } from '../trpc.ts';
 
 const MEMORIES_SHOWN = 500;
 
@@ -53,7 +53,7 @@ export const agentsRouter = router({
   ),
 
   /** The tools that an agent of the site can be allowed. */
-  tools: procedure.input(z.object({ site: z.string() })).query(({ ctx: { core }, input }) => {
+  tools: procedure.input(namedSite).query(({ ctx: { core }, input }) => {
     const connection = core.sites.named(input.site);
     return core.toolbox
       .known(connection)

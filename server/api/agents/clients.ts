@@ -4,9 +4,9 @@ import { makeBundle } from '../../clients/bundle.ts';
 import { clientState } from '../../clients/client-state.ts';
 import { connectClient, connectExtension, disconnectClient } from '../../clients/clients.ts';
 import { CLIENT_IDS } from '../../clients/known-clients.ts';
-import { procedure, router } from '../trpc.ts';
+import { namedSite, procedure, router } from '../trpc.ts';
 
-const forSite = procedure.input(z.object({ site: z.string() }));
+const forSite = procedure.input(namedSite);
 const forClient = procedure.input(z.object({ site: z.string(), client: z.enum(CLIENT_IDS) }));
 
 export const clientsRouter = router({

@@ -1,15 +1,13 @@
 import { z } from 'zod';
 import { unknownName } from '../../common/input/suggest.ts';
 import { abilitiesOf, setAbilityOpen } from '../../sites/registry/abilities.ts';
-import { procedure, router } from '../trpc.ts';
-
-const named = z.object({ site: z.string() });
+import { namedSite, procedure, router } from '../trpc.ts';
 
 export const abilitiesRouter = router({
-  list: procedure.input(named).query(({ ctx: { core }, input }) => abilitiesOf(core.sites.named(input.site))),
+  list: procedure.input(namedSite).query(({ ctx: { core }, input }) => abilitiesOf(core.sites.named(input.site))),
 
   setOpen: procedure
-    .input(named.extend({ name: z.string(), isOpen: z.boolean() }))
+    .input(namedSite.extend({ name: z.string(), isOpen: z.boolean() }))
     .mutation(({ ctx: { core }, input }) => {
       const connection = core.sites.named(input.site);
       const names = abilitiesOf(connection).map(({ name }) => name);

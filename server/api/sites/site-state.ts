@@ -1,9 +1,8 @@
-import { z } from 'zod';
 import { MINUTE } from '../../common/time.ts';
 import { siteIcon } from '../../sites/registry/site-icon.ts';
-import { procedure, router } from '../trpc.ts';
+import { namedSite, procedure, router } from '../trpc.ts';
 
-const forSite = procedure.input(z.object({ site: z.string() }));
+const forSite = procedure.input(namedSite);
 
 /** What a site's card shows besides its health. */
 export const siteStateRouter = router({

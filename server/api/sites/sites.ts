@@ -10,7 +10,7 @@ import { withBlankSecrets, withSavedSecrets } from '../../sites/registry/saved-s
 import { hasSql } from '../../sites/registry/site-sql.ts';
 import { isReadOnly } from '../../tools/site-tools.ts';
 import { authorisationsOf } from './authorised.ts';
-import { procedure, router } from '../trpc.ts';
+import { namedSite, procedure, router } from '../trpc.ts';
 
 export interface SiteSummary extends Pick<Connection, 'id' | 'name' | 'kind' | 'url'> {
   health: Health;
@@ -53,8 +53,6 @@ function summarise(core: Core, connection: Connection): SiteSummary {
   };
 }
 
-const named = z.object({ site: z.string() });
-
 const entered = z.object({
   file: z.unknown(),
   /** Names a site to update, whose saved secrets stand in for those given as ''. */
@@ -77,7 +75,7 @@ export const sitesRouter = router({
   list: procedure.query(({ ctx: { core } }) => core.sites.list().map((connection) => summarise(core, connection))),
 
   /** What was saved, without its secrets. Null where it can no longer be unsealed. */
-  details: procedure.input(named).query(({ ctx: { core }, input }) => {
+  details: procedure.input(namedSite).query(({ ctx: { core }, input }) => {
     const file = core.sites.named(input.site).fileIfKept;
     return file ? withBlankSecrets(file) : null;
   }),
@@ -88,7 +86,7 @@ export const sitesRouter = router({
     .mutation(({ ctx: { core }, input }) => core.sites.check(completed(core, input), replacedId(core, input))),
 
   check: procedure
-    .input(named)
+    .input(namedSite)
     .mutation(({ ctx: { core }, input }) => core.sites.recheck(core.sites.named(input.site))),
 
   /** Also fetches the schemas, for which WIZZO may make and remove an empty record. */
@@ -99,7 +97,7 @@ export const sitesRouter = router({
   }),
 
   /** Learns the panels that were added since, as `add` does. */
-  refreshPanels: procedure.input(named).mutation(async ({ ctx: { core }, input }) => {
+  refreshPanels: procedure.input(namedSite).mutation(async ({ ctx: { core }, input }) => {
     const connection = core.sites.named(input.site);
     const panels = await connection.panels(true);
     await connection.learnPanels();
@@ -108,7 +106,7 @@ export const sitesRouter = router({
 
   /** Its agents, queue and history go with it, so writes that are still open need `discardWrites`. */
   remove: procedure
-    .input(named.extend({ discardWrites: z.boolean().optional() }))
+    .input(namedSite.extend({ discardWrites: z.boolean().optional() }))
     .mutation(async ({ ctx: { core }, input }) => {
       const { id, name, openWrites } = summarise(core, core.sites.named(input.site));
       if (openWrites > 0 && !input.discardWrites) {
@@ -124,7 +122,7 @@ export const sitesRouter = router({
     }),
 
   markReadOnly: procedure
-    .input(named.extend({ tool: z.string(), readOnly: z.boolean() }))
+    .input(namedSite.extend({ tool: z.string(), readOnly: z.boolean() }))
     .mutation(({ ctx: { core }, input }) => {
       const connection = core.sites.named(input.site);
       const others = ((connection.preferences.readOnlyTools ?? []) as string[]).filter((name) => name !== input.tool);

@@ -19,11 +19,11 @@ export const reviewRouter = router({
 
   open: procedure
     .input(z.object({ writeIds: z.array(id), limit: z.int().min(0) }))
-    .query(({ ctx: { core }, input }) => openWrites(core.writes, input.writeIds, input.limit)),
+    .query(({ ctx: { core }, input }) => openWrites(core.writes.stored, input.writeIds, input.limit)),
 
   change: procedure
     .input(z.object({ change: id }))
-    .query(({ ctx: { core }, input }) => openChange(core.writes, input.change)),
+    .query(({ ctx: { core }, input }) => openChange(core.writes.stored, input.change)),
 
   plans: procedure
     .input(z.object({ changes: z.array(id) }))

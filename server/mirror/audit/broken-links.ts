@@ -1,3 +1,4 @@
+import { breather } from '../../common/pacing/breather.ts';
 import { Problem } from '../../common/problem.ts';
 import { HOUR, MINUTE } from '../../common/time.ts';
 import { fieldsOf } from '../../sites/contract/values.ts';
@@ -5,7 +6,6 @@ import { type Verdict, Visitor } from '../../sites/http/visitor.ts';
 import type { Mirror } from '../mirror.ts';
 import { originalPath, placeOf } from '../references/addresses.ts';
 import type { Mention } from '../references/references.ts';
-import { breather } from '../store/slices.ts';
 import { type CheckResult, type Finding, notMade } from './findings.ts';
 
 const LANES = 2;

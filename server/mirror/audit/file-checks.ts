@@ -1,3 +1,4 @@
+import { breather } from '../../common/pacing/breather.ts';
 import { SiteUnavailable } from '../../common/problem.ts';
 import type { MediaItem } from '../../sites/contract/media-store.ts';
 import type { Coverage } from '../coverage.ts';
@@ -5,7 +6,6 @@ import { kindOf } from '../files/files.ts';
 import type { Mirror } from '../mirror.ts';
 import type { Mention } from '../references/references.ts';
 import { unlistedMentions } from '../references/uses.ts';
-import { breather } from '../store/slices.ts';
 import { type CheckResult, type Finding, notMade } from './findings.ts';
 
 /** Only a new file is likely to be in somebody's unsaved draft. */

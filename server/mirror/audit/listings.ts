@@ -1,7 +1,7 @@
+import { breather } from '../../common/pacing/breather.ts';
 import type { MediaItem } from '../../sites/contract/media-store.ts';
 import type { RecordId } from '../../sites/contract/panel.ts';
 import type { MirrorFile } from '../store/mirror-file.ts';
-import { breather } from '../store/slices.ts';
 import type { Finding } from './findings.ts';
 
 const ROWS_AT_ONCE = 1000;

@@ -1,8 +1,8 @@
+import { breather } from '../../common/pacing/breather.ts';
 import type { Panel, RecordId } from '../../sites/contract/panel.ts';
 import { foldLoosely } from '../../common/loose-fold.ts';
 import type { Mirror } from '../mirror.ts';
 import type { FieldBrief } from '../records/briefs.ts';
-import { breather } from '../store/slices.ts';
 import { type CheckResult, type Finding, notMade } from './findings.ts';
 
 type Purpose = 'picture' | 'excerpt' | 'seoDescription';

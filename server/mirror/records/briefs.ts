@@ -1,7 +1,7 @@
 import type { Json } from '../../common/json.ts';
+import { breather } from '../../common/pacing/breather.ts';
 import type { RecordId } from '../../sites/contract/panel.ts';
 import type { MirrorFile } from '../store/mirror-file.ts';
-import { breather } from '../store/slices.ts';
 import type { Sources } from '../store/sources.ts';
 
 /** A value whose JSON is longer is kept only by its start. */

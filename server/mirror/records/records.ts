@@ -1,8 +1,8 @@
+import { breather } from '../../common/pacing/breather.ts';
 import type { Panel, RecordId, SiteRecord } from '../../sites/contract/panel.ts';
 import type { DatedRecord } from '../../sites/registry/record-copies.ts';
 import { Entries, type Shelf, storedId } from '../store/entries.ts';
 import type { MirrorFile } from '../store/mirror-file.ts';
-import { breather } from '../store/slices.ts';
 import type { Source, Sources } from '../store/sources.ts';
 import { Briefs } from './briefs.ts';
 import type { Lookup } from './passages.ts';

@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { SLICE_MS } from '../../common/pacing/breather.ts';
 import type { MirrorFile } from './mirror-file.ts';
-
-const SLICE_MS = 5;
 
 /** Runs the steps in short transactions, and lets calls be served between them. */
 export async function inSlices(file: MirrorFile, steps: Iterator<unknown>): Promise<void> {
@@ -11,11 +10,4 @@ export async function inSlices(file: MirrorFile, steps: Iterator<unknown>): Prom
     return false;
   };
   while (file.transaction(slice)) await nextTurn();
-}
-
-/** For a long loop that only reads: awaited at each step, it gives way now and then. */
-export function breather(): () => Promise<void> | undefined {
-  let endsAt = performance.now() + SLICE_MS;
-  return () =>
-    performance.now() < endsAt ? undefined : nextTurn().then(() => void (endsAt = performance.now() + SLICE_MS));
 }

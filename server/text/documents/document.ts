@@ -1,6 +1,6 @@
 import type { Json } from '../../common/json.ts';
 import type { Role } from '../role.ts';
-import { applySpans, type TextSpan } from '../spans.ts';
+import { applySpans, sharedEnds, type TextSpan } from '../spans.ts';
 import { isAddress } from './addresses.ts';
 import { base64In } from './base64.ts';
 import { readData } from './data.ts';
@@ -95,10 +95,7 @@ export function readDocument(value: Json | undefined, role: Role | undefined): D
 function differenceOf(before: string, after: string): TextSpan[] {
   if (before === after) return [];
   const [old, now] = [Array.from(before), Array.from(after)];
-  const most = Math.min(old.length, now.length);
-  let [head, tail] = [0, 0];
-  while (head < most && old[head] === now[head]) head++;
-  while (tail < most - head && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const [head, tail] = sharedEnds(old, now);
   const start = old.slice(0, head).join('').length;
   const kept = old.slice(old.length - tail).join('').length;
   return [{ start, end: before.length - kept, text: after.slice(start, after.length - kept) }];

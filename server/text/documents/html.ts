@@ -1,4 +1,5 @@
 import { QuoteType, Tokenizer } from 'htmlparser2';
+import { wordSet } from '../../common/text.ts';
 import type { TextSpan } from '../spans.ts';
 import { readAttribute, readShortcode, SHORTCODE } from './attributes.ts';
 import { readData } from './data.ts';
@@ -9,10 +10,8 @@ import type { Passage, Range } from './passage.ts';
 import { readStyle } from './style.ts';
 
 /** Tags that a sentence runs through. */
-const INLINE = new Set(
-  'a abbr b bdi bdo big br cite code data del dfn em font i ins kbd mark q s samp small span strike strong sub sup time tt u var wbr'.split(
-    ' ',
-  ),
+const INLINE = wordSet(
+  'a abbr b bdi bdo big br cite code data del dfn em font i ins kbd mark q s samp small span strike strong sub sup time tt u var wbr',
 );
 const BLOCK_COMMENT = /^\s*(\/?)wp:([\w/-]+)\s*/;
 /** WordPress makes paragraphs at blank lines. */

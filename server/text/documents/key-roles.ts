@@ -1,16 +1,15 @@
+import { wordSet } from '../../common/text.ts';
 import type { Role } from '../role.ts';
 import { isAddress } from './addresses.ts';
 
-const setOf = (words: string): Set<string> => new Set(words.split(' '));
-
 /** A key is judged by its last word: `button_text` holds words, and `text_color` does not. */
-const WORDED = setOf(
+const WORDED = wordSet(
   'title subtitle heading subheading headline text label caption description desc content alt placeholder ' +
     'message excerpt summary quote citation question answer body tagline tooltip paragraph job phone tel',
 );
-const ADDRESSED = setOf('url uri href src link permalink poster email');
-const MARKED_UP = setOf('editor html shortcode');
-const TECHNICAL = setOf(
+const ADDRESSED = wordSet('url uri href src link permalink poster email');
+const MARKED_UP = wordSet('editor html shortcode');
+const TECHNICAL = wordSet(
   'class classes type kind mode slug anchor theme area service orientation rel target destination tag align ' +
     'alignment color colour gradient size family weight position layout style skin view icon library animation unit ' +
     'width height top right bottom left margin padding gap radius opacity ratio level columns order orderby direction ' +
@@ -18,17 +17,17 @@ const TECHNICAL = setOf(
     'typography shape speed duration delay index lock locale lang x y',
 );
 /** These make a key a switch or a matter of looks: `show_title`, `justifyContent`. */
-const SWITCHES = setOf('show hide is has enable disable use justify align flex');
+const SWITCHES = wordSet('show hide is has enable disable use justify align flex');
 /** Nothing under these keys is words. */
-const TECHNICAL_GROUPS = setOf('style styles layout metadata query lock __globals__ __dynamic__ classes');
-const DEVICES = setOf('mobile tablet laptop desktop widescreen extra');
+const TECHNICAL_GROUPS = wordSet('style styles layout metadata query lock __globals__ __dynamic__ classes');
+const DEVICES = wordSet('mobile tablet laptop desktop widescreen extra');
 /** Values that are a setting under any key. */
 const SETTING =
   /^(?:yes|no|on|off|true|false|none|default|auto|inherit|custom|h[1-6]|#[\da-fA-F]{3,8})$|^(?:var|rgba?)[(:]/;
 
-const FILE_HOLDERS = setOf('image cover video audio file gallery media-text playlist');
-const FILE_KEYS = setOf('id ids mediaId include');
-const RECORD_LINKS = setOf('navigation-link navigation-submenu');
+const FILE_HOLDERS = wordSet('image cover video audio file gallery media-text playlist');
+const FILE_KEYS = wordSet('id ids mediaId include');
+const RECORD_LINKS = wordSet('navigation-link navigation-submenu');
 
 /** A key is read again for each item of its list. */
 const MAX_KEY_LENGTH = 80;

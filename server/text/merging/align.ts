@@ -1,4 +1,6 @@
 import { diffArrays } from 'diff';
+import { firstWhere } from '../offset-map.ts';
+import { sharedEnds } from '../spans.ts';
 
 /** A word, a paragraph or a member of a list. */
 export interface Unit {
@@ -33,11 +35,7 @@ export function countsOf(texts: string[]): Map<string, number> {
 }
 
 function sameEnds(base: Unit[], side: Unit[]): [head: number, tail: number] {
-  const most = Math.min(base.length, side.length);
-  let [head, tail] = [0, 0];
-  while (head < most && base[head]!.key === side[head]!.key) head++;
-  while (head + tail < most && base.at(-1 - tail)!.key === side.at(-1 - tail)!.key) tail++;
-  return [head, tail];
+  return sharedEnds(base, side, (a, b) => a.key === b.key);
 }
 
 const byEnds: Matcher = (base, side) => {
@@ -57,12 +55,7 @@ const byUniqueUnits: Matcher = (base, side) => {
   for (const [at, { key }] of base.entries()) {
     const there = inSide.get(key) ?? -1;
     if (there < 0 || inBase.get(key) !== 1) continue;
-    let [low, high] = [0, ends.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (ends[middle]!.pair[1] < there) low = middle + 1;
-      else high = middle;
-    }
+    const low = firstWhere(ends.length, (index) => ends[index]!.pair[1] >= there);
     ends[low] = { pair: [at, there], previous: ends[low - 1] };
   }
   const pairs: Pair[] = [];

@@ -1,6 +1,6 @@
 import { Finder } from '../matching/finder.ts';
 import { foldSpelling } from '../matching/fold.ts';
-import type { TextSpan } from '../spans.ts';
+import { sharedEnds, type TextSpan } from '../spans.ts';
 
 const WORD = /[\p{L}\p{N}\p{M}]+|\s+|[^]/gu;
 
@@ -33,10 +33,7 @@ export class Replacement {
       end: starts[to] as number,
       text: words.join(''),
     });
-    const most = Math.min(old.length, now.length);
-    let [head, tail] = [0, 0];
-    while (head < most && old[head] === now[head]) head++;
-    while (tail < most - head && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+    const [head, tail] = sharedEnds(old, now);
     if (old.length !== now.length) return [span(head, old.length - tail, now.slice(head, now.length - tail))];
 
     // Word for word, only a word that stays tells which side of a tag each new word belongs on.

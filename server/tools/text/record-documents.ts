@@ -1,9 +1,6 @@
-import { setImmediate } from 'node:timers/promises';
 import type { Field, PanelSchema, SiteRecord } from '../../sites/contract/panel.ts';
 import { fieldsOf, isEmpty, textFields } from '../../sites/contract/values.ts';
 import { type Document, readDocument } from '../../text/documents/document.ts';
-
-const TURN_MS = 15;
 
 export interface FieldDocument {
   field: Field;
@@ -22,15 +19,4 @@ export function documentsOf(schema: PanelSchema, { values, cells }: SiteRecord):
     const value = (isDisplayOnly ? cells : values)[field.name];
     return isEmpty(value) ? [] : { field, document: readDocument(value, field.role), isDisplayOnly };
   });
-}
-
-/** Goes through many items, letting other calls be answered meanwhile. */
-export async function* inTurns<Item>(items: Iterable<Item>): AsyncGenerator<Item> {
-  let turnStart = performance.now();
-  for (const item of items) {
-    yield item;
-    if (performance.now() - turnStart < TURN_MS) continue;
-    await setImmediate();
-    turnStart = performance.now();
-  }
 }

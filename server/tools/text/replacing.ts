@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../common/json.ts';
+import { breather } from '../../common/pacing/breather.ts';
 import { isRefusal, Problem } from '../../common/problem.ts';
 import type { RecordId } from '../../sites/contract/panel.ts';
 import { readDocument, valueWith } from '../../text/documents/document.ts';
@@ -9,7 +10,7 @@ import type { TextSpan } from '../../text/spans.ts';
 import type { Planner } from '../../writes/plan/planner.ts';
 import type { QueuedValues } from '../../writes/store/queued-values.ts';
 import type { Search } from './site-search.ts';
-import { documentsOf, inTurns } from './record-documents.ts';
+import { documentsOf } from './record-documents.ts';
 
 const MAX_REPLACEMENTS = 500_000;
 /** All the replacements together. */
@@ -44,12 +45,15 @@ export async function withQueued(
   chosen: string[] | undefined,
   { finder }: Replacement,
 ): Promise<Search['found']> {
+  const breathe = breather();
   const found = new Map<string, Search['found'][number]>();
-  for await (const { panel, record } of inTurns(onSite)) {
+  for (const { panel, record } of onSite) {
+    await breathe();
     const view = planner.records.adopt(panel, record);
     found.set(view.key, { panel, record: view.record });
   }
-  for await (const { address, id, values } of inTurns(queued)) {
+  for (const { address, id, values } of queued) {
+    await breathe();
     if (chosen?.length && !chosen.includes(address.panel)) continue;
     if (Object.values(values).every((value) => hitsIn(readDocument(value, 'document'), finder).next().done)) continue;
     try {
@@ -72,8 +76,10 @@ export async function planReplacement(
 ): Promise<{ matches: number; leftAlone: LeftAlone[] }> {
   const most = Math.min(MAX_REPLACEMENTS, Math.floor(MAX_ADDED_CHARACTERS / replacement.replace.length));
   const left: (LeftAlone & { rank: number })[] = [];
+  const breathe = breather();
   let matches = 0;
-  for await (const { panel, record } of inTurns(found)) {
+  for (const { panel, record } of found) {
+    await breathe();
     const place = { panel: panel.address.panel, id: record.id };
     const whole: JsonObject = {};
     const spans: Record<string, TextSpan[]> = {};

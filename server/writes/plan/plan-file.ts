@@ -11,7 +11,11 @@ import type { WriteServices } from '../context.ts';
 import type { PlannedChange } from '../model/change.ts';
 import { listed } from './record-uses.ts';
 
-const CAPTION_PARTS = ['title', 'description', 'alt', 'tags', 'copyright'] as const;
+export const CAPTION_PARTS = ['title', 'description', 'alt', 'tags', 'copyright'] as const;
+export const NO_COPY: Caution = {
+  code: 'not_undoable',
+  message: 'The file could not be downloaded, so there is no copy for undo.',
+};
 
 export function fileKey(id: RecordId): string {
   return `file#${id}`;
@@ -76,7 +80,7 @@ export async function planFileRemoval(
           code: 'new_id_on_undo',
           message: 'Undo uploads the file again, with a new id, and does not put it back where it was in use.',
         }
-      : { code: 'not_undoable', message: 'The file could not be downloaded, so there is no copy for undo.' },
+      : NO_COPY,
   ];
   if (uses.length > 0) cautions.unshift(inUse(uses));
   cautions.push({ code: 'unchecked', message: 'The site does not show every place where a file may be in use.' });

@@ -1,8 +1,8 @@
 import type { Topic } from '../../common/events.ts';
+import { breather } from '../../common/pacing/breather.ts';
 import { Problem } from '../../common/problem.ts';
 import { DAY } from '../../common/time.ts';
 import type { RecordNews } from '../../mirror/mirrors.ts';
-import { breather } from '../../mirror/store/slices.ts';
 import type { RecordId, SiteRecord } from '../../sites/contract/panel.ts';
 import { recordKey } from '../../sites/registry/record-copies.ts';
 import type { WriteServices } from '../context.ts';

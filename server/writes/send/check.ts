@@ -3,11 +3,12 @@ import type { Caution, RecordOperation, RecordRequest } from '../../sites/contra
 import type { Panel, SiteRecord } from '../../sites/contract/panel.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import type { WriteContext } from '../context.ts';
+import { returnToQueue } from '../dependents.ts';
 import type { Change, ChangeResult } from '../model/change.ts';
 import { placeholdersIn } from '../model/placeholders.ts';
 import { changedOnSite, compareBaseline, goneFromSite, presentValues } from '../plan/baseline.ts';
 import { expectedValues, namedIn, shownFields } from '../plan/plan-record.ts';
-import { abandon, returnToQueue } from '../transitions.ts';
+import { abandon } from '../transitions.ts';
 import { unresolvedId } from './outcomes.ts';
 import { filledUnseen, maybeEdited } from './unconfirmed-fields.ts';
 import type { Intent } from './verify.ts';

@@ -1,6 +1,7 @@
 import type { Run } from '../../agents/agent.ts';
 import { Problem } from '../../common/problem.ts';
 import { SECOND } from '../../common/time.ts';
+import { AMONG } from '../../store/statements.ts';
 import type { Store } from '../../store/store.ts';
 import { type Status, OUTSTANDING } from '../model/change.ts';
 
@@ -102,10 +103,7 @@ export class Ledger {
     const ids = [...this.#answered].flatMap(([id, at]) => (at < before ? id : []));
     if (ids.length === 0) return;
     try {
-      this.#store.run(
-        'UPDATE writes SET answered = 1 WHERE id IN (SELECT value FROM json_each(?))',
-        JSON.stringify(ids),
-      );
+      this.#store.run(`UPDATE writes SET answered = 1 WHERE id ${AMONG}`, JSON.stringify(ids));
       for (const id of ids) this.#answered.delete(id);
     } catch {
       // They stay for the next round. At worst, one repeat that was meant is taken for a retry, and told so.

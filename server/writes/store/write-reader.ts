@@ -11,8 +11,12 @@ import { WriteCounts } from './write-counts.ts';
 
 const CHANGES_A_TURN = 100;
 
-export const WRITE_COLUMNS = `w.id, w.site_id AS siteId, w.agent_id AS agentId, w.run_id AS runId, w.tool, w.title, w.reason,
+const WRITE_COLUMNS = `w.id, w.site_id AS siteId, w.agent_id AS agentId, w.run_id AS runId, w.tool, w.title, w.reason,
   w.status, w.size, w.created_at AS createdAt, w.updated_at AS updatedAt`;
+
+/** With the names of each write's site and agent. */
+export const NAMED_COLUMNS = `${WRITE_COLUMNS}, a.name AS agent, s.name AS site`;
+export const NAMED_WRITES = 'writes w CROSS JOIN sites s ON s.id = w.site_id LEFT JOIN agents a ON a.id = w.agent_id';
 
 /** Turns the rows behind the write pipeline into writes and changes. */
 export class WriteReader {

@@ -1,22 +1,14 @@
 import { parse } from 'node:path';
 import { Problem, SiteUnavailable } from '../../common/problem.ts';
 import type { MediaCaption, MediaItem } from '../../sites/contract/media-store.ts';
-import type { Caution } from '../../sites/contract/operation.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import type { WriteContext } from '../context.ts';
 import { returnToQueue } from '../dependents.ts';
 import type { Change } from '../model/change.ts';
 import { changedOnSite } from '../plan/baseline.ts';
-import { copyOfFile } from '../plan/plan-file.ts';
+import { CAPTION_PARTS, copyOfFile, NO_COPY } from '../plan/plan-file.ts';
 import { storeCopy } from '../store/history/history-undos.ts';
 import { abandon } from '../transitions.ts';
-
-const CAPTION_PARTS = ['title', 'description', 'alt', 'tags', 'copyright'] as const;
-
-const NO_COPY: Caution = {
-  code: 'not_undoable',
-  message: 'The file could not be downloaded, so there is no copy for undo.',
-};
 
 /** By letters and digits alone, since a site may show a text with other quotation marks than it was given. */
 function partsReworded({ plan: { operation }, result }: Change, item: MediaItem): string[] {

@@ -2,7 +2,7 @@ import { searchTerm } from '../../../agents/text-search.ts';
 import type { CautionCode, Operation } from '../../../sites/contract/operation.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Write } from '../../model/change.ts';
-import { WRITE_COLUMNS } from '../write-reader.ts';
+import { NAMED_COLUMNS, NAMED_WRITES } from '../write-reader.ts';
 
 export type HistoryRow = Write & { agent: string | null; site: string; at: number; open: number; differs: number };
 
@@ -32,9 +32,9 @@ const MATCHES = `(finds(concat_ws(char(10), w.title, w.reason), @term) OR EXISTS
   SELECT 1 FROM changes c CROSS JOIN change_titles t ON t.change_id = c.id
   WHERE c.write_id = w.id AND finds(concat_ws(char(10), t.title, c.decision_reason), @term)))`;
 
-const NAMED = `${WRITE_COLUMNS}, a.name AS agent, s.name AS site, w.open, coalesce(w.applied_at, w.updated_at) AS at,
+const NAMED = `${NAMED_COLUMNS}, w.open, coalesce(w.applied_at, w.updated_at) AS at,
   EXISTS (SELECT 1 FROM changes WHERE write_id = w.id AND deviates) AS differs
-  FROM writes w CROSS JOIN sites s ON s.id = w.site_id LEFT JOIN agents a ON a.id = w.agent_id`;
+  FROM ${NAMED_WRITES}`;
 
 /** Newest first: the writes that reached a site, or else those that were closed without reaching it. */
 export function historyRows(store: Store, query: { applied: boolean; text: string; limit: number }): HistoryRow[] {

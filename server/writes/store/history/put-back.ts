@@ -1,11 +1,10 @@
+import { AMONG } from '../../../store/statements.ts';
 import type { Store } from '../../../store/store.ts';
 import { type Change, SENT, statusIn } from '../../model/change.ts';
 import type { WriteReader } from '../write-reader.ts';
 
 /** The tool of a write that applies again what was put back. */
 export const APPLY_AGAIN = 'apply_again';
-
-const AMONG = 'IN (SELECT value FROM json_each(?))';
 
 export interface PutBackNotice {
   change: number;

@@ -1,9 +1,10 @@
 import type { ProblemData } from '../../../common/problem.ts';
+import { AMONG } from '../../../store/statements.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Channel, Status, Write } from '../../model/change.ts';
 import { unpacker } from '../long-texts.ts';
 import { STAGED } from '../staging.ts';
-import { WRITE_COLUMNS } from '../write-reader.ts';
+import { NAMED_COLUMNS, NAMED_WRITES } from '../write-reader.ts';
 
 export interface WriteSummary extends Write {
   site: string;
@@ -20,14 +21,14 @@ export interface WriteSummary extends Write {
 
 const END = Number.MAX_SAFE_INTEGER;
 
-const SELECT = `SELECT ${WRITE_COLUMNS}, s.name AS site, a.name AS agent, applied_at AS appliedAt,
+const SELECT = `SELECT ${NAMED_COLUMNS}, applied_at AS appliedAt,
   (SELECT door FROM changes WHERE write_id = w.id AND door IS NOT NULL) AS door,
   (SELECT json_group_object(status, total) FROM (SELECT status, count(*) AS total FROM changes WHERE write_id = w.id GROUP BY status)) AS counts,
   (SELECT result -> 'problem' FROM changes c CROSS JOIN change_results ON change_id = c.id
      WHERE write_id = w.id AND c.status IN ('approved', 'uncertain', 'stale', 'failed', 'rejected')
        AND result -> 'problem' IS NOT NULL) AS problem,
   EXISTS (SELECT 1 FROM changes WHERE write_id = w.id AND deviates) AS notAsAsked
-  FROM writes w CROSS JOIN sites s ON s.id = w.site_id LEFT JOIN agents a ON a.id = w.agent_id`;
+  FROM ${NAMED_WRITES}`;
 
 type Row = Omit<WriteSummary, 'counts' | 'problem' | 'notAsAsked'> & {
   counts: string;
@@ -46,7 +47,7 @@ function summariseWrites(store: Store, condition: string, ...parameters: unknown
 }
 
 export function writesById(store: Store, ids: number[]): WriteSummary[] {
-  return summariseWrites(store, 'w.id IN (SELECT value FROM json_each(?)) ORDER BY w.id', JSON.stringify(ids));
+  return summariseWrites(store, `w.id ${AMONG} ORDER BY w.id`, JSON.stringify(ids));
 }
 
 export function newestWrites(store: Store, limit: number, status?: Status, beforeId = END): WriteSummary[] {

@@ -1,3 +1,4 @@
+import { AMONG } from '../../../store/statements.ts';
 import type { Choice } from '../../../text/merging/passages.ts';
 import { type Change, IS_OUTSTANDING_SQL } from '../../model/change.ts';
 import type { WriteReader } from '../write-reader.ts';
@@ -98,7 +99,7 @@ export class ReviewChanges {
   }
 
   setLeftOut(changeIds: number[], isLeftOut: boolean): void {
-    const sql = 'UPDATE changes SET left_out = ? WHERE id IN (SELECT value FROM json_each(?))';
+    const sql = `UPDATE changes SET left_out = ? WHERE id ${AMONG}`;
     this.#writes.store.run(sql, Number(isLeftOut), JSON.stringify(changeIds));
   }
 

@@ -1,8 +1,8 @@
+import { AMONG } from '../../../store/statements.ts';
 import type { Change, Status, Write } from '../../model/change.ts';
-import type { WritePipeline } from '../../pipeline.ts';
 import { BLOCKER } from './review-changes.ts';
 import { IS_TROUBLED } from './review-queue.ts';
-import { WRITE_COLUMNS } from '../write-reader.ts';
+import { NAMED_COLUMNS, NAMED_WRITES, type WriteReader } from '../write-reader.ts';
 
 export type NamedWrite = Write & { agent: string | null; site: string };
 
@@ -24,11 +24,7 @@ export interface OpenedWrites {
   changes: (Change & { needs: { writeId: number; title: string; status: Status }[] })[];
 }
 
-const NAMED_WRITES = 'writes w CROSS JOIN sites s ON s.id = w.site_id LEFT JOIN agents a ON a.id = w.agent_id';
-const NAMED_COLUMNS = `${WRITE_COLUMNS}, a.name AS agent, s.name AS site`;
-const AMONG = 'IN (SELECT value FROM json_each(?))';
-
-export function openChange({ stored }: WritePipeline, id: number): OpenedWrites['changes'][number] {
+export function openChange(stored: WriteReader, id: number): OpenedWrites['changes'][number] {
   const change = stored.change(id);
   const needs = stored.store.all<{ writeId: number; title: string; status: Status }>(
     `SELECT DISTINCT w.id AS writeId, w.title, c.status FROM dependencies d
@@ -40,8 +36,7 @@ export function openChange({ stored }: WritePipeline, id: number): OpenedWrites[
   return { ...change, needs };
 }
 
-export function openWrites(pipeline: WritePipeline, writeIds: number[], limit: number): OpenedWrites {
-  const { stored } = pipeline;
+export function openWrites(stored: WriteReader, writeIds: number[], limit: number): OpenedWrites {
   const ids = JSON.stringify(writeIds);
   // What still needs a person comes first, or a conflict could lie beyond the first page of a large write.
   const index = stored.store.all<OpenedWrites['index'][number]>(
@@ -50,7 +45,7 @@ export function openWrites(pipeline: WritePipeline, writeIds: number[], limit: n
      ORDER BY NOT (${IS_TROUBLED} AND open), id`,
     ids,
   );
-  const changes = index.slice(0, limit).map(({ id }) => openChange(pipeline, id));
+  const changes = index.slice(0, limit).map(({ id }) => openChange(stored, id));
   const sql = `SELECT ${NAMED_COLUMNS} FROM ${NAMED_WRITES} WHERE w.id ${AMONG} ORDER BY w.id`;
   return { writes: stored.store.all<NamedWrite>(sql, ids), index, changes };
 }

@@ -1,6 +1,7 @@
 import type { Operation } from '../../../sites/contract/operation.ts';
 import type { Store } from '../../../store/store.ts';
 import { IN_DOUBT, type Status, statusIn } from '../../model/change.ts';
+import { NAMED_WRITES } from '../write-reader.ts';
 import { BLOCKER } from './review-changes.ts';
 
 const SECTIONS = ['attention', 'pending', 'waiting'] as const;
@@ -50,7 +51,7 @@ export function reviewQueue(store: Store): { groups: QueueGroup[]; pending: numb
   const rows = store.all<OpenWrite>(
     `SELECT w.id, w.title, w.status, w.size, w.reason, w.run_id AS runId, w.fold_key AS foldKey,
        w.created_at AS createdAt, a.name AS agent, s.name AS site, c.kind, blocker.id AS blockerId, blocker.title AS blockerTitle
-     FROM writes w CROSS JOIN sites s ON s.id = w.site_id LEFT JOIN agents a ON a.id = w.agent_id
+     FROM ${NAMED_WRITES}
      CROSS JOIN changes c ON c.write_id = w.id AND c.position = 1
      LEFT JOIN writes blocker ON blocker.id = CASE w.status WHEN 'stale' THEN ${BLOCKER} END
      WHERE w.open ORDER BY w.id`,
