@@ -18,6 +18,7 @@ export interface MediaCodes {
     | 'left_out'
     | 'link_skipped'
     | 'live_clip'
+    | 'location_inside'
     | 'looks_damaged'
     | 'needs_web_size'
     | 'no_media'

@@ -8,6 +8,7 @@ import { extensionOf } from '../../common/extension.ts';
 import { Problem } from '../../common/problem.ts';
 import type { StagedFile } from '../../sites/contract/media-store.ts';
 import { thumbnailPath } from '../library/thumbnails.ts';
+import { refuseEmbeddedLocation } from '../location/embedded.ts';
 import { type Patch, videoLocationPatches } from '../location/video.ts';
 import { documentType, type FileType } from './documents.ts';
 import { cutShort, damaged, tooLarge } from './faults.ts';
@@ -68,7 +69,10 @@ async function findPatches(job: PrepareJob, type: FileType, size: number): Promi
     const { buffer } = await file.read(Buffer.alloc(PDF_TAIL_BYTES), { position: Math.max(0, size - PDF_TAIL_BYTES) });
     if (!buffer.includes('%%EOF')) throw cutShort();
   }
-  return BOXED_FILMS.has(type.ext) && !job.keepLocation ? await videoLocationPatches(file, size) : [];
+  if (job.keepLocation) return [];
+  if (BOXED_FILMS.has(type.ext)) return await videoLocationPatches(file, size);
+  await refuseEmbeddedLocation(job.path, type.mime);
+  return [];
 }
 
 async function passThrough(job: PrepareJob, type: FileType, size: number): Promise<Prepared> {

@@ -3,9 +3,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, stat, statfs, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { promisify } from 'node:util';
 import { crc32 } from 'node:zlib';
-import yauzl, { type Entry, type Options, type ZipFile } from 'yauzl';
+import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { codeOf, Problem } from '../../common/problem.ts';
 import { readingProblem, withPath } from '../prepare/faults.ts';
 import { MAX_FILE_BYTES } from '../prepare/prepared.ts';
@@ -27,12 +26,7 @@ function rawName({ extraFields, fileName }: Entry): Buffer {
 
 async function entriesOf(zip: ZipFile): Promise<Entry[]> {
   if (zip.entryCount > 3 * MAX_IMPORT_FILES) throw tooManyFiles();
-  const entries: Entry[] = [];
-  await new Promise((resolve, reject) => {
-    zip.on('entry', (entry: Entry) => entries.push(entry) && zip.readEntry());
-    zip.on('end', resolve).on('error', reject).readEntry();
-  });
-  return entries;
+  return Array.fromAsync(zip.eachEntry());
 }
 
 async function requireRoom(zip: ZipFile, entries: Entry[], folder: string): Promise<void> {
@@ -59,19 +53,17 @@ async function* checked(content: Readable, entry: Entry): AsyncGenerator<Buffer>
 }
 
 async function unpackOne(path: string, folder: string): Promise<void> {
-  const options = { lazyEntries: true, autoClose: false, decodeStrings: false };
-  const zip = await promisify<string, Options, ZipFile>(yauzl.open)(path, options);
+  const zip = await yauzl.openPromise(path, { autoClose: false, decodeStrings: false });
   try {
     const entries = await entriesOf(zip);
     await requireRoom(zip, entries, folder);
-    const open = promisify<Entry, Readable>(zip.openReadStream.bind(zip));
     for (const [at, name] of decodeZipNames(entries.map(rawName)).entries()) {
       const entry = entries[at]!;
       // No name leads out of the folder.
       const parts = name.split(/[\\/]/).filter((part) => !/^[. ]*$/.test(part));
       const isLink = ((entry.externalFileAttributes >>> 16) & FILE_KIND) === LINK;
       if (isLink || /[\\/]$/.test(name) || parts.length === 0 || parts[0] === '__MACOSX') continue;
-      await saveStream(checked(await open(entry), entry), freePath(folder, parts), MAX_FILE_BYTES);
+      await saveStream(checked(await zip.openReadStreamPromise(entry), entry), freePath(folder, parts), MAX_FILE_BYTES);
     }
   } finally {
     zip.close();
