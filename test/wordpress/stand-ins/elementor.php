@@ -29,9 +29,10 @@ function drawn_elements($elements) {
 add_filter('the_content', function ($content) {
     $id = get_the_ID();
     if (get_post_meta($id, '_elementor_edit_mode', true) !== 'builder') return $content;
-    add_post_meta($id, '_drawn', wp_slash(drawn_elements(json_decode(get_post_meta($id, '_elementor_data', true), true))), true);
+    $drawn = get_post_meta($id, '_drawn', true) ?: drawn_elements(json_decode(get_post_meta($id, '_elementor_data', true), true));
+    if (!metadata_exists('post', $id, '_drawn')) add_post_meta($id, '_drawn', wp_slash($drawn), true);
     ['basedir' => $folder, 'baseurl' => $url] = wp_upload_dir();
     wp_mkdir_p("$folder/elementor/css");
     touch("$folder/elementor/css/post-$id.css");
-    return "<link rel='stylesheet' href='$url/elementor/css/post-$id.css'>" . get_post_meta($id, '_drawn', true);
+    return "<link rel='stylesheet' href='$url/elementor/css/post-$id.css'>" . $drawn;
 }, 99);
