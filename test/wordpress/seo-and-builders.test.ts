@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { coreBehaviours } from '../plugins/behaviours/core.ts';
-import { elementorBehaviours } from '../plugins/behaviours/elementor.ts';
+import { container, elementorBehaviours, LAYOUT, widget } from '../plugins/behaviours/elementor.ts';
 import { rankMathBehaviours, yoastBehaviours } from '../plugins/behaviours/seo.ts';
 import { freshWord, publish, warningsOf } from '../plugins/behaviours/visitors.ts';
 import { LOGINS } from '../plugins/plugin-site.ts';
@@ -34,6 +34,30 @@ describe.skipIf(lacksWordPress)('WordPress with small stand-ins for plugins', ()
   });
   describe('Rank Math', () => {
     rankMathBehaviours(useSiteWith('editor', standIn('rank-math')), 'books');
+  });
+
+  describe('an Elementor page that is slow to draw', () => {
+    const site = useSiteWith('administrator', standIn('elementor'));
+
+    it('shows an edit that was made while it was being drawn again', async () => {
+      const saying = (title: string) => JSON.stringify([container('c100001', widget('a100001', 'heading', { title }))]);
+      const meta = { _elementor_edit_mode: 'builder', _elementor_data: saying('Original') };
+      const { record, html } = await publish(site, 'pages', { meta });
+      const notes = async (key: string) =>
+        (await wp.sql('SELECT 1 FROM wp_postmeta WHERE post_id = ? AND meta_key = ?', [record.id, key])).length;
+      onTestFinished(
+        wp.addPlugin(`add_action('add_post_meta', function ($id, $key) {
+          if ($id != ${record.id} || $key !== '_drawn' || !isset($_GET['_fresh']) || !add_post_meta($id, '_slowed', 1, true)) return;
+          sleep(3);
+          add_post_meta($id, '_woke', 1);
+        }, 10, 2);`),
+      );
+      await site.apply('save_record', { ...record, fields: { [LAYOUT]: saying('Earlier') } });
+      await expect.poll(() => notes('_slowed'), { timeout: 30_000 }).toBe(1);
+      await site.apply('save_record', { ...record, fields: { [LAYOUT]: saying('Latest') } });
+      expect(await notes('_woke')).toBe(1);
+      expect(await html()).toContain('Latest');
+    });
   });
 
   describe('a builder that is out of reach', () => {

@@ -11,6 +11,7 @@ const LOOKED_THROUGH = { '/wp/v2/pages': 300, '/wp/v2/posts': 100 };
 /** Elementor keeps each page as it was last drawn. From outside, that can be cleared only for the whole site. */
 class Cache {
   readonly #api: RestApi;
+  readonly #visits = new Set<Promise<unknown>>();
   #clearings = 0;
 
   constructor(api: RestApi) {
@@ -19,6 +20,8 @@ class Cache {
 
   /** Answers whether it was cleared. Writes that end together share one request. */
   readonly clear = gathering<void, boolean>({ lanes: 1, size: Infinity }, async (waiting) => {
+    // A visit that began before the save may yet store the old page.
+    await Promise.allSettled(this.#visits);
     // Without an envelope its answer is empty, like that of a request that died.
     const answer = await this.#api.writeJson(`/${NAMESPACE}/cache`, { _method: 'DELETE', _envelope: 1 }, {});
     const isCleared = errorCode(answer) === undefined;
@@ -36,8 +39,10 @@ class Cache {
     const visit = async (link: string): Promise<void> => {
       const url = new URL(link, api.home);
       url.searchParams.set('_fresh', randomUUID().slice(0, 8));
-      if (url.origin === new URL(api.home).origin)
-        await api.http.request({ url, effect: 'read', anonymous: true, redirects: 'manual' });
+      if (url.origin !== new URL(api.home).origin) return;
+      const visiting = api.http.request({ url, effect: 'read', anonymous: true, redirects: 'manual' });
+      this.#visits.add(visiting);
+      await visiting.finally(() => this.#visits.delete(visiting));
     };
     await visit(`${api.home}/`);
     for (const [route, count] of Object.entries(LOOKED_THROUGH)) {
