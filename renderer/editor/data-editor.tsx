@@ -33,7 +33,7 @@ export function DataEditor({ initial, base, onChange }: DataEditorProps): ReactN
     return { document: read, values: [...touched, ...others], changed: touched.length, earlier: before };
   });
   const [count, setCount] = useState(Math.min(changed || SHOWN_AT_ONCE, SHOWN_AT_ONCE));
-  const [refused, setRefused] = useState<DataValue>();
+  const [refused, setRefused] = useState<ReadonlySet<DataValue>>(new Set());
   const typed = useRef(new Map<DataValue, string>());
 
   function change(value: DataValue, text: string): void {
@@ -42,7 +42,7 @@ export function DataEditor({ initial, base, onChange }: DataEditorProps): ReactN
       document,
       Array.from(edits, ([part, own]) => ({ part, text: own })),
     );
-    setRefused(written === undefined ? value : undefined);
+    setRefused((all) => all[written === undefined ? 'union' : 'difference'](new Set([value])));
     if (written === undefined) return;
     typed.current = edits;
     onChange(written);
@@ -52,7 +52,7 @@ export function DataEditor({ initial, base, onChange }: DataEditorProps): ReactN
       {values.slice(0, count).map((value, index) => {
         const label = labelOfPlace(placeOf(value));
         return (
-          <Input.Wrapper key={index} label={label} labelElement="div" error={refused === value && t('cannotHold')}>
+          <Input.Wrapper key={index} label={label} labelElement="div" error={refused.has(value) && t('cannotHold')}>
             <TextEditor
               label={label}
               initial={value.text}

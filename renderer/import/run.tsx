@@ -27,7 +27,9 @@ function useStanding(view: ImportView): Standing {
   const { state, counts, bytes, secondsLeft } = view;
   if (state === 'undone') {
     const { done, left, total } = undoCounts(view);
-    if (done + left === total) return { headline: t(left > 0 ? 'partlyRemoved' : 'removed') };
+    // An upload that has no way back is in no count of the undo's own.
+    const hasLeftSome = left > 0 || view.removed < counts.imported;
+    if (done + left === total) return { headline: t(hasLeftSome ? 'partlyRemoved' : 'removed') };
     return { headline: t('removing', { done, total }), percent: (100 * done) / total };
   }
   if (state === 'finished') {
