@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { type Bench, ROUND_TRIP_MS, type Site } from './bench.ts';
 import { alternate, milliseconds } from './figures.ts';
 import { mcpWordPress } from './peers.ts';
-import { addPosts, article } from './seeds.ts';
+import { addPosts, article, setContent } from './seeds.ts';
 import type { McpClient } from './wire.ts';
 
 /** With its defaults mcp-wordpress sends one request a second, so so many are timed and the time is scaled up. */
@@ -163,7 +163,7 @@ export async function bytes(bench: Bench) {
   const [before, after] = [article(70_000), article(70_000).replace(find, replace)];
   async function fix(client: McpClient, work: (id: number) => Promise<unknown>) {
     const id = ids.pop()!;
-    await site.sql('UPDATE wp_posts SET post_content = ? WHERE ID = ?', [before, id]);
+    await setContent(site, [id], before);
     const count = await counted(client, () => work(id));
     assert.deepEqual(await site.sql('SELECT post_content AS text FROM wp_posts WHERE ID = ?', [id]), [{ text: after }]);
     await site.sql('DELETE FROM wp_posts WHERE ID = ?', [id]);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import type { Bench, Site } from './bench.ts';
+import type { Bench, Paneldesk, Site } from './bench.ts';
 import { alternate, milliseconds } from './figures.ts';
 import { addPosts, fillStore, FIRST_POST } from './seeds.ts';
 import { cachedCall } from './starting.ts';
@@ -23,10 +23,8 @@ export async function call(bench: Bench) {
   bench.report.compare({ work, unit: 'ms', ...times, against: 'Bare Express', target: { within: 1 } });
 }
 
-/** Paneldesk with one write in its queue, or with that one copied to 10,000 and a log of `calls`. */
-export async function deskWithQueue(bench: Bench, site: Site, fill?: { calls?: number }, watchesLoop = false) {
-  const desk = await bench.paneldesk({ watchesLoop });
-  const { id: siteId } = await desk.api.sites.add.mutate({ file: { ...site.file, database: site.database } });
+/** Answers an agent with one write in the queue, or with that one copied to 10,000 and a log of `calls`. */
+export async function agentWithQueue(desk: Paneldesk, site: Site, fill?: { calls?: number }) {
   const agent = await desk.addAgent(site.file);
   const queued = await agent.call('set_field', {
     panel: 'posts',
@@ -35,7 +33,14 @@ export async function deskWithQueue(bench: Bench, site: Site, fill?: { calls?: n
     value: 'A new title',
   });
   if (fill) fillStore(desk.home, queued.approval_id, fill);
-  return { ...desk, siteId, agent };
+  return agent;
+}
+
+export async function deskWithQueue(bench: Bench, site: Site, fill?: { calls?: number }) {
+  const desk = await bench.paneldesk();
+  await desk.api.sites.add.mutate({ file: { ...site.file, database: site.database } });
+  await desk.api.mirror.sync.mutate({ site: site.file.name });
+  return { ...desk, agent: await agentWithQueue(desk, site, fill) };
 }
 
 export async function queue(bench: Bench) {

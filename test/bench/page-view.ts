@@ -12,7 +12,7 @@ const SIZES = [
 ];
 
 /** From the click on Page to the frame after the page has loaded, with its pictures, by the window's own clock. */
-function timeToOpen() {
+export function timeToOpen() {
   const start = performance.now();
   document.querySelector<HTMLElement>('input[value=page]')!.click();
   return new Promise<number>((resolve) => {

@@ -1,6 +1,7 @@
 // `npm run bench` runs every part but the two long ones, and `npm run bench -- bridge photos` those that are named.
 import { cpus, totalmem } from 'node:os';
 import { scratchFolder } from '../support/scratch.ts';
+import { adapters } from './adapters.ts';
 import { Bench, buildProduct } from './bench.ts';
 import { select, tunnel } from './database.ts';
 import { approvals, bytes, titles } from './editing.ts';
@@ -40,6 +41,7 @@ const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   tenfold,
   text,
   wide,
+  adapters,
   soak,
 };
 

@@ -3,7 +3,7 @@ import { goTo, startBrowser } from '../support/browser.ts';
 import type { Bench } from './bench.ts';
 import { alternate } from './figures.ts';
 import { deskWithQueue } from './overhead.ts';
-import { addPosts, article } from './seeds.ts';
+import { addPosts, article, setContent } from './seeds.ts';
 
 const ROUNDS = 5;
 /** A quick reviewer's look at one item. */
@@ -67,8 +67,8 @@ export async function screens(bench: Bench) {
     'an edit in every paragraph': text.replaceAll('. The path widens', '. A trail opens'),
   };
   for (const [name, content] of Object.entries(edits)) {
-    const id = ids.pop();
-    await site.sql('UPDATE wp_posts SET post_content = ? WHERE ID = ?', [text, id]);
+    const id = ids.pop()!;
+    await setContent(site, [id], text);
     const queued = await agent.call('save_record', { panel: 'posts', id, fields: { content } });
     page = await open(ui);
     await page.evaluate(() => {

@@ -32,6 +32,13 @@ export async function addPosts(site: Site, count: number) {
   return Array.from({ length: count }, (_, at) => FIRST_POST + at);
 }
 
+/** With the time of change, by which a sync finds the edit. */
+export function setContent(site: Site, ids: number[], content: string) {
+  const [local, utc] = ['Asia/Jerusalem', 'UTC'].map((timeZone) => new Date().toLocaleString('sv', { timeZone }));
+  const sql = 'UPDATE wp_posts SET post_content = ?, post_modified = ?, post_modified_gmt = ? WHERE ID IN (?)';
+  return site.sql(sql, [content, local, utc, ids]);
+}
+
 /** Library items with ids from `FIRST_MEDIA`, each with a size of its own on record. The first ten have files. */
 export async function addMedia(site: Site, count: number) {
   const ids = `seq_${FIRST_MEDIA}_to_${FIRST_MEDIA + count - 1}`;

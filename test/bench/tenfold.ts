@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { writeFiles } from '../support/photos.ts';
 import type { Bench } from './bench.ts';
 import { milliseconds, rounded } from './figures.ts';
-import { addPhotos, addPosts, article } from './seeds.ts';
+import { addPhotos, addPosts, article, setContent } from './seeds.ts';
 
 /** Sets an input up at a size, and answers the work to time. */
 type Job = (size: number) => Promise<() => Promise<unknown>>;
@@ -19,8 +19,8 @@ export async function tenfold(bench: Bench) {
   const approve = async ({ approval_id }: { approval_id: number }) =>
     assert.equal((await desk.api.approvals.approve.mutate({ writes: [approval_id] })).writes[0]!.status, 'applied');
   async function postOf(kilobytes: number) {
-    const [id, text] = [ids.pop(), article(kilobytes * 1000)];
-    await site.sql('UPDATE wp_posts SET post_content = ? WHERE ID = ?', [text, id]);
+    const [id, text] = [ids.pop()!, article(kilobytes * 1000)];
+    await setContent(site, [id], text);
     return { id, text };
   }
 
@@ -51,10 +51,7 @@ export async function tenfold(bench: Bench) {
       60,
       async (size) => {
         const find = `03-555-${1_000_000 + ids.length}`;
-        await site.sql("UPDATE wp_posts SET post_content = CONCAT(post_content, '<p>', ?, '</p>') WHERE ID IN (?)", [
-          find,
-          ids.splice(0, size),
-        ]);
+        await setContent(site, ids.splice(0, size), `${article(3000)}<p>${find}</p>`);
         return async () => {
           const queued = await agent.call('replace_text', { find, replace: '03-555-0199' });
           assert.equal(queued.records, size);
@@ -99,6 +96,7 @@ export async function tenfold(bench: Bench) {
   for (const [input, usual, job] of jobs) {
     const timeAt = async (size: number) => {
       const work = await job(size);
+      await desk.api.mirror.sync.mutate({ site: site.file.name });
       await desk.stallMs();
       return milliseconds(work);
     };

@@ -1,17 +1,19 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { apiRouter } from '../../server/api/router.ts';
+import { standIn } from '../wordpress/stand-ins/stand-in.ts';
 import type { Bench } from './bench.ts';
 import { median, milliseconds, quantile, rounded } from './figures.ts';
-import { deskWithQueue } from './overhead.ts';
-import { timeToShow, windows } from './screens.ts';
+import { agentWithQueue } from './overhead.ts';
+import { windows } from './screens.ts';
 import { addMedia, addPosts, FIRST_POST } from './seeds.ts';
-import { tourApi } from './tours/api.ts';
+import { tourApi, tourContent } from './tours/api.ts';
 import { tourCommands } from './tours/commands.ts';
 import { tourImports, tourLibrary } from './tours/media.ts';
+import { tourReview } from './tours/review.ts';
+import { tourScreens } from './tours/screens.ts';
 import { tourDemo, tourTools } from './tours/tools.ts';
 
-const SCREENS = 'approvals inbox history activity import sites clients agents settings setup library'.split(' ');
 const AGENTS = 20;
 const QUICK_MS = 10;
 /** A read that takes longer is not repeated. */
@@ -23,7 +25,8 @@ async function startStage(bench: Bench, size: { posts: number; media: number; fi
   const site = await bench.wordPress();
   await addPosts(site, size.posts);
   await addMedia(site, size.media);
-  const desk = await deskWithQueue(bench, site, size.fill, true);
+  site.addPlugin(standIn('abilities'));
+  const desk = await bench.paneldesk({ watchesLoop: true });
   const costs = new Map<string, Cost>();
 
   /** `work` may answer its own time through `timeOf`. */
@@ -43,7 +46,14 @@ async function startStage(bench: Bench, size: { posts: number; media: number; fi
     while (times.length < 3 && times.at(-1)! < REPEATED_UNDER_MS);
     costs.get(name)!.ms = median(times);
   }
-  return { bench, site, desk, costs, once, repeated };
+
+  const siteId = await once('Adding the site, to the end of its first sync', async () => {
+    const { id } = await desk.api.sites.add.mutate({ file: { ...site.file, database: site.database } });
+    assert.ok((await desk.api.mirror.sync.mutate({ site: site.file.name })).held >= size.posts + size.media);
+    return id;
+  });
+  const agent = await agentWithQueue(desk, site, size.fill);
+  return { bench, site, desk: { ...desk, siteId, agent }, costs, once, repeated };
 }
 
 export type Stage = Awaited<ReturnType<typeof startStage>>;
@@ -56,7 +66,7 @@ async function crowd({ site, desk, once }: Stage) {
     const working = Promise.all(
       agents.map(async (agent, at) => {
         for (let round = 1; round <= 3; round++) {
-          const post = { panel: 'posts', id: FIRST_POST + 100 + at };
+          const post = { panel: 'posts', id: FIRST_POST + 50 + at };
           await agent.call('list_rows', { panel: 'posts', pgnm: round });
           await agent.call('get_record', post);
           assert.ok((await agent.call('set_field', { ...post, field: 'title', value: `Take ${round}` })).approval_id);
@@ -76,23 +86,19 @@ export async function wide(bench: Bench) {
   const stops: number[] = [];
   for (const size of [
     { posts: 200, media: 200 },
-    { posts: 50_000, media: 100_000, fill: {} },
+    { posts: 20_000, media: 20_000, fill: {} },
   ]) {
     const stage = await startStage(bench, size);
     stages.push(stage);
     await tourTools(stage);
     await crowd(stage);
+    await tourReview(stage);
+    await tourContent(stage);
     await tourApi(stage);
     await tourCommands(stage);
     await tourImports(stage);
     await tourLibrary(stage);
-    const page = await open(stage.desk.ui);
-    for (const screen of SCREENS) {
-      await stage.once(`Screen: ${screen}`, () => timeToShow(page, { hash: `/${screen}` }, 'h1'), Number);
-      // A screen with a list goes on to open its first item.
-      await sleep(300);
-    }
-    await page.close();
+    await tourScreens(stage, await open(stage.desk.ui));
     await tourDemo(stage);
     stops.push(await milliseconds(() => stage.desk.command('stop')));
     const timed = [...stage.costs.keys()].join();

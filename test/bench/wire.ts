@@ -3,6 +3,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { lineSplitter } from '../../server/clients/bridge-messages.ts';
+import { joinPages } from '../support/agent.ts';
 
 const PROTOCOL = '2025-11-25';
 
@@ -29,7 +30,15 @@ function clientOf(exchange: (line: string, id: number) => Promise<string>) {
       if (isError) throw new Error(`${name} failed: ${content[0].text.slice(0, 1000)}`);
       return content[0].text;
     },
-    call: async (name: string, args?: object) => JSON.parse(await client.text(name, args)),
+    /** Reads a long result to its end, at a call a page. */
+    async call(name: string, args?: object): Promise<any> {
+      const pages = [JSON.parse(await client.text(name, args))];
+      if (!pages[0].long_result) return pages[0];
+      const { result, pages: count } = pages[0].long_result;
+      while (pages.length < count)
+        pages.push(JSON.parse(await client.text('read_more', { result, page: pages.length + 1 })));
+      return joinPages(pages);
+    },
   };
   return client;
 }

@@ -1,5 +1,17 @@
 import type { Stage } from '../wide.ts';
-import { callers, post, queued, stale, uncertain, whileOffline } from './steps.ts';
+import { callers, post } from './steps.ts';
+
+export async function tourContent(stage: Stage) {
+  const { query, mutate } = callers(stage);
+  const { siteId } = stage.desk;
+  const site = stage.site.file.name;
+  await mutate('mirror.sync', { site });
+  await mutate('mirror.sync, reading all again', { site, reread: true });
+  for (const path of ['refresh', 'status', 'counts']) await query(`content.${path}`, { siteId });
+  await query('content.findings', { siteId, check: 'missing_excerpt', limit: 100 });
+  await query('content.search, of a rare text', { siteId, text: 'plan 1111', limit: 10 });
+  await query('content.search, of a text in every post', { siteId, text: 'boatyard', limit: 10 });
+}
 
 export async function tourApi(stage: Stage) {
   const { query, mutate } = callers(stage);
@@ -18,26 +30,10 @@ export async function tourApi(stage: Stage) {
   await query('csv, of a thousand rows', { rows: Array(1000).fill(['list_rows', 'Claude', 12]), continues: false });
   await query('agents.details', { agent });
 
-  const [first, second, third] = [await queued(stage, 10), await queued(stage, 11), await queued(stage, 12)];
-  await query('approvals.get', first);
-  await query('review.open', { writeIds: first.writes, limit: 20 });
-  await query('review.options', first);
-  await query('review.plans', { changes: [first.change] });
-  await mutate('approvals.approve', first);
-  await mutate('approvals.reject', { ...second, reason: 'Too vague' });
-  await mutate('approvals.correct', { ...third, fields: { title: 'Corrected' } });
-  const overtaken = await stale(stage, 13);
-  await query('approvals.previewOnPresent', overtaken);
-  await mutate('approvals.applyOnPresent', overtaken);
-  await mutate('approvals.dismiss', await stale(stage, 14));
-  const inDoubt = await uncertain(stage, 15);
-  await query('review.titleAt', { ...inDoubt, recordId: post(15).id });
-  await mutate('approvals.settle', { ...inDoubt, verdict: 'not_applied' });
-  await whileOffline(stage, 16, (write) => mutate('approvals.takeBack', write));
-  await query('history.list', {});
-  await query('history.rows', { applied: true, text: '', limit: 100 });
-  await query('history.rows, searching', { applied: false, text: 'nowhere', limit: 100 });
-  await mutate('history.undo', first);
+  await query('activity.names', { siteId: desk.siteId, ...post(1), fields: ['title'] });
+  for (const path of 'siteState.icon siteState.sync abilities.list'.split(' ')) await query(path, { site });
+  await mutate('siteState.probe');
+  await mutate('abilities.setOpen', { site, name: 'notices/count', isOpen: true });
 
   await mutate('settings.set', { theme: 'light' });
   await mutate('inbox.markRead', { upTo: 1 });
@@ -50,9 +46,12 @@ export async function tourApi(stage: Stage) {
   bench.user.install('cursor');
   for (const action of ['connect', 'disconnect', 'bundle'])
     await mutate(`clients.${action}`, { site, client: 'cursor' });
+  await mutate('clients.connectExtension', { site });
+  await mutate('clients.switchAllOff');
   await mutate('setup.discover', { address: wordPress.file.url });
   const { id } = await mutate('setup.authorise', { url: wordPress.file.url, port: Number(new URL(desk.mcp).port) });
   await query('setup.authorisation', { id });
+  await mutate('setup.abandon', { id });
   await mutate('setup.passwordPage', { url: wordPress.file.url });
   const file = { ...wordPress.file, name: 'second' };
   for (const action of ['checkFile', 'add']) await mutate(`sites.${action}`, { file });

@@ -16,11 +16,13 @@ export async function tourCommands(stage: Stage) {
   await run('site remove', 'third');
   await run('site list');
   await run('site check', site.file.name);
+  await run('site sync', site.file.name);
   await run('agent add', 'Scripted', ...ofSite);
   await run('agent list');
   await run('agent revoke', 'Scripted');
   await run('connect', 'cursor', ...ofSite);
   await run('disconnect', 'cursor', ...ofSite);
+  await run('disconnect-all');
   await run('approvals list');
   await run('approvals approve', first);
   await run('approvals reject', second, '--reason', 'Too vague');

@@ -1,7 +1,10 @@
+import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { faults } from '../../support/fault-proxy.ts';
 import { FIRST_POST } from '../seeds.ts';
 import type { Stage } from '../wide.ts';
+
+const WAIT_LIMIT_MS = 60_000;
 
 export const post = (offset: number) => ({ panel: 'posts', id: FIRST_POST + offset });
 
@@ -20,11 +23,15 @@ export function callers({ desk, once, repeated }: Stage) {
 }
 
 export async function until(holds: () => Promise<boolean>) {
-  while (!(await holds())) await sleep(20);
+  for (const end = performance.now() + WAIT_LIMIT_MS; !(await holds()); await sleep(20))
+    assert.ok(performance.now() < end, `Never held: ${String(holds)}`);
 }
 
-export async function queued({ desk }: Stage, offset: number) {
-  const answer = await desk.agent.call('set_field', { ...post(offset), field: 'title', value: 'To review' });
+/** A hundred posts that only bulk edits touch. */
+export const HUNDRED_POSTS = { panel: 'posts', ids: Array.from({ length: 100 }, (_, at) => post(100 + at).id) };
+
+export async function queued({ desk }: Stage, offset: number, field = 'title', value: unknown = 'To review') {
+  const answer = await desk.agent.call('set_field', { ...post(offset), field, value });
   const write: number = answer.approval_id;
   return { write, writes: [write], change: (await desk.api.approvals.get.query({ write })).changes[0]!.id };
 }
