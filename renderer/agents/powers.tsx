@@ -1,12 +1,11 @@
 import { Group, NativeSelect, Radio } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Mode } from '../../server/agents/agent.ts';
-import { useFormats } from '../i18n/format.ts';
+import { DAY_MS, useFormats } from '../i18n/format.ts';
 import { useAgentStrings } from './strings.ts';
 
 const MODES: Mode[] = ['read_only', 'approve_writes', 'auto'];
 const DAYS_OFFERED = [1, 7, 30, 90, 365];
-const DAY_MS = 86_400_000;
 
 export function ModeChoice({ mode, onChange }: { mode: Mode; onChange: (mode: Mode) => void }): ReactNode {
   const t = useAgentStrings();

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { ChangeHeading } from '../changes/change-heading.tsx';
 import { DecidedChange } from '../changes/decided-change.tsx';
 import type { Review, ReviewedChange } from '../changes/review-query.ts';
+import { UNDECIDED } from '../changes/standing.ts';
 import { StatusBadge } from '../changes/status-badge.tsx';
 import { WithPage } from '../page/with-page.tsx';
 import { StaleChange } from './conflicts/stale-change.tsx';
@@ -49,7 +50,7 @@ export function ChangeCard({
 }: ChangeCardProps): ReactNode {
   const t = useApprovalStrings();
   const { status, plan, needs } = change;
-  const isUndecided = ['pending', 'approved', 'stale', 'failed'].includes(status);
+  const isUndecided = UNDECIDED.includes(status);
   const include = (!isAlone || !isIncluded) && isUndecided && (
     <Checkbox radius="sm" aria-label={t('include', { title: plan.title })} checked={isIncluded} onChange={onToggle} />
   );

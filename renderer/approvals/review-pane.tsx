@@ -3,6 +3,7 @@ import IconRefreshAlert from '@tabler/icons-react/icons/IconRefreshAlert';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { LoadedReview } from '../changes/loaded-review.tsx';
 import type { Review, ReviewedChange } from '../changes/review-query.ts';
+import { versionOf } from '../changes/standing.ts';
 import { useChangeStrings } from '../changes/strings.ts';
 import { WriteHeading } from '../changes/write-heading.tsx';
 import { useShortcuts } from '../components/shortcuts.ts';
@@ -32,7 +33,7 @@ interface ReviewPaneProps {
 const GLANCE_MILLISECONDS = 700;
 
 function keysOf(changes: Shown[]): Set<string> {
-  return new Set(changes.map(({ id, fingerprint }) => `${id} ${fingerprint}`));
+  return new Set(changes.map(versionOf));
 }
 
 /** True until the item has been on the screen for a glance, with no press of A in that time. */

@@ -13,7 +13,7 @@ import { Revealed } from './pieces.tsx';
 import { priceChange } from './comparing/price-change.ts';
 import { useDiffStrings } from './strings.ts';
 import { TextDiff } from './text-diff.tsx';
-import { asList, asText, readable, textsOf } from './values.ts';
+import { asList, asText, isText, isUnset, readable, textsOf } from './values.ts';
 import classes from './diff.module.css';
 
 interface ValueProps {
@@ -23,11 +23,6 @@ interface ValueProps {
   fate: Fate;
   /** The two sides of a date are in different time zones. */
   namesZone: boolean;
-}
-
-/** WordPress writes "no picture" and "no parent" as 0. */
-export function isUnset({ type }: ShownField, value: Json | undefined): boolean {
-  return isEmpty(value) || ((type === 'file' || type === 'reference') && sameValue(value, 0));
 }
 
 function Value({ siteId, field, value, fate, namesZone }: ValueProps): ReactNode {
@@ -127,8 +122,7 @@ export function FieldDiff(props: FieldDiffProps): ReactNode {
   const { field, before, after, actions, note } = props;
   const frame = { label: field.label, actions, note };
   const texts = useMemo(() => readable(textsOf(field, before, after)), [field, before, after]);
-  const isText = ['text', 'html', 'json', 'widget'].includes(field.type) && !field.multiple;
-  if (isText && !(isEmpty(before) && isEmpty(after)))
+  if (isText(field) && !(isEmpty(before) && isEmpty(after)))
     return (
       <PicturesOf value={props.siteId}>
         <TextDiff {...frame} texts={texts} />

@@ -3,6 +3,7 @@ import IconAlertTriangle from '@tabler/icons-react/icons/IconAlertTriangle';
 import IconLink from '@tabler/icons-react/icons/IconLink';
 import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
 import { type ReactNode, useState } from 'react';
+import { shorten } from '../../server/common/text.ts';
 import classes from './diff.module.css';
 import type { Finding } from './comparing/find.ts';
 import { Revealed } from './pieces.tsx';
@@ -27,7 +28,7 @@ export function Findings({ findings }: { findings: Finding[] }): ReactNode {
             <Symbol size={15} aria-hidden />
             <b>{t(`${fate}.${kind}`)}</b>
             <bdi dir={kind === 'link' ? 'ltr' : undefined}>
-              <Revealed text={text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text} />
+              <Revealed text={shorten(text, LONGEST_TEXT)} />
             </bdi>
           </li>
         );

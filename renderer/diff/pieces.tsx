@@ -1,6 +1,7 @@
 import IconCode from '@tabler/icons-react/icons/IconCode';
 import IconPhoto from '@tabler/icons-react/icons/IconPhoto';
 import { Fragment, type ReactNode } from 'react';
+import { shorten } from '../../server/common/text.ts';
 import { directionOfText } from '../i18n/direction.ts';
 import { labelled, labelOfPlace } from '../i18n/labels.ts';
 import type { Piece } from './comparing/compare-lines.ts';
@@ -44,8 +45,7 @@ function Styled({ text, look }: Run): ReactNode {
     return (
       <bdi className={classes.standIn} title={look.address}>
         {look.file !== undefined && <InlinePicture id={look.file} />}
-        <Symbol size={14} aria-hidden />{' '}
-        <Revealed text={text.length > LONGEST_STAND_IN ? `${text.slice(0, LONGEST_STAND_IN)}…` : labelled(text)} />
+        <Symbol size={14} aria-hidden /> <Revealed text={labelled(shorten(text, LONGEST_STAND_IN))} />
       </bdi>
     );
   }

@@ -1,5 +1,5 @@
 import type { Json } from '../../server/common/json.ts';
-import { isEmpty } from '../../server/sites/contract/values.ts';
+import { isEmpty, sameValue } from '../../server/sites/contract/values.ts';
 import { readDocument } from '../../server/text/documents/document.ts';
 import { looksLikeJson } from '../../server/text/documents/json.ts';
 import { looksSerialised } from '../../server/text/documents/serialised.ts';
@@ -21,6 +21,16 @@ export function withLetters(address: string): string {
     const letter = new URLSearchParams(`a=${escaped}`).get('a')!;
     return /[\u05D0-\u05EA\u0621-\u064A]/.test(letter) ? letter : escaped;
   });
+}
+
+/** WordPress writes "no picture" and "no parent" as 0. */
+export function isUnset({ type }: ShownField, value: Json | undefined): boolean {
+  return isEmpty(value) || ((type === 'file' || type === 'reference') && sameValue(value, 0));
+}
+
+/** Compared by its words, where any other value is shown whole. */
+export function isText({ type, multiple }: ShownField): boolean {
+  return ['text', 'html', 'json', 'widget'].includes(type) && !multiple;
 }
 
 /** WordPress prints a title as HTML, although it is typed as one line. */

@@ -14,7 +14,7 @@ export interface Formats {
   relative: (at: number) => string;
 }
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 const TIME_UNITS = [
   ['day', DAY_MS],
   ['hour', 3_600_000],

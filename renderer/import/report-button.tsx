@@ -8,7 +8,7 @@ import { type CsvRows, ROWS_AT_ONCE, saveCsv } from '../components/saving/save-c
 import { withoutIsolates } from '../i18n/direction.ts';
 import { useLanguage } from '../i18n/language.ts';
 import { problemText } from '../i18n/problem-text.ts';
-import { CAPTION_PARTS } from '../library/caption.ts';
+import { CAPTION_PARTS, wordsIn } from '../library/caption.ts';
 import { useLibraryStrings } from '../library/strings.ts';
 import { useFileWords } from './file-words.ts';
 import { useImportStrings } from './strings.ts';
@@ -37,7 +37,7 @@ export function ReportButton({ view: { id, title, state } }: { view: ImportView 
       file.storageId,
       file.uploadName,
       adjustments,
-      ...CAPTION_PARTS.map((part) => [file.caption[part]].flat().join(', ')),
+      ...CAPTION_PARTS.map((part) => wordsIn(file.caption, part)),
       file.notStored?.map((part) => words(`part.${part}`)).join(', '),
     ];
   }

@@ -2,7 +2,7 @@ import { Button, Group, Stack, Textarea, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { MediaCaption } from '../../server/sites/contract/media-store.ts';
 import { useCommonStrings } from '../components/strings.ts';
-import { CAPTION_PARTS, MAX_WORDS_LENGTH } from './caption.ts';
+import { CAPTION_PARTS, MAX_WORDS_LENGTH, wordsIn } from './caption.ts';
 import { useLibraryStrings } from './strings.ts';
 
 type Part = keyof MediaCaption;
@@ -17,7 +17,6 @@ interface CaptionFormProps {
   children?: ReactNode;
 }
 
-const textOf = (words: MediaCaption[Part]): string => [words].flat().join(', ');
 const tagsOf = (text: string): string[] => text.split(',').flatMap((tag) => tag.trim() || []);
 
 export function CaptionForm({ words, isSaving, onSave, onCancel, children }: CaptionFormProps): ReactNode {
@@ -25,7 +24,7 @@ export function CaptionForm({ words, isSaving, onSave, onCancel, children }: Cap
   const common = useCommonStrings();
   const [typed, setTyped] = useState<Partial<Record<Part, string>>>({});
   const changes = Object.entries(typed)
-    .filter(([part, text]) => text !== textOf(words[part as Part]))
+    .filter(([part, text]) => text !== wordsIn(words, part as Part))
     .map(([part, text]) => [part, part === 'tags' ? tagsOf(text) : text]);
   return (
     <form
@@ -45,7 +44,7 @@ export function CaptionForm({ words, isSaving, onSave, onCancel, children }: Cap
               autoFocus={at === 0}
               data-autofocus={at === 0 || undefined}
               maxLength={MAX_WORDS_LENGTH}
-              value={typed[part] ?? textOf(words[part])}
+              value={typed[part] ?? wordsIn(words, part)}
               onChange={({ target }: { target: { value: string } }) => setTyped({ ...typed, [part]: target.value })}
             />
           );

@@ -6,7 +6,7 @@ import { api, type Outputs } from '../api/client.ts';
 import { focusOnArrival } from '../components/focus.ts';
 import { ProblemAlert, ProblemText } from '../components/states.tsx';
 import { useCommonStrings } from '../components/strings.ts';
-import type { Draft } from './draft.ts';
+import type { Draft } from './form/draft.ts';
 import classes from './setup.module.css';
 import { useSetupStrings } from './strings.ts';
 

@@ -10,11 +10,11 @@ import { ConnectClients } from '../clients/connect-clients.tsx';
 import { focusOnArrival } from '../components/focus.ts';
 import { useOpenedId } from '../components/layout/opened-id.ts';
 import { Page } from '../components/layout/page.tsx';
-import { abandonLogin } from './abandon-login.ts';
+import { abandonLogin } from './form/abandon-login.ts';
 import { AddressStep, type Found } from './address-step.tsx';
-import { blankDraft, type Draft } from './draft.ts';
+import { blankDraft, type Draft } from './form/draft.ts';
 import { LanguageStep } from './language-step.tsx';
-import { SiteForm } from './site-form.tsx';
+import { SiteForm } from './form/site-form.tsx';
 import { useSetupStrings } from './strings.ts';
 
 const STEPS = ['stepAddress', 'stepLogin', 'stepClient'] as const;

@@ -2,7 +2,7 @@ import { Box, Group, Image, Text, ThemeIcon, Title } from '@mantine/core';
 import IconBrandWordpress from '@tabler/icons-react/icons/IconBrandWordpress';
 import IconLayoutDashboard from '@tabler/icons-react/icons/IconLayoutDashboard';
 import type { ReactNode } from 'react';
-import type { Draft } from './draft.ts';
+import type { Draft } from './form/draft.ts';
 import { useSetupStrings } from './strings.ts';
 
 const SYMBOLS = { wordpress: IconBrandWordpress, wizzo: IconLayoutDashboard };

@@ -5,10 +5,10 @@ import { useLocation } from 'wouter';
 import { api } from '../api/client.ts';
 import { notifyDone } from '../components/notify.tsx';
 import { Loaded } from '../components/states.tsx';
-import { abandonLogin } from '../setup/abandon-login.ts';
+import { abandonLogin } from '../setup/form/abandon-login.ts';
 import { AddressStep } from '../setup/address-step.tsx';
-import { blankDraft, type Draft, draftOf, movedTo } from '../setup/draft.ts';
-import { SiteForm } from '../setup/site-form.tsx';
+import { blankDraft, type Draft, draftOf, movedTo } from '../setup/form/draft.ts';
+import { SiteForm } from '../setup/form/site-form.tsx';
 import type { Site } from './site-card.tsx';
 import { useSitesStrings } from './strings.ts';
 

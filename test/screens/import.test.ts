@@ -93,7 +93,7 @@ describe.skipIf(lacksChromium).each(MEDIA_SITES)('importing on %s', (name, start
 
     await button(page, 'Undo the import').click();
     await inDialog(page, 'Remove from the site').click();
-    await headline(page, /^The import was undone/);
+    await headline(page, /^The import was undone$/);
     expect(await site.ids()).toEqual(before);
     await expect.poll(() => listSizes(page)).toMatchObject({ Removed: 3 });
     await row('a.jpg').getByText('Removed', { exact: true }).waitFor();

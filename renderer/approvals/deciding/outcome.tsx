@@ -9,6 +9,7 @@ import { Link } from 'wouter';
 import { api, client } from '../../api/client.ts';
 import { reload } from '../../api/live.ts';
 import type { Review } from '../../changes/review-query.ts';
+import { TROUBLED } from '../../changes/standing.ts';
 import { useChangeStrings } from '../../changes/strings.ts';
 import { Name } from '../../components/name.tsx';
 import { useCommonStrings } from '../../components/strings.ts';
@@ -58,7 +59,7 @@ function fateOf({ verb }: Decided, entries: Entries): [keyof typeof ICONS, Entri
   if (verb === 'dismissed') return [verb, entries];
   const having = (...statuses: string[]): Entries => entries.filter(({ status }) => statuses.includes(status));
   const fates: [keyof typeof ICONS, Entries][] = [
-    ['troubled', having('stale', 'failed', 'uncertain', 'queued_on_site')],
+    ['troubled', having(...TROUBLED)],
     ['back', having('pending')],
     ['waiting', having('approved', 'sending')],
     ['rejected', having('rejected')],

@@ -5,6 +5,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
 import { api } from '../../api/client.ts';
 import { useOverview } from '../../api/overview.ts';
+import { TROUBLED } from '../../changes/standing.ts';
 import { useCommonStrings } from '../../components/strings.ts';
 import { type Queue, writeIdsOf } from './queue.ts';
 import { useApprovalStrings } from '../strings.ts';
@@ -27,7 +28,7 @@ export function Reconnection({ queue }: { queue: Queue }): ReactNode {
   const { data } = useQuery(api.review.open.queryOptions({ writeIds, limit: 0 }, { enabled: writeIds.length > 0 }));
   const having = (...statuses: string[]): NonNullable<typeof data>['writes'] =>
     data?.writes.filter(({ status }) => statuses.includes(status)) ?? [];
-  const conflicts = having('stale', 'failed', 'uncertain', 'queued_on_site');
+  const conflicts = having(...TROUBLED);
   const applied = having('applied');
   if (having('approved', 'sending').length > 0 || conflicts.length + applied.length === 0) return null;
   return (

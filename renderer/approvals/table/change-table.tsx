@@ -1,6 +1,7 @@
 import { Button, Stack, Text } from '@mantine/core';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { Review } from '../../changes/review-query.ts';
+import { TROUBLED } from '../../changes/standing.ts';
 import { useChangeStrings } from '../../changes/strings.ts';
 import { ProblemAlert } from '../../components/states.tsx';
 import { useDiffStrings } from '../../diff/strings.ts';
@@ -19,7 +20,6 @@ const ROWS_A_PAGE = 100;
 /** Of the changes that did not go through, whose remedies are in their cards. */
 const OPEN_AT_FIRST = 5;
 const RANK = { troubled: -2, warned: -1 };
-const TROUBLED = ['stale', 'failed', 'uncertain', 'queued_on_site'];
 
 /** Pictures and new records have no before, and need their cards. */
 export function suitsTable({ index, changes }: Review): boolean {

@@ -1,12 +1,12 @@
 import type { Json } from '../../../server/common/json.ts';
-import { isEmpty, sameValue } from '../../../server/sites/contract/values.ts';
+import { sameValue } from '../../../server/sites/contract/values.ts';
 import type { Change, PlannedChange, ShownField } from '../../../server/writes/model/change.ts';
 import { listEditBetween } from '../../../server/writes/model/merge-field.ts';
 import type { Piece, Row } from '../../diff/comparing/compare-lines.ts';
 import { compare } from '../../diff/comparing/compare.ts';
 import { textOf } from '../../diff/reading/lines.ts';
 import { priceChange } from '../../diff/comparing/price-change.ts';
-import { asText, readable, textsOf } from '../../diff/values.ts';
+import { asText, isText, isUnset, readable, textsOf } from '../../diff/values.ts';
 import { survey, type Surveyed } from '../deciding/survey.ts';
 
 const PASSAGES_SHOWN = 3;
@@ -55,14 +55,13 @@ function passagesOf(rows: Row[]): Passage[] {
 }
 
 function summariseField(name: string, field: ShownField, before: Json, after: Json): FieldSummary {
-  const isUnset = (value: Json): boolean => isEmpty(value) || (field.type === 'file' && sameValue(value, 0));
   const facts = {
     name,
     field,
-    was: isUnset(before) ? 'empty' : 'filled',
-    isEmptied: isUnset(after) && !isUnset(before),
+    was: isUnset(field, before) ? 'empty' : 'filled',
+    isEmptied: isUnset(field, after) && !isUnset(field, before),
   } as const;
-  if (!['text', 'html', 'json', 'widget'].includes(field.type) || field.multiple) {
+  if (!isText(field)) {
     const value = priceChange(field, before, after)?.toFixed(2) ?? asText(after);
     const deed = field.multiple ? JSON.stringify(listEditBetween(before, after)) : value;
     return { ...facts, change: { before, after }, deed, size: 0 };

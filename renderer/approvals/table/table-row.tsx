@@ -3,6 +3,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactNode, useState } from 'react';
 import { api } from '../../api/client.ts';
 import type { Review, ReviewedChange } from '../../changes/review-query.ts';
+import { UNDECIDED } from '../../changes/standing.ts';
 import { StatusBadge } from '../../changes/status-badge.tsx';
 import { useChangeStrings } from '../../changes/strings.ts';
 import { Name } from '../../components/name.tsx';
@@ -88,7 +89,7 @@ export function TableRow(props: TableRowProps): ReactNode {
               radius="sm"
               aria-label={approvalWords('include', { title })}
               checked={isIncluded}
-              disabled={!['pending', 'approved', 'stale', 'failed'].includes(entry.status)}
+              disabled={!UNDECIDED.includes(entry.status)}
               onChange={onToggle}
             />
             <div>

@@ -1,5 +1,5 @@
-import type { SiteFile, SiteFileInput } from '../../server/sites/registry/drivers.ts';
-import type { DatabaseSettings } from '../../server/sql/settings.ts';
+import type { SiteFile, SiteFileInput } from '../../../server/sites/registry/drivers.ts';
+import type { DatabaseSettings } from '../../../server/sql/settings.ts';
 
 const BLANK = {
   kind: 'wordpress' as SiteFile['kind'],

@@ -1,11 +1,11 @@
 import { NativeSelect, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { api } from '../api/client.ts';
+import { api } from '../../api/client.ts';
 import { type Draft, needsDatabase } from './draft.ts';
 import { Choice, Field, FileField, type Form, SecretField, Toggle } from './fields.tsx';
-import { useFormStrings } from './form-strings.ts';
-import classes from './setup.module.css';
+import { useFormStrings } from './strings.ts';
+import classes from '../setup.module.css';
 
 const MAX_PORT = 65_535;
 const TLS_CHOICES = ['auto', 'always', 'ca', 'off'] as const;

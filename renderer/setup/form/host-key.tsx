@@ -1,9 +1,9 @@
 import { Alert, Button, Checkbox, Code, Stack, Text } from '@mantine/core';
 import IconFingerprint from '@tabler/icons-react/icons/IconFingerprint';
 import { type ReactNode, useState } from 'react';
-import type { ProblemData } from '../../server/common/problem.ts';
-import { useCheckStrings } from './check-strings.ts';
-import classes from './setup.module.css';
+import type { ProblemData } from '../../../server/common/problem.ts';
+import { useCheckStrings } from '../check-strings.ts';
+import classes from '../setup.module.css';
 
 export function isAboutHostKey(problem: ProblemData | undefined): problem is ProblemData {
   return problem?.code === 'host_key_unknown' || problem?.code === 'host_key_changed';

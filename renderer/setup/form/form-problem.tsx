@@ -1,9 +1,9 @@
 import { Alert } from '@mantine/core';
 import IconAlertTriangle from '@tabler/icons-react/icons/IconAlertTriangle';
 import type { ReactNode } from 'react';
-import { ProblemAlert } from '../components/states.tsx';
-import { problemOf } from '../i18n/problem-text.ts';
-import { useFormStrings } from './form-strings.ts';
+import { ProblemAlert } from '../../components/states.tsx';
+import { problemOf } from '../../i18n/problem-text.ts';
+import { useFormStrings } from './strings.ts';
 
 type Label = Parameters<ReturnType<typeof useFormStrings>>[0];
 

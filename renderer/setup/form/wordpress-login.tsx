@@ -4,14 +4,14 @@ import IconCircleCheck from '@tabler/icons-react/icons/IconCircleCheck';
 import IconExternalLink from '@tabler/icons-react/icons/IconExternalLink';
 import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
-import type { ProblemData } from '../../server/common/problem.ts';
-import { api } from '../api/client.ts';
-import { ProblemAlert } from '../components/states.tsx';
+import type { ProblemData } from '../../../server/common/problem.ts';
+import { api } from '../../api/client.ts';
+import { ProblemAlert } from '../../components/states.tsx';
 import { abandonLogin } from './abandon-login.ts';
 import { type Draft, isSaved, NO_LOGIN } from './draft.ts';
 import { Field, type Form, SecretField } from './fields.tsx';
-import { useFormStrings } from './form-strings.ts';
-import classes from './setup.module.css';
+import { useFormStrings } from './strings.ts';
+import classes from '../setup.module.css';
 
 const ASK_EVERY_MS = 500;
 

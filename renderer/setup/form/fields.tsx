@@ -1,8 +1,8 @@
 import { Button, Group, Input, PasswordInput, SegmentedControl, Switch, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { type Draft, isSaved, type KeyFor } from './draft.ts';
-import classes from './setup.module.css';
-import { useFormStrings } from './form-strings.ts';
+import classes from '../setup.module.css';
+import { useFormStrings } from './strings.ts';
 
 export interface Form {
   draft: Draft;

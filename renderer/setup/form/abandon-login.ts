@@ -1,4 +1,4 @@
-import { api, client, queryClient } from '../api/client.ts';
+import { api, client, queryClient } from '../../api/client.ts';
 import { type Draft, fileOf } from './draft.ts';
 
 /** Has the server revoke a password that was made for this draft. One that is being saved is not abandoned. */

@@ -1,10 +1,10 @@
 import { Anchor, Button, Code, Group, Modal, Stack, Text } from '@mantine/core';
 import IconMail from '@tabler/icons-react/icons/IconMail';
 import { type ReactNode, useState } from 'react';
-import { CopyTextButton } from '../components/copy-field.tsx';
+import { CopyTextButton } from '../../components/copy-field.tsx';
 import { Choice, Field, type Form, SecretField } from './fields.tsx';
-import { useFormStrings } from './form-strings.ts';
-import classes from './setup.module.css';
+import { useFormStrings } from './strings.ts';
+import classes from '../setup.module.css';
 
 /** The statement from WIZZO's documentation. No list of tools allows them all. */
 const INSERT = `INSERT INTO CRM_adminPanel_mcp_tokens
