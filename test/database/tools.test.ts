@@ -107,9 +107,11 @@ describe.each(ways.filter(({ mariadb }) => !mariadb || !lacksMariaDb))(
 );
 
 describe.skipIf(lacksWordPress)('the database tools on WordPress', () => {
-  it('close its credentials and nothing else', async () => {
+  it('close its credentials, a shop’s orders and nothing else', async () => {
     const wordpress = await startWordPress();
     try {
+      const orders = ['wp_wc_customer_lookup', 'wp_wc_order_addresses', 'wp_wc_orders', 'wp_woocommerce_order_items'];
+      for (const name of [...orders, 'wp_wc_product_meta_lookup']) await wordpress.sql(`CREATE TABLE ${name} (id INT)`);
       const file = wordpress.siteFile('admin', { database: wordpress.database });
       await desk.addSite(file);
       const agent = await desk.addAgent(file.name, { sql: true });
@@ -118,7 +120,7 @@ describe.skipIf(lacksWordPress)('the database tools on WordPress', () => {
           ? table.name
           : table.columns.filter((column) => column.closed).map(({ name }) => `${table.name}.${name}`),
       );
-      expect(closed.sort()).toEqual(['wp_options', 'wp_posts.post_password', 'wp_usermeta', 'wp_users']);
+      expect(closed.sort()).toEqual(['wp_options', 'wp_posts.post_password', 'wp_usermeta', 'wp_users', ...orders]);
       const { rows, note } = await agent.call('db_query', { sql: 'SELECT * FROM posts' });
       expect([note, 'post_title' in rows[0], 'post_password' in rows[0]]).toEqual(['auto-corrected', true, false]);
     } finally {

@@ -12,7 +12,7 @@ export interface Access {
 export interface TableAccess extends Access {
   name: string;
   kind: Relation['kind'];
-  reason?: 'credentials' | 'linked' | 'admin' | 'reads_closed';
+  reason?: 'credentials' | 'customers' | 'linked' | 'admin' | 'reads_closed';
   columns: (Access & { name: string })[];
 }
 
@@ -22,6 +22,8 @@ const CREDENTIAL_TABLE =
 const LOGIN_TABLE = /(^|_)(sessions?|tokens?)$/i;
 /** Columns that give away WordPress's options and user meta under any prefix, in backup copies too. */
 const CREDENTIAL_TABLE_COLUMN = /^(option_value|umeta_id|session_(value|data|key))$/i;
+/** WooCommerce's orders, and who placed them. */
+const CUSTOMER_TABLE = /(^|_)(wc|woocommerce)_(orders?|customer|download(able)?)(_|$)/i;
 const CREDENTIAL_WORD =
   /pass_?(wor)?d|passphrase|token(?!i)|secret(?!ar)|credential|(^|_)(pass|pwd|pw|salt|t?otp|jwt)(_|$)|(api|private|access|auth|activation|reset|consumer|encryption)_?key/;
 const NUMERIC_CREDENTIAL = /(^|_)(password|passwd|pass|pwd|token|secret|otp)$/;
@@ -51,6 +53,7 @@ function defaultReason({ name, kind, columns }: Relation): TableAccess['reason']
   if (CREDENTIAL_TABLE.test(name) || has(CREDENTIAL_TABLE_COLUMN)) return 'credentials';
   if (LOGIN_TABLE.test(name) && !has(TITLE_COLUMN)) return 'credentials';
   if (columns.some(holdsCredential) && !(has(TITLE_COLUMN) && has(BODY_COLUMN))) return 'credentials';
+  if (CUSTOMER_TABLE.test(name)) return 'customers';
   return kind === 'linked' ? 'linked' : undefined;
 }
 
