@@ -276,7 +276,8 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
     ]));`);
     const fresh = drive(wp.siteFile());
     const { id } = await fresh.insert('pages', { title: 'Office', 'acf.phone': '1', 'acf.city': 'חיפה' });
-    const { record } = await fresh.update('pages', id, { 'acf.phone': '2' }).finally(remove);
+    await fresh.update('pages', id, { 'acf.phone': '2' });
+    const record = await fresh.read('pages', id).finally(remove);
     expect(record.values).toMatchObject({ 'acf.phone': '2', 'acf.city': 'חיפה' });
   });
 

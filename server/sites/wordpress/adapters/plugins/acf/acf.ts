@@ -1,6 +1,6 @@
 import { asObject, type Json, type JsonObject } from '../../../../../common/json.ts';
 import type { GalleryEdit, Panel } from '../../../../contract/panel.ts';
-import { editedGallery, sameValue } from '../../../../contract/values.ts';
+import { editedGallery, isEmpty, sameValue } from '../../../../contract/values.ts';
 import { shapeOf } from '../../../schema/shape.ts';
 import { invalidValue } from '../../../writing/spelling.ts';
 import type { Adapter } from '../../adapter.ts';
@@ -15,6 +15,9 @@ function schemasOf(panel: Panel): { key: string; name: string; schema: JsonObjec
     schema: asObject(schema),
   }));
 }
+
+/** Radio buttons: WordPress takes no value for them but one of their choices, and would refuse the whole write. */
+const isFinal = (schema: JsonObject): boolean => schema.enum !== undefined;
 
 function isReordered(from: Json | undefined, to: Json | undefined): boolean {
   return sameValue(from, to, { type: 'reference', multiple: true }) && !sameValue(from, to);
@@ -47,11 +50,13 @@ export const acf: Adapter = {
     return { ...fields, ...Object.fromEntries(given.map(({ name, schema }) => [name, tidied(fields[name]!, schema)])) };
   },
 
-  forecast({ operation }, { panel, record }) {
+  forecast({ operation, cautions }, { panel, record }) {
     // A record that is yet to be made or read has no link, and any field may turn out to be its own.
     if (operation.kind !== 'update' || !record?.link) return;
     for (const { name, schema } of schemasOf(panel).filter((field) => field.name in operation.fields)) {
       if (!(name in record.values)) throw invalidValue(name, 'belongs to a field group that this record does not have');
+      if (isFinal(schema) && isEmpty(record.values[name]) && !isEmpty(operation.fields[name]))
+        cautions.push({ code: 'partly_undoable', message: `Undo cannot empty ${name} again.`, fields: [name] });
       // Lists are compared as sets, so neither the review nor undo would see it.
       if (
         kindOf(schema) === 'relation' &&
@@ -71,7 +76,7 @@ export const acf: Adapter = {
       const [given, stored] = [sent[key], record?.values[name]];
       const isEdit = given !== undefined && kindOf(schema) === 'gallery';
       const value = isEdit ? editedGallery(stored, given as GalleryEdit) : given;
-      if (value !== undefined) sent[key] = sendable(value, schema);
+      if (value !== undefined) sent[key] = isFinal(schema) && isEmpty(value) ? undefined : sendable(value, schema);
       // ACF refuses any write of its fields that leaves out a required one.
       else if (schema.required === true) sent[key] = sendable(stored ?? null, schema);
     }
