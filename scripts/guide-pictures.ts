@@ -73,9 +73,9 @@ function writeAlbum(folder: string, { captions, credit }: Story): void {
   const rows = captions.map((caption, index) => {
     const name = `IMG_${2041 + index}.png`;
     writeFileSync(join(folder, name), drawPicture(name, 900, 600));
-    return [name, caption, index === 2 ? '' : caption, credit].join();
+    return [name, caption, credit].join();
   });
-  writeFileSync(join(folder, 'captions.csv'), ['File,Caption,Alt text,Credit', ...rows].join('\n'));
+  writeFileSync(join(folder, 'captions.csv'), ['File,Caption,Credit', ...rows].join('\n'));
 }
 
 async function tour(
@@ -133,7 +133,10 @@ async function tour(
   const draft = await api.imports.create.mutate({ siteId: 1, paths: [album], choices: {} });
   await goTo(page, `/import/${draft.id}`);
   await button(labels.useSheet).click();
-  await button(labels.useSheet).waitFor({ state: 'detached' });
+  await page.waitForFunction(
+    (caption) => [...document.querySelectorAll('textarea')].some(({ value }) => value === caption),
+    story.captions[0],
+  );
   await take('import', page.locator('li img').nth(3));
 
   await Promise.all([agent.client.close(), colleague.client.close(), browser.finishTest()]);
