@@ -87,7 +87,8 @@ export const faults = {
 /** A misbehaving proxy on loopback, in front of the site at `target`. `url` keeps the target's path. */
 export async function startFaultProxy(target: string, options: { delayMs?: number } = {}) {
   const site = new URL(target);
-  const agent = new Agent({ keepAlive: true });
+  // It drops an idle connection before the site does, or a request could meet the closing and be cut by no fault of a test.
+  const agent = new Agent({ keepAlive: true, timeout: 2000 });
   let rules: Rule[] = [];
   let inFlight = 0;
 
