@@ -10,9 +10,8 @@ import { scratchFolder } from '../support/scratch.ts';
 const fixtures = join(import.meta.dirname, '../fixtures');
 const formats = readdirSync(fixtures).filter((name) => name.startsWith('format-'));
 
-it('has a data folder of every format before the present one', () => {
-  const earlier = MIGRATIONS.slice(1).map((_step, at) => `format-${at + 1}`);
-  expect(formats).toEqual(expect.arrayContaining(earlier));
+it('has a data folder of every format', () => {
+  expect(formats).toEqual(MIGRATIONS.map((_step, at) => `format-${at + 1}`));
 });
 
 it.each(formats)('opens a data folder of %s whole, and carries on from it', async (format) => {
@@ -36,6 +35,7 @@ it.each(formats)('opens a data folder of %s whole, and carries on from it', asyn
   expect((await agent.call('recall', { key: 'style' })).value).toBe('Short titles');
   const [site] = await api.sites.list.query();
   expect(await api.imports.list.query({ siteId: site!.id })).toMatchObject([{ counts: { imported: 1 } }]);
+  await api.mirror.sync.mutate({ site: site!.name });
   expect((await api.library.search.query({ siteId: site!.id, text: 'ירושלים' })).items).not.toEqual([]);
 
   const [applied, rejected, pending, upload] = (await api.approvals.list.query({})).writes.toReversed();
