@@ -1,19 +1,19 @@
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { ALIKE, compareWithSite, picture } from '../pages/likeness.ts';
 import { lacksChromium, startBrowser, type TestBrowser } from '../support/browser.ts';
-import { fresh } from './fresh.ts';
+import { freshWord } from './behaviours/visitors.ts';
 import { lacksPluginSite, usePluginSite } from './plugin-site.ts';
 
 const LAYOUT = 'meta._elementor_data';
 const widget = (widgetType: string, settings: object) => ({
-  id: fresh(),
+  id: freshWord(),
   elType: 'widget',
   widgetType,
   settings,
   elements: [],
 });
 const container = (settings: object, ...elements: object[]) => ({
-  id: fresh(),
+  id: freshWord(),
   elType: 'container',
   settings,
   elements,
@@ -43,7 +43,7 @@ describe.skipIf(lacksPluginSite || lacksChromium)('the Page view beside a page t
       _elementor_template_type: 'wp-post',
       _elementor_data: JSON.stringify(layout),
     };
-    return site.rest('POST', '/wp/v2/posts', { title: `Built ${fresh()}`, status: 'publish', meta });
+    return site.rest('POST', '/wp/v2/posts', { title: `Built ${freshWord()}`, status: 'publish', meta });
   }
   async function compare(name: string, id: number | undefined, fields: object) {
     const write = (await site.agent.call('save_record', { panel: 'posts', id, fields })).approval_id;
@@ -64,7 +64,7 @@ describe.skipIf(lacksPluginSite || lacksChromium)('the Page view beside a page t
     const layout = layoutOf('The fleet', '<p>Boats leave daily.</p>');
     const { id } = await build(layout);
     const upload = await site.apply('import_media', {
-      filename: `${fresh()}.png`,
+      filename: `${freshWord()}.png`,
       data: (await picture(Date.now() % 360)).toString('base64'),
     });
     const image = { id: upload.id, url: (await site.rest('GET', `/wp/v2/media/${upload.id}`)).source_url };
@@ -97,7 +97,7 @@ describe.skipIf(lacksPluginSite).each([
     site.desk.core.pages.start();
     const layout = JSON.stringify([container({}, widget('heading', { title: 'We open at nine' }))]);
     const meta = { _elementor_edit_mode: 'builder', _elementor_data: layout };
-    const { id, link } = await site.rest('POST', '/wp/v2/pages', { title: fresh(), status: 'publish', meta });
+    const { id, link } = await site.rest('POST', '/wp/v2/pages', { title: freshWord(), status: 'publish', meta });
     expect((await site.visit(link)).html).toContain('at nine');
     const { write } = await site.apply('save_record', {
       panel: 'pages',
@@ -119,7 +119,7 @@ describe.skipIf(lacksPluginSite)('Cache Enabler', () => {
     const parts = await site.rest('GET', '/wp/v2/template-parts?context=edit');
     const { id, content } = parts.find(({ slug }: { slug: string }) => slug === 'footer');
     await site.visit('/');
-    const words = `Call ${fresh()}`;
+    const words = `Call ${freshWord()}`;
     const fields = { content: `${content.raw}<!-- wp:paragraph --><p>${words}</p><!-- /wp:paragraph -->` };
     const { write } = await site.apply('save_record', { panel: 'template-parts', id, fields });
     await expect
@@ -141,7 +141,7 @@ describe.skipIf(lacksPluginSite)('a page that moves, on a site with Redirection'
     fetch(link).then(({ status, url }) => `${status} ${decodeURI(new URL(url).pathname)}`);
 
   it('stays at its old address with the pages below it, also when it moves back, and after an undo', async () => {
-    const [first, second] = [`אודות-${fresh()}`, `about-${fresh()}`];
+    const [first, second] = [`אודות-${freshWord()}`, `about-${freshWord()}`];
     const page = await add(first);
     const child = await add('team', page.id);
     const rename = (slug: string) => site.apply('save_record', { panel: 'pages', id: page.id, fields: { slug } });
@@ -158,14 +158,14 @@ describe.skipIf(lacksPluginSite)('a page that moves, on a site with Redirection'
   });
 
   it('is found under a slug that WordPress respells, and gets no redirect if the move is rejected', async () => {
-    const [page, other] = [await add(`old-${fresh()}`), await add(`other-${fresh()}`)];
+    const [page, other] = [await add(`old-${freshWord()}`), await add(`other-${freshWord()}`)];
     await site.apply('save_record', { panel: 'pages', id: page.id, fields: { slug: other.slug } });
     expect(await endOf(page.link)).toBe(`200 /${other.slug}-2/`);
 
     const { approval_id } = await site.agent.call('save_record', {
       panel: 'pages',
       id: other.id,
-      fields: { slug: `n${fresh()}` },
+      fields: { slug: `n${freshWord()}` },
     });
     const [move] = await site.desk.changesOf(approval_id);
     await site.desk.api.approvals.reject.mutate({ changes: [{ id: move!.id }] });
