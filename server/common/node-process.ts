@@ -29,6 +29,18 @@ export function startNode(
   });
 }
 
+/** Starts the desktop app as itself, though this process may be that binary running as Node. It outlives this one. */
+export function startApp(command: string, args: string[], env: NodeJS.ProcessEnv): ChildProcess {
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  const child = spawn(command, args, {
+    env: { ...process.env, ...env, ELECTRON_RUN_AS_NODE: undefined },
+    detached: true,
+    stdio: 'ignore',
+  });
+  child.unref();
+  return child;
+}
+
 /** What one of the system's own programs prints, or nothing where it is missing or fails. */
 export function askSystem(program: string, args: string[]): Promise<string> {
   const { execFile } = process.getBuiltinModule('node:child_process');

@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { startApp } from '../common/node-process.ts';
 import { APP_FILE, type Launch, readApp } from './owner.ts';
 
 const REVIEW_ARGUMENT = /^--review=(\d+)$/;
@@ -28,12 +28,7 @@ export function noteDesktopApp(home: string, command: string, args: string[]): v
 export async function showInDesktopApp(home: string, writeId: number): Promise<boolean> {
   const app = readApp(home);
   if (!app) return false;
-  const child = spawn(app.command, [...app.args, `--review=${writeId}`], {
-    env: { ...process.env, ...app.env, PANELDESK_HOME: home, ELECTRON_RUN_AS_NODE: undefined },
-    detached: true,
-    stdio: 'ignore',
-  });
-  child.unref();
+  const child = startApp(app.command, [...app.args, `--review=${writeId}`], { ...app.env, PANELDESK_HOME: home });
   return once(child, 'spawn').then(
     () => true,
     () => false,
