@@ -1,9 +1,9 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { withSmallHeap } from '../../../common/pacing/small-heap.ts';
 import { Problem, toProblem } from '../../../common/problem.ts';
 import type { ImportState, Journal } from '../journal/journal.ts';
 import type { MediaServices } from '../parts.ts';
 import { Progress } from '../progress.ts';
-import { withSmallHeap } from './small-heap.ts';
 import { withdrawUnsent } from './uploads.ts';
 
 const ANNOUNCE_MILLISECONDS = 250;
