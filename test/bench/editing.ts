@@ -76,7 +76,7 @@ export async function titles(bench: Bench) {
 
   const row = { work: '50 title edits at 50 ms, in one call', unit: 'ms', ours: times.batch } as const;
   const { report } = bench;
-  report.compare({ ...row, against: 'mcp-wordpress, tuned', theirs: times.tuned, target: { times: 5 } });
+  report.compare({ ...row, against: 'mcp-wordpress, tuned', theirs: times.tuned, target: { times: 8 } });
   report.compare({
     ...row,
     against: 'mcp-wordpress, defaults, scaled up',

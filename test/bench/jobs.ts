@@ -44,6 +44,8 @@ export async function jobs(bench: Bench) {
 
   function report(job: string, own: Cost, other?: Cost, targets: Targets = {}) {
     const cell = (part: keyof Cost, shown = (value: number) => rounded(value)) => {
+      // An import is started by a person, and makes no call.
+      if (own[part] === 0) return '';
       if (!other) return shown(own[part]);
       const [ratio, target] = [other[part] / own[part], targets[part]];
       const verdict = target ? `; ${target}× ${ratio >= target ? 'met' : '**missed**'}` : '';
@@ -136,7 +138,7 @@ export async function jobs(bench: Bench) {
     ['10 photos of 12 megapixels', 10, 4000, 'off'],
     ['The same at web size', 10, 4000, 'all'],
   ] as const) {
-    const { folder, files } = await addPhotos(bench.folder, count, width);
+    const { folder, files } = await addPhotos(bench.folder, count, ...Array(10).fill(width));
     const importing = await ours(async () =>
       assert.equal((await importFolder(desk, siteId, folder, { choices: { webSize } })).counts.imported, count),
     );

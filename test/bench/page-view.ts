@@ -49,7 +49,7 @@ export async function pageView(bench: Bench) {
   for (const { name, write, change } of writes) {
     const working: number[] = [];
     const { opening, drawing } = await alternate(
-      { rounds: 5 },
+      { rounds: 11 },
       {
         async opening() {
           const page = await open(desk.ui);

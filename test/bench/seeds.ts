@@ -69,7 +69,9 @@ function lengthened(jpeg: Buffer, bytes: number) {
 /** A new folder of different photos, each with a location to remove, of the widths in turn. */
 export async function addPhotos(parent: string, count: number, ...widths: number[]) {
   const folder = join(parent, `photos-${photosMade}`);
-  const bases = await Promise.all(widths.map((width) => locatedPhoto(1, undefined, width, (width * 3) / 4)));
+  const bases = await Promise.all(
+    widths.map((width, at) => locatedPhoto(photosMade + at + 1, undefined, width, (width * 3) / 4)),
+  );
   const files = Array.from({ length: count }, (_, at) => {
     const name = `IMG_${++photosMade}.jpg`;
     writeFiles(folder, { [name]: lengthened(bases[at % bases.length]!, photosMade) });
