@@ -34,7 +34,12 @@ async function firstSync(site: Site, desk: Paneldesk) {
   const calls: number[] = [];
   let peak = 0;
   const ms = await milliseconds(async () => {
-    const syncing = desk.api.mirror.sync.mutate({ site: site.file.name });
+    // Node's `fetch` waits five minutes for an answer, and the sync goes on without it.
+    const sync = (): Promise<unknown> =>
+      desk.api.mirror.sync
+        .mutate({ site: site.file.name })
+        .catch((error) => (error.cause?.cause?.code === 'UND_ERR_HEADERS_TIMEOUT' ? sync() : Promise.reject(error)));
+    const syncing = sync();
     while (!(await Promise.race([syncing, sleep(100)]))) {
       calls.push(await milliseconds(() => agent.call('list_panels')));
       if (calls.length % 20 === 1) peak = Math.max(peak, mebibytesOf(desk.pid));
