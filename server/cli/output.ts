@@ -1,15 +1,13 @@
 import { styleText } from 'node:util';
-import { shorten } from '../common/text.ts';
+import { shorten, unicodeEscape } from '../common/text.ts';
 
 /** Control characters can move the cursor or retitle a terminal; direction overrides can reorder what it shows. */
 const UNSAFE = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu;
 const MAX_CELL = 70;
 
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-
 /** Shows what a terminal would obey as its escape. Inside JSON that leaves the value unchanged. */
 export function inert(text: string): string {
-  return text.replace(UNSAFE, escaped);
+  return text.replace(UNSAFE, unicodeEscape);
 }
 
 /** Everything that the command line prints passes here, since much of it was written by a site or an agent. */

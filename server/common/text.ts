@@ -21,3 +21,7 @@ export function freeName(
   for (let number = 2; isTaken(name); number++) name = nameWith(`${separator}${number}`);
   return name;
 }
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}

@@ -1,6 +1,7 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { escapeText } from 'entities/escape';
 import { parseJson } from '../../common/json.ts';
+import { unicodeEscape } from '../../common/text.ts';
 import { percentEncoded } from './addresses.ts';
 
 /** How a text is spelt in the place where it stands. */
@@ -65,10 +66,6 @@ export const LISTED_ADDRESS: Encoding = {
   encode: (text) => text.replace(/[\s"'()<>\\]/g, (character) => percentEncoded(character)),
   accepts: (text) => text !== '',
 };
-
-function unicodeEscape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-}
 
 const SHORT_ESCAPES: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 

@@ -1,4 +1,5 @@
 import type { Json } from '../../common/json.ts';
+import { unicodeEscape } from '../../common/text.ts';
 import type { DataNode } from '../documents/data.ts';
 import { parseJsonData } from '../documents/json.ts';
 import { Passage, type Range } from '../documents/passage.ts';
@@ -26,9 +27,7 @@ function spliced(source: string, { start, end }: Range, text: string): string {
 
 /** As PHP spells it, which is how the layout's own editor saves. */
 function spelt(value: Json): string {
-  return JSON.stringify(value).replaceAll(/[/\u0080-\uFFFF]/g, (sign) =>
-    sign === '/' ? '\\/' : `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return JSON.stringify(value).replaceAll(/[/\u0080-\uFFFF]/g, (sign) => (sign === '/' ? '\\/' : unicodeEscape(sign)));
 }
 
 export function sourceAt(source: string, path: string[]): string {
