@@ -31,6 +31,9 @@ function processorSeconds({ pid }: Paneldesk) {
 async function firstSync(site: Site, desk: Paneldesk) {
   await desk.api.sites.add.mutate({ file: site.file });
   const agent = await desk.addAgent(site.file);
+  // Starting the server and its first call load code, whether or not a sync runs.
+  await agent.call('list_panels');
+  await desk.stallMs();
   const calls: number[] = [];
   let peak = 0;
   const ms = await milliseconds(async () => {
@@ -45,7 +48,7 @@ async function firstSync(site: Site, desk: Paneldesk) {
       if (calls.length % 20 === 1) peak = Math.max(peak, mebibytesOf(desk.pid));
     }
   });
-  return { agent, ms, slowestCall: Math.max(...calls), peak };
+  return { agent, ms, slowestCall: Math.max(...calls), stall: await desk.stallMs(), peak };
 }
 
 export async function wholeSite(bench: Bench) {
@@ -62,10 +65,10 @@ export async function wholeSite(bench: Bench) {
   const timed = async (work: string, job: () => Promise<unknown>, limit?: number) =>
     report.figure({ work, unit: 'ms', values: [await milliseconds(job)], limit });
 
-  const { agent, ms, slowestCall } = await firstSync(site, desk);
+  const { agent, ms, slowestCall, stall } = await firstSync(site, desk);
   report.figure({ work: 'The first sync of 20,000 posts at 300 ms', unit: 'ms', values: [ms] });
   report.figure({ work: 'The slowest call meanwhile', unit: 'ms', values: [slowestCall], limit: 50 });
-  report.figure({ work: 'The longest stall meanwhile', unit: 'ms', values: [await desk.stallMs()], limit: 50 });
+  report.figure({ work: 'The longest stall meanwhile', unit: 'ms', values: [stall], limit: 50 });
   report.figure({ work: 'The mirror on disk', unit: 'MiB', values: [mirrorMebibytes(desk)] });
 
   const find = async (text: string) => assert.equal((await agent.call('find_text', { text })).matches.length, 10);
@@ -141,9 +144,9 @@ export async function wholeSite(bench: Bench) {
 export async function growth(bench: Bench) {
   const sizes: Record<string, number>[] = [];
   for (const posts of [20_000, 200_000]) {
-    const [site, desk] = [await bench.wordPress(), await bench.paneldesk()];
+    const [site, desk] = [await bench.wordPress(), await bench.paneldesk({ watchesLoop: true })];
     await addArchive(site, posts, 6);
-    const { agent, ms, peak } = await firstSync(site, desk);
+    const { agent, ms, peak, stall } = await firstSync(site, desk);
     const processor = processorSeconds(desk);
     const { find, list } = await alternate(
       { rounds: 3 },
@@ -155,6 +158,7 @@ export async function growth(bench: Bench) {
     sizes.push({
       'First sync, s': ms / 1000,
       "Paneldesk's processor time in it, s": processor,
+      'Longest stall, ms': stall,
       'Peak memory, MiB': peak,
       'Disk, MiB': mirrorMebibytes(desk),
       'Find a text, ms': median(find),

@@ -3,11 +3,13 @@ import { createServer } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import { Duplex } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { Problem, SiteUnavailable } from '../../server/common/problem.ts';
 import { failedWrite } from '../../server/sites/http/failures.ts';
+import { MOST_READS } from '../../server/sites/http/read-lanes.ts';
 import { findJson, readJson } from '../../server/sites/http/reply.ts';
 import { LANES, MAX_REPLY_BYTES, SiteHttp, type SiteRequest } from '../../server/sites/http/site-http.ts';
 import { type FaultProxy, faults, startFaultProxy } from '../support/fault-proxy.ts';
@@ -81,11 +83,19 @@ describe('reads', () => {
     await expect(read({ url: '/huge' })).rejects.toMatchObject({ code: 'reply_too_large' });
   });
 
-  it('keep to their lanes', async () => {
-    proxy.delayMs = 20;
-    await Promise.all(Array.from({ length: 30 }, () => read()));
-    proxy.delayMs = 0;
-    expect(proxy.mostAtOnce).toBeLessThanOrEqual(LANES.read);
+  it('all get their answer from a host that takes only eight at once', async () => {
+    const client = new SiteHttp({ url: proxy.url });
+    let underWay = 0;
+    proxy.inject(async (seen, forward) => {
+      if (underWay === 8) return faults.page(508, 'Resource Limit Is Reached')(seen, forward);
+      underWay++;
+      await sleep(20);
+      return forward().finally(() => underWay--);
+    });
+    const answers = await Promise.all(Array.from({ length: 60 }, () => read({}, client)));
+    await client.close();
+    expect(answers).toMatchObject(answers.map(() => ({ word: 'שלום' })));
+    expect(proxy.mostAtOnce).toBeLessThanOrEqual(MOST_READS);
   });
 
   it('go through a stream that the caller opens', async () => {

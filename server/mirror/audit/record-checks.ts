@@ -2,15 +2,15 @@ import { breather } from '../../common/pacing/breather.ts';
 import type { Panel, RecordId } from '../../sites/contract/panel.ts';
 import { foldLoosely } from '../../common/loose-fold.ts';
 import type { Mirror } from '../mirror.ts';
-import type { FieldBrief } from '../records/briefs.ts';
+import type { Measure } from '../records/briefs.ts';
 import { type CheckResult, type Finding, notMade } from './findings.ts';
 
 type Purpose = 'picture' | 'excerpt' | 'seoDescription';
 
 const nameOf = ({ address }: Panel): string => address.panel;
 
-function isBlank([value, length]: FieldBrief, purpose: Purpose): boolean {
-  return purpose === 'picture' ? !value || value === '0' : length === 0;
+function isMissing([length, , blank]: Measure, purpose: Purpose): boolean {
+  return purpose === 'picture' ? blank === 1 : length === 0;
 }
 
 export async function missingField({ records, listings }: Mirror, purpose: Purpose): Promise<CheckResult> {
@@ -24,10 +24,11 @@ export async function missingField({ records, listings }: Mirror, purpose: Purpo
     const titles = new Map<RecordId, string>(headings.get(panel)?.map(({ id, title }) => [id, title]));
     // A table's cell is blank for a picture too, so only a stored value proves anything.
     let isStored: boolean | undefined;
-    for await (const run of records.briefs.of(panel, [field])) {
-      for (const { id, trashed, fields } of run) {
-        if (trashed || (fields[0] && !isBlank(fields[0], purpose))) continue;
-        if (fields[0] && (isStored ??= field in (records.get(panel, id)?.record.values ?? {})))
+    for await (const { ids, trashed, measures } of records.briefs.of(panel, { measures: [field] })) {
+      for (const [at, id] of ids.entries()) {
+        const measure = measures[0]![at];
+        if (trashed[at] || (measure && !isMissing(measure, purpose))) continue;
+        if (measure && (isStored ??= field in (records.get(panel, id)?.record.values ?? {})))
           findings.push({ panel, id, title: titles.get(id) ?? '', field });
         else unchecked++;
       }

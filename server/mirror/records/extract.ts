@@ -81,7 +81,7 @@ export function extract({ title, trashed, link, values, cells }: SiteRecord, fie
     text: documents.map(({ document }) => searchableText(document)).join('\n'),
     references: documents.flatMap(({ field, document }) => (field ? referencesAt(document, field) : [])),
     briefs: Object.fromEntries(
-      read.map(({ name, value, document }) => [name, briefOf(value, lengthOf(value, document))]),
+      read.map(({ name, value, field, document }) => [name, briefOf(value, lengthOf(value, document), field?.role)]),
     ),
     cellsSize: JSON.stringify(cells).length,
   };

@@ -1,9 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { RecordId } from '../../sites/contract/panel.ts';
 import { fieldsOf } from '../../sites/contract/values.ts';
 import { placeOf } from '../references/addresses.ts';
 import type { MirrorFile } from '../store/mirror-file.ts';
 import { inSlices } from '../store/slices.ts';
 import type { Sources } from '../store/sources.ts';
+import type { FieldBrief } from './briefs.ts';
 import { extractApart } from './extract-apart.ts';
 import type { Extract } from './extract.ts';
 import type { ExtractJob } from './extract.worker.ts';
@@ -12,7 +14,13 @@ import { Passages } from './passages.ts';
 /** In characters. Parsing more than this would hold up calls. */
 const LARGE_RECORD = 100_000;
 
-type Waiting = { key: number; source: number | null; digest: string | null; record: string | null };
+type Waiting = {
+  key: number;
+  source: number | null;
+  id: RecordId | null;
+  digest: string | null;
+  record: string | null;
+};
 
 /** The text and references of records. It is brought up to date behind them, a few milliseconds at a time. */
 export class RecordIndex {
@@ -35,7 +43,7 @@ export class RecordIndex {
 
   #next(): Waiting | undefined {
     return this.#file.get(
-      'SELECT key, source, digest, record FROM unindexed LEFT JOIN entries USING (key) LEFT JOIN records USING (key) LIMIT 1',
+      'SELECT key, source, id, digest, record FROM unindexed LEFT JOIN entries USING (key) LEFT JOIN records USING (key) LIMIT 1',
     );
   }
 
@@ -64,20 +72,32 @@ export class RecordIndex {
     return panel && record !== null ? { record, fields: [...fieldsOf(panel.schema).values()] } : undefined;
   }
 
-  *#replace({ key, digest }: Waiting, extract: Extract | undefined): Generator<void> {
-    this.passages.remove(key);
-    for (const table of ['refs', 'headings', 'briefs']) this.#file.run(`DELETE FROM ${table} WHERE key = ?`, key);
-    if (extract) yield* this.#write(key, extract);
+  *#replace(waiting: Waiting, extract: Extract | undefined): Generator<void> {
+    const { key, digest } = waiting;
+    // Even a removal that finds nothing makes the text index write out all that it has gathered.
+    if (this.#file.run('DELETE FROM headings WHERE key = ?', key).changes > 0) {
+      this.passages.remove(key);
+      for (const table of ['refs', 'measures', 'briefs']) this.#file.run(`DELETE FROM ${table} WHERE key = ?`, key);
+    }
+    if (extract) yield* this.#write(waiting, extract);
     // It may have changed again meanwhile.
     const sql = 'DELETE FROM unindexed WHERE key = @key AND @digest IS (SELECT digest FROM entries WHERE key = @key)';
     this.#file.run(sql, { key, digest });
     yield;
   }
 
-  *#write(key: number, { title, trashed, link, text, references, briefs, cellsSize }: Extract): Generator<void> {
+  *#write(
+    { key, source, id }: Waiting,
+    { title, trashed, link, text, references, briefs, cellsSize }: Extract,
+  ): Generator<void> {
     const path = link === undefined ? undefined : placeOf(link)?.path;
-    this.#file.run('INSERT INTO headings VALUES (?, ?, ?, ?)', key, title, Number(trashed === true), path ?? null);
-    this.#file.run('INSERT INTO briefs VALUES (?, ?, jsonb(?))', key, cellsSize, JSON.stringify(briefs));
+    const jsonOf = (part: keyof FieldBrief): string =>
+      JSON.stringify(Object.fromEntries(Object.entries(briefs).map(([name, brief]) => [name, brief[part]])));
+    const inTrash = Number(trashed === true);
+    this.#file.run('INSERT INTO headings VALUES (?, ?, ?, ?)', key, title, inTrash, path ?? null);
+    const sql = 'REPLACE INTO measures VALUES (?, ?, ?, ?, ?, jsonb(?))';
+    this.#file.run(sql, source, id, key, inTrash, cellsSize, jsonOf('measure'));
+    this.#file.run('INSERT INTO briefs VALUES (?, jsonb(?))', key, jsonOf('kept'));
     for (const { field, kind, target, detail } of references) {
       this.#file.run('INSERT OR IGNORE INTO refs VALUES (?, ?, ?, ?, ?)', key, field, kind, target, detail);
       yield;

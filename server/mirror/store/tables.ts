@@ -36,14 +36,25 @@ CREATE TABLE unindexed (key INTEGER PRIMARY KEY);
 CREATE TABLE headings (key INTEGER PRIMARY KEY, title TEXT NOT NULL, trashed INTEGER NOT NULL, path TEXT);
 CREATE INDEX headings_by_path ON headings (path);
 
--- Each field's short value and length, by which a panel is filtered and sorted.
-CREATE TABLE briefs (key INTEGER PRIMARY KEY, cells_size INTEGER NOT NULL, fields BLOB NOT NULL);
+-- What a panel is filtered and sorted by: each field's measure, narrow and in the panel's order, and its short value.
+CREATE TABLE measures (
+  source INTEGER NOT NULL,
+  id ANY NOT NULL,
+  key INTEGER NOT NULL UNIQUE,
+  trashed INTEGER NOT NULL,
+  cells_size INTEGER NOT NULL,
+  fields BLOB NOT NULL,
+  PRIMARY KEY (source, id)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE briefs (key INTEGER PRIMARY KEY, kept BLOB NOT NULL);
 
 -- A record's folded text, in passages that overlap, each deflated. The id is the record's key, then the passage's number.
 CREATE TABLE passages (id INTEGER PRIMARY KEY, text BLOB NOT NULL);
 CREATE VIRTUAL TABLE passage_index USING fts5 (
   text, content = '', contentless_delete = 1, detail = none, tokenize = 'trigram case_sensitive 1'
 );
+-- The index merges a fixed number of its pages at a time, and cannot be paused meanwhile.
+INSERT INTO passage_index (passage_index, rank) VALUES ('pgsz', 1000);
 CREATE VIRTUAL TABLE trigrams USING fts5vocab (passage_index, row);
 CREATE TRIGGER passage_deleted AFTER DELETE ON passages BEGIN
   DELETE FROM passage_index WHERE rowid = old.id;

@@ -9,11 +9,12 @@ import { Deadline } from './deadline.ts';
 import { type OpenStream, type Progress, createDispatcher } from './dispatcher.ts';
 import { networkFailure, notRun } from './failures.ts';
 import { type Open, PublicFiles } from './public-files.ts';
+import { ReadLanes } from './read-lanes.ts';
 import { MAX_REDIRECTS, isMove, redirectProblem, redirectTarget } from './redirects.ts';
 import { type Reply, retryAfterMs, unexpectedReply } from './reply.ts';
 
 export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
-/** Requests at once. Uploads have lanes of their own, so that an import holds up no agent. */
+/** Requests at once; a quick site gets more reads. Uploads have lanes of their own, so that an import holds up no agent. */
 export const LANES = { read: 6, write: 5, upload: 5 };
 const TIMEOUT_MS = { read: 25_000, write: 45_000, upload: 180_000 };
 const MAX_ATTEMPTS = 4;
@@ -66,7 +67,7 @@ export class SiteHttp {
   readonly #options: SiteHttpOptions;
   readonly #site: URL;
   readonly #lanes = {
-    read: new PQueue({ concurrency: LANES.read }),
+    read: new ReadLanes(LANES.read),
     write: new PQueue({ concurrency: LANES.write }),
     upload: new PQueue({ concurrency: LANES.upload }),
   };
@@ -76,7 +77,7 @@ export class SiteHttp {
   constructor(options: SiteHttpOptions) {
     this.#options = options;
     this.#site = new URL(options.url);
-    const open: Open = (...request) => this.#lanes.read.add(() => this.#open(...request));
+    const open: Open = (...request) => this.#lanes.read.queue.add(() => this.#open(...request));
     this.files = new PublicFiles(this.#site, open, options.timeoutMs ?? TIMEOUT_MS.read);
   }
 
@@ -128,6 +129,7 @@ export class SiteHttp {
     let url = first;
     for (let attempt = 1, hops = 0; ;) {
       await this.#waitOutPause(request, deadline);
+      const sentAt = performance.now();
       let reply: Reply;
       try {
         reply = await this.#exchange(request, url, deadline, progress);
@@ -146,6 +148,7 @@ export class SiteHttp {
         continue;
       }
       if (![429, 502, 503, 504].includes(reply.status) || request.cameFromCms?.(reply)) return reply;
+      this.#lanes.read.noteRefusal(sentAt);
 
       const asked = retryAfterMs(reply);
       // A bare 503 may come from a proxy that gave up on PHP halfway.

@@ -80,12 +80,6 @@ function comparer(field: Field, bound: string): (value: Json) => number {
   };
 }
 
-/** No picture and no parent are both stored as 0. */
-export function isBlank({ role }: Field, value: Json): boolean {
-  if (typeof value === 'string') return value.trim() === '';
-  return isEmpty(value) || (value === 0 && (role === 'file' || role === 'record'));
-}
-
 /** The tests that need the value itself, or undefined where the condition has none. */
 export function valueTest(field: Field, { in: among, min, max }: Condition): ((value: Json) => boolean) | undefined {
   if (!among && min === undefined && max === undefined) return undefined;

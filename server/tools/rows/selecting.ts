@@ -1,12 +1,12 @@
 import { asText, type Json } from '../../common/json.ts';
-import { type Brief, KEPT_WHOLE } from '../../mirror/records/briefs.ts';
+import { type BriefRun, KEPT_WHOLE, type Measure } from '../../mirror/records/briefs.ts';
 import type { Records } from '../../mirror/records/records.ts';
 import type { Field, Panel, RecordId } from '../../sites/contract/panel.ts';
 import { fieldsOf } from '../../sites/contract/values.ts';
 import { Finder } from '../../text/matching/finder.ts';
 import { hitsIn } from '../../text/matching/search.ts';
 import { documentsOf } from '../text/record-documents.ts';
-import { type Alternatives, type Condition, isBlank, valueTest } from './conditions.ts';
+import { type Alternatives, type Condition, valueTest } from './conditions.ts';
 
 export interface Selection {
   where: Alternatives;
@@ -21,7 +21,10 @@ export interface Selection {
 /** `size` is about what its row will take of an answer. */
 export type Selected = { id: RecordId; size: number };
 
-type Test = (brief: Brief) => boolean;
+type Test = (run: BriefRun, at: number) => boolean;
+
+const ABSENT: Measure = [0, 4, 1];
+const OF_AN_ID: Measure = [0, 0, 0];
 
 /** Also the id, and columns that no form has. */
 export function comparableFields({ schema }: Panel): Map<string, Field> {
@@ -51,41 +54,52 @@ function sortKey({ type }: Field, value: Json): string | number {
 export async function select(records: Records, panel: Panel, selection: Selection): Promise<Selected[]> {
   const { where, words, orderBy, descending, shown } = selection;
   const [name, fields] = [panel.address.panel, comparableFields(panel)];
-  const names = [...new Set([orderBy, ...where.flat().map(([field]) => field), ...(shown ?? [])])];
-  const briefIn = (brief: Brief, field: string): Brief['fields'][number] =>
-    field === 'id' ? [brief.id, 0, 0] : (brief.fields[names.indexOf(field)] ?? null);
+  const conditions = where.flat();
+  const compared = conditions.filter(([field, condition]) => valueTest(fields.get(field)!, condition));
+  const stored = (names: string[]): string[] => [...new Set(names)].filter((field) => field !== 'id');
+  const measures = stored([...conditions.map(([field]) => field), ...(shown ?? [])]);
+  const kept = stored([orderBy, ...compared.map(([field]) => field)]);
 
-  async function testOf([fieldName, condition]: [string, Condition]): Promise<Test> {
-    const field = fields.get(fieldName)!;
+  function measurer(field: string): (run: BriefRun, at: number) => Measure {
+    const column = measures.indexOf(field);
+    return field === 'id' ? () => OF_AN_ID : (run, at) => run.measures[column]![at] ?? ABSENT;
+  }
+
+  function reader(field: string): (run: BriefRun, at: number) => Json {
+    const column = kept.indexOf(field);
+    return field === 'id' ? (run, at) => run.ids[at]! : (run, at) => run.kept[column]![at]!;
+  }
+
+  async function testOf([field, condition]: [string, Condition]): Promise<Test> {
     const { empty, contains, longer_than: above = -1, shorter_than: below = Infinity } = condition;
-    const fitsValue = valueTest(field, condition);
-    const holders = contains === undefined ? undefined : await idsWithText(records, name, contains, fieldName);
-    return (brief) => {
-      const [kept, length, size] = briefIn(brief, fieldName) ?? [null, 0, 0];
-      const isWhole = size <= KEPT_WHOLE;
-      if (length <= above || length >= below || holders?.has(brief.id) === false) return false;
-      if (empty !== undefined && empty !== (isWhole && isBlank(field, kept))) return false;
-      return fitsValue?.(isWhole ? kept : (records.get(name, brief.id)?.record.values[fieldName] ?? null)) ?? true;
+    const [measureOf, keptOf, fitsValue] = [measurer(field), reader(field), valueTest(fields.get(field)!, condition)];
+    const holders = contains === undefined ? undefined : await idsWithText(records, name, contains, field);
+    return (run, at) => {
+      const id = run.ids[at]!;
+      const [length, size, blank] = measureOf(run, at);
+      if (length <= above || length >= below || holders?.has(id) === false) return false;
+      if (empty !== undefined && empty !== (blank === 1)) return false;
+      return (
+        fitsValue?.(size <= KEPT_WHOLE ? keptOf(run, at) : (records.get(name, id)?.record.values[field] ?? null)) ??
+        true
+      );
     };
   }
 
   await records.index.update();
-  const alternatives = await Promise.all(where.map((conditions) => Promise.all(conditions.map(testOf))));
+  const alternatives = await Promise.all(where.map((tests) => Promise.all(tests.map(testOf))));
   const withWords = await Promise.all(words.map((word) => idsWithText(records, name, word)));
-  const asksForState = where.flat().some(([field, condition]) => condition.in && fields.get(field)?.publishes);
-  const orderField = fields.get(orderBy)!;
+  const asksForState = conditions.some(([field, condition]) => condition.in && fields.get(field)?.publishes);
+  const [orderField, orderOf, shownMeasures] = [fields.get(orderBy)!, reader(orderBy), shown?.map(measurer)];
+  const namesSize = shown?.reduce((sum, field) => sum + field.length + 4, 0) ?? 0;
   const found: (Selected & { key: string | number })[] = [];
-  for await (const run of records.briefs.of(name, names)) {
-    for (const brief of run) {
-      if ((brief.trashed && !asksForState) || !withWords.every((ids) => ids.has(brief.id))) continue;
-      if (alternatives.length > 0 && !alternatives.some((tests) => tests.every((test) => test(brief)))) continue;
-      const size = shown?.reduce((sum, field) => sum + field.length + 4 + (briefIn(brief, field)?.[2] ?? 4), 0);
-      found.push({
-        id: brief.id,
-        size: size ?? brief.cellsSize,
-        key: sortKey(orderField, briefIn(brief, orderBy)?.[0] ?? ''),
-      });
-    }
+  for await (const run of records.briefs.of(name, { measures, kept })) {
+    run.ids.forEach((id, at) => {
+      if ((run.trashed[at] && !asksForState) || !withWords.every((ids) => ids.has(id))) return;
+      if (alternatives.length > 0 && !alternatives.some((tests) => tests.every((test) => test(run, at)))) return;
+      const size = shownMeasures?.reduce((sum, measureOf) => sum + measureOf(run, at)[1], namesSize);
+      found.push({ id, size: size ?? run.cellsSizes[at]!, key: sortKey(orderField, orderOf(run, at) ?? '') });
+    });
   }
   // They came by id, and sorting is stable.
   if (orderBy !== 'id') found.sort((a, b) => (a.key === b.key ? 0 : a.key < b.key ? 1 : -1));
