@@ -5,6 +5,7 @@ import { toProblem } from '../server/common/problem.ts';
 import { useProxyResolver } from '../server/common/network/choose-proxy.ts';
 import { noteDesktopApp, routeAskedBy } from '../server/host/desktop-app.ts';
 import { dataFolder } from '../server/host/home.ts';
+import { keepMemorySmall } from '../server/host/memory.ts';
 import { wasStartedAtLogin } from './login-item.ts';
 import { Menus } from './menus.ts';
 import { noticesFor } from './notices.ts';
@@ -44,6 +45,7 @@ async function run(): Promise<void> {
   app.on('second-instance', (_event, args) => open(routeAskedBy(args))).on('activate', () => open());
   if (!wasStartedAtLogin()) open(routeAskedBy(process.argv));
 
+  keepMemorySmall();
   const session = new ServerSession(
     { home, demo },
     {

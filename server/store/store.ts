@@ -19,6 +19,8 @@ function openDatabase(home: string): Database.Database {
     database.pragma('journal_mode = WAL');
     database.pragma('synchronous = NORMAL');
     database.pragma('foreign_keys = ON');
+    // The system caches the file too, and takes that memory back when it is needed.
+    database.pragma('cache_size = -2000');
     return database;
   } catch (error) {
     database?.close();

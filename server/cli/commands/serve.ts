@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { pathToFileURL } from 'node:url';
-import { setFlagsFromString } from 'node:v8';
 import { bridgeFile, cliFile } from '../../common/layout.ts';
 import { dataFolder } from '../../host/home.ts';
 import { openHost, stopOwner, type Host } from '../../host/host.ts';
+import { keepMemorySmall } from '../../host/memory.ts';
 import { present, type GlobalOptions } from '../action.ts';
 
 function portNumber(text: string): number {
@@ -30,8 +30,7 @@ async function serve(options: GlobalOptions & { port?: number; background?: bool
     demo: options.demo,
     port: options.port,
   });
-  // The HTTP client's parser is WebAssembly. Optimising it takes some 15 MiB for good, to save microseconds a request.
-  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
+  keepMemorySmall();
   const { promise: signalled, resolve } = Promise.withResolvers<void>();
   // Not `once`: Ctrl+C reaches us both from the terminal and through the launcher.
   if (host.core) for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());

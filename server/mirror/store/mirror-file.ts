@@ -7,7 +7,7 @@ import { Statements } from '../../store/statements.ts';
 import { TABLES } from './tables.ts';
 
 const ENDINGS = ['', '-wal', '-shm'];
-const CACHE_KIB = 4000;
+const CACHE_KIB = 2000;
 
 /** Ends whatever was working on a file that has been closed or thrown away. */
 export class MirrorClosed extends Problem {

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { withSmallHeap } from '../../common/pacing/small-heap.ts';
 import { HOUR, MINUTE, SECOND } from '../../common/time.ts';
 import type { Mirror } from '../mirror.ts';
 import { EVERYTHING } from './site-sync.ts';
@@ -45,7 +44,7 @@ export async function keepCurrent(mirror: Mirror, afterRound: (error?: unknown) 
     const describeAnew = performance.now() > describeAt && !mirror.connection.loginRefusal;
     try {
       if (describeAnew) await mirror.connection.refreshCapabilities();
-      await withSmallHeap(() => syncRound(mirror, describeAnew));
+      await syncRound(mirror, describeAnew);
       if (describeAnew) describeAt = performance.now() + DESCRIBE.every;
       wait = ROUND_EVERY;
       afterRound();

@@ -1,5 +1,4 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import { withSmallHeap } from '../../../common/pacing/small-heap.ts';
 import { Problem, toProblem } from '../../../common/problem.ts';
 import type { ImportState, Journal } from '../journal/journal.ts';
 import type { MediaServices } from '../parts.ts';
@@ -45,7 +44,7 @@ export class Runner {
         stop.signal.throwIfAborted();
         this.progress.noteQueued(journal.id, false);
         this.progress.restart(journal);
-        return withSmallHeap(() => this.#work(journal, stop.signal, this.#announce));
+        return this.#work(journal, stop.signal, this.#announce);
       })
       .catch((error: unknown) => (stop.signal.aborted ? undefined : this.#halt(journal, error)))
       .catch((error: unknown) => this.#parts.log.fault('stopping an import', error))
