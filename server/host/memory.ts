@@ -13,7 +13,7 @@ const WORTH_COLLECTING = 8 * 2 ** 20;
  * load more slowly afterwards, since its cache of them fits only its own flags.
  */
 export function keepMemorySmall(): void {
-  setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=30 --expose-gc');
+  setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=100 --expose-gc');
   // The HTTP client's parser is WebAssembly. Optimising it takes some 15 MiB for good, to save microseconds a request.
   setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
   const heapSize = (): number => getHeapStatistics().total_physical_size;
