@@ -48,7 +48,32 @@ describe.skipIf(lacksWordPress)('the comments of a WordPress post that comes out
     expect(await statuses()).toEqual(STATUSES);
   });
 
-  it('await moderation, with a word, where a colleague trashed the post', async () => {
+  it("include the editors' notes", async () => {
+    const { post } = await discussedPost();
+    const note = await blog.make('comments', {
+      post: post.id,
+      content: 'Check this',
+      type: 'note',
+      status: 'approved',
+    });
+    await blog.undo(await blog.apply('delete_record', post));
+    expect((await blog.stored(note)).status).toBe('approved');
+  });
+
+  it('are approved again where a colleague trashed a post that had no others', async () => {
+    const post = await blog.make('posts', { status: 'publish' });
+    const comments = [];
+    for (const content of ['Yes', 'No'])
+      comments.push(await blog.make('comments', { post: post.id, content, status: 'approved' }));
+    await blog.wp.rest('DELETE', `/wp/v2/posts/${post.id}`);
+    expect((await blog.auto.call('form_action', { ...post, action: 'Restore' })).site_warning).toBeUndefined();
+    expect(await Promise.all(comments.map(blog.stored))).toMatchObject([
+      { status: 'approved' },
+      { status: 'approved' },
+    ]);
+  });
+
+  it('await moderation, with a word, where a colleague trashed a post that had unapproved ones too', async () => {
     const { post, statuses } = await discussedPost();
     await blog.wp.rest('DELETE', `/wp/v2/posts/${post.id}`);
     const answer = await blog.auto.call('form_action', { ...post, action: 'Restore' });
