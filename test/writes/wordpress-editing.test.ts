@@ -23,12 +23,6 @@ describe.skipIf(lacksWordPress)("a newsroom's day on WordPress", () => {
       expect((await blog.stored(item)).menus).toBe(menu.id);
     });
 
-    it("says that undo does not bring back a menu item's sub-items", async () => {
-      const item = await blog.make('menu-items', { url: 'https://example.com' });
-      const { cautions } = await blog.auto.call('delete_record', { ...item, __dry_run: true });
-      expect(cautions.join()).toContain('sub-items');
-    });
-
     it('tells the reviewer what is filed under a category, and deletes it if nothing has been added', async () => {
       const category = await blog.make('categories', { name: 'Old' });
       await blog.make('posts', { title: 'Filed', categories: [category.id] });

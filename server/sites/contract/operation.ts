@@ -106,6 +106,26 @@ export interface RecordRequest {
   undoData?: Json;
 }
 
+/** A record that the site itself changes when another is deleted for good. */
+export type Dependant = {
+  panel: string;
+  id: RecordId;
+  title: string;
+  /** The one that names what is deleted, and what that holds beforehand. */
+  field: string;
+  value: Json;
+  /**
+   * - `unlisted`: its list loses the id, and may be given a default if that leaves it empty.
+   * - `moved_up`: it takes what the deleted record held in the same field.
+   * - `orphaned`: it keeps an id that names nothing any more.
+   * - `deleted`: it goes too.
+   */
+  fate: 'unlisted' | 'moved_up' | 'orphaned' | 'deleted';
+  /** Values that the deletion leaves alone, and that any save of the record changes. */
+  lastSave?: Fields;
+  trashed?: boolean;
+};
+
 /**
  * Called at the last moment before a request that writes leaves this machine. It throws a `Problem` once the check is
  * too old or the write has been cancelled, and the outcome is then `not_sent`. A request that only completes what has

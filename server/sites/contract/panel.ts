@@ -70,6 +70,8 @@ export type Field = {
   references?: string;
   /** Its ids may also be those of other panels than `references`. */
   referencesOthers?: boolean;
+  /** Where another field says what kind of record it names: the panel for each value of that. */
+  referencesByKind?: { field: string; panels: Record<string, string> };
   /** Shown, but never written, compared or restored. */
   readOnly?: boolean;
   /** The site may set it when other fields change (a slug on publishing); that is no damage. */

@@ -2,7 +2,7 @@ import type { CheckResult } from '../../common/checklist.ts';
 import type { Json, JsonObject } from '../../common/json.ts';
 import type { Feed } from './feed.ts';
 import type { MediaCapabilities, MediaStore } from './media-store.ts';
-import type { CallOperation, Caution, Forecast, Outcome, RecordRequest, SendGuard } from './operation.ts';
+import type { CallOperation, Caution, Dependant, Forecast, Outcome, RecordRequest, SendGuard } from './operation.ts';
 import type {
   Panel,
   PanelAddress,
@@ -83,6 +83,8 @@ export interface Site {
   inspect(requests: RecordRequest[]): Promise<Caution[][]>;
   /** For each request, whatever it is about to destroy that no field holds. It is stored with the change. */
   readUndoData(requests: RecordRequest[]): Promise<(Json | undefined)[]>;
+  /** For each request, all on one panel: the other records that it is about to change or delete. */
+  readDependants(requests: RecordRequest[]): Promise<Dependant[][]>;
   /**
    * One outcome for each request, which are on different records. An update keeps every field that it does not name.
    * The write should be the first round trip: the check was just made.

@@ -48,6 +48,7 @@ export function wizzoSite(gateway: Gateway, http: SiteHttp, described: () => Pan
     forecast: (request) => forecast(request, gateway.keepsUnsentFields),
     inspect: async (requests) => requests.map(() => []),
     readUndoData: async (requests) => requests.map(() => undefined),
+    readDependants: async (requests) => requests.map(() => []),
     send: (requests, guard) => Promise.all(requests.map((request) => send(gateway, panels, request, guard))),
 
     callTool: (operation, guard) => callTool(gateway, operation, guard),

@@ -20,6 +20,7 @@ import { describePanel } from './schema/describe.ts';
 import { type WordPressFile, wordpressFile } from './site-file.ts';
 import { recordFeed } from './sync/record-feed.ts';
 import { BATCH_SIZE } from './writing/call-sender.ts';
+import { readDependants } from './writing/dependants.ts';
 import { forecast } from './writing/forecast.ts';
 import { inspect, readUndoData } from './writing/preparing.ts';
 import { RecordWriter } from './writing/record-writer.ts';
@@ -92,8 +93,9 @@ function connect(file: WordPressFile, { notes }: DriverContext): Site {
     newestIds: (panel) => newestIds(api, panel),
     feed: (panel) => recordFeed(api, panel),
     forecast: (request) => forecast(request, api.now()),
-    inspect: (requests) => inspect(api, requests),
+    inspect: (requests) => inspect(api, catalogue, requests),
     readUndoData: (requests) => readUndoData(api, requests),
+    readDependants: (requests) => readDependants(api, catalogue, requests),
     send: (requests, guard) => writer.send(requests, guard),
     callTool: (operation, guard) => callAbility(api, operation, guard),
     close: () => api.http.close(),

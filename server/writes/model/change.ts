@@ -67,6 +67,8 @@ export interface PlannedChange {
   hasPage?: boolean;
   /** Nobody asked for it: Paneldesk added it to complete another change of the write. */
   isCompanion?: boolean;
+  /** Nobody sent it: it is what the site itself did to this record on applying that deletion. */
+  causedBy?: number;
   /** Exact values of the fields that it writes; of the whole form when `wholeForm`. They must still hold at sending. */
   before: Fields;
   /** The same for fields that can only be read as the table shows them. Never written back. */

@@ -56,7 +56,7 @@ function giveName({ plan, field, id }: Mention, name: string): void {
 }
 
 /** Puts names to the ids that the plans change, for review offline, and refuses new ids that name nothing. */
-async function nameIds(parts: WriteContext, connection: Connection, planned: RecordPlan[]): Promise<void> {
+export async function nameIds(parts: WriteContext, connection: Connection, planned: RecordPlan[]): Promise<void> {
   const mentions: Mention[] = planned.flatMap(({ panel, plan }) =>
     [...fieldsOf(panel.schema).values()]
       .filter((field) => field.references || field.type === 'file' || field.type === 'gallery')

@@ -6,6 +6,7 @@ import type { WriteContext } from '../context.ts';
 import type { Change } from '../model/change.ts';
 import { placeholdersIn } from '../model/placeholders.ts';
 import { abandon, withFinalIds } from '../transitions.ts';
+import { readDependants, readSideEffects, recordSideEffects, type SideEffect } from '../undo/side-effects.ts';
 import { recordApplied } from './applied.ts';
 import type { Attempt } from './attempt.ts';
 import { check, type Cleared, operationOf } from './check.ts';
@@ -37,11 +38,12 @@ async function clear(
   // First, since it throws where the login cannot be unsealed.
   const { site } = connection;
   const resolved = changes.filter(({ plan }) => placeholdersIn(plan).length === 0);
-  const [knownIds, inUse, undoData] = await Promise.all([
+  const [knownIds, inUse, undoData, dependants] = await Promise.all([
     changes.some((change) => idOf(change) === undefined) ? connection.use(() => site.newestIds(panel)) : undefined,
     refusalsForUse(parts.mirrors, connection, resolved),
     // Not through `use`: mostly it makes no request, and so says nothing of the site's health.
     site.readUndoData(resolved.map((change) => ({ panel, operation: operationOf(change) }))),
+    readDependants(connection, panel, resolved.map(operationOf)),
   ]);
   const atHand = new Map(resolved.map((change) => [change, attempt.recordAtHand(change)]));
   const toRead = resolved.flatMap((change) => (atHand.get(change) ? [] : (idOf(change) ?? [])));
@@ -57,7 +59,8 @@ async function clear(
       }
       const ready = check(parts, connection, panel, change, atHand.get(change) ?? records.get(String(idOf(change))));
       if (!ready) return [];
-      Object.assign(ready.intent, { knownIds, undoData: undoData[resolved.indexOf(change)] });
+      const at = resolved.indexOf(change);
+      Object.assign(ready.intent, { knownIds, undoData: undoData[at], dependants: dependants[at] });
       if (ready.request.record?.trashed || change.undoes) ready.request.undoData = writes.queue.undoDataFor(change);
       writes.setStatus(change, 'sending', {}, ready.intent);
       return ready;
@@ -94,6 +97,9 @@ export async function sendRecordChanges(
   );
   // The write is done whether or not it can be read back; it is then reported as unverified.
   const afterwards = await connection.read(panel, unseen, neededFields(parts, changes)).catch(() => undefined);
+  const sideEffects = new Map<Change, SideEffect[]>();
+  for (const { change, intent, outcome } of sent)
+    if (outcome.state === 'done') sideEffects.set(change, await readSideEffects(parts, connection, intent, true));
   const isErrorShared = outcomes.filter(({ state }) => state === 'errored').length > 1;
 
   parts.store.durably(() => {
@@ -114,7 +120,10 @@ export async function sendRecordChanges(
           `The site reported success, but "${change.plan.title}" is still there. Delete it in the site's admin.`,
         );
         abandon(parts, change, 'failed', { problem: problem.toJSON() });
-      } else recordApplied(parts, panel, change, intent, after, { id, mode: outcome.mode, data: outcome.data });
+        continue;
+      }
+      recordSideEffects(parts, change, sideEffects.get(change)!);
+      recordApplied(parts, panel, change, intent, after, { id, mode: outcome.mode, data: outcome.data });
     }
   });
 }

@@ -9,6 +9,7 @@ import { type Change, type ChangeResult, type Channel, IN_DOUBT, type Verdict } 
 import { fileKey } from '../plan/plan-file.ts';
 import { wrongStatus } from '../review/review.ts';
 import { abandon, enforcePowers, markApplied, withFinalIds } from '../transitions.ts';
+import { readSideEffects, recordSideEffects, type SideEffect } from '../undo/side-effects.ts';
 import { isNewerThan } from './doubt/evidence.ts';
 import { reconcile } from './doubt/reconcile.ts';
 import { findUnconfirmedFields } from './unconfirmed-fields.ts';
@@ -126,12 +127,15 @@ export async function settle(
   });
   const isInDoubt = ({ id, status }: Change): boolean => writes.statusOf(id) === status;
   const results = new Map<Change, ChangeResult>();
-  if (verdict === 'applied')
-    for (const change of asked.filter(isInDoubt))
-      results.set(change, await resultOfManualSettling(parts, change, named));
+  const sideEffects = new Map<Change, SideEffect[]>();
+  for (const change of verdict === 'applied' ? asked.filter(isInDoubt) : []) {
+    results.set(change, await resultOfManualSettling(parts, change, named));
+    sideEffects.set(change, await readSideEffects(parts, sites.get(siteId), writes.intentOf(change.id) ?? {}, false));
+  }
   const problem = new Problem('not_applied', 'A person found that this did not reach the site.').toJSON();
   store.durably(() => {
     for (const change of asked.filter(isInDoubt)) {
+      recordSideEffects(parts, change, sideEffects.get(change) ?? []);
       if (verdict !== 'applied') writes.decide(change, { door: channel });
       if (verdict === 'applied') markApplied(parts, change, results.get(change) ?? {});
       else if (verdict === 'send_again') writes.setStatus(change, 'approved');

@@ -4,6 +4,7 @@ import type { Field, Fields, Panel, SiteRecord } from '../../sites/contract/pane
 import { fieldsOf, isEmpty, sameValue, writableNames } from '../../sites/contract/values.ts';
 import type { ChangeResult, Discrepancy } from '../model/change.ts';
 import { hasTicked } from '../model/counters.ts';
+import type { KnownDependant } from '../undo/side-effects.ts';
 
 /** Stored before a change is sent: enough to tell afterwards, also after a crash, what became of it. */
 export interface Intent {
@@ -12,6 +13,7 @@ export interface Intent {
   /** For an insert: the newest records that were there already. */
   knownIds?: SiteRecord['id'][];
   undoData?: Json;
+  dependants?: KnownDependant[];
   /** The error with which the CMS ended. It will store no more, so finding nothing then proves that nothing was stored. */
   endedWith?: ProblemData;
   /** That error may have been another change's, or a firewall's, so this one goes again if nothing of it was stored. */

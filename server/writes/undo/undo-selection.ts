@@ -40,8 +40,13 @@ interface PlannedUndo {
 async function plan(parts: WriteContext, { changes = [], writes = [], runs = [] }: Selection): Promise<PlannedUndo> {
   const stored = parts.writes;
   const chosen = [
-    // A redirect that outlived its move would hide the page.
-    ...changes.flatMap(({ id }) => [stored.change(id), ...companionsNeeding(stored, id)]),
+    ...changes.flatMap(({ id }) => {
+      const { causedBy } = stored.change(id).plan;
+      // A post can be filed under a deleted category only once that is back.
+      const whole = causedBy !== undefined && changeToUndo(parts.store, causedBy) !== undefined ? causedBy : id;
+      // A redirect that outlived its move would hide the page.
+      return [stored.change(whole), ...companionsNeeding(stored, whole)];
+    }),
     ...writes.flatMap((id) => stored.changesOf(stored.write(id).id)),
     ...runs.flatMap((id) => appliedInRun(stored, id)),
   ];

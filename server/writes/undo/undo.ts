@@ -14,6 +14,7 @@ import { shownFields } from '../plan/plan-record.ts';
 import type { Draft } from '../store/write-store.ts';
 import { filesNamedIn } from './remade-files.ts';
 import { Successors } from './successors.ts';
+import { inUndoOrder } from './undo-order.ts';
 import { changeToUndo } from './undo-state.ts';
 
 const MAYBE_EDITED: Caution = {
@@ -126,20 +127,24 @@ async function inverseOf(
       : { plan: planWithoutFields({ kind: 'remove_file', id }, title), recordKey: fileKey(id) };
   }
   const panel = await connection.open(operation.address);
+  const standing = await successors.asItStands(panel, change);
   const plan = inverseOfRecordChange(
     panel,
-    change,
+    standing,
     id,
     await successors.valuesBefore(panel, change),
-    valuesAfter(writes, change),
+    valuesAfter(writes, standing),
   );
   return plan && { plan, recordKey: recordKey(panel, id) };
 }
 
 /** The files and records that the values about to be taken back name. Rich text names a picture by its id too. */
-function namedBy({ shown, before }: PlannedChange): string[] {
-  return Object.entries(shown).flatMap(([name, { type }]) => {
-    const value = before[name];
+function namedBy(inverse: PlannedChange, { plan, result }: Change): string[] {
+  // A deletion also lets go of what the site's own fields name, such as a menu item's target.
+  const isWhole = inverse.operation.kind === 'delete';
+  const values = { ...(isWhole && result.after), ...inverse.before };
+  return Object.entries({ ...(isWhole && plan.shown), ...inverse.shown }).flatMap(([name, { type }]) => {
+    const value = values[name];
     if (type === 'html' && typeof value === 'string') return [...new Set(value.match(/\d+/g))].map(fileKey);
     if (!holdsIds(type)) return [];
     return idsIn(value).map((id) => (type === 'file' || type === 'gallery' ? fileKey(id) : `record#${id}`));
@@ -171,7 +176,7 @@ export async function planUndo(
   const lastOnRecord = new Map<string, Draft>();
   const makers = new Map<number, Draft>();
   const mentions = new Map<string, Set<Draft>>();
-  for (const change of applied) {
+  for (const change of await inUndoOrder(connection, successors, applied)) {
     const id =
       change.result.id === undefined ? undefined : successors.idOf(change.recordKey, change.result.id, change.id);
     const inverse = id === undefined ? undefined : await inverseOf(parts, connection, successors, change, id);
@@ -198,7 +203,7 @@ export async function planUndo(
     // A file or a category goes only after the records that name it have let go of it.
     if (plan.operation.kind === 'remove_file') draft.needs.push(...(mentions.get(fileKey(id)) ?? []));
     if (plan.operation.kind === 'delete') draft.needs.push(...(mentions.get(`record#${id}`) ?? []));
-    for (const key of namedBy(plan)) mentions.set(key, mentions.get(key)?.add(draft) ?? new Set([draft]));
+    for (const key of namedBy(plan, change)) mentions.set(key, mentions.get(key)?.add(draft) ?? new Set([draft]));
     lastOnRecord.set(draft.recordKey, draft);
     drafts.push(draft);
   }

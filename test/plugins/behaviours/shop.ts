@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import type { TestSite } from '../plugin-site.ts';
 import { freshWord } from './visitors.ts';
 
@@ -112,6 +112,75 @@ export function shopBehaviours(site: TestSite) {
     expect(await offerOn(page)).toBeUndefined();
     clean({ changes: await site.undo(deleted) });
     expect(await offerOn(page)).toContain('"12.50"');
+  });
+
+  describe('undoing the deletion of a variation', () => {
+    async function picture() {
+      const bytes = Buffer.from('R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=', 'base64');
+      return (await site.rest('POST', '/wp/v2/media', new File([bytes], `${freshWord()}.gif`, { type: 'image/gif' })))
+        .id;
+    }
+    async function deleted(product: object, variation: object) {
+      const { id: parent } = await make({ type: 'variable', ...product });
+      const route = `/wc/v3/products/${parent}/variations`;
+      const { id } = await site.rest('POST', route, { regular_price: '5', ...variation });
+      const deletion = await site.apply('delete_record', { panel: 'product_variation', id });
+      async function undo() {
+        const changes = await site.undo(deletion);
+        clean({ changes });
+        return { ...changes[0]!.result, read: () => site.rest('GET', `${route}/${changes[0]!.result.id}`) };
+      }
+      return { parent, deletion, undo };
+    }
+    const shippingClass = async () =>
+      (await site.rest('POST', '/wc/v3/products/shipping_classes', { name: freshWord() })).slug;
+
+    it('brings back what no field shows', async () => {
+      const details = {
+        image: { id: await picture() },
+        weight: '1.5',
+        dimensions: { length: '1', width: '2', height: '3' },
+        tax_class: 'reduced-rate',
+        shipping_class: await shippingClass(),
+        global_unique_id: String(Date.now()),
+        manage_stock: true,
+        stock_quantity: 9,
+        low_stock_amount: 2,
+        menu_order: 4,
+        downloadable: true,
+        download_limit: 3,
+        meta_data: [{ key: 'supplier', value: { name: 'צפון' } }],
+      };
+      const { deletion, undo } = await deleted({}, details);
+      expect(deletion.changes[0]!.plan.cautions.map(({ code }) => code)).not.toContain('partly_undoable');
+      const back = await (await undo()).read();
+      expect({ ...back, meta_data: back.meta_data.filter(({ key }: any) => key === 'supplier') }).toMatchObject(
+        details,
+      );
+    });
+
+    it('leaves it following its product where it had no value of its own', async () => {
+      const offer = async (weight: string, tax_class: string) => ({
+        weight,
+        tax_class,
+        shipping_class: await shippingClass(),
+        images: [{ id: await picture() }],
+      });
+      const { parent, undo } = await deleted(await offer('7', 'reduced-rate'), { tax_class: 'parent' });
+      const { read } = await undo();
+      const { images, ...later } = await offer('8', 'zero-rate');
+      await site.rest('POST', `/wc/v3/products/${parent}`, { images, ...later });
+      expect(await read()).toMatchObject({ ...later, image: images[0] });
+    });
+
+    it('brings it back without a picture that has been deleted since, and says so', async () => {
+      const id = await picture();
+      const { undo } = await deleted({}, { image: { id }, weight: '2' });
+      await site.rest('DELETE', `/wp/v2/media/${id}?force=true`);
+      const { data, read } = await undo();
+      expect(data).toEqual({ warning: expect.stringContaining(`deleted since: ${id}`) });
+      expect(await read()).toMatchObject({ image: null, weight: '2' });
+    });
   });
 
   it('calls a SKU that is taken a failure, and saves the others of its batch', async () => {

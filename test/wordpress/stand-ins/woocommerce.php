@@ -1,7 +1,9 @@
 <?php
 // Answers as WooCommerce 10.9 was seen to: prices and stock only behind wc/v3, and variations that borrow from their product.
 const SHOP_DEFAULTS = ['type' => 'simple', 'sku' => '', 'regular_price' => '', 'sale_price' => '', 'date_on_sale_from_gmt' => null,
-    'date_on_sale_to_gmt' => null, 'manage_stock' => false, 'stock_quantity' => null, 'stock_status' => 'instock', 'backorders' => 'no', 'attributes' => []];
+    'date_on_sale_to_gmt' => null, 'manage_stock' => false, 'stock_quantity' => null, 'stock_status' => 'instock', 'backorders' => 'no', 'attributes' => [],
+    'weight' => '', 'dimensions' => ['length' => '', 'width' => '', 'height' => ''], 'tax_class' => '', 'shipping_class' => '', 'image' => null,
+    'global_unique_id' => '', 'low_stock_amount' => null, 'menu_order' => 0, 'downloadable' => false, 'download_limit' => -1, 'meta_data' => []];
 
 add_action('init', function () {
     $type = register_post_type('product', ['label' => 'Products', 'public' => true, 'rewrite' => false, 'show_in_rest' => true, 'capability_type' => 'product', 'map_meta_cap' => true]);
@@ -22,7 +24,8 @@ function shop_row($id, $as_stored = true) {
     $row = ['id' => $post->ID, 'name' => $post->post_title, 'status' => $post->post_status, 'parent_id' => $post->post_parent,
         'permalink' => get_permalink($post->post_parent ?: $post), 'date_modified_gmt' => mysql_to_rfc3339($post->post_modified_gmt),
         'description' => $as_stored ? $post->post_content : wpautop($post->post_content), 'variations' => shop_variations($post->ID),
-        'meta_data' => [['key' => '_wp_trash_meta_status', 'value' => $post->_wp_trash_meta_status]],
+        'meta_data' => [['key' => '_wp_trash_meta_status', 'value' => $post->_wp_trash_meta_status], ...shop_data($id)['meta_data']],
+        'shipping_class_id' => crc32(shop_data($id)['shipping_class']),
         'categories' => array_map(fn($id) => compact('id'), wp_get_post_terms($post->ID, 'product_cat', ['fields' => 'ids']))] + shop_data($post->ID);
     foreach (['date_on_sale_from', 'date_on_sale_to'] as $name)
         $row[$name] = $row["{$name}_gmt"] ? get_date_from_gmt($row["{$name}_gmt"], 'Y-m-d\TH:i:s') : null;
@@ -30,11 +33,24 @@ function shop_row($id, $as_stored = true) {
     return $row;
 }
 
+// By its own route, a variation shows its product's values in place of those that it lacks; for editing, only some.
+function shop_variation($asked) {
+    $row = shop_row($asked['id']);
+    if (is_wp_error($row)) return $row;
+    $product = shop_data($row['parent_id']);
+    $isShown = $asked['context'] !== 'edit';
+    foreach (['weight', 'shipping_class', ...($isShown ? ['image'] : [])] as $name) $row[$name] = $row[$name] ?: $product[$name];
+    if ($isShown && $row['tax_class'] === 'parent') $row['tax_class'] = $product['tax_class'];
+    return ['shipping_class_id' => crc32($row['shipping_class'])] + $row;
+}
+
 function shop_save($id, $sent) {
     $sent = array_filter($sent, fn($value) => $value !== null);
     if (!empty($sent['sku']) && shop_find(['sku' => $sent['sku']], ['product', 'product_variation'])->posts)
         return new WP_Error('product_invalid_sku', 'Invalid or duplicated SKU.', ['status' => 400]);
     if (!is_string($sent['regular_price'] ?? '')) return new WP_Error('rest_invalid_param', 'Not a string.', ['status' => 400]);
+    if (isset($sent['images'])) $sent['image'] = $sent['images'][0];
+    if (isset($sent['image']) && !get_post($sent['image']['id'])) return new WP_Error('woocommerce_variation_invalid_image_id', 'Invalid image ID.', ['status' => 400]);
     $data = array_intersect_key($sent, SHOP_DEFAULTS) + shop_data($id);
     foreach (['date_on_sale_from', 'date_on_sale_to'] as $name) if (($sent[$name] ?? null) === '') $data["{$name}_gmt"] = null;
     if ($data['type'] === 'variable') $data['regular_price'] = '';
@@ -79,6 +95,8 @@ add_action('rest_api_init', function () {
     $route($variations, 'GET', $list('product_variation'));
     $route($variations, 'POST', fn($sent) => $make($sent, ['post_type' => 'product_variation', 'post_title' => 'Variation', 'post_parent' => $sent['product']], ['type' => 'variation']));
     $route("$variations/batch", 'POST', $batch);
+    $route('/products/shipping_classes', 'POST', fn($sent) => ['slug' => $sent['name']]);
+    $route("$variations/(?P<id>\d+)", 'GET', 'shop_variation');
     $route("$variations/(?P<id>\d+)", 'POST', $update);
     $route("$variations/(?P<id>\d+)", 'DELETE', fn($asked) => ['id' => wp_delete_post($asked['id'], true)->ID]);
     $route('/orders', 'POST', fn($sent) => array_map(fn($line) => shop_save($line['product_id'],

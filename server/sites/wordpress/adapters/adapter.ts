@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../../common/json.ts';
 import type { Problem } from '../../../common/problem.ts';
-import type { Caution, Forecast, Outcome, RecordRequest } from '../../contract/operation.ts';
+import type { Caution, Dependant, Forecast, Outcome, RecordRequest } from '../../contract/operation.ts';
 import type { Field, Fields, Panel, RecordId, SiteRecord } from '../../contract/panel.ts';
 import type { Reader } from '../rest/paging.ts';
 import type { Query, RestApi } from '../rest/rest-api.ts';
@@ -36,6 +36,13 @@ export type Calls = [own: Call, ...further: ((id: RecordId, saved: JsonObject) =
 /** What records are read for. Only a live reading has to hold the fields that are `readApart`. */
 export type Purpose = 'live' | 'without_apart' | 'mirror';
 
+/** What adapters ask while they look for the records that deletions will affect. */
+export type Survey = {
+  site: () => Promise<Catalogue>;
+  /** The rows of every status that the filter selects, with these fields. A list that is asked for again is shared. */
+  rows(resource: Resource, filter: Query, fields: string[]): Promise<JsonObject[]>;
+};
+
 /** A panel's schema in the making. */
 export type Description = { fields: Field[]; shape: Shape; canDelete: boolean; note?: string };
 
@@ -66,7 +73,7 @@ export interface Adapter {
   /** Makes no request. Throws a `Problem` for what the site would refuse. */
   forecast?(draft: Forecast, request: RecordRequest, now: number): void;
   /** See `Site.inspect`. */
-  inspect?(api: RestApi, requests: RecordRequest[]): Promise<Caution[][]>;
+  inspect?(api: RestApi, requests: RecordRequest[], site: () => Promise<Catalogue>): Promise<Caution[][]>;
   /** See `Site.readUndoData`. Each adapter is later handed its own part as `undoData`. */
   readUndoData?(api: RestApi, requests: RecordRequest[]): Promise<(Json | undefined)[]>;
   /** Amends the calls that make a write. */
@@ -95,4 +102,6 @@ export interface PanelAdapter extends Adapter {
   shownOnly?: string[];
   /** What the REST schema does not say about its fields. */
   traits?: Record<string, Partial<Field>>;
+  /** See `Site.readDependants`. Asked for each record that is about to be deleted. */
+  dependantsOf?(id: number, shape: Shape, survey: Survey): Promise<Dependant[]>;
 }

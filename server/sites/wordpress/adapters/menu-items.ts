@@ -3,7 +3,8 @@ import { readList } from '../rest/paging.ts';
 import { choiceOf } from '../schema/labels.ts';
 import { listOf, shapeOf } from '../schema/shape.ts';
 import type { PanelAdapter } from './adapter.ts';
-import { noteLossOnDeletion, typeResources } from './resources.ts';
+import { subItemsOf } from './dependants.ts';
+import { typeResources } from './resources.ts';
 import { publishingCautions } from './statuses.ts';
 
 export const menuItems: PanelAdapter = {
@@ -30,6 +31,13 @@ export const menuItems: PanelAdapter = {
     target: { label: 'Opens in' },
   },
 
+  describe({ fields }, { site }) {
+    const panels = site.resources.flatMap(({ name, mark }) => Object.values(mark ?? {}).map((kind) => [kind, name]));
+    const target = fields.find(({ name }) => name === 'object_id');
+    if (target)
+      target.referencesByKind = { field: 'object', panels: Object.fromEntries(panels) as Record<string, string> };
+  },
+
   list(query) {
     // Every menu counts its places from 1, and pages are not stable among equals.
     if (!query.menus) query.orderby ??= 'id';
@@ -41,9 +49,10 @@ export const menuItems: PanelAdapter = {
   },
 
   forecast(draft, { record }) {
-    noteLossOnDeletion(draft, 'Undo does not put its sub-items, if it has any, back under it.');
     draft.cautions.push(...publishingCautions(draft, record, 'publish'));
   },
+
+  dependantsOf: (id, shape, survey) => subItemsOf([id], shape, survey),
 
   write([call], { panel, operation }) {
     const { menus, menu_order } = call.body;

@@ -1,5 +1,4 @@
 import { asObject, asText, type JsonObject } from '../../../common/json.ts';
-import type { Forecast } from '../../contract/operation.ts';
 import type { Resource, Shape, SiteIndex } from '../schema/shape.ts';
 import { plainText } from '../text.ts';
 
@@ -32,8 +31,4 @@ export function typeResources({ types, can }: SiteIndex, slugs: RegExp, marker?:
 /** Only posts and their revisions understand `content.raw`, which spares the site running every block and shortcode. */
 export function readUnrendered(shape: Shape): void {
   shape.readFields = shape.readFields.map((name) => (shape.rawFields.includes(name) ? `${name}.raw` : name));
-}
-
-export function noteLossOnDeletion({ operation, cautions }: Forecast, message: string): void {
-  if (operation.kind === 'delete') cautions.push({ code: 'partly_undoable', message });
 }

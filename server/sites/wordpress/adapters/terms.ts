@@ -1,11 +1,13 @@
 import { asText } from '../../../common/json.ts';
 import { Problem } from '../../../common/problem.ts';
+import type { Caution, RecordRequest } from '../../contract/operation.ts';
 import type { Fields, Panel } from '../../contract/panel.ts';
 import { readList } from '../rest/paging.ts';
 import type { RestApi } from '../rest/rest-api.ts';
 import { listOf, shapeOf } from '../schema/shape.ts';
 import type { PanelAdapter } from './adapter.ts';
-import { noteLossOnDeletion, resourceOf } from './resources.ts';
+import { dependantsOfTerm, leadsToTerm, MENU_ITEMS, menuItemsPanel } from './dependants.ts';
+import { resourceOf } from './resources.ts';
 
 /** WordPress refuses a second term of one name under one parent, unless it is given a slug of its own. */
 async function refuseTwin(api: RestApi, panel: Panel, { name, parent, slug }: Fields): Promise<void> {
@@ -18,6 +20,18 @@ async function refuseTwin(api: RestApi, panel: Panel, { name, parent, slug }: Fi
   if (!twin) return;
   const message = `Nothing was saved: "${asText(twin.name)}" exists already. Use its id, ${asText(twin.id)}.`;
   throw new Problem('exists_already', message, { id: twin.id });
+}
+
+/** WordPress deletes the menu items that lead to a term, also for a login that can only read them. */
+async function lostMenuItems(api: RestApi, requests: RecordRequest[]): Promise<Caution[][]> {
+  const list = { route: `/wp/v2/${MENU_ITEMS}`, paging: 'offset' } as const;
+  const { items } = await readList(api, list, { _fields: 'type,object,object_id' });
+  const message = 'The menu items that lead to it are deleted too, and this login cannot make them again.';
+  return requests.map(({ panel, operation }) =>
+    operation.kind === 'delete' && items.some((item) => leadsToTerm(item, Number(operation.id), shapeOf(panel)))
+      ? [{ code: 'partly_undoable', message }]
+      : [],
+  );
 }
 
 /** Categories, tags, menus and every other taxonomy. */
@@ -36,25 +50,21 @@ export const terms: PanelAdapter = {
     shape.filtered = { description: 'inline' };
   },
 
-  forecast(draft, { panel, record }) {
-    const { operation } = draft;
+  forecast({ operation }, { record }) {
     if (
       'fields' in operation &&
       typeof operation.fields.name === 'string' &&
       operation.fields.name !== record?.values.name
     )
       operation.fields.name = operation.fields.name.replaceAll(/&(?!#?\w+;)/g, '&amp;');
-    noteLossOnDeletion(
-      draft,
-      shapeOf(panel).name === 'menus'
-        ? "The menu's items are deleted with it, and undo does not bring them back."
-        : 'Undo does not file posts or sub-categories under it again.',
-    );
   },
 
-  async inspect(api, requests) {
+  async inspect(api, requests, site) {
     for (const { panel, operation } of requests)
       if (operation.kind === 'insert') await refuseTwin(api, panel, operation.fields);
-    return [];
+    const deletes = requests.some(({ operation }) => operation.kind === 'delete');
+    return deletes && !menuItemsPanel(await site()) ? lostMenuItems(api, requests) : [];
   },
+
+  dependantsOf: dependantsOfTerm,
 };

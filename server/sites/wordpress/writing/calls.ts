@@ -10,6 +10,7 @@ import { isIdIn } from '../rest/by-id.ts';
 import { listOf, pathOf, shapeOf } from '../schema/shape.ts';
 import { instantOf, utcClock } from '../times.ts';
 import { statusOfAction } from './forecast.ts';
+import { requestFor } from './preparing.ts';
 
 function bodyOf({ panel, record }: RecordRequest, fields: Fields): JsonObject {
   const body: JsonObject = {};
@@ -49,6 +50,6 @@ function ownCall(request: RecordRequest): Call {
 
 export function callsFor(request: RecordRequest, now: number): Calls {
   const calls: Calls = [ownCall(request)];
-  for (const adapter of adaptersOf(shapeOf(request.panel))) adapter.write?.(calls, request, now);
+  for (const adapter of adaptersOf(shapeOf(request.panel))) adapter.write?.(calls, requestFor(adapter, request), now);
   return calls;
 }

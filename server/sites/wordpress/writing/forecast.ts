@@ -60,7 +60,8 @@ function firstDraft(request: RecordRequest): Forecast {
     if (!record?.trashed) return { operation, toTrash: ownerOf(shape).trash !== undefined, cautions: [] };
     throw new Problem('already_trashed', 'It is in the trash already. Only WordPress itself empties that.');
   }
-  if (record?.values.status === 'trash' && operation.fields.status === undefined)
+  // An undo may put back what a record lost while it lay in the trash.
+  if (request.origin && record?.values.status === 'trash' && operation.fields.status === undefined)
     throw new Problem('in_trash', 'It is in the trash. If it is wanted again, press Restore with form_action first.');
   return { operation: { ...operation, fields: speltFields(request, operation.fields) }, cautions: [] };
 }

@@ -1,9 +1,9 @@
-import type { Json, JsonObject } from '../../../common/json.ts';
+import { asObject, type Json, type JsonObject } from '../../../common/json.ts';
 import type { Caution, RecordRequest } from '../../contract/operation.ts';
 import type { Adapter } from '../adapters/adapter.ts';
 import { adaptersOf } from '../adapters/index.ts';
 import type { RestApi } from '../rest/rest-api.ts';
-import { shapeOf } from '../schema/shape.ts';
+import { type Catalogue, shapeOf } from '../schema/shape.ts';
 
 /** For each request, what the adapters of its panel say of it, by their names. */
 async function askAdapters<Answer>(
@@ -20,9 +20,18 @@ async function askAdapters<Answer>(
   return requests.map((request) => said.get(request)!);
 }
 
-export async function inspect(api: RestApi, requests: RecordRequest[]): Promise<Caution[][]> {
-  const said = await askAdapters<Caution[]>(requests, (adapter, own) => adapter.inspect?.(api, own));
+export async function inspect(
+  api: RestApi,
+  site: () => Promise<Catalogue>,
+  requests: RecordRequest[],
+): Promise<Caution[][]> {
+  const said = await askAdapters<Caution[]>(requests, (adapter, own) => adapter.inspect?.(api, own, site));
   return said.map((parts) => parts.flatMap(([, cautions]) => cautions));
+}
+
+/** The request with only that adapter's part of the undo data. */
+export function requestFor({ name }: Adapter, request: RecordRequest): RecordRequest {
+  return { ...request, undoData: asObject(request.undoData)[name] };
 }
 
 export async function readUndoData(api: RestApi, requests: RecordRequest[]): Promise<(JsonObject | undefined)[]> {

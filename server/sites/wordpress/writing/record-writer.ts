@@ -11,6 +11,7 @@ import type { RestApi } from '../rest/rest-api.ts';
 import { shapeOf } from '../schema/shape.ts';
 import { BATCH_SIZE, CallSender, type Sent } from './call-sender.ts';
 import { callsFor } from './calls.ts';
+import { requestFor } from './preparing.ts';
 
 type Job = { request: RecordRequest; calls: Calls; outcome?: Outcome };
 
@@ -101,10 +102,9 @@ export class RecordWriter {
     job.outcome = outcome;
     if (outcome.state === 'refused' || outcome.state === 'not_sent') return;
     for (const adapter of adaptersOf(shapeOf(request.panel))) {
-      const own = { ...request, undoData: asObject(request.undoData)[adapter.name] };
       const failure = (error: unknown): string =>
         `What should follow this write was not done: ${toProblem(error).message}`;
-      warnings.push(await adapter.followUp?.(this.#api, own, outcome).catch(failure));
+      warnings.push(await adapter.followUp?.(this.#api, requestFor(adapter, request), outcome).catch(failure));
     }
     const warning = warnings.filter(Boolean).join(' ');
     if (outcome.state === 'done' && warning) job.outcome = { ...outcome, record: undefined, data: { warning } };

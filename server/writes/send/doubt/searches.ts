@@ -6,6 +6,7 @@ import { recordKey } from '../../../sites/registry/record-copies.ts';
 import type { WriteContext } from '../../context.ts';
 import type { Change, ChangeResult } from '../../model/change.ts';
 import { markApplied } from '../../transitions.ts';
+import { readSideEffects, recordSideEffects, type SideEffect } from '../../undo/side-effects.ts';
 import { recordApplied } from '../applied.ts';
 import { operationOf } from '../check.ts';
 import { findUnconfirmedFields } from '../unconfirmed-fields.ts';
@@ -35,13 +36,19 @@ function idOf({ change }: Sought): RecordId {
 export const searchRecords: Search = async (parts, connection, sought) => {
   const panel = await panelOf(connection, sought);
   const records = await connection.read(panel, sought.map(idOf));
+  const sideEffects = new Map<Sought, SideEffect[]>();
+  for (const one of sought.filter((each) => !records.has(String(idOf(each)))))
+    sideEffects.set(one, await readSideEffects(parts, connection, one.intent, one.change.status === 'sending'));
   return (one) => {
     const [{ change, intent }, id] = [one, idOf(one)];
     const { kind } = change.plan.operation;
     const record = records.get(String(id));
     if (kind === 'delete') {
       if (record && (!record.trashed || intent.record?.trashed)) return 'absent';
-      return (facts) => recordApplied(parts, panel, change, intent, record ?? null, { ...facts, id });
+      return (facts) => {
+        recordSideEffects(parts, change, sideEffects.get(one) ?? []);
+        recordApplied(parts, panel, change, intent, record ?? null, { ...facts, id });
+      };
     }
     if (!record) return undefined;
     if (!showsEffect(panel, intent, record)) return showsNoEffect(panel, intent, record) ? 'absent' : undefined;

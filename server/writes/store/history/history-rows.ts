@@ -11,6 +11,7 @@ export interface Gist {
   tool: string;
   /** The write's own, such as an import's folder. */
   writeTitle: string;
+  /** Unlike `applied`, it leaves out what its deletions did to other records. */
   count: number;
   applied: number;
   kinds: Operation['kind'][];
@@ -61,12 +62,15 @@ export function writesMatching(store: Store, writeIds: number[], text: string): 
 export function gistOf(store: Store, writeId: number): Gist | undefined {
   const row = store.get<Omit<Gist, 'kinds' | 'cautions' | 'undoes'> & Record<'kinds' | 'cautions' | 'undoes', string>>(
     `WITH own AS (
-       SELECT c.id, kind, c.status, record_key, undoes FROM changes c CROSS JOIN writes w ON w.id = c.write_id
+       SELECT c.id, kind, c.status, record_key, undoes, NOT EXISTS (
+         SELECT 1 FROM dependencies d CROSS JOIN changes n ON n.id = d.needs CROSS JOIN change_plans p ON p.change_id = c.id
+         WHERE d.change_id = c.id AND n.kind = 'delete' AND w.tool != 'undo' AND plan ->> 'causedBy') AS wasSent
+       FROM changes c CROSS JOIN writes w ON w.id = c.write_id
        WHERE write_id = @id AND (c.status = 'applied' OR w.applied_at IS NULL OR w.tool = 'undo')),
      totals AS (
-       SELECT count(*) AS count, count(*) FILTER (WHERE status = 'applied') AS applied,
+       SELECT count(*) AS count, (SELECT count(*) FROM own WHERE status = 'applied') AS applied,
          json_group_array(DISTINCT kind) AS kinds, min(id) AS first,
-         count(DISTINCT substr(record_key, 1, instr(record_key, '#'))) AS collections FROM own)
+         count(DISTINCT substr(record_key, 1, instr(record_key, '#'))) AS collections FROM own WHERE wasSent)
      SELECT tool, w.title AS writeTitle, count, applied, kinds, c.kind, plan ->> 'title' AS title,
        plan ->> '$.operation.action' AS action, r.result ->> 'trashed' AS trashed,
        (SELECT json_group_array(value ->> 'code') FROM json_each(plan, '$.cautions')) AS cautions,

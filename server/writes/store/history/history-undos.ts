@@ -67,6 +67,12 @@ export function companionsNeeding(writes: WriteReader, changeId: number): Change
   return selectChanges(writes.store, condition, { changeId });
 }
 
+/** What deletions of other records did to this one, after the change was applied. */
+export function sideEffectsAfter(writes: WriteReader, { siteId, recordKey, result }: Change): Change[] {
+  const condition = `record_key = ? AND +site_id = ? AND +status = 'applied' AND result ->> 'order' > ? AND plan ->> 'causedBy'`;
+  return selectChanges(writes.store, condition, recordKey, siteId, result.order ?? 0);
+}
+
 /** The first change that made a record or file again, after it was removed by a change later than `since`. */
 export function remakerOf(writes: WriteReader, siteId: number, recordKey: string, since: number): Change | undefined {
   const condition = `status = 'applied' AND kind IN ('insert', 'upload')

@@ -5,7 +5,6 @@ import { MAX_PER_PAGE, type Query, type RestApi } from '../../rest/rest-api.ts';
 import { shapeOf } from '../../schema/shape.ts';
 import { invalidValue } from '../../writing/spelling.ts';
 import type { Call, PanelAdapter } from '../adapter.ts';
-import { noteLossOnDeletion } from '../resources.ts';
 import { pageOf } from './own-routes.ts';
 import { needsAdmin } from './unreachable.ts';
 
@@ -159,10 +158,10 @@ export const redirects: PanelAdapter = {
 
   forecast(draft, { panel, record }) {
     const { operation } = draft;
-    noteLossOnDeletion(
-      draft,
-      'Undo does not bring back its count of visits, or its own options for letter case and queries.',
-    );
+    if (operation.kind === 'delete') {
+      const message = 'Undo does not bring back its count of visits, or its own options for letter case and queries.';
+      draft.cautions.push({ code: 'partly_undoable', message });
+    }
     const { home, group } = asObject(shapeOf(panel).facts.redirect);
     const hasTarget = !record?.driverNotes || isPlain(record.driverNotes);
     if (!hasTarget && (!('fields' in operation) || 'to' in operation.fields || 'code' in operation.fields))

@@ -4,10 +4,10 @@ import { hasSiteCode, type RestApi } from '../../../rest/rest-api.ts';
 import { shapeOf } from '../../../schema/shape.ts';
 import { invalidValue } from '../../../writing/spelling.ts';
 import type { PanelAdapter } from '../../adapter.ts';
-import { noteLossOnDeletion } from '../../resources.ts';
 import { pluginCall } from '../own-routes.ts';
 import { OFFER_PROPERTIES, offerBody, offerFields, offerOf, planOffer, SHOP, shopUpdate } from './offer.ts';
 import { PRODUCTS, readProducts, refuseTakenSkus, VARIATIONS_PANEL } from './products.ts';
+import { readDetails, warnOfLostPictures, withDetails } from './variation-details.ts';
 
 const READ = ['parent_id', 'permalink', 'attributes', 'status', 'description', ...OFFER_PROPERTIES];
 const STATUSES = [
@@ -94,12 +94,7 @@ export const variations: PanelAdapter = {
     );
   },
 
-  forecast(draft, { record }) {
-    const { operation } = draft;
-    noteLossOnDeletion(
-      draft,
-      'Undo does not bring back its picture, weight, size, tax class or downloads. The status "private" only switches it off.',
-    );
+  forecast({ operation }, { record }) {
     if (!('fields' in operation)) return;
     const { fields } = operation;
     if (record && 'parent' in fields && fields.parent !== record.values.parent)
@@ -108,12 +103,14 @@ export const variations: PanelAdapter = {
   },
 
   inspect: refuseTakenSkus,
+  readUndoData: readDetails,
+  followUp: warnOfLostPictures,
 
-  write(calls, { panel, operation, record }) {
+  write(calls, { panel, operation, record, undoData }) {
     const { parent = record?.values.parent, ...values } = calls[0].body as Fields;
     const collection = `${PRODUCTS}/${asText(parent)}/variations`;
     const body = offerBody(values, shapeOf(panel).zone);
-    if (operation.kind === 'insert') calls[0] = pluginCall(collection, body);
+    if (operation.kind === 'insert') calls[0] = withDetails(pluginCall(collection, body), undoData);
     else if (operation.kind === 'update') calls[0] = shopUpdate(collection, operation.id, body);
     else calls[0] = { ...pluginCall(`${collection}/${operation.id}`, {}), method: 'DELETE', query: { force: 'true' } };
   },
