@@ -82,7 +82,7 @@ describe.skipIf(lacksWordPress)("undoing an agent's work on WordPress", () => {
     const undo = async (...writes: number[]) => (await desk.api.history.undo.mutate({ writes })).writes[0]!.id;
 
     const [remade, ...rest] = await desk.changesOf(await undo(await undo(category.approval_id, post.approval_id)));
-    expect(rest).toMatchObject([{ status: 'applied' }]);
+    expect(rest).toMatchObject([{ status: 'applied' }, { status: 'applied' }]);
     const back = await stored('posts', id);
     expect([back.status, new Set(back.categories)]).toEqual(['draft', new Set([1, remade!.result.id])]);
   });
