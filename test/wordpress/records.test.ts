@@ -331,6 +331,12 @@ describe.skipIf(lacksWordPress)('WordPress records', () => {
        SELECT 70000 + seq, 1, seq, '', '', '', '', '', '2020-01-01', '2020-01-01', '2020-01-01', '2020-01-01' + INTERVAL seq DAY
        FROM seq_1_to_150`,
     );
+    await wp.sql(
+      `INSERT INTO wp_posts (post_parent, post_type, post_status, post_title, post_content, post_excerpt, to_ping, pinged,
+         post_content_filtered, post_date, post_date_gmt, post_modified, post_modified_gmt)
+       SELECT 70000 + seq, 'revision', 'inherit', seq, '', '', '', '', '', '2020-01-01', '2020-01-01', '2020-01-01', '2020-01-01'
+       FROM seq_2_to_150`,
+    );
     await wp.rest('POST', '/wp/v2/posts/70001/autosaves', { title: '1', content: 'Unsaved' }, 'editor');
     const panel = await admin.open('posts');
     const records = await admin.site.readRecords(

@@ -41,6 +41,26 @@ describe.skipIf(lacksWordPress)('sparing WordPress requests', () => {
     expect([(await earlier).title, (await later).title]).toEqual(['Before', 'After']);
   });
 
+  it('asks for no autosave of a post that has no revision, unless revisions are switched off', async () => {
+    const ids = [];
+    for (let count = 0; count < 30; count++) ids.push(await addPost('Quiet', { status: 'publish' }));
+    await wp.rest('POST', `/wp/v2/posts/${ids.at(-1)}/autosaves`, { content: 'Unsaved' }, 'editor');
+    const panel = await admin.open('posts');
+    const requests = (await admin.site.readRecords(panel, ids.toReversed())).map((record) => ({
+      panel,
+      record,
+      operation: { kind: 'delete' as const, address: panel.address, id: record.id },
+    }));
+    async function inspect() {
+      proxy.reset();
+      const found = (await admin.site.inspect(requests)).flat().filter(({ code }) => code === 'newer_autosave');
+      return { found: found.length, requests: proxy.requests.length };
+    }
+    expect(await inspect()).toEqual({ found: 1, requests: 2 });
+    const switchOn = wp.addPlugin("add_filter('wp_revisions_to_keep', '__return_zero');");
+    expect((await inspect().finally(switchOn)).found).toBe(1);
+  });
+
   it('fails only the record that breaks the site', async () => {
     const [good, bad] = [await addPost('Good'), await addPost('Bad')];
     const when = ({ url }: { url: string }) =>

@@ -61,9 +61,13 @@ async function until<Item>(
   await Promise.all(Array.from({ length: api.bulk.concurrency }, () => lane().catch(unlessProblem)));
 }
 
-/** A list tells of a hundred posts at once which were worked on last. Those that it had no time for come after them. */
+/**
+ * A list tells of a hundred posts at once which were worked on last. Those that it had no time for come after them,
+ * and those that it shows to have no autosave are left out.
+ */
 async function byNewestRevision(api: RestApi, endsAt: number, requests: RecordRequest[]): Promise<RecordRequest[]> {
   const revisions = new Map<string, number>();
+  const unrevised = new Set<string>();
   const runs = [...Map.groupBy(requests, ({ panel }) => panel.schema).values()].flatMap((ofType) =>
     batches(ofType, MAX_PER_PAGE),
   );
@@ -76,9 +80,12 @@ async function byNewestRevision(api: RestApi, endsAt: number, requests: RecordRe
     };
     const { items } = await readList(api, listOf(shapeOf(run[0]!.panel)), query, { count: run.length });
     for (const item of items) revisions.set(asText(item.id), newestRevision(item));
+    // Where revisions are switched off, a post shows none though it has an autosave.
+    if (!items.some(newestRevision)) return;
+    for (const item of items) if (!newestRevision(item)) unrevised.add(asText(item.id));
   });
   const rankOf = ({ record }: RecordRequest): number => revisions.get(String(record!.id)) ?? 0.5;
-  return requests.toSorted((a, b) => rankOf(b) - rankOf(a));
+  return requests.filter(({ record }) => !unrevised.has(String(record!.id))).toSorted((a, b) => rankOf(b) - rankOf(a));
 }
 
 export async function autosaveCautions(api: RestApi, requests: RecordRequest[]): Promise<Caution[][]> {
