@@ -115,9 +115,12 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
     await desk.core.writes.waitForSending([undoWriteId!]);
     expect((await get(view.id)).undo).toEqual({ applied: 11, stale: 1 });
     expect((await site().ids()).filter((id) => !before.includes(id))).toEqual([used]);
-    // Each lane asks once its own files have been downloaded for keeping.
-    const looks = site().proxy.requests.filter(({ url }) => url.includes('site_logo'));
-    expect(looks.length).toBeLessThanOrEqual(desk.core.sites.list()[0]!.pace.lanes);
+    // The first look covers all twelve. Another follows only if that check grows too old.
+    const asked = site().proxy.requests.map(({ url }) => new URL(url, 'http://site').searchParams);
+    const look = asked.find((query) => query.get('_fields')?.startsWith('id,post'));
+    expect(look!.get('include')!.split(',')).toHaveLength(12);
+    const reads = asked.filter((query) => query.get('_fields')?.includes('media_details') && query.has('include'));
+    expect(reads.slice(0, 3).map((query) => query.get('include')!.split(',').length)).toEqual([12, 12, 12]);
   });
 
   test("undoing a deletion brings back a file's caption and description, each as it was", async () => {

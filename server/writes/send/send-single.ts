@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Problem, toProblem } from '../../common/problem.ts';
+import type { MediaItem } from '../../sites/contract/media-store.ts';
 import type { CallOperation, FileOperation, Outcome, SendGuard } from '../../sites/contract/operation.ts';
 import { abilitiesOf, closedAbility } from '../../sites/registry/abilities.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
@@ -8,27 +9,22 @@ import type { Change } from '../model/change.ts';
 import { isPlaceholder } from '../model/placeholders.ts';
 import { goneFromSite } from '../plan/baseline.ts';
 import { abandon, markApplied, withFinalIds } from '../transitions.ts';
-import { keepCopies } from '../undo/file-copies.ts';
+import { keepCopies, readFilesToRemove, refusalForRewording } from '../undo/file-copies.ts';
 import type { Attempt } from './attempt.ts';
 import { recordFailure, unresolvedId } from './outcomes.ts';
 import { refusalsForUse } from './refusals-for-use.ts';
 
 type SingleOperation = FileOperation | CallOperation;
 
-/** Why there is nothing to upload or to remove. */
-async function missingFile(
-  parts: WriteContext,
-  connection: Connection,
-  { plan }: Change,
-): Promise<Problem | undefined> {
-  const { title, operation } = plan;
+/** Why the file cannot be uploaded or removed. `item` is the one to remove, as it is now. */
+function refusalForFile(parts: WriteContext, change: Change, item: MediaItem | undefined): Problem | undefined {
+  const { title, operation } = change.plan;
   if (operation.kind === 'upload' && !existsSync(operation.file.source ?? parts.files.pathOf(operation.file.sha256))) {
     return new Problem('file_missing', `"${title}" is no longer on this computer. Import it again.`, { title });
   }
   if (operation.kind !== 'remove_file') return undefined;
   if (isPlaceholder(operation.id)) return unresolvedId();
-  const [item] = await connection.use((site) => site.media.read([operation.id]));
-  return item ? undefined : goneFromSite(title);
+  return item ? refusalForRewording(parts, change, item) : goneFromSite(title);
 }
 
 async function callLocally(
@@ -82,17 +78,18 @@ export async function sendSingleChanges(
 ): Promise<void> {
   const { store, writes, events } = parts;
   await keepCopies(parts, connection, stored);
+  attempt.age.restart();
   const changes = stored.map((change) => ({ ...change, plan: withFinalIds(parts, change.plan) }));
-  const [inUse, missing] = await Promise.all([
+  const [inUse, files] = await Promise.all([
     refusalsForUse(parts.mirrors, connection, changes),
-    Promise.all(changes.map((change) => missingFile(parts, connection, change))),
+    readFilesToRemove(connection, changes),
   ]);
-  for (const [index, change] of changes.entries()) {
+  for (const change of changes) {
     const operation = change.plan.operation as SingleOperation;
     // No read need go before these, and a request to a site that is down would leave their outcome unknown.
     if (connection.health.state !== 'online') await connection.use((site) => site.ping());
     if (!writes.queue.isStillApproved(change)) continue;
-    const problem = (missing[index] ?? inUse.get(change.id))?.toJSON();
+    const problem = (refusalForFile(parts, change, files.get(change)) ?? inUse.get(change.id))?.toJSON();
     if (problem) {
       store.durably(() => abandon(parts, change, operation.kind === 'upload' ? 'failed' : 'stale', { problem }));
       continue;

@@ -64,8 +64,9 @@ export function nextBatches(
     const key = candidate.kind === 'remove_file' ? candidate.kind : panel;
     let batch = open.find((other) => other.key === key);
     if (!batch && freeLanes(lanes) > 0) {
-      const most = panel === undefined ? pace.limits.batchSize : pace.sizeFor(panel);
-      const room = key === undefined || goesAlone ? 1 : Math.min(most, share);
+      // Removals are not spread, since each batch of them costs a look at the whole site.
+      const most = panel === undefined ? pace.limits.batchSize : Math.min(pace.sizeFor(panel), share);
+      const room = key === undefined || goesAlone ? 1 : most;
       batches.push((batch = { lanes, panel, key, room, changes: [], turns: [], startedAt: performance.now() }));
     }
     if (!batch) continue;

@@ -38,6 +38,11 @@ export class CheckAge {
     this.#allowance = lastDuration * LEEWAY;
   }
 
+  /** For a check that begins only after other work, such as downloads. */
+  restart(): void {
+    this.#age = new Stopwatch();
+  }
+
   /** For a check that rests on an earlier read. */
   countFrom(earlier: Stopwatch): void {
     if (earlier.elapsed > this.#age.elapsed) this.#age = earlier;
