@@ -71,15 +71,20 @@ export async function jobs(bench: Bench) {
     ms: 100,
   });
 
-  const found: Record<'ours' | 'theirs', Cost[]> = { ours: [], theirs: [] };
-  // Another text each time, since the peer answers a repeated one from its cache.
-  for (const text of [0, 1, 2, 3, 4].map((cut) => RARE_WORDS.slice(cut))) {
-    found.ours.push(await ours(async () => assert.equal((await agent.call('find_text', { text })).matches.length, 10)));
-    found.theirs.push(
-      await theirs(async () => assert.match(await peer.text('wp_search_site', { term: text }), /^Found 10 /)),
-    );
+  async function finding(words: string) {
+    const found: Record<'ours' | 'theirs', Cost[]> = { ours: [], theirs: [] };
+    // Another text each time, since the peer answers a repeated one from its cache.
+    for (const text of [0, 1, 2, 3, 4].map((cut) => words.slice(cut))) {
+      found.ours.push(
+        await ours(async () => assert.equal((await agent.call('find_text', { text })).matches.length, 10)),
+      );
+      found.theirs.push(
+        await theirs(async () => assert.match(await peer.text('wp_search_site', { term: text }), /^Found 10 /)),
+      );
+    }
+    return [medianOf(found.ours), medianOf(found.theirs)] as const;
   }
-  report('Find a text', medianOf(found.ours), medianOf(found.theirs), { ms: 2 });
+  report('Find a text', ...(await finding(RARE_WORDS)), { ms: 2 });
 
   const holders = await postsHolding(site, PHONE);
   const share = holders.length / PEER_PAGE;
@@ -114,24 +119,37 @@ export async function jobs(bench: Bench) {
   assert.equal((await postsHolding(site, last)).length, PEER_PAGE);
   report('Change a phone number that is in 300 posts', replacing, times(peerReplaces, share), { ms: 20, bytes: 100 });
 
-  const edits: Record<'ours' | 'theirs', Cost[]> = { ours: [], theirs: [] };
-  for (const round of [0, 1, 2]) {
-    const retitled = async (
-      side: keyof typeof edits,
-      from: number,
-      edit: (id: number, title: string) => Promise<unknown>,
-    ) => {
-      const [title, ids] = [`${side} ${round}`, Array.from({ length: 50 }, (_, at) => from + round * 50 + at)];
-      edits[side].push(await { ours, theirs }[side](() => Promise.all(ids.map((id) => edit(id, title)))));
-      assert.equal(
-        (await site.sql("SELECT ID FROM wp_posts WHERE post_type = 'post' AND post_title = ?", [title])).length,
-        50,
+  async function editingAtOnce(rounds: number[]) {
+    const edits: Record<'ours' | 'theirs', Cost[]> = { ours: [], theirs: [] };
+    for (const round of rounds) {
+      const retitled = async (
+        side: keyof typeof edits,
+        from: number,
+        edit: (id: number, title: string) => Promise<unknown>,
+      ) => {
+        const [title, ids] = [`${side} ${round}`, Array.from({ length: 50 }, (_, at) => from + round * 50 + at)];
+        edits[side].push(await { ours, theirs }[side](() => Promise.all(ids.map((id) => edit(id, title)))));
+        assert.equal(
+          (await site.sql("SELECT ID FROM wp_posts WHERE post_type = 'post' AND post_title = ?", [title])).length,
+          50,
+        );
+      };
+      await retitled('ours', 5000, (id, value) =>
+        agent.call('set_field', { panel: 'posts', field: 'title', id, value }),
       );
-    };
-    await retitled('ours', 5000, (id, value) => agent.call('set_field', { panel: 'posts', field: 'title', id, value }));
-    await retitled('theirs', 6000, (id, title) => peer.text('wp_update_post', { id, title }));
+      await retitled('theirs', 6000, (id, title) => peer.text('wp_update_post', { id, title }));
+    }
+    return [medianOf(edits.ours), medianOf(edits.theirs)] as const;
   }
-  report('50 edits sent as 50 calls at once', medianOf(edits.ours), medianOf(edits.theirs), { ms: 3 });
+  report('50 edits sent as 50 calls at once', ...(await editingAtOnce([0, 1, 2])), { ms: 3 });
+
+  // The same time a request, but spent in starting WordPress, as on a site with many plugins. That holds a worker.
+  site.proxy.delayMs = 0;
+  const removePlugin = site.addPlugin(`usleep(${HOST.roundTripMs * 1000});`);
+  report('Find a text, where each request holds a worker that long', ...(await finding(RARE_WORDS.slice(0, -1))));
+  report('50 calls at once, on that host', ...(await editingAtOnce([3, 4, 5])));
+  removePlugin();
+  site.proxy.delayMs = HOST.roundTripMs;
 
   for (const [job, count, width, webSize, target] of [
     ['100 photos', 100, 1024, 'off', 2.5],

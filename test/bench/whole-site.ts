@@ -11,6 +11,7 @@ import { httpClient, mebibytesOf } from './wire.ts';
 
 const POSTS = 20_000;
 const ROUND_TRIP_MS = 300;
+const IDLE_MS = 35_000;
 const LACKING = {
   panel: 'posts',
   where: [{ excerpt: { empty: true } }, { featured_media: { empty: true } }],
@@ -65,6 +66,11 @@ export async function wholeSite(bench: Bench) {
   const timed = async (work: string, job: () => Promise<unknown>, limit?: number) =>
     report.figure({ work, unit: 'ms', values: [await milliseconds(job)], limit });
 
+  async function idleMemory(work: string, { pid }: Paneldesk) {
+    await sleep(IDLE_MS);
+    report.figure({ work, unit: 'MiB', values: [mebibytesOf(pid)], limit: 120 });
+  }
+
   const { agent, ms, slowestCall, stall } = await firstSync(site, desk);
   report.figure({ work: 'The first sync of 20,000 posts at 300 ms', unit: 'ms', values: [ms] });
   report.figure({ work: 'The slowest call meanwhile', unit: 'ms', values: [slowestCall], limit: 50 });
@@ -89,6 +95,7 @@ export async function wholeSite(bench: Bench) {
   await timed('List 500 posts with no picture or no excerpt', async () =>
     assert.equal((await agent.call('list_rows', { ...LACKING, fields: ['title'] })).rows.length, 500),
   );
+  await idleMemory('Idle memory after that sync and those questions', desk);
   await timed('Queue a category for 300 posts, in two calls', async () => {
     const { rows } = await agent.call('list_rows', {
       panel: 'posts',
@@ -131,13 +138,7 @@ export async function wholeSite(bench: Bench) {
   await desk.command('stop');
   const restarted = await bench.paneldesk({ home: desk.home });
   await httpClient(restarted.mcp, agent.token).call('list_rows', { panel: 'posts' });
-  await sleep(20_000);
-  report.figure({
-    work: 'Idle memory with that mirror, after a restart',
-    unit: 'MiB',
-    values: [mebibytesOf(restarted.pid)],
-    limit: 120,
-  });
+  await idleMemory('The same after a restart, with 1,300 changes queued', restarted);
 }
 
 /** Short articles and no latency, so that the larger site syncs in minutes. */

@@ -76,7 +76,7 @@ export async function usesOfFile(mirrors: Mirrors, siteId: number, id: RecordId,
 }
 
 /**
- * Filing a record under another can leave no trace for the sync, and the deletion cannot be undone for it.
+ * Filing a record under another can leave no trace for the sync, and the reviewer must know of it before a deletion.
  * So the site's own lists, where they can be filtered so, name the records to read again.
  */
 async function rereadFiled(
