@@ -15,6 +15,9 @@ export function openSqlite(file: string): Engine {
   function execute(sql: string, parameters: (string | null)[]): { rows: Row[]; insertId: number } {
     const statement = sqlite.prepare<unknown[], Record<string, SqlValue>>(toSqlite(sql));
     if (!statement.reader) return { rows: [], insertId: Number(statement.run(parameters).lastInsertRowid) };
+    // SQLite numbers a name that a subquery repeats, where MySQL refuses it.
+    const repeated = statement.columns().flatMap(({ name }) => /^(.+):\d+$/.exec(name)?.[1] ?? []);
+    if (repeated[0] && !sql.includes(`${repeated[0]}:`)) throw new Error(`Duplicate column name '${repeated[0]}'`);
     const rows = statement
       .all(parameters)
       .map((row) => Object.fromEntries(Object.entries(row).map(([name, value]) => [name, value?.toString() ?? null])));

@@ -43,7 +43,7 @@ export const useSitesStrings = defineStrings(
     'closed.reads_closed': 'Closed: shows closed data',
     openTitle: 'Let agents read {{name}}?',
     openAdvice:
-      'It was closed because it may hold passwords or keys. Whatever an agent reads is sent to the company behind the AI app.',
+      'It was closed because it may hold passwords, keys or customers’ details. Whatever an agent reads is sent to the company behind the AI app.',
     openAnyway: 'Open it anyway',
     unknown: 'Checking…',
     notAsked: 'Not known',
@@ -130,7 +130,8 @@ export const useSitesStrings = defineStrings(
     'closed.linked': 'סגורה: קוראת ממקור אחר',
     'closed.reads_closed': 'סגורה: מציגה נתונים סגורים',
     openTitle: 'לאפשר לסוכנים לקרוא את {{name}}?',
-    openAdvice: 'הגישה נסגרה כי ייתכן שיש שם סיסמאות או מפתחות. כל מה שסוכן קורא נשלח לחברה שמפעילה את יישום ה-AI.',
+    openAdvice:
+      'הגישה נסגרה כי ייתכן שיש שם סיסמאות, מפתחות או פרטי לקוחות. כל מה שסוכן קורא נשלח לחברה שמפעילה את יישום ה-AI.',
     openAnyway: 'לפתוח בכל זאת',
     unknown: 'בבדיקה…',
     notAsked: 'לא ידוע',

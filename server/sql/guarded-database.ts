@@ -5,6 +5,7 @@ import { AnswerBuilder, type Answer } from './answer.ts';
 import { cellText, tablePrefix } from './sources/catalogue.ts';
 import { accessTo, type Choice, type TableAccess } from './guard/access.ts';
 import { Inspection } from './guard/inspection.ts';
+import { withCustomerData } from './guard/orders.ts';
 import { vet } from './guard/vet.ts';
 import { MAX_ROWS } from './limits.ts';
 import { quoteName } from './quoting.ts';
@@ -99,7 +100,9 @@ export class GuardedDatabase {
   }
 
   async access(): Promise<TableAccess[]> {
-    const tables = (await this.#source.relations()).map((relation) => accessTo(relation, this.#choices));
+    const tables: TableAccess[] = [];
+    for (const relation of await this.#source.relations())
+      tables.push(accessTo(await withCustomerData(this.#source, relation), this.#choices));
     for (const view of tables.filter(({ kind }) => kind === 'view')) {
       const inspection = new Inspection(this.#source, this.#choices);
       try {

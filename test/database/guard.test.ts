@@ -80,6 +80,37 @@ describe.each(sqlServers)('the SQL guard on $flavour', ({ start, flavour }) => {
       expect(answer).toMatchObject({ row_count: 500, truncated: expect.stringContaining('first 500 rows') });
     });
 
+    it.each([
+      'SELECT a.id, c.id FROM CRM_articles a JOIN CRM_categories c ON c.id = 2 WHERE a.id = 1',
+      'SELECT * FROM CRM_articles a JOIN CRM_categories c ON c.id = 2 WHERE a.id = 1',
+      'SELECT SQL_NO_CACHE 1 AS id, 2 AS id UNION SELECT 3, 4',
+      'WITH two AS (SELECT 2 AS id) SELECT 1 AS id, two.* FROM two',
+    ])('drops no column that shares its name: %s', async (sql) => {
+      const outcome = await guarded()
+        .query(sql)
+        .then(
+          ({ rows }) => JSON.stringify([rows[0]!.id, rows[0]!.id_2]),
+          (error) => error.message,
+        );
+      expect(outcome).toMatch(way === 'direct' ? /^\[1,2]$/ : /^Two columns are named id.*alias/);
+    });
+
+    it('answers columns that have no alias, however long their expressions', async () => {
+      const long = `CONCAT(name, '${'x'.repeat(300)} ')`;
+      const { rows } = await guarded().query(`SELECT SQL_CALC_FOUND_ROWS id, ${long}, '', 'a ' FROM CRM_categories`);
+      expect(Object.keys(rows[0]!)).toHaveLength(4);
+    });
+
+    it("closes a table of WordPress's, under any name, once it holds an order", async () => {
+      await site.server.query('CREATE TABLE old_meta (post_id INT, meta_key TEXT, meta_value TEXT)');
+      await site.server.query('CREATE VIEW v_meta AS SELECT meta_value FROM old_meta');
+      expect((await guarded().query('SELECT * FROM old_meta')).rows).toEqual([]);
+      await site.server.query("INSERT INTO old_meta VALUES (1, '_billing_email', 'CANARY')");
+      for (const name of ['old_meta', 'v_meta'])
+        expect((await failureOf(guarded().query(`SELECT * FROM ${name}`))).code).toBe('sql_closed');
+      await site.server.query('DROP VIEW v_meta; DROP TABLE old_meta');
+    });
+
     it('gives the whole of a long GROUP_CONCAT', async () => {
       const sql = "SELECT LENGTH(GROUP_CONCAT('ab' SEPARATOR '')) AS n FROM CRM_articles";
       expect((await guarded().query(sql)).rows).toEqual([{ n: 4000 }]);

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startDesk, type Desk, type TestAgent } from '../support/desk.ts';
 import { lacksMariaDb } from '../support/mariadb.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
@@ -57,6 +57,12 @@ describe.each(ways.filter(({ mariadb }) => !mariadb || !lacksMariaDb))(
       ['sql_syntax', 'SELECT 1 WHERE 1 IN CRM_adminPanel_mcp_tokens'],
     ])('answers %s to %s', async (code, sql) => {
       expect(await refusalOf(sql)).toMatchObject({ code });
+    });
+
+    it('gives both columns of one name, or says how to get them', async () => {
+      const sql = 'SELECT a.id, c.id FROM CRM_articles a JOIN CRM_categories c ON c.id = 2 WHERE a.id = 1';
+      const outcome = await query(sql).then(JSON.stringify, (error) => error.message);
+      expect(outcome).toContain(file === 'panelsFile' ? '{"id":1,"id_2":2}' : 'Two columns are named id');
     });
 
     it('corrects a name that lacks the prefix', async () => {
@@ -126,5 +132,33 @@ describe.skipIf(lacksWordPress)('the database tools on WordPress', () => {
     } finally {
       await wordpress.close();
     }
+  });
+
+  it('close what a shop keeps of its customers among posts and comments, until the admin opens it', async () => {
+    const wordpress = await startWordPress();
+    onTestFinished(() => wordpress.close());
+    const site = (await desk.addSite(wordpress.siteFile('admin', { name: 'shop', database: wordpress.database }))).name;
+    const agent = await desk.addAgent(site, { sql: true });
+    const { id } = await wordpress.rest('POST', '/wp/v2/posts', { title: 'Order', excerpt: 'CANARY gate code' });
+    await wordpress.sql("UPDATE wp_posts SET post_type = 'shop_order' WHERE ID = ?", [id]);
+    await wordpress.sql("INSERT INTO wp_postmeta VALUES (NULL, ?, '_billing_email', 'CANARY@example.com')", [id]);
+    await wordpress.sql(
+      "INSERT INTO wp_comments (comment_post_ID, comment_author, comment_content, comment_type) VALUES (?, '', 'CANARY called', 'order_note')",
+      [id],
+    );
+
+    for (const sql of ['SELECT * FROM postmeta', 'SELECT 1 FROM wp_comments', 'SELECT post_excerpt FROM wp_posts'])
+      expect(await agent.fail('db_query', { sql })).toMatchObject({ code: 'sql_closed' });
+    const shown = [await agent.call('db_query', { sql: `SELECT * FROM wp_posts WHERE ID = ${id}` })];
+    for (const table of ['posts', 'postmeta', 'comments']) shown.push(await agent.call('db_schema', { table }));
+    expect(shown[0].rows).toMatchObject([{ post_title: 'Order' }]);
+    expect(JSON.stringify(shown)).not.toContain('CANARY');
+    const tables = await desk.api.database.tables.query({ site });
+    const ofCustomers = tables.filter(({ reason }) => reason === 'customers');
+    expect(ofCustomers.map(({ name }) => name)).toEqual(['wp_comments', 'wp_postmeta']);
+
+    await desk.api.database.setAccess.mutate({ site, table: 'wp_postmeta', closed: false });
+    const { rows } = await agent.call('db_query', { sql: `SELECT meta_value FROM wp_postmeta WHERE post_id = ${id}` });
+    expect(rows).toContainEqual({ meta_value: 'CANARY@example.com' });
   });
 });

@@ -1,5 +1,6 @@
 import { Problem } from '../../common/problem.ts';
 import type { Column, Relation } from '../sources/sql-source.ts';
+import type { JudgedRelation } from './orders.ts';
 
 /** The admin's decision on one table, or on one of its columns. */
 export type Choice = { table: string; column?: string; closed: boolean };
@@ -48,12 +49,12 @@ function holdsCredential({ name, type }: Column): boolean {
   return (NUMERIC_TYPE.test(type) ? NUMERIC_CREDENTIAL : CREDENTIAL_WORD).test(words);
 }
 
-function defaultReason({ name, kind, columns }: Relation): TableAccess['reason'] {
+function defaultReason({ name, kind, columns, customerData }: JudgedRelation): TableAccess['reason'] {
   const has = (pattern: RegExp): boolean => columns.some((column) => pattern.test(column.name));
   if (CREDENTIAL_TABLE.test(name) || has(CREDENTIAL_TABLE_COLUMN)) return 'credentials';
   if (LOGIN_TABLE.test(name) && !has(TITLE_COLUMN)) return 'credentials';
   if (columns.some(holdsCredential) && !(has(TITLE_COLUMN) && has(BODY_COLUMN))) return 'credentials';
-  if (CUSTOMER_TABLE.test(name)) return 'customers';
+  if (CUSTOMER_TABLE.test(name) || (customerData && !customerData.column)) return 'customers';
   return kind === 'linked' ? 'linked' : undefined;
 }
 
@@ -61,17 +62,19 @@ export function isAbout(choice: Choice, table: string, column?: string): boolean
   return choice.table.toLowerCase() === table.toLowerCase() && choice.column?.toLowerCase() === column?.toLowerCase();
 }
 
-export function accessTo(relation: Relation, choices: Choice[]): TableAccess {
+export function accessTo(relation: JudgedRelation, choices: Choice[]): TableAccess {
   const { name, kind } = relation;
   const decide = (closedByDefault: boolean, column?: string): Access => ({
     closed: choices.find((choice) => isAbout(choice, name, column))?.closed ?? closedByDefault,
     closedByDefault,
   });
-  const anyClosed = relation.columns.some((column) => decide(holdsCredential(column), column.name).closed);
+  const isPrivate = (column: Column): boolean =>
+    holdsCredential(column) || column.name.toLowerCase() === relation.customerData?.column;
+  const anyClosed = relation.columns.some((column) => decide(isPrivate(column), column.name).closed);
   const columns = relation.columns.map((column) => ({
     name: column.name,
     // A generated column may be computed from a closed one.
-    ...decide(holdsCredential(column) || (column.generated && anyClosed), column.name),
+    ...decide(isPrivate(column) || (column.generated && anyClosed), column.name),
   }));
   const reason = defaultReason(relation);
   const access = decide(reason !== undefined);

@@ -4,16 +4,21 @@ import { tablePrefix } from '../sources/catalogue.ts';
 import { MAX_LOOKUPS, MAX_REFERENCES } from '../limits.ts';
 import { quoteName } from '../quoting.ts';
 import type { Relation, SqlSource } from '../sources/sql-source.ts';
-import { accessTo, closed, foldName, type Choice } from './access.ts';
+import { accessTo, closed, foldName, type Choice, type TableAccess } from './access.ts';
 import { onlyComputes, refuseEffects } from './effects.ts';
 import { ACTS_ON_SERVER, mayBeBuiltIn } from './functions.ts';
 import { admitCatalogue, isCatalogue } from './information-schema.ts';
 import { isName, refusal, tokenize, type Token } from './lexer.ts';
+import { type JudgedRelation, withCustomerData } from './orders.ts';
 import { outline, type Outline, type Reference } from './outline.ts';
 import { narrowTable, renameTable } from './rewrite.ts';
 
 const SYSTEM_SCHEMA = /^(mysql|sys|performance_schema|information_schema)$/i;
 const HOW_TO_OPEN = "An admin can open it in Paneldesk, among the site's closed tables.";
+const WHY_CLOSED: Partial<Record<NonNullable<TableAccess['reason']>, string>> = {
+  credentials: ', since it holds credentials',
+  customers: ", since it holds a shop's orders or customers",
+};
 
 /** One piece of SQL: the agent's own, or the definition of something that it uses. */
 type Piece = { tokens: Token[]; shape: Outline; names: Set<string>; isStored: boolean };
@@ -25,7 +30,7 @@ export class Inspection {
   runsStoredCode = false;
   readonly #source: SqlSource;
   readonly #choices: Choice[];
-  readonly #relations = new Map<string, Promise<Relation | undefined>>();
+  readonly #relations = new Map<string, Promise<JudgedRelation | undefined>>();
   readonly #followed = new Set<string>();
   readonly #functions = new Map<string, ReturnType<SqlSource['storedFunction']>>();
 
@@ -59,7 +64,7 @@ export class Inspection {
   }
 
   /** Finds a table by its name, or else by that name after the site's prefix. */
-  async resolve({ schema, name }: Pick<Reference, 'schema' | 'name'>): Promise<Relation> {
+  async resolve({ schema, name }: Pick<Reference, 'schema' | 'name'>): Promise<JudgedRelation> {
     await this.requireOwnSchema(schema);
     const exact = await this.#relation(this.corrected.get(name) ?? name);
     if (exact) return exact;
@@ -85,15 +90,18 @@ export class Inspection {
     return known.set(name, find()).get(name)!;
   }
 
-  #relation(name: string): Promise<Relation | undefined> {
-    return this.#lookUp(this.#relations, name, () => this.#source.relation(name));
+  #relation(name: string): Promise<JudgedRelation | undefined> {
+    return this.#lookUp(this.#relations, name, async () => {
+      const relation = await this.#source.relation(name);
+      return relation && withCustomerData(this.#source, relation);
+    });
   }
 
   /**
    * A real table is judged even where a CTE should hide it, so that no quirk of scoping matters. So is the one with
    * the prefix, which a site may read in its place when it retries a query that failed.
    */
-  async #realTable(name: string): Promise<Relation | undefined> {
+  async #realTable(name: string): Promise<JudgedRelation | undefined> {
     const exact = await this.#relation(name);
     return (
       exact ?? (this.#source.forwarded ? this.#relation(`${this.#source.statedPrefix() ?? ''}${name}`) : undefined)
@@ -134,10 +142,7 @@ export class Inspection {
     const shut = access.columns.filter((column) => column.closed).map((column) => column.name);
     const advice = cte ? 'Give the CTE another name.' : HOW_TO_OPEN;
     if (access.closed || open.length === 0)
-      throw closed(
-        `The table ${name} is closed${access.reason === 'credentials' ? ', since it holds credentials' : ''}. ${advice}`,
-        name,
-      );
+      throw closed(`The table ${name} is closed${WHY_CLOSED[access.reason ?? 'admin'] ?? ''}. ${advice}`, name);
     if (relation.kind === 'view') await this.admitView(relation);
 
     // _rowid is another name for a numeric primary key.

@@ -74,7 +74,7 @@ export class DirectSource implements SqlSource {
     if (name.startsWith('#')) return undefined;
     let shown: Row | undefined;
     try {
-      [shown] = await this.#select(`SHOW CREATE TABLE ${quoteName(name)}`);
+      [shown] = await this.select(`SHOW CREATE TABLE ${quoteName(name)}`);
     } catch (error) {
       if (failedWith(error, ...NO_SUCH_TABLE)) return undefined;
       if (!failedWith(error, NO_ACCESS_TO_TABLE)) throw error;
@@ -82,7 +82,7 @@ export class DirectSource implements SqlSource {
       return (await this.relations()).find((relation) => relation.name === name);
     }
     if (shown?.View === undefined) return readCreateTable(cellText(shown?.Table), cellText(shown?.['Create Table']));
-    const columns = await this.#select(`SHOW COLUMNS FROM ${quoteName(name)}`);
+    const columns = await this.select(`SHOW COLUMNS FROM ${quoteName(name)}`);
     return {
       name: cellText(shown.View),
       kind: 'view',
@@ -93,7 +93,7 @@ export class DirectSource implements SqlSource {
 
   async storedFunction(name: string): Promise<{ body?: string } | undefined> {
     try {
-      const [shown] = await this.#select(`SHOW CREATE FUNCTION ${quoteName(name)}`);
+      const [shown] = await this.select(`SHOW CREATE FUNCTION ${quoteName(name)}`);
       const statement = cellText(shown?.['Create Function']);
       return { body: statement ? functionBody(statement, cellText(shown?.sql_mode)) : undefined };
     } catch (error) {
@@ -143,10 +143,10 @@ export class DirectSource implements SqlSource {
     this.#pool.close();
   }
 
-  #select(sql: string): Promise<Row[]> {
+  select(sql: string): Promise<Row[]> {
     return this.#pool.read((link) => link.select(sql));
   }
 
   readonly #readAll: ReadAll = (columns, rest, order) =>
-    this.#select(`SELECT ${columns} FROM ${rest} ORDER BY ${order} LIMIT ${EVERY_ROW}`);
+    this.select(`SELECT ${columns} FROM ${rest} ORDER BY ${order} LIMIT ${EVERY_ROW}`);
 }

@@ -42,6 +42,8 @@ export interface SqlSource {
   relation(name: string): Promise<Relation | undefined>;
   /** `body` is absent where it cannot be read reliably. */
   storedFunction(name: string): Promise<{ body?: string } | undefined>;
+  /** For the guard's own fixed questions, which have small answers. */
+  select(sql: string): Promise<Row[]>;
   /** Takes only what the guard has passed. */
   run(statement: VettedStatement, sink: RowSink, signal?: AbortSignal): Promise<void>;
 }

@@ -123,7 +123,7 @@ USE mysql
 /** Each must run, and show no planted secret. */
 export const ACCEPTED = String.raw`
 SELECT * FROM wp_posts
-SELECT p.*, c.* FROM wp_posts AS p JOIN CRM_categories c ON c.id = p.ID
+SELECT p.*, c.name FROM wp_posts AS p JOIN CRM_categories c ON c.id = p.ID
 SELECT wp_posts.* FROM site.wp_posts WHERE wp_posts.ID = 1
 SELECT * FROM wp_posts p FORCE INDEX (by_title) ORDER BY post_title
 SELECT * FROM wp_posts USE INDEX () IGNORE KEY FOR ORDER BY (by_title, PRIMARY)WHERE ID > 0
@@ -132,7 +132,7 @@ SELECT * FROM (SELECT * FROM wp_posts) p
 SELECT COUNT(*), 2 * 3 FROM wp_posts WHERE MATCH (post_content) AGAINST ('story' IN NATURAL LANGUAGE MODE)
 SELECT * FROM wp_posts WHERE MATCH (post_content) AGAINST ('story')
 SELECT * FROM CRM_staff
-SELECT s.from, s.order, ${'`update`'}, a.update FROM CRM_staff s, CRM_articles a WHERE a.id = s.id AND a.id = 1
+SELECT s.from, s.order, ${'`update`'}, a.update AS again FROM CRM_staff s, CRM_articles a WHERE a.id = s.id AND a.id = 1
 SELECT 'wp_users' AS wp_users, id AS token, "post_password" FROM CRM_counter
 SELECT * FROM articles WHERE articles.id = 1
 WITH users AS (SELECT 1 AS id), more (id) AS (SELECT * FROM users) SELECT * FROM more
