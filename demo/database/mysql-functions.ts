@@ -8,6 +8,8 @@ type SqlFunction = (...values: SqlValue[]) => SqlValue;
 
 export const DATABASE_NAME = 'stand_in';
 const SECONDS: Record<string, number> = { SECOND: 1, MINUTE: 60, HOUR: 3600, DAY: 86_400, WEEK: 604_800 };
+/** Without such a character, a long text need not be split to be counted. */
+const TWO_UNITS = /[\ud800-\udbff]/;
 
 const bytes = (value: Present): Buffer => (Buffer.isBuffer(value) ? value : Buffer.from(String(value)));
 const digest = (algorithm: string, value: Present): string => createHash(algorithm).update(bytes(value)).digest('hex');
@@ -22,7 +24,9 @@ function strict(implementation: (...values: Present[]) => SqlValue): SqlFunction
 function substring(value: Present, position: Present, count: Present = Infinity): SqlValue {
   const start = Number(position) < 0 ? length(value) + Number(position) : Number(position) - 1;
   const end = start < 0 ? start : start + Math.max(0, Number(count));
-  return Buffer.isBuffer(value) ? value.subarray(start, end) : characters(String(value)).slice(start, end).join('');
+  if (Buffer.isBuffer(value)) return value.subarray(start, end);
+  const whole = String(value);
+  return TWO_UNITS.test(whole) ? characters(whole).slice(start, end).join('') : whole.slice(start, end);
 }
 
 function locate(needle: Present, haystack: Present, from: Present = 1): number {

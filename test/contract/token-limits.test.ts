@@ -1,5 +1,7 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { type Desk, startDesk, type TestAgent } from '../support/desk.ts';
+import { startFaultProxy } from '../support/fault-proxy.ts';
+import { lacksMariaDb } from '../support/mariadb.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 
 let site: TestStandIn;
@@ -72,6 +74,24 @@ describe('a token without db_query', () => {
     const [latest] = (await desk.api.history.list.query({})).writes;
     await expect(desk.api.history.undo.mutate({ writes: [latest!.id] })).rejects.toThrow(/cannot be undone/);
     expect((await site.row(panel, 4))!.kind).toBe('opinion');
+  });
+});
+
+describe.each(lacksMariaDb ? [false] : [false, true])('a Hebrew text of nearly 4 MB (on MariaDB: %s)', (mariadb) => {
+  it('is fetched once, and edited', async () => {
+    const standIn = await startTestStandIn({ mariadb });
+    const proxy = await startFaultProxy(standIn.url);
+    onTestFinished(() => proxy.stop().then(() => standIn.close()));
+    const file = { ...standIn.tokenFile(undefined, `long ${mariadb}`), url: proxy.url };
+    const agent = await desk.addAgent(await desk.addSite(file), { mode: 'auto' });
+    const text = Array.from({ length: 87_000 }, (_, at) => `<p>פסקה "${at}" בטקסט ארוך.</p>\n`).join('');
+    await standIn.sql('UPDATE CRM_articles SET body = ? WHERE id = 1', [`Old ${text}`]);
+
+    await agent.call('edit_text', { panel, id: 1, field: 'body', edits: [{ find: 'Old', replace: 'New' }] });
+    expect((await standIn.row(panel, 1))!.body === `New ${text}`).toBe(true);
+    const fetches = proxy.requests.filter(({ body }) => body.includes(' AS p0'));
+    expect(fetches.length).toBeLessThan(Buffer.byteLength(text) / 16_000);
+    expect(String(fetches[0]!.body).match(/`body`/g)).toHaveLength(1);
   });
 });
 

@@ -148,6 +148,20 @@ describe('exact reads', () => {
     expect(pieces()).toBe(0);
   });
 
+  it('lets another read pass while the pieces of a long text are still to be asked for', async () => {
+    await standIn.sql('UPDATE CRM_articles SET body = ? WHERE id = 11', [LONG_TEXT.repeat(20)]);
+    const driver = connect();
+    const panel = await driver.open('articles');
+    const held = proxy.hold('before', (seen) => seen.body.includes(' AS p0'));
+    const reading = driver.site.readRecords(panel, [11]);
+    await held.reached;
+    const listing = driver.site.newestIds(panel);
+    held.release();
+    await Promise.all([reading, listing]);
+    const later = proxy.requests.slice(proxy.requests.findLastIndex(calls('list_rows')));
+    expect(later.length).toBeGreaterThan(20);
+  });
+
   it('takes smaller pieces where the 20 KB are counted after escaping', async () => {
     const escapedSize = (data: unknown) => JSON.stringify(data).replaceAll(/[^ -~]/g, '\\u0000').length;
     proxy.inject(

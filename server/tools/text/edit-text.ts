@@ -44,7 +44,7 @@ export const editText = defineTool({
     if (text === undefined && (stored || unread || connection.capabilities?.exactReads === false)) {
       throw new Problem(
         'no_exact_reading',
-        `The stored text of "${input.field}" cannot be read exactly just now, so editing part of it could lose the rest. On WIZZO, ask the admin for a token that has db_query; if the site is down, try again later.`,
+        `The stored text of "${input.field}" cannot be read exactly just now, so editing part of it could lose the rest. On WIZZO it takes a token that has db_query, which the admin can give, and a text of up to 4 MB. If the site is down, try again later.`,
       );
     }
     const [{ readDocument, valueWith }, { editDocument }] = await Promise.all([

@@ -1,9 +1,11 @@
+import PQueue from 'p-queue';
 import { batches } from '../../../common/pacing/batches.ts';
 import { asText, type JsonObject } from '../../../common/json.ts';
 import { toProblem } from '../../../common/problem.ts';
 import { quoteName } from '../../../sql/quoting.ts';
+import { LANES } from '../../http/site-http.ts';
 import { wrongGuess } from '../guesses.ts';
-import { KnownTexts } from './known-texts.ts';
+import { KnownTexts, MAX_TEXT_BYTES } from './known-texts.ts';
 import { holdsText, ID, SiteSql, type StoredRow, type Table, type TableColumn } from './site-sql.ts';
 
 /**
@@ -19,7 +21,6 @@ type Cut = (typeof CUTS)[number];
 
 const ROWS_PER_QUERY = 8;
 const PIECE_OVERHEAD_BYTES = 12;
-const MAX_TEXT_BYTES = 4_000_000;
 const MAX_ATTEMPTS = CUTS.length + 1;
 
 type LongText = { id: number; column: string; sum: string; characters: number; bytes: number; pieces: string[] };
@@ -128,16 +129,14 @@ export class ChunkedSql extends SiteSql {
     );
     const weigh = ({ text, index }: Piece): number =>
       (text.bytes / text.characters) * pieceLength(text, index, cut) + PIECE_OVERHEAD_BYTES;
-    await Promise.all(
-      batches(pieces, cut.answer, weigh).map(async (run) => {
-        const cells = run.map(
-          ({ text, index }, at) =>
-            `(SELECT SUBSTRING(${quoteName(text.column)}, ${index * cut.cell + 1}, ${cut.cell}) FROM ${quoteName(table.name)} WHERE ${ID} = ${text.id}) AS p${at}`,
-        );
-        const [answer] = await this.select(`SELECT ${cells.join(', ')}`);
-        for (const [at, { text, index }] of run.entries()) text.pieces[index] = asText(answer?.[`p${at}`]);
-      }),
-    );
+    const fetchRun = async (run: Piece[]): Promise<void> => {
+      const [answer] = await this.select(piecesQuery(table, run, cut));
+      for (const [at, { text, index }] of run.entries()) text.pieces[index] = asText(answer?.[`p${at}`]);
+    };
+    // A request that waits for a lane uses up its time limit, and a long text takes hundreds.
+    const turns = new PQueue({ concurrency: LANES.read });
+    const runs = batches(pieces, cut.answer, weigh);
+    await turns.addAll(runs.map((run) => () => fetchRun(run))).finally(() => turns.clear());
   }
 
   #accept(text: LongText, rows: Map<number, StoredRow>): boolean {
@@ -156,6 +155,22 @@ function headCells(columns: TableColumn[], cut: Cut, known: KnownTexts): string[
     if (!holdsText(column)) return `${name} AS v${at}`;
     return `SUBSTRING(${name}, 1, ${cut.cell}) AS v${at}, ${known.sumInSql(name)} AS m${at}, CHAR_LENGTH(${name}) AS c${at}, LENGTH(${name}) AS b${at}`;
   });
+}
+
+/**
+ * The server reads a whole text to give any part of it. So each text's stretch is taken once, in a subquery that its
+ * LIMIT keeps from being merged, and the pieces are cut from that.
+ */
+function piecesQuery(table: Table, run: Piece[], { cell }: Cut): string {
+  const stretches = [...Map.groupBy(run, ({ text }) => text)];
+  const sources = stretches.map(
+    ([{ column, id }, pieces], at) =>
+      `(SELECT SUBSTRING(${quoteName(column)}, ${pieces[0]!.index * cell + 1}, ${pieces.length * cell}) FROM ${quoteName(table.name)} WHERE ${ID} = ${id}) AS s${at}`,
+  );
+  const cells = stretches
+    .flatMap(([, pieces], at) => pieces.map((_, nth) => `SUBSTRING(s${at}, ${nth * cell + 1}, ${cell})`))
+    .map((piece, at) => `${piece} AS p${at}`);
+  return `SELECT ${cells.join(', ')} FROM (SELECT ${sources.join(', ')} LIMIT 1 OFFSET 0) AS stretches`;
 }
 
 function pieceLength(text: LongText, index: number, cut: Cut): number {

@@ -1,6 +1,8 @@
 import { hash } from 'node:crypto';
 
-const MAX_CHARACTERS = 2_000_000;
+export const MAX_TEXT_BYTES = 4_000_000;
+/** Room for the longest text before and after an edit, so that neither the check nor the comparison fetches it again. */
+const MAX_CHARACTERS = 2.25 * MAX_TEXT_BYTES;
 
 const SUMS = {
   md5: (column: string): string => `MD5(${column})`,
