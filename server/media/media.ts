@@ -42,7 +42,7 @@ export class Media {
         onChange,
       ).work(),
     );
-    this.drafts = new Drafts({ store, sites, events, preparer, dropped }, runner);
+    this.drafts = new Drafts({ store, sites, events, writes, preparer, dropped }, runner);
     this.imports = new Imports({ home, store, sites, writes, events, contents }, runner);
   }
 

@@ -6,6 +6,7 @@ import { startDesk } from '../support/desk.ts';
 import { faults, type SeenRequest } from '../support/fault-proxy.ts';
 import { locatedPhoto, numbered, photo } from '../support/photos.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
+import { standIn } from '../wordpress/stand-ins/stand-in.ts';
 import { folderOf, importing, nextSeed, photos } from './import-steps.ts';
 import { wordPressSite } from './sites.ts';
 
@@ -26,6 +27,24 @@ describe.skipIf(lacksWordPress)('on WordPress with a limit of two megabytes', ()
   const asData = (bytes: Buffer, filename: string) => ({ data: bytes.toString('base64'), filename });
 
   const uploads = () => site().proxy.requests.filter(site().isUpload);
+
+  test('a gallery for a page that cannot take it is refused before any upload', async () => {
+    onTestFinished(site().addPlugin(standIn('elementor')));
+    await given.desk.api.sites.add.mutate({ file: site().file, replacing: site().file.name });
+    const layout = JSON.stringify([{ id: 'c100001', elType: 'container', settings: [], elements: [] }]);
+    const page = (title: string, meta = {}) => site().rest('POST', '/wp/v2/pages', { title, meta });
+    await page('Built', { _elementor_edit_mode: 'builder', _elementor_data: layout });
+    const [plain, trashed] = [await page('Plain'), await page('Trashed')];
+    await site().rest('DELETE', `/wp/v2/pages/${trashed.id}`);
+    const folder = folderOf(await photos(1));
+    const into = (gallery: object) => ({ gallery: { panel: 'pages', ...gallery } });
+
+    await expect(run(folder, into({ title: 'Built' }))).rejects.toThrow(/page builder draws "Built"/);
+    await expect(run(folder, into({ id: trashed.id }))).rejects.toThrow(/trash/);
+    await expect(run(folder, into({ id: 987_654 }))).rejects.toThrow(/987654/);
+    expect(uploads()).toEqual([]);
+    expect((await preview(folder, into({ id: plain.id }))).obstacle).toBeUndefined();
+  });
 
   test('a preview sends nothing; one refusal spares the other large photos, and web size brings them in', async () => {
     const [fits, over] = [await grainy(200), await grainy(350)];

@@ -14,6 +14,7 @@ export interface MediaCodes {
     | 'folder_too_deep'
     | 'gallery_exists'
     | 'gallery_needs_values'
+    | 'gallery_not_shown'
     | 'import_state'
     | 'left_out'
     | 'link_skipped'
@@ -57,17 +58,12 @@ export interface MediaCodes {
     | 'unread_sheet'
     | 'unsupported_type'
     | 'upload_lost'
+    | 'url_not_public'
     | 'video_has_route'
     | 'waits_for_approval'
     | 'withdrawn'
     | 'zip_locked'
     | 'zip_too_large'
     | 'zip_unreadable';
-  englishOnly:
-    | 'bad_data'
-    | 'bad_url'
-    | 'duplicate_has_other_words'
-    | 'option_unused'
-    | 'path_not_shared'
-    | 'url_not_public';
+  englishOnly: 'bad_data' | 'bad_url' | 'duplicate_has_other_words' | 'option_unused' | 'path_not_shared';
 }

@@ -13,7 +13,10 @@ import type { MediaServices } from '../parts.ts';
 import type { Runner } from '../run/runner.ts';
 import { applyChoices } from './setup.ts';
 
-type DraftParts = Pick<MediaServices, 'store' | 'sites' | 'events'> & { preparer: Preparer; dropped: DroppedFiles };
+type DraftParts = Pick<MediaServices, 'store' | 'sites' | 'events' | 'writes'> & {
+  preparer: Preparer;
+  dropped: DroppedFiles;
+};
 
 /** An import before it starts: its files, the choices, and what a person does to them on the light table. */
 export class Drafts {

@@ -1,8 +1,10 @@
 import { realpath } from 'node:fs/promises';
 import { Problem, SiteUnavailable } from '../../../common/problem.ts';
+import type { RecordId } from '../../../sites/contract/panel.ts';
 import { sameValue } from '../../../sites/contract/values.ts';
 import type { Connection } from '../../../sites/registry/connection.ts';
 import { checkedFields } from '../../../writes/plan/field-input.ts';
+import type { Planner } from '../../../writes/plan/planner.ts';
 import { withPath } from '../../prepare/faults.ts';
 import type { Preparer } from '../../preparer.ts';
 import type { Sheet } from '../../sheet/read-sheet.ts';
@@ -12,8 +14,8 @@ import type { ImportFile } from '../journal/file-list.ts';
 import { AWAITING_WORD, HELD_BACK } from '../journal/held-back.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { MediaServices } from '../parts.ts';
-import { sheetPlacements } from '../placing/placing.ts';
-import { findTarget, newGalleryValues, recordTitled } from '../placing/targets.ts';
+import { presentValue, sheetPlacements } from '../placing/placing.ts';
+import { findTarget, newGalleryValues, recordTitled, type Target } from '../placing/targets.ts';
 
 /** What can be seen now to be wrong with a place. One that cannot be looked at yet is tried when its turn comes. */
 function faultOf(check: Promise<unknown>): Promise<Problem | undefined> {
@@ -26,11 +28,34 @@ function faultOf(check: Promise<unknown>): Promise<Problem | undefined> {
   );
 }
 
-async function checkGallery(connection: Connection, gallery: NonNullable<ImportChoices['gallery']>): Promise<void> {
+/** Plans a change of the record and drops it, so that what would refuse the gallery does so before any upload. */
+async function rehearse(planner: Planner, target: Target, id: RecordId): Promise<void> {
+  const { panel, field } = target;
+  const present = await presentValue(planner, target, id);
+  if (typeof present !== 'string' || field.type !== 'html') return;
+  try {
+    await planner.update(panel.address, id, { [field.name]: `${present}\n` }, { origin: 'edited' });
+  } catch (error) {
+    if (!(error instanceof Problem) || error.code !== 'not_shown') throw error;
+    const { title } = (await planner.view(panel, id)).record;
+    throw new Problem(
+      'gallery_not_shown',
+      `A page builder draws "${title}", so visitors would not see a gallery in its text. Pick another article, or import without a gallery and add the pictures in the builder.`,
+      { title },
+    );
+  }
+}
+
+async function checkGallery(
+  { writes }: Pick<MediaServices, 'writes'>,
+  connection: Connection,
+  gallery: NonNullable<ImportChoices['gallery']>,
+): Promise<void> {
   const target = await findTarget(connection, gallery, { galleryOnly: true });
   const id = gallery.id ?? (await recordTitled(connection, target.panel, gallery.title as string));
   const { schema } = target.panel;
   if (id === undefined) return void checkedFields(schema, newGalleryValues(target, gallery), false);
+  await rehearse(writes.planner(connection), target, id);
   const asked = Object.entries(checkedFields(schema, gallery.values ?? {}, false));
   const record = asked.length > 0 ? (await connection.read(target.panel, [id])).get(String(id)) : undefined;
   // The same command may be repeated, and then finds the record that it made.
@@ -81,7 +106,7 @@ async function applyInclusion(journal: Journal, { include = [], sheet }: ImportC
 
 /** Reads the sheet and checks the places, so that the preview can say what will not work. */
 export async function applyChoices(
-  parts: Pick<MediaServices, 'sites' | 'store'> & { preparer: Preparer },
+  parts: Pick<MediaServices, 'sites' | 'store' | 'writes'> & { preparer: Preparer },
   journal: Journal,
   choices: ImportChoices,
 ): Promise<void> {
@@ -99,7 +124,7 @@ export async function applyChoices(
   let obstacle = read instanceof Problem ? read : undefined;
   if (obstacle?.code.startsWith('file_')) obstacle = withPath(obstacle, choices.sheet?.path ?? '');
   obstacle ??= sheet && sheetFault(sheet, choices.sheet?.columns !== undefined);
-  obstacle ??= choices.gallery && (await faultOf(checkGallery(connection, choices.gallery)));
+  obstacle ??= choices.gallery && (await faultOf(checkGallery(parts, connection, choices.gallery)));
 
   const { matched, unmatched } = matchRows(sheet?.rows ?? [], files);
   const placements = sheetPlacements(

@@ -59,6 +59,19 @@ export function sheetPlacements({ sheet }: ImportChoices, files: ImportFile[]): 
   return [...placements.values()];
 }
 
+/** What the field holds now. A text that takes a gallery must be known whole. */
+export async function presentValue(
+  planner: Planner,
+  { panel, field }: Target,
+  id: RecordId,
+): Promise<Json | undefined> {
+  const present = (await planner.view(panel, id)).record.values[field.name];
+  if (field.type !== 'html' || typeof present === 'string') return present;
+  throw new Problem('not_readable', `"${field.label}" cannot be read exactly, so no gallery was added to it.`, {
+    field: field.label,
+  });
+}
+
 /** Puts an import's files into records. Run again, it adds only what is not there yet. */
 export class Placing {
   readonly #parts: PlacingParts;
@@ -166,15 +179,8 @@ export class Placing {
   }
 
   async #planUpdate(planner: Planner, target: Target, id: RecordId, files: RecordId[]): Promise<boolean> {
-    const { panel, field } = target;
-    const present = (await planner.view(panel, id)).record.values[field.name];
-    if (field.type === 'html' && typeof present !== 'string') {
-      throw new Problem('not_readable', `"${field.label}" cannot be read exactly, so no gallery was added to it.`, {
-        field: field.label,
-      });
-    }
-    const value = await this.#valueFor(target, files, present);
-    if (value) await planner.update(panel.address, id, value, { origin: 'edited' });
+    const value = await this.#valueFor(target, files, await presentValue(planner, target, id));
+    if (value) await planner.update(target.panel.address, id, value, { origin: 'edited' });
     return value !== undefined;
   }
 
