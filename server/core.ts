@@ -56,6 +56,7 @@ export async function openCore({ home, replyLimit }: CoreOptions): Promise<Core>
     events,
     copiesOf: (id) => copiesIn(() => mirrors.of(id), log),
     hasWrites: (id) => writes.stored.counts.writesOfSite(id) > 0,
+    allowedHosts: () => settings.get().allowedHosts,
   });
   const mirrors: Mirrors = new Mirrors({ home, store, events, log, sites });
   const agentParts = {

@@ -40,7 +40,15 @@ async function authenticate(site: Site, request: Request): Promise<{ caller: Cal
   await db.query('UPDATE CRM_adminPanel_mcp_tokens SET last_used_at = NOW() WHERE id = ?', [row.id]);
   const needsApproval = row.approval_mode === 'approve_writes';
   return {
-    caller: { ...site, admin, agentId: row.agent_id ?? null, runId: row.run_id ?? null, needsApproval },
+    // As a PHP site does, it names its files by the host that it was asked at.
+    caller: {
+      ...site,
+      url: `http://${request.host}`,
+      admin,
+      agentId: row.agent_id ?? null,
+      runId: row.run_id ?? null,
+      needsApproval,
+    },
     tools: allowedTools(site, text(row.allowed_tools)),
   };
 }

@@ -23,7 +23,7 @@ export const useSettingsStrings = defineStrings(
     sharedFoldersAdd: 'Share a folder',
     allowedHosts: 'Allowed hosts',
     allowedHostsHint:
-      'Agents may fetch files from the public internet. A server on your own network, such as an office photo archive, must be listed here.',
+      'Agents may fetch files from the public internet. A server on your own network, such as an office photo archive or one that holds a site’s files, must be listed here.',
     allowedHostsEmpty: 'Only public addresses are allowed.',
     allowedHostsField: 'A server’s name or address',
     allowedHostsAdd: 'Allow',
@@ -75,7 +75,7 @@ export const useSettingsStrings = defineStrings(
     sharedFoldersAdd: 'שיתוף תיקייה',
     allowedHosts: 'שרתים מורשים',
     allowedHostsHint:
-      'סוכנים רשאים להביא קבצים מהאינטרנט הציבורי. שרת ברשת הפנימית שלכם, כמו ארכיון תמונות במשרד, חייב להופיע כאן.',
+      'סוכנים רשאים להביא קבצים מהאינטרנט הציבורי. שרת ברשת הפנימית שלכם, כמו ארכיון תמונות במשרד או שרת הקבצים של אתר, חייב להופיע כאן.',
     allowedHostsEmpty: 'רק כתובות ציבוריות מותרות.',
     allowedHostsField: 'שם או כתובת של שרת',
     allowedHostsAdd: 'הוספה',

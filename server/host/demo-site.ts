@@ -42,7 +42,7 @@ async function start(core: Core): Promise<DemoSite> {
         '-',
         (taken) => core.sites.find(taken) !== undefined,
       );
-    const connection = await core.sites.add(
+    const connection = await core.sites.addOwn(
       { name, kind: 'wizzo', url: standIn.url, token: standIn.tokens.full },
       saved?.id,
     );

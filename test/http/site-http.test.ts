@@ -182,12 +182,6 @@ describe('redirects', () => {
     expect(runs).toBe(0);
     expect(await read()).toMatchObject({ bytes: 0 });
   });
-
-  it('of a download are followed to another host', async () => {
-    proxy.inject(faults.redirectTo(siteUrl));
-    const file = await buffer(await http.files.download('/photo.jpg'));
-    expect(JSON.parse(file.toString())).toEqual({ bytes: 0, word: 'שלום' });
-  });
 });
 
 describe('JSON among notices', () => {

@@ -11,6 +11,7 @@ export function openDriver(input: object, notes = new Map<string, any>()) {
   const described = new Map<string, any>();
   const site = wizzo.connect(file, {
     described: () => [...described.values()],
+    allowedHosts: () => [],
     database,
     notes: { get: (key) => notes.get(key), set: (key, value) => void notes.set(key, structuredClone(value)) },
   });

@@ -5,7 +5,7 @@ import type { WordPressFile } from '../../server/sites/wordpress/site-file.ts';
 
 /** The driver, used in the order in which the write pipeline uses it: read, forecast, send. */
 export function drive(file: WordPressFile, notes = new Map()) {
-  const site = wordpress.connect(file, { notes });
+  const site = wordpress.connect(file, { notes, allowedHosts: () => [] });
   const panels = new Map<string, Panel>();
 
   async function open(name: string) {

@@ -61,7 +61,7 @@ it('plans offline on a WordPress schema of format 1, a waiting write that had pa
   expect([waiting.address, cached('panels')]).toEqual([{ panel: 'posts' }, [{ name: 'posts' }]]);
 
   const file = { kind: 'wordpress', name: 'blog', url: 'http://127.0.0.1:1', user: 'a', password: 'b' } as const;
-  const site = wordpress.connect(file, { notes: new Map(), described: () => [] });
+  const site = wordpress.connect(file, { notes: new Map(), described: () => [], allowedHosts: () => [] });
   const panel = { address: waiting.address, schema: cached(JSON.stringify(waiting.address)) };
   const record = { id: 7, title: 'Later', values: { status: 'publish' }, cells: {} };
   expect(site.forecast({ panel, operation: waiting, record })).toMatchObject({

@@ -6,6 +6,7 @@ export interface ConnectionCodes {
     | 'html_filtered'
     | 'invalid_address'
     | 'mcp_product_off'
+    | 'move_not_shown'
     | 'no_database'
     | 'not_wizzo'
     | 'plain_http'

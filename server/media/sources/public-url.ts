@@ -5,7 +5,7 @@ import { tooLarge } from '../prepare/faults.ts';
 import { lastPart } from '../prepare/names.ts';
 import { saveStream } from './save.ts';
 
-export type Download = PublicRequest & { maxBytes: number };
+export type Download = PublicRequest & { signal: AbortSignal; maxBytes: number };
 
 function failed(url: URL, detail: string): Problem {
   return new Problem(

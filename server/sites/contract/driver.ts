@@ -38,11 +38,19 @@ export interface DriverContext {
   notes: DriverNotes;
   /** The panels that this driver has described for the site, however long ago. */
   described: () => Panel[];
+  /** The private hosts, beside the site's own, from which its files may be fetched. */
+  allowedHosts: () => string[];
   database?: SiteDatabase;
 }
 
 /** A site that answers as the driver's CMS does. `problem` is what stands in the way of logging in. */
-export type Sighting = { url: string; title?: string; problem?: ProblemData };
+export type Sighting = {
+  url: string;
+  /** The address that the site gives as its own, which may be another. */
+  statedHome?: string;
+  title?: string;
+  problem?: ProblemData;
+};
 
 /** The most record requests that one `send` takes, and the most requests that a site is given at once. */
 export type PaceLimits = { batchSize: number; lanes: number };

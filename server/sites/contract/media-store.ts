@@ -85,7 +85,7 @@ export interface MediaStore {
   read(ids: RecordId[]): Promise<MediaItem[]>;
   /** The size of an original whose item tells none. Undefined means that only fetching it will tell. */
   sizeOf(item: MediaItem): Promise<number | undefined>;
-  /** Only ever fetches from the site's own host, or without credentials from where the site says that its files are. */
+  /** Fetches without credentials, from the site's own host, a public address or an allowed host. */
   download(item: MediaItem, size: 'original' | 'thumbnail'): Promise<AsyncIterable<Uint8Array>>;
   /** Where a caption cannot hold all that the site keeps: see {@link StagedFile.siteFields}. */
   readSiteFields?(id: RecordId): Promise<Record<string, string>>;

@@ -16,7 +16,10 @@ const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 export type PublicRequest = {
   /** Names or addresses, with or without a port, that may be private. */
   allowedHosts: string[];
-  signal: AbortSignal;
+  method?: 'GET' | 'HEAD';
+  signal?: AbortSignal;
+  /** How long the other side may stay silent. */
+  idleMs?: number;
   headers?: Record<string, string>;
   resolve?: (host: string) => Promise<LookupAddress[]>;
 };
@@ -26,7 +29,12 @@ export function isPublicAddress(text: string): boolean {
   return address.range() === 'unicast' && (address.kind() === 'ipv4' || address.match(GLOBAL_IPV6));
 }
 
-function isAllowed(url: URL, allowedHosts: string[]): boolean {
+/** A site's own host may be private, but not on another port. */
+export function ownHosts({ hostname, port }: URL): string[] {
+  return (port ? [port] : [80, 443]).map((one) => `${hostname}:${one}`);
+}
+
+export function isAllowed(url: URL, allowedHosts: string[]): boolean {
   const withPort = `${url.hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}`;
   return allowedHosts.some((host) => [url.hostname, withPort].includes(host.trim().toLowerCase()));
 }
@@ -63,7 +71,9 @@ async function socketByProxy(url: URL, addresses: LookupAddress[]): Promise<Sock
   return connectSecurely({ socket, host, servername: isIP(host) ? undefined : host, secureContext: trustingContext() });
 }
 
-async function request(url: URL, options: PublicRequest): Promise<IncomingMessage> {
+/** One request, with no login and no redirect followed. Throws as {@link openPublicUrl} does. */
+export async function requestPublicUrl(address: URL, options: PublicRequest): Promise<IncomingMessage> {
+  const url = parse(address.href);
   const addresses = await vettedAddresses(url, options);
   // The connection gets the very addresses that were checked, so a second DNS answer cannot differ.
   const pinned: LookupFunction = (_host, { all }, answer) =>
@@ -74,13 +84,17 @@ async function request(url: URL, options: PublicRequest): Promise<IncomingMessag
     : { agent: false, lookup: pinned };
   const settings = {
     ...route,
+    method: options.method,
     signal: options.signal,
+    timeout: options.idleMs,
     headers: { 'user-agent': 'Paneldesk', ...options.headers },
   };
   return new Promise((resolve, reject) => {
     const isSecure = url.protocol === 'https:';
     const trust = isSecure && { secureContext: trustingContext() };
-    (isSecure ? getHttps : getHttp)(url, { ...settings, ...trust }, resolve).on('error', reject);
+    const sent = (isSecure ? getHttps : getHttp)(url, { ...settings, ...trust }, resolve).on('error', reject);
+    const giveUp = (): void => void sent.destroy(Object.assign(new Error('No answer'), { code: 'ETIMEDOUT' }));
+    if (options.idleMs) sent.setTimeout(options.idleMs, giveUp);
   });
 }
 
@@ -94,7 +108,7 @@ export async function openPublicUrl(
 ): Promise<{ url: URL; response: IncomingMessage }> {
   let url = parse(address);
   for (let redirects = 0; ; redirects++) {
-    const response = await request(url, options);
+    const response = await requestPublicUrl(url, options);
     const { statusCode = 0, headers } = response;
     if (statusCode < 300 || statusCode >= 400 || !headers.location || redirects === MAX_REDIRECTS)
       return { url, response };

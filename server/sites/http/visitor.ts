@@ -3,7 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { Problem } from '../../common/problem.ts';
 import { SECOND } from '../../common/time.ts';
 import { networkFailure } from './failures.ts';
-import { openPublicUrl, type PublicRequest } from './public-request.ts';
+import { openPublicUrl, ownHosts, type PublicRequest } from './public-request.ts';
 import { SiteHttp } from './site-http.ts';
 
 export type Verdict = 'opens' | 'missing' | 'unclear';
@@ -37,13 +37,11 @@ export class Visitor {
 
   /** A page, or what a page names, wherever that is. Of private hosts it asks only the site's own and those that are allowed. */
   async read(address: string, maxBytes: number, types: RegExp): Promise<Visit> {
-    const { hostname, port } = new URL(this.#home);
-    const own = (port ? [port] : [80, 443]).map((one) => `${hostname}:${one}`);
     const { allowedHosts = [], signal } = this.#rules;
     let opened: Awaited<ReturnType<typeof openPublicUrl>> | undefined;
     try {
       const { url, response } = (opened = await openPublicUrl(address, {
-        allowedHosts: [...own, ...allowedHosts],
+        allowedHosts: [...ownHosts(new URL(this.#home)), ...allowedHosts],
         // A page cache serves only those who ask for HTML as browsers do.
         headers: { accept: types.test('text/html') ? 'text/html,*/*;q=0.8' : '*/*' },
         signal: AbortSignal.any([AbortSignal.timeout(LONGEST_READ), ...(signal ? [signal] : [])]),

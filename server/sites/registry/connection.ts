@@ -37,6 +37,7 @@ export interface SiteStorage {
   copiesOf(siteId: number): RecordCopies;
   /** Whether the site has a queue or a history. */
   hasWrites(siteId: number): boolean;
+  allowedHosts: () => string[];
 }
 
 export interface OpenOptions {
@@ -255,6 +256,7 @@ export class Connection {
     this.#driver ??= openSite(this.file, {
       notes: sealedNotes(this.#storage, this.id),
       described: () => this.#schemas.panels(),
+      allowedHosts: this.#storage.allowedHosts,
     });
     return this.#driver;
   }

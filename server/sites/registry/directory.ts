@@ -88,7 +88,16 @@ export class SiteDirectory {
   }
 
   /** Saves a site once its checks pass. With `replacing`, that site keeps its agents, queue and history. */
-  async add(input: unknown, replacing?: number): Promise<Connection> {
+  add(input: unknown, replacing?: number): Promise<Connection> {
+    return this.#add(input, replacing, requireSameSite);
+  }
+
+  /** As `add`, for a site that Paneldesk runs itself, and so knows at any address. */
+  addOwn(input: unknown, replacing?: number): Promise<Connection> {
+    return this.#add(input, replacing, () => Promise.resolve());
+  }
+
+  async #add(input: unknown, replacing: number | undefined, vetMove: typeof requireSameSite): Promise<Connection> {
     const file = parseSiteFile(input);
     this.#requireFreeName(file.name, replacing);
     let checks: SiteCheck[] = [];
@@ -97,7 +106,7 @@ export class SiteDirectory {
       const failure = siteFailure(checks);
       if (failure) throw failure;
       if (replacing !== undefined && this.#storage.hasWrites(replacing))
-        await requireSameSite(this.get(replacing), file, driver.site);
+        await vetMove(this.get(replacing), file, driver.site);
       return driver.site.capabilities();
     });
     this.#requireFreeName(file.name, replacing);
@@ -196,6 +205,7 @@ export class SiteDirectory {
     const driver = openSite(file, {
       notes: { get: (key) => notes.get(key), set: (key, value) => void notes.set(key, value) },
       described: () => [],
+      allowedHosts: this.#storage.allowedHosts,
     });
     try {
       return await work(driver);

@@ -19,7 +19,7 @@ async function lookAt(address: URL): Promise<FoundSite> {
   for (const [kind, driver] of drivers) {
     try {
       const found = await driver.discover(address);
-      if (found) return { kind, ...found };
+      if (found) return { kind, url: found.url, title: found.title, problem: found.problem };
     } catch (error) {
       if (!(error instanceof Problem) || NO_ANSWER.has(error.code)) throw error;
       problem ??= error.toJSON();

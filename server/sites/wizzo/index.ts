@@ -11,13 +11,14 @@ import { ToolClient } from './token/tool-client.ts';
 import { wizzoSite } from './wizzo-site.ts';
 
 /** By token where the file has one, and otherwise by panels. */
-function connect(file: WizzoFile, { notes, described, database }: DriverContext): Site {
+function connect(file: WizzoFile, context: DriverContext): Site {
+  const { notes, database } = context;
   const { url, allowPlainHttp, token, admin } = file;
 
   if (token) {
     const http = new SiteHttp({ url, allowPlainHttp, secrets: [token] });
     const tools = new ToolClient(new McpEndpoint(http, url, { get: async () => token }, notes));
-    return wizzoSite(new TokenGateway(tools, token), http, described);
+    return wizzoSite(new TokenGateway(tools, token), http, context);
   }
 
   const openStream = admin?.throughSsh ? database?.openStream?.bind(database) : undefined;
@@ -37,7 +38,7 @@ function connect(file: WizzoFile, { notes, described, database }: DriverContext)
     notes,
     secrets,
   });
-  return wizzoSite(gateway, http, described);
+  return wizzoSite(gateway, http, context);
 }
 
 export const wizzo: Driver<typeof wizzoFile> = {

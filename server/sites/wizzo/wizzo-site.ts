@@ -1,4 +1,4 @@
-import type { Panel } from '../contract/panel.ts';
+import type { DriverContext } from '../contract/driver.ts';
 import type { Site } from '../contract/site.ts';
 import type { SiteHttp } from '../http/site-http.ts';
 import { callTool } from './writing/call-tool.ts';
@@ -15,9 +15,9 @@ import { send } from './writing/send.ts';
 import { recordFeed } from './sync/feeds.ts';
 
 /** Everything that the two ways into WIZZO share. */
-export function wizzoSite(gateway: Gateway, http: SiteHttp, described: () => Panel[]): Site {
+export function wizzoSite(gateway: Gateway, http: SiteHttp, { described, allowedHosts }: DriverContext): Site {
   const panels = new KnownPanels(gateway, described);
-  const media = new WizzoMedia(gateway, http, panels);
+  const media = new WizzoMedia(gateway, (url) => http.files.download(url, allowedHosts()), panels);
 
   return {
     media,

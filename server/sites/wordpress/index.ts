@@ -33,13 +33,13 @@ function refuseSubPages({ page, formPage, params }: PanelAddress): void {
   throw new Problem('invalid_input', message, { faults: names.map((name) => `${name}: is not used on WordPress`) });
 }
 
-function connect(file: WordPressFile, { notes }: DriverContext): Site {
+function connect(file: WordPressFile, { notes, allowedHosts }: DriverContext): Site {
   const api = new RestApi(file, notes);
   const catalogue = catalogueReader(api);
   const writer = new RecordWriter(api);
   const presentZone = zoneReader(api);
   return {
-    media: createMediaStore(api, catalogue),
+    media: createMediaStore(api, catalogue, allowedHosts),
     check: () => check(api, () => catalogue(0)),
 
     async ping() {
@@ -105,7 +105,8 @@ export const wordpress: Driver<typeof wordpressFile> = {
   pace: { batchSize: BATCH_SIZE, lanes: LANES.write },
   async discover({ href }) {
     const found = await discoverWordPress(href);
-    return found.isWordPress ? { url: found.url, title: found.title, problem: found.problem } : undefined;
+    if (!found.isWordPress) return undefined;
+    return { url: found.url, statedHome: found.statedHome, title: found.title, problem: found.problem };
   },
   connect,
   revokeLogin: revokeOwnPassword,

@@ -14,7 +14,6 @@ import {
 } from '../../contract/media-store.ts';
 import type { Outcome, SendGuard } from '../../contract/operation.ts';
 import type { RecordId } from '../../contract/panel.ts';
-import type { SiteHttp } from '../../http/site-http.ts';
 import type { Gateway } from '../gateway.ts';
 import { CAPTION_PARTS, KEYS, wrongGuess } from '../guesses.ts';
 import type { KnownPanels } from '../schema/known-panels.ts';
@@ -28,17 +27,19 @@ import { storageTable, toMediaItem } from './storage.ts';
 const MAX_SEARCH_RESULTS = 50;
 const MAX_REMEMBERED_NAMES = 2000;
 
+type FetchFile = (url: string) => Promise<AsyncIterable<Uint8Array>>;
+
 export class WizzoMedia implements MediaStore {
   readonly panel: MediaPanel;
   readonly feed: Feed<MediaItem>;
   readonly #gateway: Gateway;
-  readonly #http: SiteHttp;
+  readonly #fetchFile: FetchFile;
   /** The site's tools find a file by name only. */
   readonly #names = new Map<RecordId, string>();
 
-  constructor(gateway: Gateway, http: SiteHttp, panels: KnownPanels) {
+  constructor(gateway: Gateway, fetchFile: FetchFile, panels: KnownPanels) {
     this.#gateway = gateway;
-    this.#http = http;
+    this.#fetchFile = fetchFile;
     this.panel = new MediaPanel(gateway, panels);
     // A media panel would show more, but hidden files among them.
     this.feed = fileFeed(gateway, () => this.#searchSite({ limit: MAX_SEARCH_RESULTS }), MAX_SEARCH_RESULTS);
@@ -64,7 +65,7 @@ export class WizzoMedia implements MediaStore {
 
   async download(item: MediaItem): Promise<AsyncIterable<Uint8Array>> {
     const url = item.url ?? (await this.#searchFor(item.id, item.name))[0]?.url;
-    if (url) return this.#http.files.download(url);
+    if (url) return this.#fetchFile(url);
     throw unreadable(item.id);
   }
 

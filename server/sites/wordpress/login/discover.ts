@@ -12,6 +12,7 @@ export type Discovery =
       isWordPress: true;
       /** The address to connect with, after any redirect to https or www. */
       url: string;
+      statedHome?: string;
       title: string;
       /** The page where a logged-in user approves Paneldesk and is shown an application password. */
       authorizeUrl?: string;
@@ -33,6 +34,7 @@ async function ask(url: string): Promise<Discovery> {
     const found = {
       isWordPress: true,
       url: url.startsWith(`${stated}/`) ? stated : url,
+      statedHome: stated,
       title: plainText(index.name),
     } as const;
     const offer = asObject(index.authentication)['application-passwords'];

@@ -34,7 +34,11 @@ function uncachedAddress(id: RecordId, url: string): string {
   return url.includes('?') ? url : `${url}?id=${id}`;
 }
 
-export function createMediaStore(api: RestApi, catalogue: (maxAgeMs?: number) => Promise<Catalogue>): MediaStore {
+export function createMediaStore(
+  api: RestApi,
+  catalogue: (maxAgeMs?: number) => Promise<Catalogue>,
+  allowedHosts: () => string[],
+): MediaStore {
   const uploader = new Uploader(api);
 
   async function itemQuery(): Promise<Query> {
@@ -69,13 +73,13 @@ export function createMediaStore(api: RestApi, catalogue: (maxAgeMs?: number) =>
     },
 
     // The size on record for a scaled photo is that of the copy.
-    sizeOf: async (item) => (item.url ? api.http.files.sizeOf(uncachedAddress(item.id, item.url)) : 0),
+    sizeOf: async (item) => (item.url ? api.http.files.sizeOf(uncachedAddress(item.id, item.url), allowedHosts()) : 0),
     finishUpload: (item, _file, caption) => finishUpload(api, item.id, caption),
 
     async download(item, size) {
       const url = size === 'thumbnail' ? item.thumbnailUrl : item.url;
       if (!url) throw new Problem('no_preview', `WordPress has no picture of "${item.name}".`, { name: item.name });
-      return api.http.files.download(uncachedAddress(item.id, url));
+      return api.http.files.download(uncachedAddress(item.id, url), allowedHosts());
     },
 
     async readSiteFields(id) {
