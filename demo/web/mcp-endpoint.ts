@@ -38,12 +38,14 @@ async function authenticate(site: Site, request: Request): Promise<{ caller: Cal
   const admin = row && (await findAdmin(db, row.admin_id));
   if (!admin) return undefined;
   await db.query('UPDATE CRM_adminPanel_mcp_tokens SET last_used_at = NOW() WHERE id = ?', [row.id]);
+  // Behind a proxy, it names its files by the address that it was asked at.
+  const scheme = request.get('X-Forwarded-Proto');
+  const url = scheme ? `${scheme}://${request.host}` : site.url;
   const needsApproval = row.approval_mode === 'approve_writes';
   return {
-    // As a PHP site does, it names its files by the host that it was asked at.
     caller: {
       ...site,
-      url: `http://${request.host}`,
+      url,
       admin,
       agentId: row.agent_id ?? null,
       runId: row.run_id ?? null,

@@ -94,7 +94,11 @@ export async function startFaultProxy(target: string, options: { delayMs?: numbe
 
   const ask = (seen: SeenRequest) =>
     new Promise<Answer>((resolve, reject) => {
-      const headers = { ...withoutHeaders(seen.headers, HOP_HEADERS), 'content-length': seen.body.length };
+      const headers = {
+        ...withoutHeaders(seen.headers, HOP_HEADERS),
+        'content-length': seen.body.length,
+        'x-forwarded-proto': 'http',
+      };
       const sent = request(site.origin, { method: seen.method, path: seen.url, headers, agent }, (reply) => {
         buffer(reply).then((body) => resolve({ status: reply.statusCode!, headers: reply.headers, body }), reject);
       });
