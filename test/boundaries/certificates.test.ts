@@ -66,7 +66,8 @@ describe.skipIf(process.platform !== 'linux' || lacks('OpenSSL', findProgram('op
     await agent.call('set_field', { panel: 'categories', id: 1, field: 'title', value: 'Secure' });
     expect((await site.row('categories', 1))!.title).toBe('Secure');
 
-    await server.api.settings.set.mutate({ allowedHosts: [url] });
+    // The site names its files by its own address, behind the front.
+    await server.api.settings.set.mutate({ allowedHosts: [url, site.url] });
     const [stored] = (await agent.call('search_media')).results;
     const fetched = await agent.call('import_media', { url: url + new URL(stored.url).pathname, __dry_run: true });
     expect(fetched.dry_run).toBe(true);

@@ -142,6 +142,7 @@ describe.skipIf(lacksWordPress)('WordPress in a sub-folder, with plain permalink
     expect(await discoverWordPress(proxy.url)).toEqual({
       isWordPress: true,
       url: wp.url,
+      statedHome: wp.url,
       title: 'Test site',
       authorizeUrl: `${wp.url}/wp-admin/authorize-application.php?app_name=Paneldesk`,
     });
