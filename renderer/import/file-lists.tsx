@@ -14,6 +14,7 @@ import { useFormats } from '../i18n/format.ts';
 import { SiteLink } from '../library/site-link.tsx';
 import { FileDetails, FileRow } from './file-row.tsx';
 import classes from './import.module.css';
+import { useFileStrings } from './file-strings.ts';
 import { useImportStrings } from './strings.ts';
 import { LightTable } from './table/light-table.tsx';
 
@@ -72,7 +73,8 @@ function sizesOf(view: ImportView): [ListName, number][] {
 }
 
 function Files({ view, filter }: { view: ImportView; filter: Filter }): ReactNode {
-  const t = useImportStrings();
+  const t = useFileStrings();
+  const importWords = useImportStrings();
   const [opened, setOpened] = useState<FileView>();
   const query = useInfiniteQuery(
     api.imports.files.infiniteQueryOptions(
@@ -88,7 +90,11 @@ function Files({ view, filter }: { view: ImportView; filter: Filter }): ReactNod
           rows.length === 0 ? (
             <Empty icon={IconFiles} title={t('emptyList')} />
           ) : (
-            <VirtualList label={t('files', { count: rows.length })} items={rows} footer={<LoadMore query={query} />}>
+            <VirtualList
+              label={importWords('files', { count: rows.length })}
+              items={rows}
+              footer={<LoadMore query={query} />}
+            >
               {({ file }) => <FileRow file={file} isUndone={view.state === 'undone'} onOpen={() => setOpened(file)} />}
             </VirtualList>
           )
@@ -102,7 +108,7 @@ function Files({ view, filter }: { view: ImportView; filter: Filter }): ReactNod
 }
 
 function Notes({ id, list }: { id: number; list: NoteList }): ReactNode {
-  const t = useImportStrings();
+  const t = useFileStrings();
   const [opened, setOpened] = useState<Note>();
   const query = useQuery(api.imports.notes.queryOptions({ id }, { gcTime: 0 }));
   const titleOf = ({ file, place, row }: Note): string => place ?? (file || t('rowNumber', { row }));
@@ -138,7 +144,7 @@ interface FileListsProps {
 }
 
 export function FileLists({ view, list, onList }: FileListsProps): ReactNode {
-  const t = useImportStrings();
+  const t = useFileStrings();
   const formats = useFormats();
   return (
     <Card padding={0} flex="1 1 0px" mih={view.table ? 420 : 240}>

@@ -12,7 +12,7 @@ import { useLibraryStrings } from '../library/strings.ts';
 import { Thumbnail } from '../library/thumbnail.tsx';
 import { useFileWords } from './file-words.ts';
 import classes from './import.module.css';
-import { useImportStrings } from './strings.ts';
+import { useFileStrings } from './file-strings.ts';
 
 const COLORS: Partial<Record<FileStatus, string>> = {
   new: 'indigo',
@@ -40,7 +40,7 @@ export function FileRow({
   isUndone: boolean;
   onOpen: () => void;
 }): ReactNode {
-  const t = useImportStrings();
+  const t = useFileStrings();
   const formats = useFormats();
   const { status: standing, reason, adjustments } = useFileWords(isUndone)(file);
   const { name, status, bytes, sentBytes, caption } = file;
@@ -78,7 +78,7 @@ export function FileRow({
 }
 
 export function FileDetails({ file }: { file: FileView }): ReactNode {
-  const t = useImportStrings();
+  const t = useFileStrings();
   const words = useLibraryStrings();
   const formats = useFormats();
   const { reason, adjustments } = useFileWords()(file);

@@ -1,7 +1,7 @@
 import type { FileView } from '../../server/media/imports/progress.ts';
 import { useLanguage } from '../i18n/language.ts';
 import { problemText } from '../i18n/problem-text.ts';
-import { useImportStrings } from './strings.ts';
+import { useFileStrings } from './file-strings.ts';
 
 interface FileWords {
   status: string;
@@ -12,7 +12,7 @@ interface FileWords {
 
 /** What the list and the report say of a file. */
 export function useFileWords(isUndone = false): (file: FileView) => FileWords {
-  const t = useImportStrings();
+  const t = useFileStrings();
   const language = useLanguage();
   const standingOf = ({ status, sameAs, problem, undo }: FileView): string => {
     if (undo === 'undone') return t('status.removed');

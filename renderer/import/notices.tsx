@@ -6,7 +6,7 @@ import { useFormats } from '../i18n/format.ts';
 import { labelled } from '../i18n/labels.ts';
 import { useLibraryStrings } from '../library/strings.ts';
 import type { ListName } from './file-lists.tsx';
-import { useImportStrings } from './strings.ts';
+import { useNoticeStrings } from './notice-strings.ts';
 
 export function Notice({
   color = 'yellow',
@@ -38,7 +38,7 @@ interface NoticesProps {
 
 /** What a person should know about an import beyond its counts. */
 export function Notices({ view, onList, onWebSize, children }: NoticesProps): ReactNode {
-  const t = useImportStrings();
+  const t = useNoticeStrings();
   const words = useLibraryStrings();
   const formats = useFormats();
   const { state, obstacle, problem, needWebSize, unmatchedRows, notPlaced, captionPartsNotStored } = view;

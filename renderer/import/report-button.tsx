@@ -11,10 +11,12 @@ import { problemText } from '../i18n/problem-text.ts';
 import { CAPTION_PARTS, wordsIn } from '../library/caption.ts';
 import { useLibraryStrings } from '../library/strings.ts';
 import { useFileWords } from './file-words.ts';
+import { useFileStrings } from './file-strings.ts';
 import { useImportStrings } from './strings.ts';
 
 export function ReportButton({ view: { id, title, state } }: { view: ImportView }): ReactNode {
-  const t = useImportStrings();
+  const t = useFileStrings();
+  const importWords = useImportStrings();
   const words = useLibraryStrings();
   const language = useLanguage();
   const wordsOf = useFileWords(state === 'undone');
@@ -58,7 +60,7 @@ export function ReportButton({ view: { id, title, state } }: { view: ImportView 
       });
     }
   }
-  const saving = useMutation({ mutationFn: () => saveCsv(`${title} - ${t('title')}`, parts()) });
+  const saving = useMutation({ mutationFn: () => saveCsv(`${title} - ${importWords('title')}`, parts()) });
   return (
     <Button
       variant="default"

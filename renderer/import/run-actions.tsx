@@ -10,13 +10,13 @@ import { client } from '../api/client.ts';
 import { reload } from '../api/live.ts';
 import { Confirm } from '../components/confirm.tsx';
 import { ReportButton } from './report-button.tsx';
-import { useImportStrings } from './strings.ts';
+import { useRunStrings } from './run-strings.ts';
 
 type Action = 'start' | 'pause' | 'cancel' | 'retry' | 'undo';
 
 export function RunActions({ view }: { view: ImportView }): ReactNode {
   const { id, state, counts, placed } = view;
-  const t = useImportStrings();
+  const t = useRunStrings();
   const [question, setQuestion] = useState<'stop' | 'undo'>();
   const act = useMutation({
     mutationFn: (action: Action): Promise<unknown> => client.imports[action].mutate({ id }),

@@ -7,8 +7,10 @@ import { api } from '../api/client.ts';
 import { useFormats } from '../i18n/format.ts';
 import { SiteLink } from '../library/site-link.tsx';
 import { FileLists, type ListName } from './file-lists.tsx';
+import { useFileStrings } from './file-strings.ts';
 import { Notice, Notices } from './notices.tsx';
 import { RunActions } from './run-actions.tsx';
+import { useRunStrings } from './run-strings.ts';
 import { useImportStrings } from './strings.ts';
 import { TwinsNotice } from './twins-notice.tsx';
 
@@ -22,7 +24,9 @@ function undoCounts({ undo = {} }: ImportView): { done: number; left: number; to
 }
 
 function useStanding(view: ImportView): Standing {
-  const t = useImportStrings();
+  const t = useRunStrings();
+  const fileWords = useFileStrings();
+  const importWords = useImportStrings();
   const formats = useFormats();
   const { state, counts, bytes, secondsLeft } = view;
   if (state === 'undone') {
@@ -37,7 +41,7 @@ function useStanding(view: ImportView): Standing {
       headline: counts.imported > 0 ? t('imported', { count: counts.imported }) : t('importedNone'),
       details: [
         bytes.sent > 0 && t('size', { size: formats.bytes(bytes.sent) }),
-        counts.failed > 0 && t('failures', { count: counts.failed }),
+        counts.failed > 0 && importWords('failures', { count: counts.failed }),
       ],
     };
   }
@@ -53,7 +57,7 @@ function useStanding(view: ImportView): Standing {
       total: counts.imported + counts.sending + counts.new + counts.unexamined,
     }),
     details: [
-      t('bytes', { sent: formats.bytes(bytes.sent), total: formats.bytes(bytes.total) }),
+      fileWords('bytes', { sent: formats.bytes(bytes.sent), total: formats.bytes(bytes.total) }),
       view.waitsFor ? t(`waitsFor.${view.waitsFor}`) : secondsLeft !== null && timeLeft(secondsLeft / 60),
     ],
     percent: bytes.total > 0 ? (100 * bytes.sent) / bytes.total : 100,
@@ -62,7 +66,7 @@ function useStanding(view: ImportView): Standing {
 
 /** Where the pictures and their words have gone. */
 function Outcome({ view: { gallery, captionsToConfirm, captionWriteId } }: { view: ImportView }): ReactNode {
-  const t = useImportStrings();
+  const t = useRunStrings();
   const article = gallery?.article;
   return (
     <>
@@ -87,7 +91,8 @@ function Outcome({ view: { gallery, captionsToConfirm, captionWriteId } }: { vie
 
 /** An import from its start onwards. */
 export function Run({ view, badge }: { view: ImportView; badge: ReactNode }): ReactNode {
-  const t = useImportStrings();
+  const t = useRunStrings();
+  const importWords = useImportStrings();
   const [list, setList] = useState<ListName>('all');
   const retry = useMutation(api.imports.retry.mutationOptions());
   const { headline, details, percent } = useStanding(view);
@@ -111,7 +116,7 @@ export function Run({ view, badge }: { view: ImportView; badge: ReactNode }): Re
           </Group>
           {percent !== undefined && (
             <Progress
-              aria-label={t('progress')}
+              aria-label={importWords('progress')}
               value={percent}
               color={isRunning || view.state === 'undone' ? undefined : 'gray.6'}
             />

@@ -6,12 +6,12 @@ import type { ImportView } from '../../server/media/imports/progress.ts';
 import { api, client } from '../api/client.ts';
 import { useFormats } from '../i18n/format.ts';
 import { Notice } from './notices.tsx';
-import { useImportStrings } from './strings.ts';
+import { useNoticeStrings } from './notice-strings.ts';
 
 /** A twin can arrive after its import has ended, so the site is asked again each time that the result is opened. */
 export function TwinsNotice({ view, onShow }: { view: ImportView; onShow: () => void }): ReactNode {
   const { id, state, suspectedTwins } = view;
-  const t = useImportStrings();
+  const t = useNoticeStrings();
   const formats = useFormats();
   const [, navigate] = useLocation();
   useQuery({

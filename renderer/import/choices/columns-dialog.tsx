@@ -5,9 +5,10 @@ import type { ImportView } from '../../../server/media/imports/progress.ts';
 import { Name } from '../../components/name.tsx';
 import { CAPTION_PARTS } from '../../library/caption.ts';
 import { useLibraryStrings } from '../../library/strings.ts';
+import { useFileStrings } from '../file-strings.ts';
 import classes from '../import.module.css';
 import { PlaceChoice } from './place.tsx';
-import { useImportStrings } from '../strings.ts';
+import { useChoiceStrings } from './strings.ts';
 
 export type Sheet = NonNullable<ImportChoices['sheet']>;
 
@@ -24,7 +25,7 @@ interface ColumnsDialogProps {
 }
 
 export function EncodingChoice({ sheet, onChange }: Pick<ColumnsDialogProps, 'sheet' | 'onChange'>): ReactNode {
-  const t = useImportStrings();
+  const t = useChoiceStrings();
   return (
     <NativeSelect
       label={t('encoding')}
@@ -39,13 +40,14 @@ export function EncodingChoice({ sheet, onChange }: Pick<ColumnsDialogProps, 'sh
 }
 
 export function ColumnsDialog({ opened, view, sheet, onChange, onClose }: ColumnsDialogProps): ReactNode {
-  const t = useImportStrings();
+  const t = useChoiceStrings();
+  const fileWords = useFileStrings();
   const words = useLibraryStrings();
   const { headings = [], sample = [] } = view.sheet ?? {};
   const columns = sheet.columns ?? view.sheet?.columns ?? {};
   const parts = [
     { value: '', label: t('unused') },
-    { value: 'file', label: t('part.file') },
+    { value: 'file', label: fileWords('part.file') },
     ...CAPTION_PARTS.map((value) => ({ value, label: words(`part.${value}`) })),
     ...(['record', 'panel', 'field'] as const).map((value) => ({ value, label: t(`part.${value}`) })),
   ];

@@ -10,7 +10,7 @@ import { Name } from '../../components/name.tsx';
 import { ProblemAlert } from '../../components/states.tsx';
 import { TYPING_PAUSE_MS } from '../../components/lists/typing-pause.ts';
 import { labelled } from '../../i18n/labels.ts';
-import { useImportStrings } from '../strings.ts';
+import { useChoiceStrings } from './strings.ts';
 import { scopeOf } from '../table/use-table.ts';
 
 type Gallery = NonNullable<ImportChoices['gallery']>;
@@ -45,7 +45,7 @@ interface ChoiceProps {
 }
 
 function ExistingArticle({ view: { siteId }, gallery, onChange }: ChoiceProps): ReactNode {
-  const t = useImportStrings();
+  const t = useChoiceStrings();
   const [typed, setTyped] = useState('');
   const [text] = useDebouncedValue(typed === gallery.title ? '' : typed, TYPING_PAUSE_MS);
   const query = useQuery(
@@ -81,7 +81,7 @@ function ExistingArticle({ view: { siteId }, gallery, onChange }: ChoiceProps): 
 }
 
 function NewArticle({ view: { obstacle }, gallery, onChange }: ChoiceProps): ReactNode {
-  const t = useImportStrings();
+  const t = useChoiceStrings();
   // The server names only what is still missing, and a field must not vanish once it is filled.
   const [asked, setAsked] = useState<Needed[]>([]);
   const missing = obstacle?.code === 'gallery_needs_values' ? (obstacle.extra?.needed as unknown as Needed[]) : [];
@@ -131,7 +131,7 @@ function NewArticle({ view: { obstacle }, gallery, onChange }: ChoiceProps): Rea
 }
 
 function OrderChoice({ view, gallery, onChange }: ChoiceProps): ReactNode {
-  const t = useImportStrings();
+  const t = useChoiceStrings();
   const forgetting = useMutation(api.imports.forgetArrangement.mutationOptions({ scope: scopeOf(view.id) }));
   const orders = view.sheet ? (['sheet', 'time', 'name'] as const) : (['time', 'name'] as const);
   if (view.isArranged) {
@@ -161,7 +161,7 @@ function OrderChoice({ view, gallery, onChange }: ChoiceProps): ReactNode {
 function GalleryPlace(props: ChoiceProps & { panels: { name: string; title: string }[] }): ReactNode {
   const { view, gallery, panels, onChange } = props;
   const { panel, isExisting, order } = gallery;
-  const t = useImportStrings();
+  const t = useChoiceStrings();
   const fields = useQuery(
     api.imports.fields.queryOptions(panel ? { siteId: view.siteId, panel, galleryOnly: true } : skipToken),
   );
@@ -211,7 +211,7 @@ interface GalleryChoiceProps {
 
 /** Nothing, on a site that has no place for a gallery. */
 export function GalleryChoice({ view, gallery, onChange }: GalleryChoiceProps): ReactNode {
-  const t = useImportStrings();
+  const t = useChoiceStrings();
   const query = useQuery(api.imports.panels.queryOptions({ siteId: view.siteId, galleryOnly: true }));
   const panels = query.data;
   if (!panels?.[0]) return <ProblemAlert error={query.error} onRetry={query.refetch} />;

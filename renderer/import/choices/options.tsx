@@ -8,7 +8,7 @@ import { client } from '../../api/client.ts';
 import { TYPING_PAUSE_MS } from '../../components/lists/typing-pause.ts';
 import { useFormats } from '../../i18n/format.ts';
 import classes from '../import.module.css';
-import { useImportStrings } from '../strings.ts';
+import { useChoiceStrings } from './strings.ts';
 import { GalleryChoice, type GalleryDraft } from './gallery-choice.tsx';
 import { SheetChoice } from './sheet-choice.tsx';
 
@@ -24,7 +24,7 @@ interface OptionsProps {
 
 /** What each choice of size would send. */
 function useWeights({ id, counts, bytes, choices }: ImportView): Partial<Record<Draft['webSize'], string>> {
-  const t = useImportStrings();
+  const t = useChoiceStrings();
   const formats = useFormats();
   const isKnown = counts.unexamined === 0 && counts.new > 0;
   // Weighing prepares some pictures, so it waits while files are being left out one after another.
@@ -44,7 +44,7 @@ function useWeights({ id, counts, bytes, choices }: ImportView): Partial<Record<
 }
 
 export function Options({ view, draft, onChange, ...matching }: OptionsProps): ReactNode {
-  const t = useImportStrings();
+  const t = useChoiceStrings();
   const weights = useWeights(view);
   const takesClips = draft.include?.includes('live_clips') ?? false;
   const heading = (key: 'pictures' | 'captions'): ReactNode => (

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
 import { ProblemAlert } from '../../components/states.tsx';
 import { labelled } from '../../i18n/labels.ts';
-import { useImportStrings } from '../strings.ts';
+import { useChoiceStrings } from './strings.ts';
 
 /** With no field, the panel's likely one is taken. */
 export type Place = { panel?: string; field?: string };
@@ -17,7 +17,7 @@ interface PlaceChoiceProps {
 
 /** The panel and the field that take the files. */
 export function PlaceChoice({ siteId, place: { panel, field }, onChange }: PlaceChoiceProps): ReactNode {
-  const t = useImportStrings();
+  const t = useChoiceStrings();
   const panels = useQuery(api.imports.panels.queryOptions({ siteId }));
   const fields = useQuery(api.imports.fields.queryOptions(panel ? { siteId, panel, galleryOnly: false } : skipToken));
   return (

@@ -6,7 +6,7 @@ import type { ImportView } from '../../../server/media/imports/progress.ts';
 import { RowText } from '../../components/layout/two-panes.tsx';
 import { ColumnsDialog, EncodingChoice, type Sheet } from './columns-dialog.tsx';
 import { copyFile } from '../hand-over.ts';
-import { useImportStrings } from '../strings.ts';
+import { useChoiceStrings } from './strings.ts';
 
 interface SheetChoiceProps {
   view: ImportView;
@@ -17,7 +17,7 @@ interface SheetChoiceProps {
 }
 
 export function SheetChoice({ view, sheet, isMatching, setMatching, onChange }: SheetChoiceProps): ReactNode {
-  const t = useImportStrings();
+  const t = useChoiceStrings();
   const input = useRef<HTMLInputElement>(null);
   const copy = useMutation({
     mutationFn: (file: File) => copyFile(crypto.randomUUID(), file.name, file),

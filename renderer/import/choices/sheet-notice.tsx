@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { ImportView } from '../../../server/media/imports/progress.ts';
 import { useFormats } from '../../i18n/format.ts';
 import { Notice } from '../notices.tsx';
-import { useImportStrings } from '../strings.ts';
+import { useChoiceStrings } from './strings.ts';
 import type { Sheet } from './columns-dialog.tsx';
 
 const NAMED_AT_MOST = 5;
@@ -17,7 +17,7 @@ interface SheetNoticeProps {
 
 /** Asks about words that would otherwise go unused: a sheet among the files, or columns that are not understood. */
 export function SheetNotice({ view, sheet, onChange, onMatch }: SheetNoticeProps): ReactNode {
-  const t = useImportStrings();
+  const t = useChoiceStrings();
   const formats = useFormats();
   if (!sheet) {
     return view.sheetsFound?.slice(0, NAMED_AT_MOST).map(({ path, name }) => (

@@ -8,7 +8,9 @@ import { ItemDialog } from '../../components/item-dialog.tsx';
 import { Empty, ProblemAlert } from '../../components/states.tsx';
 import { useTileGrid } from '../../components/lists/tile-grid.ts';
 import { FileDetails } from '../file-row.tsx';
+import { useFileStrings } from '../file-strings.ts';
 import { useImportStrings } from '../strings.ts';
+import { useLightTableStrings } from './strings.ts';
 import { SelectionBar } from './selection-bar.tsx';
 import classes from './table.module.css';
 import { Tile } from './tile.tsx';
@@ -19,7 +21,9 @@ const TILE_HEIGHT = 276;
 
 /** A draft's files as a grid, on which they are captioned, left out and put in order. */
 export function LightTable({ view, filter }: { view: ImportView; filter: TableFilter }): ReactNode {
-  const t = useImportStrings();
+  const t = useLightTableStrings();
+  const importWords = useImportStrings();
+  const fileWords = useFileStrings();
   const table = useTable(view, filter);
   const { order } = table;
   const { scroller, list, drawn, tileAt, placeAfter, focus, scrollTo } = useTileGrid(
@@ -130,8 +134,8 @@ export function LightTable({ view, filter }: { view: ImportView; filter: TableFi
     <>
       <div ref={scroller} className={classes.scroller}>
         <ProblemAlert error={table.query.error ?? inSight.error} />
-        {table.query.isSuccess && order.length === 0 && <Empty icon={IconFiles} title={t('emptyList')} />}
-        <ul aria-label={t('files', { count: order.length })} {...list}>
+        {table.query.isSuccess && order.length === 0 && <Empty icon={IconFiles} title={fileWords('emptyList')} />}
+        <ul aria-label={importWords('files', { count: order.length })} {...list}>
           {drawn.map(tile)}
         </ul>
       </div>

@@ -5,7 +5,7 @@ import type { MediaCaption } from '../../../server/sites/contract/media-store.ts
 import { client } from '../../api/client.ts';
 import { CaptionForm } from '../../library/caption-form.tsx';
 import { useLibraryStrings } from '../../library/strings.ts';
-import { useImportStrings } from '../strings.ts';
+import { useLightTableStrings } from './strings.ts';
 import classes from './table.module.css';
 import type { Table } from './use-table.ts';
 
@@ -20,7 +20,7 @@ interface SelectionBarProps {
 }
 
 export function SelectionBar({ importId, table, selected, canOrder, onSelect }: SelectionBarProps): ReactNode {
-  const t = useImportStrings();
+  const t = useLightTableStrings();
   const library = useLibraryStrings();
   const [words, setWords] = useState<MediaCaption>();
   const count = selected.length;

@@ -5,8 +5,9 @@ import type { ComponentProps, ReactNode } from 'react';
 import type { FileView } from '../../../server/media/imports/progress.ts';
 import { useLibraryStrings } from '../../library/strings.ts';
 import { Picture } from '../file-row.tsx';
+import { useFileStrings } from '../file-strings.ts';
 import { useFileWords } from '../file-words.ts';
-import { useImportStrings } from '../strings.ts';
+import { useLightTableStrings } from './strings.ts';
 import classes from './table.module.css';
 import type { Table } from './use-table.ts';
 import { WordsField } from './words-field.tsx';
@@ -23,7 +24,8 @@ interface TileProps extends Pick<Table, 'caption' | 'include'> {
 }
 
 export function Tile({ file, isSelected, siteKeepsAlt, handle, caption, include, onOpen }: TileProps): ReactNode {
-  const t = useImportStrings();
+  const t = useLightTableStrings();
+  const fileWords = useFileStrings();
   const words = useLibraryStrings();
   const { status: standing, reason } = useFileWords()(file);
   const { id, name, status, sameAs, isHeldBack, problem, mimeType } = file;
@@ -39,7 +41,7 @@ export function Tile({ file, isSelected, siteKeepsAlt, handle, caption, include,
       {(status !== 'new' || isWarning) && (
         <span className={classes.standing}>
           <Badge color={status === 'failed' ? 'red' : isWarning && file.sha256 ? 'orange' : 'gray'} px={7}>
-            {problem?.code === 'needs_web_size' ? t('list.tooLarge') : standing}
+            {problem?.code === 'needs_web_size' ? fileWords('list.tooLarge') : standing}
           </Badge>
         </span>
       )}
