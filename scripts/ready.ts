@@ -30,10 +30,15 @@ export async function installIfNeeded(): Promise<void> {
   else await step('npm', args, { shell: process.platform === 'win32' });
 }
 
-export async function buildIfNeeded(): Promise<void> {
+/** Changes with any file that a build is made from. */
+export function sourceHash(): string {
   const hash = createHash('sha256');
   for (const file of globSync(SOURCES, { cwd: root }).sort()) hash.update(file).update(readFileSync(join(root, file)));
-  const sources = hash.digest('hex');
+  return hash.digest('hex');
+}
+
+export async function buildIfNeeded(): Promise<void> {
+  const sources = sourceHash();
   if (existsSync(BUILT_FROM) && readFileSync(BUILT_FROM, 'utf8') === sources) return;
   console.error('Building Paneldesk.');
   await step(process.execPath, ['scripts/build.ts']);

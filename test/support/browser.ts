@@ -1,13 +1,13 @@
-import { execFile } from 'node:child_process';
-import { createHash, randomInt } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { randomInt } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import axe from 'axe-core';
 import { chromium, type ConsoleMessage, type Page } from 'playwright-core';
+import { sourceHash } from '../../scripts/ready.ts';
+import { toolScript } from '../../scripts/run.ts';
 import { packageRoot } from '../../server/common/layout.ts';
-import { cachedFolder } from './mariadb.ts';
+import { cachedFolder, run } from './mariadb.ts';
 import { findProgram, lacks } from './programs.ts';
 
 const INSTALLED_CHROME = [
@@ -22,20 +22,8 @@ export const lacksChromium = lacks('Chromium', executablePath);
 const UNUSED_BUILD_MS = 60 * 60_000;
 const SERVER_STOPPED = /^net::ERR_(CONNECTION_|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE|CONTENT_LENGTH_MISMATCH)/;
 
-function sourceHash() {
-  const sources = readdirSync(join(packageRoot, 'renderer'), { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name));
-  const hash = createHash('sha256');
-  for (const file of [...sources, join(packageRoot, 'vite.config.ts'), join(packageRoot, 'package-lock.json')]) {
-    hash.update(file).update(readFileSync(file));
-  }
-  return hash.digest('hex').slice(0, 16);
-}
-
 function viteBuild(folder: string) {
-  const vite = join(packageRoot, 'node_modules/vite/bin/vite.js');
-  return promisify(execFile)(process.execPath, [vite, 'build', '--outDir', folder, '--logLevel', 'error'], {
+  return run(process.execPath, [toolScript('vite'), 'build', '--outDir', folder, '--logLevel', 'error'], {
     cwd: packageRoot,
     env: { ...process.env, NODE_ENV: 'production' },
   });
@@ -53,7 +41,7 @@ function pruneBuildsBeside(used: string) {
 /** The screens as they are in the source now. A folder for each state of the source lets test files run side by side. */
 export async function buildRenderer(): Promise<string> {
   try {
-    const folder = await cachedFolder(`renderer-${sourceHash()}`, viteBuild);
+    const folder = await cachedFolder(`renderer-${sourceHash().slice(0, 16)}`, viteBuild);
     pruneBuildsBeside(folder);
     return folder;
   } catch (error) {
