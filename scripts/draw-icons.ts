@@ -1,8 +1,9 @@
 // Renders the pictures in build/. Run it after changing build/icon.svg or the tray's drawing below.
 import { join } from 'node:path';
 import sharp from 'sharp';
+import { root } from './run.ts';
 
-const folder = join(import.meta.dirname, '..', 'build');
+const folder = join(root, 'build');
 
 const tile = '<rect width="16" height="16" rx="3.5" fill="#4263eb"/>';
 const waitingDot = '<circle cx="12" cy="4" r="3.5" fill="#ff922b" stroke="#fff"/>';

@@ -5,7 +5,10 @@ import { root, run } from './run.ts';
 const ELECTRON = join(root, 'node_modules/electron');
 const DOWNLOAD_LIMIT_MS = 10 * 60_000;
 
-function installedElectron(): string | undefined {
+export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+/** Importing `electron` would start its download, so its binary is looked for by hand. */
+export function installedElectron(): string | undefined {
   const pathFile = join(ELECTRON, 'path.txt');
   const binary = existsSync(pathFile) && join(ELECTRON, 'dist', readFileSync(pathFile, 'utf8'));
   return binary && existsSync(binary) ? binary : undefined;
@@ -13,8 +16,7 @@ function installedElectron(): string | undefined {
 
 /** Gives the reason why there is no window, or nothing once the window has been closed. */
 async function openWindow(args: string[]): Promise<string | undefined> {
-  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)
-    return 'there is no display';
+  if (!hasDisplay) return 'there is no display';
   if (!installedElectron()) {
     console.error('Downloading Electron, once.');
     await run(process.execPath, [join(ELECTRON, 'install.js')], { stdio: 'ignore', timeout: DOWNLOAD_LIMIT_MS });

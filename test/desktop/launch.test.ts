@@ -1,9 +1,9 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { chromium, type Browser, type Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { hasDisplay, installedElectron } from '../../scripts/start.ts';
 import { packageRoot } from '../../server/common/layout.ts';
 import { openHost, stopOwner, type Host } from '../../server/host/host.ts';
 import { readOwner } from '../../server/host/owner.ts';
@@ -12,13 +12,10 @@ import { scratchUser } from '../support/scratch-user.ts';
 import { readSettings, toolsThrough } from '../support/spawn-entry.ts';
 import { importPictures } from './import-pictures.ts';
 
-/** Importing `electron` would start its download, so its binary is looked for by hand. */
 function findApp(): string[] | undefined {
   if (process.env.PANELDESK_APP) return [resolve(process.env.PANELDESK_APP)];
-  const electron = join(packageRoot, 'node_modules/electron');
-  const hasDisplay = process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
-  if (!hasDisplay || !existsSync(join(electron, 'path.txt'))) return undefined;
-  return [join(electron, 'dist', readFileSync(join(electron, 'path.txt'), 'utf8')), packageRoot];
+  const electron = installedElectron();
+  return hasDisplay && electron ? [electron, packageRoot] : undefined;
 }
 
 const command = findApp();
