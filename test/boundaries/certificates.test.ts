@@ -8,8 +8,9 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { run } from '../support/mariadb.ts';
 import { findProgram, lacks } from '../support/programs.ts';
 import { scratchFolder } from '../support/scratch.ts';
+import type { ServedDesk } from '../support/served-desk.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
-import { type ServerProcess, startServerProcess } from './server-process.ts';
+import { serveSmallDesk } from './small-desk.ts';
 
 // Only on Linux can a test stand in for the system's store, with SSL_CERT_FILE.
 describe.skipIf(process.platform !== 'linux' || lacks('OpenSSL', findProgram('openssl')))('a site on https', () => {
@@ -17,7 +18,7 @@ describe.skipIf(process.platform !== 'linux' || lacks('OpenSSL', findProgram('op
   const file = (name: string) => join(folder.path, name);
   const fronts: Server[] = [];
   let site: TestStandIn;
-  let server: ServerProcess;
+  let desk: ServedDesk;
 
   const openssl = (words: string) => run('openssl', words.split(' '), { cwd: folder.path });
   const newKey = (name: string) =>
@@ -50,10 +51,10 @@ describe.skipIf(process.platform !== 'linux' || lacks('OpenSSL', findProgram('op
     await issue('expired', 'office', undefined, 0);
     await issue('elsewhere', 'office', 'subjectAltName=DNS:elsewhere.test');
     await issue('own', 'own');
-    [site, server] = await Promise.all([startTestStandIn(), startServerProcess({ SSL_CERT_FILE: file('office.pem') })]);
+    [site, desk] = await Promise.all([startTestStandIn(), serveSmallDesk({ SSL_CERT_FILE: file('office.pem') })]);
   });
   afterAll(async () => {
-    await server.close();
+    await desk.close();
     for (const secure of fronts) secure.close();
     await site.close();
     folder.remove();
@@ -61,13 +62,13 @@ describe.skipIf(process.platform !== 'linux' || lacks('OpenSSL', findProgram('op
 
   test('is read, written and fetched from under an authority that only the system trusts', async () => {
     const { url } = await front('good', 'branch');
-    await server.api.sites.add.mutate({ file: { ...site.tokenFile(), url } });
-    const agent = await server.addAgent('news', { mode: 'auto' });
+    await desk.api.sites.add.mutate({ file: { ...site.tokenFile(), url } });
+    const agent = await desk.addAgent('news', { mode: 'auto' });
     await agent.call('set_field', { panel: 'categories', id: 1, field: 'title', value: 'Secure' });
     expect((await site.row('categories', 1))!.title).toBe('Secure');
 
     // The site names its files by its own address, behind the front.
-    await server.api.settings.set.mutate({ allowedHosts: [url, site.url] });
+    await desk.api.settings.set.mutate({ allowedHosts: [url, site.url] });
     const [stored] = (await agent.call('search_media')).results;
     const fetched = await agent.call('import_media', { url: url + new URL(stored.url).pathname, __dry_run: true });
     expect(fetched.dry_run).toBe(true);
@@ -80,7 +81,7 @@ describe.skipIf(process.platform !== 'linux' || lacks('OpenSSL', findProgram('op
     ['good', 'full certificate chain'],
   ])('with only the certificate "%s" is sent nothing, and the message says it %s', async (name, words) => {
     const seen = await front(name);
-    const adding = server.api.sites.add.mutate({ file: { ...site.tokenFile(undefined, name), url: seen.url } });
+    const adding = desk.api.sites.add.mutate({ file: { ...site.tokenFile(undefined, name), url: seen.url } });
     await expect(adding).rejects.toMatchObject({
       data: { problem: { code: 'site_certificate', error: expect.stringContaining(words) } },
     });

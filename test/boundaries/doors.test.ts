@@ -5,23 +5,25 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { apiRouter } from '../../server/api/router.ts';
 import { KNOCK_PATH, STOP_PATH } from '../../server/host/owner.ts';
 import { lacksChromium, startBrowser } from '../support/browser.ts';
+import type { TestAgent } from '../support/desk.ts';
 import { photo } from '../support/photos.ts';
+import type { ServedDesk } from '../support/served-desk.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
-import { type ProcessAgent, type ServerProcess, startServerProcess } from './server-process.ts';
+import { serveSmallDesk } from './small-desk.ts';
 
 let news: TestStandIn;
 let shop: TestStandIn;
-let server: ServerProcess;
-let agent: ProcessAgent;
+let desk: ServedDesk;
+let agent: TestAgent;
 
 beforeAll(async () => {
-  [news, shop, server] = await Promise.all([startTestStandIn(), startTestStandIn(), startServerProcess()]);
-  await server.api.sites.add.mutate({ file: news.tokenFile() });
-  await server.api.sites.add.mutate({ file: shop.tokenFile(undefined, 'shop') });
-  agent = await server.addAgent('news', { sql: true });
+  [news, shop, desk] = await Promise.all([startTestStandIn(), startTestStandIn(), serveSmallDesk()]);
+  await desk.api.sites.add.mutate({ file: news.tokenFile() });
+  await desk.api.sites.add.mutate({ file: shop.tokenFile(undefined, 'shop') });
+  agent = await desk.addAgent('news', { sql: true });
 });
 afterAll(async () => {
-  await server.close();
+  await desk.close();
   await Promise.all([news.close(), shop.close()]);
 });
 
@@ -34,7 +36,7 @@ describe("an agent's token", () => {
       ['', { cookie: `secret=${token}`, knock: token, 'paneldesk-channel': 'cli' }],
     ];
     const statuses = ways.map(async ([query, headers]) => {
-      const reply = await fetch(server.origin + path + query, {
+      const reply = await fetch(desk.origin + path + query, {
         method,
         headers: { 'content-type': 'application/json', ...headers },
         body: method === 'GET' ? undefined : '{}',
@@ -68,7 +70,7 @@ describe("an agent's token", () => {
   });
 
   test("does not pass for a WordPress login's one-time id", async () => {
-    const reply = await fetch(`${server.origin}/authorised/${agent.token}?user_login=a&password=b`);
+    const reply = await fetch(`${desk.origin}/authorised/${agent.token}?user_login=a&password=b`);
     expect(new URL(reply.url).pathname).toBe('/authorised/expired');
   });
 });
@@ -81,7 +83,7 @@ describe.each(['news', 'shop'])('what an agent of the site %s has done', (siteNa
   const insert = { panel: 'articles', fields: { title: MARK, category_id: 1 } };
 
   beforeAll(async () => {
-    const other = await server.addAgent(siteName);
+    const other = await desk.addAgent(siteName);
     await other.call('remember', { key: 'note', value: MARK });
     await other.call('update_playbook', { playbook: MARK });
     await other.call('save_record', { panel: 'articles', id: 1, fields: { title: MARK } });
@@ -115,16 +117,16 @@ describe.each(['news', 'shop'])('what an agent of the site %s has done', (siteNa
       expect((await agent.fail('save_record', { panel: 'articles', ...input })).code).toBe('unknown_id');
     const own = await agent.call('save_record', { ...insert, __tool_call_id: siteName });
     expect(own.approval_id).toBeGreaterThan(queued.approval_id);
-    await server.api.agents.revoke.mutate({ agent: agent.id });
-    agent = await server.addAgent('news', { sql: true });
+    await desk.api.agents.revoke.mutate({ agent: agent.id });
+    agent = await desk.addAgent('news', { sql: true });
   });
 });
 
 test("another site's content is out of reach, also once Paneldesk has read it", async () => {
   await shop.sql("UPDATE CRM_articles SET title = 'Only in the shop' WHERE id = 3");
   const record = { panel: 'articles', id: 3 };
-  expect((await (await server.addAgent('shop')).call('get_record', record)).fields.title).toBe('Only in the shop');
-  await server.api.mirror.sync.mutate({ site: 'news' });
+  expect((await (await desk.addAgent('shop')).call('get_record', record)).fields.title).toBe('Only in the shop');
+  await desk.api.mirror.sync.mutate({ site: 'news' });
   await news.stop();
   const offline = await agent.call('get_record', record).finally(() => news.start());
   expect(offline.fields.title).toBe((await news.row('articles', 3))!.title);
@@ -140,8 +142,8 @@ describe.skipIf(lacksChromium)('a web page on another origin of this computer', 
     const browser = await startBrowser();
     onTestFinished(() => browser.close().then(() => void stranger.close()));
     const page = await browser.open(`http://127.0.0.1:${(stranger.address() as AddressInfo).port}/`);
-    const { token, id } = await server.api.agents.add.mutate({ name: 'stolen', site: 'news' });
-    const { origin, secret } = server;
+    const { token, id } = await desk.api.agents.add.mutate({ name: 'stolen', site: 'news' });
+    const { origin, secret } = desk;
 
     const outcomes = await page.evaluate(
       async ({ origin, secret, token }) => {
@@ -176,7 +178,7 @@ describe.skipIf(lacksChromium)('a web page on another origin of this computer', 
     );
 
     expect(outcomes).toEqual(['blocked', 'blocked', 'opaque', 'blocked', 'blocked']);
-    expect((await server.api.agents.list.query()).find((each) => each.id === id)!.lastUsedAt).toBeNull();
-    expect((await server.api.settings.get.query()).theme).toBe('system');
+    expect((await desk.api.agents.list.query()).find((each) => each.id === id)!.lastUsedAt).toBeNull();
+    expect((await desk.api.settings.get.query()).theme).toBe('system');
   });
 });

@@ -11,28 +11,30 @@ import { MAX_SHEET_BYTES } from '../../server/media/sheet/limits.ts';
 import { MAX_REPLY_BYTES } from '../../server/sites/http/site-http.ts';
 import { CallLimits, MAX_CALLS_A_MINUTE, MAX_CALLS_AT_ONCE } from '../../server/tools/calls/call-limits.ts';
 import { MAX_PENDING_WRITES } from '../../server/writes/pipeline.ts';
+import type { TestAgent } from '../support/desk.ts';
 import { type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
 import { pdf, photo, picture, workbook } from '../support/photos.ts';
 import { scratchFolder } from '../support/scratch.ts';
+import type { ServedDesk } from '../support/served-desk.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
-import { type ProcessAgent, type ServerProcess, startServerProcess } from './server-process.ts';
+import { serveSmallDesk } from './small-desk.ts';
 
 const MEGABYTE = 2 ** 20;
 const scratch = scratchFolder('limits');
 let site: TestStandIn;
 let proxy: FaultProxy;
-let server: ServerProcess;
-let agent: ProcessAgent;
+let desk: ServedDesk;
+let agent: TestAgent;
 
 beforeAll(async () => {
-  [site, server] = await Promise.all([startTestStandIn(), startServerProcess()]);
+  [site, desk] = await Promise.all([startTestStandIn(), serveSmallDesk()]);
   proxy = await startFaultProxy(site.url);
-  await server.api.sites.add.mutate({ file: { ...site.tokenFile(), url: proxy.url } });
-  agent = await server.addAgent('news');
+  await desk.api.sites.add.mutate({ file: { ...site.tokenFile(), url: proxy.url } });
+  agent = await desk.addAgent('news');
 });
 afterEach(() => proxy.reset());
 afterAll(async () => {
-  await server.close();
+  await desk.close();
   await proxy.stop();
   await site.close();
   scratch.remove();
@@ -43,7 +45,7 @@ const toolCall = (name: string, json: string) =>
 const nested = (depth: number) => '['.repeat(depth) + ']'.repeat(depth);
 
 async function post(body: string | Buffer<ArrayBuffer>, token = agent.token) {
-  const reply = await fetch(server.mcp, { method: 'POST', body, headers: { authorization: `Bearer ${token}` } });
+  const reply = await fetch(desk.server.mcp, { method: 'POST', body, headers: { authorization: `Bearer ${token}` } });
   return { status: reply.status, text: await reply.text() };
 }
 
@@ -103,9 +105,9 @@ describe('a request', () => {
   });
 
   test('to the API is refused past its size', async () => {
-    const headers = { authorization: `Bearer ${server.secret}`, 'content-type': 'application/json' };
+    const headers = { authorization: `Bearer ${desk.secret}`, 'content-type': 'application/json' };
     const body = ' '.repeat(48 * MEGABYTE + 1);
-    expect((await fetch(`${server.origin}/api/settings.set`, { method: 'POST', headers, body })).status).toBe(413);
+    expect((await fetch(`${desk.origin}/api/settings.set`, { method: 'POST', headers, body })).status).toBe(413);
   });
 });
 
@@ -116,7 +118,7 @@ describe('an agent', () => {
     ['calls', MAX_CALLS_AT_ONCE, listing, refused(200, 'too_many_calls')],
     ['megabytes', 3, listing.padEnd(40 * MEGABYTE), refused(429, `${MAX_MEGABYTES_AT_ONCE} MB`)],
   ])('with too many %s under way is refused, and holds up no other', async (_what, room, body, refusal) => {
-    const other = await server.addAgent('news');
+    const other = await desk.addAgent('news');
     const resume = stallSite();
     const replies = Array.from({ length: room + 1 }, () => post(body));
     expect(await Promise.race(replies)).toEqual(refusal);
@@ -139,8 +141,8 @@ describe('an agent', () => {
   });
 
   test('is refused when the queue, or its memory, is full', async () => {
-    const hoarder = await server.addAgent('news');
-    const store = new Database(join(server.home, 'paneldesk.db'));
+    const hoarder = await desk.addAgent('news');
+    const store = new Database(join(desk.home, 'paneldesk.db'));
     const upTo = (count: number) =>
       `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${count})`;
     store.exec(`${upTo(MAX_PENDING_WRITES)} INSERT INTO writes (site_id, tool, title, status, size, created_at, updated_at, needs_tools)
@@ -173,7 +175,7 @@ describe('a replacement', () => {
     const id = await article(body);
     const { approval_id } = await agent.call('replace_text', replacing(id, 'q', 'zz'));
     await site.sql('UPDATE CRM_articles SET body = ? WHERE id = ?', [`<p>New</p>\n${body}`, id]);
-    await server.api.approvals.approve.mutate({ writes: [approval_id] });
+    await desk.api.approvals.approve.mutate({ writes: [approval_id] });
     expect((await site.row('articles', id))!.body === `<p>New</p>\n${body.replaceAll('q', 'zz')}`).toBe(true);
   });
 });
@@ -207,9 +209,9 @@ describe('a file', () => {
       fileOf('vast.png', await pngOf(15_000)),
       fileOf('plain.jpg', await photo(2)),
     ];
-    const { id } = await server.api.imports.create.mutate({ siteId: agent.siteId, paths });
-    await expect.poll(async () => (await server.api.imports.get.query({ id })).counts.unexamined).toBe(0);
-    const { files } = await server.api.imports.files.query({ id });
+    const { id } = await desk.api.imports.create.mutate({ siteId: agent.siteId, paths });
+    await expect.poll(async () => (await desk.api.imports.get.query({ id })).counts.unexamined).toBe(0);
+    const { files } = await desk.api.imports.files.query({ id });
     expect(Object.fromEntries(files.map(({ name, problem }) => [name, problem?.code]))).toEqual({
       'big.jpg': 'file_too_large',
       'big.pdf': 'file_too_large',
@@ -221,7 +223,7 @@ describe('a file', () => {
   test('from an agent is refused past its limit, and may be base64 that is mostly spaces', async () => {
     const folder = join(scratch.path, 'shared');
     mkdirSync(folder);
-    await server.api.settings.set.mutate({ sharedFolders: [folder] });
+    await desk.api.settings.set.mutate({ sharedFolders: [folder] });
     const path = fileOf('shared/film.pdf', pdf('film'), 500 * MEGABYTE + 1);
     expect((await agent.fail('import_media', { path })).code).toBe('file_too_large');
     const data = pdf('x'.repeat(10 * MEGABYTE))
@@ -250,9 +252,9 @@ describe('a file', () => {
   ])('that is a sheet with %s is refused as too large', async (_what, make) => {
     const choices = { sheet: { path: make() } };
     const paths = [fileOf('plain.jpg', await photo(2))];
-    const { id } = await server.api.imports.create.mutate({ siteId: agent.siteId, paths, choices });
+    const { id } = await desk.api.imports.create.mutate({ siteId: agent.siteId, paths, choices });
     await expect
-      .poll(async () => (await server.api.imports.get.query({ id })).obstacle?.code)
+      .poll(async () => (await desk.api.imports.get.query({ id })).obstacle?.code)
       .toMatch(/^sheet_too_(large|many_cells)$/);
   });
 
@@ -262,11 +264,11 @@ describe('a file', () => {
   ])('that is a sheet formatted to its last row, %s, is read', async (name, make) => {
     const choices = { sheet: { path: fileOf(name, make()) } };
     const paths = [fileOf('plain.jpg', await photo(2))];
-    const { id } = await server.api.imports.create.mutate({ siteId: agent.siteId, paths, choices });
-    await expect.poll(async () => (await server.api.imports.get.query({ id })).sheet?.rowCount).toBe(1);
+    const { id } = await desk.api.imports.create.mutate({ siteId: agent.siteId, paths, choices });
+    await expect.poll(async () => (await desk.api.imports.get.query({ id })).sheet?.rowCount).toBe(1);
   });
 });
 
 test('none of this was an unexpected failure', () => {
-  expect(existsSync(join(server.home, 'faults.log'))).toBe(false);
+  expect(existsSync(join(desk.home, 'faults.log'))).toBe(false);
 });

@@ -5,10 +5,11 @@ import { runCli } from '../support/cli.ts';
 import { type Fault, startFaultProxy } from '../support/fault-proxy.ts';
 import { run } from '../support/mariadb.ts';
 import { photo } from '../support/photos.ts';
+import type { ServedDesk } from '../support/served-desk.ts';
 import { lacksSshd, startSshd } from '../support/sshd.ts';
 import { startTestStandIn } from '../support/stand-in.ts';
 import { lacksWordPress, startWordPress } from '../support/wordpress.ts';
-import { type ServerProcess, startServerProcess } from './server-process.ts';
+import { serveSmallDesk } from './small-desk.ts';
 
 /** A site in debug mode, which prints the request that it failed on. */
 const echoing =
@@ -29,14 +30,14 @@ describe.skipIf(lacksWordPress || lacksSshd || process.platform === 'win32')('af
   /** Everything that Paneldesk said, by where it said it. */
   const said: Record<string, string> = {};
   const started: ({ close(): unknown } | { stop(): unknown })[] = [];
-  let server: ServerProcess;
+  let desk: ServedDesk;
 
   async function hear(place: string, saying: Promise<unknown>) {
     said[place] = (said[place] ?? '') + JSON.stringify(await saying.catch((error) => [error.message, error.data]));
   }
 
   const everyPath = () =>
-    readdirSync(server.home, { recursive: true, encoding: 'utf8' }).map((name) => join(server.home, name));
+    readdirSync(desk.home, { recursive: true, encoding: 'utf8' }).map((name) => join(desk.home, name));
 
   function secretsIn(content: string | Buffer) {
     const spellings = (secret: string) => [secret, encodeURIComponent(secret), Buffer.from(secret).toString('base64')];
@@ -47,10 +48,10 @@ describe.skipIf(lacksWordPress || lacksSshd || process.platform === 'win32')('af
     const [blog, sshd] = await Promise.all([startWordPress(), startSshd()]);
     const news = await startTestStandIn({ mariadb: blog.mariadb, dropsAuthorization: true });
     const [blogProxy, newsProxy] = [await startFaultProxy(blog.url), await startFaultProxy(news.url)];
-    server = await startServerProcess();
-    started.push(server, blogProxy, newsProxy, news, blog, sshd);
-    chmodSync(server.home, 0o755);
-    const { api } = server;
+    desk = await serveSmallDesk();
+    started.push(desk, blogProxy, newsProxy, news, blog, sshd);
+    chmodSync(desk.home, 0o755);
+    const { api } = desk;
 
     const [passphrase, sshPassword, wrong] = ['open sesame 4417', 'ssh-pass/9902', 'mistyped-7731'];
     const keyFile = await sshd.addKey('locked', undefined, passphrase);
@@ -65,7 +66,7 @@ describe.skipIf(lacksWordPress || lacksSshd || process.platform === 'win32')('af
       passphrase,
       sshPassword,
       wrong,
-      apiSecret: server.secret,
+      apiSecret: desk.secret,
       sitePassword: blog.users.admin.password,
       basicLogin: `admin:${blog.users.admin.password}`,
       siteToken: news.tokens.full,
@@ -82,18 +83,21 @@ describe.skipIf(lacksWordPress || lacksSshd || process.platform === 'win32')('af
       { ...files[2], database: { ...database, ssh: { ...ssh, keyFile: undefined } } },
     ];
     for (const file of mistyped) await hear('setup', api.sites.add.mutate({ file }));
-    await hear('command line', runCli(server.home, ['site', 'add', '-'], { input: `{"password": ${wrong}}` }));
+    await hear('command line', runCli(desk.home, ['site', 'add', '-'], { input: `{"password": ${wrong}}` }));
 
     for (const [number, file] of files.entries()) {
       await hear('setup', api.sites.add.mutate({ file }));
-      const agent = await server.addAgent(file.name, { mode: 'auto', sql: true });
+      const agent = await desk.addAgent(file.name, { mode: 'auto', sql: true });
       secrets[`agent of ${file.name}`] = agent.token;
       const panel = file.kind === 'wordpress' ? 'posts' : 'articles';
       const titled = (title: string) => ({ panel, id: 1, fields: { title } });
       await agent.call('save_record', titled(`Saved ${number}`));
       await agent.call('import_media', { data: (await photo(number)).toString('base64'), filename: 'a.jpg' });
       await agent.attempt('list_rows', { panel, q: agent.token });
-      await hear('processes', run('ps', ['-ww', '-o', 'args', '-p', String(server.pid), '--ppid', String(server.pid)]));
+      await hear(
+        'processes',
+        run('ps', ['-ww', '-o', 'args', '-p', String(desk.server.pid), '--ppid', String(desk.server.pid)]),
+      );
       for (const sql of ['SELECT * FROM CRM_adminPanel_sessions', 'SELECT * FROM CRM_adminPanel_mcp_tokens'])
         await hear('tools', agent.attempt('db_query', { sql }));
       for (const row of [
@@ -107,15 +111,15 @@ describe.skipIf(lacksWordPress || lacksSshd || process.platform === 'win32')('af
         await hear('tools', agent.attempt('list_rows', { panel }));
         await hear('tools', agent.attempt('save_record', titled('Refused')));
         await hear('checks', api.sites.check.mutate({ site: file.name }));
-        await hear('doctor', runCli(server.home, ['doctor', '--json']));
+        await hear('doctor', runCli(desk.home, ['doctor', '--json']));
         for (const proxy of [blogProxy, newsProxy]) proxy.reset();
       }
       await hear('screens', api.sites.details.query({ site: file.name }));
     }
     await hear('screens', Promise.all([api.sites.list.query(), api.agents.list.query(), api.settings.get.query()]));
     await hear('export', api.activity.list.query({}));
-    await hear('command line', runCli(server.home, ['history', 'list', '--json']));
-    said.stderr = server.output.stderr;
+    await hear('command line', runCli(desk.home, ['history', 'list', '--json']));
+    said.stderr = desk.server.output.stderr;
   });
   afterAll(async () => {
     for (const part of started) await ('close' in part ? part.close() : part.stop());
@@ -131,17 +135,17 @@ describe.skipIf(lacksWordPress || lacksSshd || process.platform === 'win32')('af
 
   test("no secret is in the data folder, but for the API's in the file that hands it to commands", () => {
     const files = everyPath().filter((path) => statSync(path).isFile());
-    expect(files).toContain(join(server.home, 'paneldesk.db-wal'));
+    expect(files).toContain(join(desk.home, 'paneldesk.db-wal'));
     const found = files.flatMap((path) =>
-      secretsIn(readFileSync(path)).map((name) => `${name} in ${relative(server.home, path)}`),
+      secretsIn(readFileSync(path)).map((name) => `${name} in ${relative(desk.home, path)}`),
     );
     expect(found).toEqual(['apiSecret in owner.json']);
   });
 
   test('other users can read nothing in the data folder, even if they may open the folder itself', () => {
     const isOpen = (path: string): boolean =>
-      path === server.home || ((statSync(path).mode & 0o077) !== 0 && isOpen(dirname(path)));
+      path === desk.home || ((statSync(path).mode & 0o077) !== 0 && isOpen(dirname(path)));
     const readable = everyPath().filter((path) => statSync(path).isFile() && statSync(path).size > 0 && isOpen(path));
-    expect(readable.map((path) => relative(server.home, path))).toEqual([]);
+    expect(readable.map((path) => relative(desk.home, path))).toEqual([]);
   });
 });

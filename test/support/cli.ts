@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { cliFile } from '../../server/common/layout.ts';
+import { userEnvironment } from './scratch-user.ts';
 
 type Options = { input?: string | Buffer; env?: Record<string, string | undefined>; command?: string[]; cwd?: string };
 
@@ -9,8 +10,7 @@ type Options = { input?: string | Buffer; env?: Record<string, string | undefine
 export function spawnCli(home: string, args: string[], { env, command, cwd }: Options = {}) {
   const [program, ...first] = command ?? [process.execPath, cliFile];
   // A user with no AI clients, so that no command finds this machine's real ones.
-  const userFolders = ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'XDG_CONFIG_HOME', 'CLAUDE_CONFIG_DIR'];
-  const user = Object.fromEntries(userFolders.map((name) => [name, join(home, 'user', name)]));
+  const user = userEnvironment(join(home, 'user'));
   const child = spawn(program!, [...first, ...args], {
     cwd,
     env: {
