@@ -1,13 +1,12 @@
-import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { connect, type AddressInfo } from 'node:net';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { createServer, type Server } from 'node:tls';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { run } from '../support/mariadb.ts';
 import { findProgram, lacks } from '../support/programs.ts';
-import { scratchFolder } from '../support/scratch.ts';
+import { listenOnLoopback, scratchFolder } from '../support/scratch.ts';
 import type { ServedDesk } from '../support/served-desk.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { serveSmallDesk } from './small-desk.ts';
@@ -40,8 +39,7 @@ describe.skipIf(process.platform !== 'linux' || lacks('OpenSSL', findProgram('op
       pipeline(socket, connect(Number(new URL(site.url).port), '127.0.0.1'), socket, () => {});
     });
     fronts.push(secure);
-    await once(secure.listen(0, '127.0.0.1'), 'listening');
-    return Object.assign(seen, { url: `https://127.0.0.1:${(secure.address() as AddressInfo).port}` });
+    return Object.assign(seen, { url: `https://127.0.0.1:${await listenOnLoopback(secure)}` });
   }
 
   beforeAll(async () => {

@@ -1,12 +1,11 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { apiRouter } from '../../server/api/router.ts';
 import { KNOCK_PATH, STOP_PATH } from '../../server/host/owner.ts';
 import { lacksChromium, startBrowser } from '../support/browser.ts';
 import type { TestAgent } from '../support/desk.ts';
 import { photo } from '../support/photos.ts';
+import { listenOnLoopback } from '../support/scratch.ts';
 import type { ServedDesk } from '../support/served-desk.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { serveSmallDesk } from './small-desk.ts';
@@ -138,10 +137,10 @@ describe.skipIf(lacksChromium)('a web page on another origin of this computer', 
     const stranger = createServer((_request, response) =>
       response.setHeader('content-type', 'text/html').end('<main>a</main>'),
     );
-    await once(stranger.listen(0, '127.0.0.1'), 'listening');
+    const port = await listenOnLoopback(stranger);
     const browser = await startBrowser();
     onTestFinished(() => browser.close().then(() => void stranger.close()));
-    const page = await browser.open(`http://127.0.0.1:${(stranger.address() as AddressInfo).port}/`);
+    const page = await browser.open(`http://127.0.0.1:${port}/`);
     const { token, id } = await desk.api.agents.add.mutate({ name: 'stolen', site: 'news' });
     const { origin, secret } = desk;
 

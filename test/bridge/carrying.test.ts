@@ -1,16 +1,16 @@
 import express from 'express';
 import * as fc from 'fast-check';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
+import { createServer as createHttpServer } from 'node:http';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { lineSplitter } from '../../server/clients/bridge-messages.ts';
 import { Gate } from '../../server/host/gate.ts';
 import { openHost } from '../../server/host/host.ts';
 import { OWNER_FILE } from '../../server/host/owner.ts';
-import { scratchFolder } from '../support/scratch.ts';
+import { listenOnLoopback, scratchFolder } from '../support/scratch.ts';
 import { rawBridge } from './raw-bridge.ts';
 
 const TOKEN = 'a-token-that-must-not-stray';
@@ -28,11 +28,8 @@ async function scriptedOwner(answer: express.RequestHandler = echo) {
   const gate = new Gate(keys, () => {});
   const seen: express.Request[] = [];
   const note: express.RequestHandler = (request, _response, next) => next(void seen.push(request));
-  const server = express()
-    .use(gate.handler, express.json({ limit: '50mb' }), note, answer)
-    .listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
+  const server = createHttpServer(express().use(gate.handler, express.json({ limit: '50mb' }), note, answer));
+  const port = await listenOnLoopback(server);
   writeFileSync(join(home, OWNER_FILE), JSON.stringify({ role: 'foreground', pid: process.pid, port, ...keys }));
   const kill = () => server.close().closeAllConnections();
   onTestFinished(kill);
@@ -164,9 +161,9 @@ describe('the bridge', () => {
           heard += data.toString();
           socket.write(`HTTP/1.1 204 No Content\r\n${data.toString().split('\r\n').slice(1).join('\r\n')}`);
         }),
-    ).listen(dead.port, '127.0.0.1');
+    );
     onTestFinished(() => void other.close());
-    await once(other, 'listening');
+    await listenOnLoopback(other, dead.port);
     const fresh = bridge();
     expect((await fresh.ask('tools/list')).error.message).toContain('Open the Paneldesk app');
     expect((await client.ask('tools/list')).error.message).toContain('Open the Paneldesk app');

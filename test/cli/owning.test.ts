@@ -1,6 +1,5 @@
-import { once } from 'node:events';
 import { existsSync, statSync, writeFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { build } from 'rolldown';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
@@ -11,7 +10,7 @@ import { rawBridge } from '../bridge/raw-bridge.ts';
 import { connectAgent } from '../support/agent.ts';
 import { runCli, serve } from '../support/cli.ts';
 import { isWindows } from '../support/programs.ts';
-import { scratchFolder } from '../support/scratch.ts';
+import { listenOnLoopback, scratchFolder } from '../support/scratch.ts';
 
 let home: string;
 
@@ -25,10 +24,9 @@ beforeEach(() => {
 });
 
 async function takenPort(port = 0) {
-  const other = createServer((socket) => socket.destroy()).listen(port, '127.0.0.1');
+  const other = createServer((socket) => socket.destroy());
   onTestFinished(() => void other.close());
-  await once(other, 'listening');
-  return (other.address() as AddressInfo).port;
+  return listenOnLoopback(other, port);
 }
 
 describe('a data folder', () => {

@@ -1,6 +1,5 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { type AddressInfo, connect } from 'node:net';
+import { connect } from 'node:net';
 import { Duplex } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -13,7 +12,7 @@ import { MOST_READS } from '../../server/sites/http/read-lanes.ts';
 import { findJson, readJson } from '../../server/sites/http/reply.ts';
 import { LANES, MAX_REPLY_BYTES, SiteHttp, type SiteRequest } from '../../server/sites/http/site-http.ts';
 import { type FaultProxy, faults, startFaultProxy } from '../support/fault-proxy.ts';
-import { freePort } from '../support/scratch.ts';
+import { freePort, listenOnLoopback } from '../support/scratch.ts';
 
 const KEY = 'very-secret-key';
 let runs = 0;
@@ -37,8 +36,7 @@ const write = (more: Partial<SiteRequest> = {}, client = http) =>
   read({ effect: 'write', body: '{}', ...more }, client).then(() => ({ state: 'done' }), failedWrite);
 
 beforeAll(async () => {
-  await once(site.listen(0, '127.0.0.1'), 'listening');
-  siteUrl = `http://127.0.0.1:${(site.address() as AddressInfo).port}`;
+  siteUrl = `http://127.0.0.1:${await listenOnLoopback(site)}`;
   proxy = await startFaultProxy(siteUrl);
   http = new SiteHttp({ url: proxy.url, secrets: [KEY] });
 });

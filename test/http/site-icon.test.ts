@@ -1,16 +1,14 @@
-import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { siteIcon } from '../../server/sites/registry/site-icon.ts';
+import { listenOnLoopback } from '../support/scratch.ts';
 
 const PNG = Buffer.from('89504e470d0a1a0a', 'hex');
 
 async function serve(listener: RequestListener): Promise<string> {
-  const server = createServer(listener).listen(0, '127.0.0.1');
-  await once(server, 'listening');
+  const server = createServer(listener);
   onTestFinished(() => void server.close());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return `http://127.0.0.1:${await listenOnLoopback(server)}`;
 }
 
 const siteWith = (icon: RequestListener) =>

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
@@ -14,7 +13,7 @@ import { failedWrite } from '../../server/sites/http/failures.ts';
 import { SiteHttp } from '../../server/sites/http/site-http.ts';
 import { run } from '../support/mariadb.ts';
 import { findProgram, lacks } from '../support/programs.ts';
-import { freePort, scratchFolder } from '../support/scratch.ts';
+import { freePort, listenOnLoopback, scratchFolder } from '../support/scratch.ts';
 
 const LOGIN = `Basic ${btoa('dana:p@ss')}`;
 
@@ -39,10 +38,9 @@ describe.skipIf(lacks('OpenSSL', findProgram('openssl')))('an office whose proxy
   const ports = { plain: 0, secure: 0, proxy: 0 };
   let carried: string[];
 
-  async function start(server) {
+  function start(server) {
     servers.push(server);
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    return server.address().port;
+    return listenOnLoopback(server);
   }
   const useProxy = (login = 'dana:p%40ss@') => vi.stubEnv('HTTP_PROXY', `http://${login}127.0.0.1:${ports.proxy}`);
 

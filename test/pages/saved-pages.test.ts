@@ -1,13 +1,12 @@
-import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { CopyStore } from '../../server/pages/copies/copy-store.ts';
 import { reviewDesk } from '../screens/approvals-setup.ts';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
 import { type FaultProxy, faults, startFaultProxy } from '../support/fault-proxy.ts';
+import { listenOnLoopback } from '../support/scratch.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { choose, frameOf, openPageView, picture } from './likeness.ts';
 
@@ -90,8 +89,7 @@ describe.skipIf(lacksChromium)('a saved page', () => {
     const other = createServer(
       (request, response) => (asked.push(request.url!), response.setHeader('content-type', 'image/png').end(png)),
     );
-    await once(other.listen(0, '127.0.0.1'), 'listening');
-    const host = `127.0.0.1:${(other.address() as AddressInfo).port}`;
+    const host = `127.0.0.1:${await listenOnLoopback(other)}`;
     const at = `http://${host}`;
     const active = `<script>document.title = 'ran'</script><img src="${at}/photo.png" onload="document.title = 'ran'">
       <iframe src="${at}/frame"></iframe><meta http-equiv="refresh" content="0;url=${at}/refresh"><link rel="prefetch" href="${at}/early">

@@ -4,14 +4,13 @@ import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { globSync, readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { toolScript } from '../../scripts/run.ts';
 import { cliFile } from '../../server/common/layout.ts';
 import { openHost, type Host } from '../../server/host/host.ts';
 import { callsOf } from '../support/agent.ts';
-import { scratchFolder } from '../support/scratch.ts';
+import { listenOnLoopback, scratchFolder } from '../support/scratch.ts';
 
 const folder = scratchFolder('clients');
 let host: Host;
@@ -90,8 +89,9 @@ describe('the official conformance suite', () => {
     outgoing.on('close', () => onward.destroy());
   });
 
+  let port: number;
   beforeAll(async () => {
-    await once(addingToken.listen(0, '127.0.0.1'), 'listening');
+    port = await listenOnLoopback(addingToken);
     return () => addingToken.close().closeAllConnections();
   });
 
@@ -106,7 +106,7 @@ describe('the official conformance suite', () => {
     ['2026', 'server-stateless'],
   ])('of %s passes %s', async (year, scenario) => {
     const results = join(folder.path, `${year}-${scenario}`);
-    const url = `http://127.0.0.1:${(addingToken.address() as AddressInfo).port}/system/mcp`;
+    const url = `http://127.0.0.1:${port}/system/mcp`;
     const args = [
       'server',
       '--url',

@@ -4,7 +4,7 @@ import { PROXY_VARIABLES } from '../../server/common/network/choose-proxy.ts';
 import { stopDemoSite } from '../../server/host/demo-site.ts';
 import { goTo, lacksChromium } from '../support/browser.ts';
 import { lacksMariaDb } from '../support/mariadb.ts';
-import { freePort } from '../support/scratch.ts';
+import { freePort, listenOnLoopback } from '../support/scratch.ts';
 import { lacksSshd, startSshd } from '../support/sshd.ts';
 import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { button } from './approvals-setup.ts';
@@ -55,8 +55,8 @@ describe.skipIf(lacksChromium)('adding a site, on the stand-in', () => {
   });
 
   it('asks which system it is when the site shows neither', async () => {
-    const port = await freePort();
-    const other = createServer((_request, response) => response.end('<h1>A shop</h1>')).listen(port, '127.0.0.1');
+    const other = createServer((_request, response) => response.end('<h1>A shop</h1>'));
+    const port = await listenOnLoopback(other);
     onTestFinished(() => void other.close());
     const page = await app.open();
     await typeAddress(page, `127.0.0.1:${port}`);
@@ -67,7 +67,6 @@ describe.skipIf(lacksChromium)('adding a site, on the stand-in', () => {
   });
 
   it("finds a site that only the office's proxy knows, and says when the proxy wants a login", async () => {
-    const port = await freePort();
     // Whatever it is asked for, it connects only to the stand-in.
     const proxy = createServer(({ url, method, headers }, response) => {
       if (!headers['proxy-authorization']) return void response.writeHead(407).end();
@@ -75,7 +74,8 @@ describe.skipIf(lacksChromium)('adding a site, on the stand-in', () => {
       request(onward, { method }, (answer) =>
         answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
       ).end();
-    }).listen(port, '127.0.0.1');
+    });
+    const port = await listenOnLoopback(proxy);
     onTestFinished(() => void proxy.close());
     for (const name of [...PROXY_VARIABLES, 'PANELDESK_PROXY']) vi.stubEnv(name, '');
     const page = await app.open();

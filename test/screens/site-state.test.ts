@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { authorisationsOf } from '../../server/api/sites/authorised.ts';
 import { newPasswordName } from '../../server/sites/wordpress/login/own-password.ts';
 import { goTo, lacksChromium, screenshot } from '../support/browser.ts';
-import { freePort } from '../support/scratch.ts';
+import { freePort, listenOnLoopback } from '../support/scratch.ts';
 import { startRelay } from '../support/relay.ts';
 import { lacksWordPress, startWordPress, type WordPress } from '../support/wordpress.ts';
 import { button, inDialog } from './approvals-setup.ts';
@@ -228,12 +228,12 @@ describe.skipIf(lacksChromium || lacksWordPress)("a WordPress site's true state"
   });
 
   it('names WordPress.com where a stand-in for it has no API', async () => {
-    const port = await freePort();
     const hosted = createServer(({ url }, response) =>
       response
         .writeHead(url!.includes('wp-json') ? 404 : 200, { 'host-header': 'WordPress.com' })
         .end('<html>A blog</html>'),
-    ).listen(port, '127.0.0.1');
+    );
+    const port = await listenOnLoopback(hosted);
     onTestFinished(() => void hosted.close());
     const page = await app.open();
     await typeAddress(page, `http://127.0.0.1:${port}`);

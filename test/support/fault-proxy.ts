@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { Agent, type IncomingHttpHeaders, type OutgoingHttpHeaders, createServer, request } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { listenOnLoopback } from './scratch.ts';
 
 export type SeenRequest = { method: string; url: string; headers: IncomingHttpHeaders; body: Buffer };
 export type Answer = { status: number; headers: OutgoingHttpHeaders; body: Buffer | string; cutHalfway?: boolean };
@@ -136,8 +135,7 @@ export async function startFaultProxy(target: string, options: { delayMs?: numbe
     };
     serve().catch(() => incoming.socket.resetAndDestroy());
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
+  const port = await listenOnLoopback(server);
 
   const proxy = {
     url: `http://127.0.0.1:${port}${site.pathname.replace(/\/$/, '')}`,
@@ -177,7 +175,7 @@ export async function startFaultProxy(target: string, options: { delayMs?: numbe
       await closed;
     },
     async start() {
-      await once(server.listen(port, '127.0.0.1'), 'listening');
+      await listenOnLoopback(server, port);
     },
   };
   return proxy;

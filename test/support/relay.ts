@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
+import { connect, createServer, type Socket } from 'node:net';
+import { listenOnLoopback } from './scratch.ts';
 
 /** A TCP relay on loopback that stands for the network between Paneldesk and a server. */
 export async function startRelay(targetPort: number) {
@@ -16,10 +17,9 @@ export async function startRelay(targetPort: number) {
     near.pipe(far).pipe(near);
     if (relay.sent) near.on('data', (chunk: Buffer) => relay.sent?.push(chunk));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
 
   const relay = {
-    port: (server.address() as AddressInfo).port,
+    port: await listenOnLoopback(server),
     connections: 0,
     /** While true, new connections are accepted and never answered. */
     swallowsNew: false,
