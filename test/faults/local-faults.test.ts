@@ -16,7 +16,7 @@ let desk: Desk;
 let auto: TestAgent;
 let careful: TestAgent;
 const siteFile = () => ({ ...site.file, url: proxy.url });
-const statusOf = (write: number) => desk.core.writes.stored.write(write).status;
+const statusOf = (write: number) => desk.statusOf(write);
 const insert = (title: string, more = {}) => ({ panel: site.panel, fields: { ...site.required, title, ...more } });
 const pragma = (text: string) => desk.core.store.database.pragma(text);
 const long = { body: 'A long text. '.repeat(5000) };

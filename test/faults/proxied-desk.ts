@@ -15,7 +15,7 @@ export function useProxiedDesk<Site extends { url: string; file: object; close()
     auto: undefined as unknown as TestAgent,
     careful: undefined as unknown as TestAgent,
     file: () => ({ ...rig.site.file, url: rig.proxy.url }),
-    statusOf: (write: number) => rig.desk.core.writes.stored.write(write).status,
+    statusOf: (write: number) => rig.desk.statusOf(write),
     async settle(write: number, verdict: Verdict, named: { recordId?: number; recordTitle?: string } = {}) {
       const change = (await rig.desk.changesOf(write))[0]!.id;
       await rig.desk.api.approvals.settle.mutate({ change, verdict, ...named });

@@ -6,7 +6,7 @@ import type { TestBrowser } from '../support/browser.ts';
 import type { Desk } from '../support/desk.ts';
 
 /** A changed word is more than twice this. */
-export const MOST_DIFFERING_PIXELS = 40;
+const MOST_DIFFERING_PIXELS = 40;
 
 const HEIGHT = 1400;
 const LIFTED = `iframe:popover-open { position: fixed; inset: 0; margin: 0; padding: 0; transform: none !important; height: ${HEIGHT}px !important }`;

@@ -1,24 +1,20 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
-import { lacksWordPress, startWordPress } from '../support/wordpress.ts';
-import { button, field, inDialog, openTitle, reviewDesk } from './approvals-setup.ts';
+import { lacksWordPress } from '../support/wordpress.ts';
+import { button, field, inDialog, openTitle } from './approvals-setup.ts';
+import { paragraph, useWordPressScreens } from './wordpress-screens.ts';
 
-const blocks = (...texts) =>
-  texts.map((text) => `<!-- wp:paragraph -->\n<p>${text}</p>\n<!-- /wp:paragraph -->`).join('\n\n');
+const blocks = (...texts) => texts.map(paragraph).join('\n\n');
 
 describe.skipIf(lacksChromium || lacksWordPress)('conflicts and corrections, on WordPress', () => {
-  let wp;
-  beforeAll(async () => void (wp = await startWordPress()));
-  afterAll(() => wp?.close());
-  const review = reviewDesk(() => wp.siteFile());
+  const site = useWordPressScreens();
+  const { review, addPost } = site;
 
   const panel = 'posts';
-  const addPost = async (title, content) =>
-    (await wp.rest('POST', '/wp/v2/posts', { title, content, status: 'publish' })).id;
-  const colleagueSaves = (id, fields) => wp.rest('POST', `/wp/v2/posts/${id}`, fields);
+  const colleagueSaves = (id, fields) => site.wp.rest('POST', `/wp/v2/posts/${id}`, fields);
   const stored = async (id) =>
     (
-      await wp.sql(
+      await site.wp.sql(
         'SELECT post_title AS title, post_content AS content, post_status AS status FROM wp_posts WHERE ID = ?',
         [id],
       )
@@ -301,8 +297,12 @@ describe.skipIf(lacksChromium || lacksWordPress)('conflicts and corrections, on 
     }[language];
     const id = await addPost(title, blocks(...texts));
     const content = edits.reduce((text, [find, replace]) => text.replace(find, replace), blocks(...texts));
-    const conflict = await review.queue('save_record', { panel, id, fields: { content, author: wp.users.editor.id } });
-    await colleagueSaves(id, { content: blocks(...theirs), author: wp.users.author.id });
+    const conflict = await review.queue('save_record', {
+      panel,
+      id,
+      fields: { content, author: site.wp.users.editor.id },
+    });
+    await colleagueSaves(id, { content: blocks(...theirs), author: site.wp.users.author.id });
     await review.desk.approve(conflict);
     const [start] = await queueARun(title);
 

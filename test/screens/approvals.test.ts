@@ -1,28 +1,12 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
-import { startFaultProxy } from '../support/fault-proxy.ts';
-import { lacksWordPress, startWordPress, type WordPress } from '../support/wordpress.ts';
-import { button, field, inDialog, reviewDesk } from './approvals-setup.ts';
+import { lacksWordPress } from '../support/wordpress.ts';
+import { button, field, inDialog } from './approvals-setup.ts';
+import { useWordPressScreens } from './wordpress-screens.ts';
 
 describe.skipIf(lacksChromium || lacksWordPress)('reviewing changes to WordPress', () => {
-  let wp: WordPress;
-  let proxy: Awaited<ReturnType<typeof startFaultProxy>>;
-  beforeAll(async () => {
-    wp = await startWordPress();
-    proxy = await startFaultProxy(wp.url);
-  });
-  afterAll(async () => {
-    await proxy?.stop();
-    await wp?.close();
-  });
-  const review = reviewDesk(() => wp.siteFile('admin', { url: proxy.url }));
-
-  const addPost = async (title: string, content = '<p>Text.</p>'): Promise<number> =>
-    (await wp.rest('POST', '/wp/v2/posts', { title, content, status: 'publish' })).id;
-  const stored = async (id: number) =>
-    (await wp.sql('SELECT post_title AS title, post_content AS content FROM wp_posts WHERE ID = ?', [id]))[0];
-  const save = (id: number, fields: object, reason?: string) =>
-    review.queue('save_record', { panel: 'posts', id, fields, __reason: reason });
+  const site = useWordPressScreens();
+  const { review, addPost, stored, save } = site;
 
   it('shows an edit as it arrives, writes it byte for byte on a click, and undoes it', async () => {
     const paragraphs = Array.from({ length: 12 }, (_, index) => `<p>פסקה ${index}: צה"ל &amp; "quotes" \\ 😀</p>`);
@@ -127,14 +111,14 @@ describe.skipIf(lacksChromium || lacksWordPress)('reviewing changes to WordPress
 
   it('reviews with the site stopped, and sums up on its return with the conflict first', async () => {
     const [calm, contested, regretted] = [
-      await addPost('Calm'),
-      await addPost('Contested'),
-      await addPost('Regretted'),
+      await addPost('Calm', 'Text.'),
+      await addPost('Contested', 'Text.'),
+      await addPost('Regretted', 'Text.'),
     ];
     const writes = [];
     for (const id of [calm, contested, regretted]) writes.push(await save(id, { title: `New ${id}` }));
-    await wp.rest('POST', `/wp/v2/posts/${contested}`, { title: 'A colleague’s title' });
-    await proxy.stop();
+    await site.wp.rest('POST', `/wp/v2/posts/${contested}`, { title: 'A colleague’s title' });
+    await site.proxy.stop();
     const page = await review.open();
     try {
       await page.getByText('All ready for offline review').waitFor();
@@ -148,7 +132,7 @@ describe.skipIf(lacksChromium || lacksWordPress)('reviewing changes to WordPress
       await button(page, 'Take back').click();
       await button(page, 'Approve').waitFor();
     } finally {
-      await proxy.start();
+      await site.proxy.start();
     }
 
     const summary = page.getByRole('alert').filter({ hasText: 'The site is back' });
@@ -167,9 +151,9 @@ describe.skipIf(lacksChromium || lacksWordPress)('reviewing changes to WordPress
   });
 
   it('leaves a write that got no answer to a person, who can have it sent again', async () => {
-    const id = await addPost('Lost');
+    const id = await addPost('Lost', 'Text.');
     const writeId = await save(id, { title: 'Found' });
-    const held = proxy.hold('before', (request) => request.method !== 'GET' && request.method !== 'OPTIONS');
+    const held = site.proxy.hold('before', (request) => request.method !== 'GET' && request.method !== 'OPTIONS');
     const page = await review.open();
     await button(page, 'Approve').click();
     await held.reached;

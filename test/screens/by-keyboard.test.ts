@@ -5,9 +5,8 @@ import { accessibilityFaults, lacksChromium, screenshot } from '../support/brows
 import { readSettings } from '../support/spawn-entry.ts';
 import { lacksWordPress, startWordPress, type WordPress } from '../support/wordpress.ts';
 import { button } from './approvals-setup.ts';
-import { emptyDesk, shows } from './setup-desk.ts';
+import { emptyDesk, PLAIN_ADMIN_PAGES, shows } from './setup-desk.ts';
 
-const LOGIN_PASSWORD = 'the usual password';
 const MOST_TABS = 40;
 
 const WORDS = {
@@ -44,10 +43,7 @@ describe.skipIf(lacksChromium || lacksWordPress)(
     let wp: WordPress;
     beforeAll(async () => {
       wp = await startWordPress();
-      wp.addPlugin(`add_filter('pre_option_show_avatars', '__return_zero');
-      add_filter('admin_email_check_interval', '__return_zero');
-      remove_action('admin_print_scripts', 'print_emoji_detection_script');`);
-      await wp.sql('UPDATE wp_users SET user_pass = MD5(?)', [LOGIN_PASSWORD]);
+      wp.addPlugin(PLAIN_ADMIN_PAGES);
     });
     afterAll(() => wp?.close());
     const app = emptyDesk();
@@ -76,7 +72,7 @@ describe.skipIf(lacksChromium || lacksWordPress)(
       const [tab] = await Promise.all([page.context().waitForEvent('page'), tabTo(page, button(page, words.logIn))]);
       await tab.locator('#user_login:focus').waitFor();
       await tab.locator('#user_login').fill('editor');
-      await tab.locator('#user_pass').fill(LOGIN_PASSWORD);
+      await tab.locator('#user_pass').fill(wp.users.editor.loginPassword);
       await tab.keyboard.press('Enter');
       await tab.waitForURL(/wp-admin\/authorize-application/);
       await tab.locator('#approve').press('Enter');

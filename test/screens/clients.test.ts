@@ -68,7 +68,7 @@ describe.skipIf(lacksChromium)('the AI apps screen, on the stand-in', () => {
   }
   const retitle = (id: number) =>
     ['set_field', { panel: 'articles', field: 'title', id, value: `Title ${Math.random()}` }] as const;
-  const statusOf = ({ approval_id: id }: any) => app.desk.core.writes.stored.write(id).status;
+  const statusOf = ({ approval_id: id }: any) => app.desk.statusOf(id);
 
   it('ends the token when switched off, and keeps the waiting and the approved changes', async () => {
     const { toggle, start, cursor } = await withCursor();

@@ -12,7 +12,7 @@ import { readSettings } from '../support/spawn-entry.ts';
 import { lacksRelease } from '../support/wordpress-template.ts';
 import { lacksWordPress, startWordPress, type WordPress } from '../support/wordpress.ts';
 import { button, inDialog } from './approvals-setup.ts';
-import { checkAndAdd, emptyDesk, fill, inspect, shows, typeAddress } from './setup-desk.ts';
+import { checkAndAdd, emptyDesk, fill, inspect, PLAIN_ADMIN_PAGES, shows, typeAddress } from './setup-desk.ts';
 
 // The host serves the screens as they are in the source, rather than those of the last build.
 const screens = vi.hoisted(() => ({ folder: '' }));
@@ -23,8 +23,6 @@ vi.mock('../../server/common/layout.ts', async (original) => ({
   },
 }));
 
-const LOGIN_PASSWORD = 'the usual password';
-
 // Only WordPress before 7.0 refuses a plain http:// address to return to.
 const releases = lacksRelease('oldest') ? (['newest'] as const) : (['newest', 'oldest'] as const);
 
@@ -34,11 +32,7 @@ describe.skipIf(lacksChromium || lacksWordPress).each(releases)(
     let wp: WordPress;
     beforeAll(async () => {
       wp = await startWordPress({ release, environment: 'production' });
-      // Nothing on the admin pages may load from elsewhere, or stand between the login and the page that was asked for.
-      wp.addPlugin(`add_filter('pre_option_show_avatars', '__return_zero');
-      add_filter('admin_email_check_interval', '__return_zero');
-      remove_action('admin_print_scripts', 'print_emoji_detection_script');`);
-      await wp.sql('UPDATE wp_users SET user_pass = MD5(?)', [LOGIN_PASSWORD]);
+      wp.addPlugin(PLAIN_ADMIN_PAGES);
     });
     afterAll(() => wp?.close());
     const app = emptyDesk();
@@ -48,7 +42,7 @@ describe.skipIf(lacksChromium || lacksWordPress).each(releases)(
       // The form moves the focus by itself shortly after it loads.
       await tab.locator('#user_login:focus').waitFor();
       await tab.locator('#user_login').fill('editor');
-      await tab.locator('#user_pass').fill(LOGIN_PASSWORD);
+      await tab.locator('#user_pass').fill(wp.users.editor.loginPassword);
       await tab.locator('#wp-submit').click();
       await tab.waitForURL(/wp-admin\/authorize-application/);
       return tab;
@@ -140,7 +134,7 @@ describe.skipIf(lacksChromium || lacksWordPress).each(releases)(
       await shows(page, 'was not approved in WordPress');
 
       await button(page, /Paste an application password/).click();
-      await fill(page, { 'WordPress user name': 'editor', 'Application password': LOGIN_PASSWORD });
+      await fill(page, { 'WordPress user name': 'editor', 'Application password': wp.users.editor.loginPassword });
       await page.keyboard.press('Enter');
       await shows(page, /It needs an application password/);
       await inspect(page, app.desk, 'setup-paste');

@@ -1,46 +1,28 @@
 import type { Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, vi } from 'vitest';
-import {
-  accessibilityFaults,
-  buildRenderer,
-  type PageOptions,
-  screenshot,
-  startBrowser,
-  type TestBrowser,
-} from '../support/browser.ts';
-import { type Desk, startDesk } from '../support/desk.ts';
+import { beforeEach, expect, vi } from 'vitest';
+import { accessibilityFaults, screenshot } from '../support/browser.ts';
+import type { Desk } from '../support/desk.ts';
 import { scratchUser } from '../support/scratch-user.ts';
 import { button } from './approvals-setup.ts';
+import { deskInBrowser } from './desk-in-browser.ts';
 
-/** One browser for the file, and for each test an empty data folder and a user with no AI app. */
+/** For each test, an empty desk and a user with no AI app. */
 export function emptyDesk() {
-  let browser: TestBrowser;
-  let rendererFolder: string;
-  const fixture = {
-    desk: undefined as unknown as Desk,
-    user: undefined as unknown as ReturnType<typeof scratchUser>,
-    open: (options?: PageOptions, ui?: string) => browser.open(ui ?? fixture.desk.ui, options),
-  };
-  beforeAll(async () => {
-    [browser, rendererFolder] = await Promise.all([startBrowser(), buildRenderer()]);
-  });
-  beforeEach(async () => {
-    fixture.user = scratchUser();
-    fixture.desk = await startDesk({ rendererFolder });
-    for (const [name, value] of Object.entries(fixture.user.env)) vi.stubEnv(name, value);
-  });
-  afterEach(async () => {
-    try {
-      await browser.finishTest();
-    } finally {
-      await fixture.desk.close();
+  const app = Object.assign(deskInBrowser(), { user: undefined as unknown as ReturnType<typeof scratchUser> });
+  beforeEach(() => {
+    app.user = scratchUser();
+    for (const [name, value] of Object.entries(app.user.env)) vi.stubEnv(name, value);
+    return () => {
       vi.unstubAllEnvs();
-      fixture.user.remove();
-    }
+      app.user.remove();
+    };
   });
-  afterAll(() => browser?.close());
-  return fixture;
+  return app;
 }
+
+/** Nothing on the admin pages may load from elsewhere, or stand between the login and the page that was asked for. */
+export const PLAIN_ADMIN_PAGES = `add_filter('admin_email_check_interval', '__return_zero');
+  remove_action('admin_print_scripts', 'print_emoji_detection_script');`;
 
 export const input = (page: Page, label: string) => page.getByLabel(label, { exact: true });
 export const clipboard = (page: Page) => page.evaluate(() => navigator.clipboard.readText());

@@ -110,7 +110,7 @@ describe.skipIf(lacksChromium || lacksWordPress)("a WordPress site's true state"
     expect(await page.getByText('Logged in as').count()).toBe(0);
     await pasteLogin(page, (await newPassword()).password);
     await button(page, 'Save the changes').click();
-    await expect.poll(() => app.desk.core.writes.stored.write(write).status, { timeout: 30_000 }).toBe('applied');
+    await expect.poll(() => app.desk.statusOf(write), { timeout: 30_000 }).toBe('applied');
     await remedy.waitFor({ state: 'detached' });
   });
 

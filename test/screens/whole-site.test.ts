@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import { FIRST_SEEDED, seedPosts, syncWhole } from '../mirror/subjects.ts';
-import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
+import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
 import { button, inDialog } from './approvals-setup.ts';
 import { paragraph, useWordPressScreens } from './wordpress-screens.ts';
@@ -73,7 +73,7 @@ describe.skipIf(lacksChromium || lacksWordPress)('the whole site, on WordPress',
       expect.stringContaining('for Nadir Ltd, in Haifa'),
     ]);
     await screenshot(page, 'change-table-replacement');
-    await page.evaluate((hash) => void (location.hash = hash), `/approvals/${filing}`);
+    await goTo(page, `/approvals/${filing}`);
     await rows(page).first().getByText('Tickets').waitFor();
     await screenshot(page, 'change-table-category');
   });

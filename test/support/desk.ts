@@ -6,7 +6,7 @@ import { listen } from '../../server/http.ts';
 import { connectAgent } from './agent.ts';
 import { scratchFolder } from './scratch.ts';
 
-// Tests must leave nothing in the developer's keychain.
+// Scripts use this too, and must leave nothing in the developer's keychain.
 process.env.PANELDESK_KEYCHAIN = 'off';
 
 export function apiClient(origin: string, secret: string) {
@@ -29,6 +29,8 @@ export async function startDesk(options: { home?: string; rendererFolder?: strin
   const api = apiClient(origin, secret);
   const mcp = `${origin}/system/mcp`;
   let agents = 0;
+
+  const changesOf = async (write: number) => (await api.approvals.get.query({ write, limit: 5000 })).changes;
 
   async function stop() {
     await running.listener.close();
@@ -53,7 +55,14 @@ export async function startDesk(options: { home?: string; rendererFolder?: strin
     },
     /** Approves whole writes, and gives them once they are settled. */
     approve: async (...writes: number[]) => (await api.approvals.approve.mutate({ writes })).writes,
-    changesOf: async (write: number) => (await api.approvals.get.query({ write, limit: 5000 })).changes,
+    changesOf,
+    statusOf: (write: number) => running.core.writes.stored.write(write).status,
+    /** Undoes whole writes as one, and gives the undo's changes once they have been sent. */
+    async undo(...writes: number[]) {
+      const { writeId } = await running.core.writes.undo({ writes }, 'app');
+      await running.core.writes.waitForSending([writeId]);
+      return changesOf(writeId);
+    },
     async restart() {
       await stop();
       running = await open(port);

@@ -10,3 +10,9 @@ export function seededDice(seed: number) {
     pick: <Item>(items: readonly Item[]): Item => items[below(items.length || 1)]!,
   };
 }
+
+/** Every seed of a range such as `100-400`, or the one of `7`. */
+export function seedsIn(range: string) {
+  const [first = 1, last = first] = range.split('-').map(Number);
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { listenOnLoopback } from './scratch.ts';
 
 export type SeenRequest = { method: string; url: string; headers: IncomingHttpHeaders; body: Buffer };
-export type Answer = { status: number; headers: OutgoingHttpHeaders; body: Buffer | string; cutHalfway?: boolean };
+type Answer = { status: number; headers: OutgoingHttpHeaders; body: Buffer | string; cutHalfway?: boolean };
 
 /** Stands between the client and `forward`, which asks the real site. Answering 'cut' resets the connection. */
 export type Fault = (
@@ -38,7 +38,6 @@ export const faults = {
   cutAfter: (): Fault => (_seen, forward) => forward().then(() => 'cut' as const),
   resetMidReply: (): Fault => async (_seen, forward) => ({ ...(await forward()), cutHalfway: true }),
   hangBefore: (): Fault => () => new Promise(() => {}),
-  hangAfter: (): Fault => (_seen, forward) => forward().then(() => new Promise(() => {})),
   tooManyRequests:
     (seconds = 1): Fault =>
     () =>

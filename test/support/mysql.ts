@@ -31,7 +31,7 @@ async function installMySql() {
 const mysql = await installMySql();
 
 /** A throw-away MySQL 8 or later, with the same handles as `startMariaDb`. */
-export async function startMySql(options: string[] = []) {
+async function startMySql(options: string[] = []) {
   const { program, base } = mysql!;
   const template = await cachedFolder('mysql-data', (folder) =>
     run(program, [

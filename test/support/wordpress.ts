@@ -15,7 +15,7 @@ const php = findProgram('php');
 
 export const lacksWordPress = lacksMariaDb || lacks('PHP', php) || lacksRelease('newest');
 
-export type Role = 'admin' | 'editor' | 'author';
+type Role = 'admin' | 'editor' | 'author';
 export type WordPress = Awaited<ReturnType<typeof startWordPress>>;
 
 export interface WordPressOptions {

@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { readDocument, spansOfEdits, writeParts } from '../../server/text/documents/document.ts';
 import { referencesOf } from '../../server/text/documents/references.ts';
 import { findProgram, lacks } from '../support/programs.ts';
+import { serialise } from './serialise.ts';
 
 const read = (value: any) => readDocument(value, 'document');
 const rolesOf = (value: any) => Object.fromEntries(read(value).parts.map(({ text, role }) => [text, role]));
@@ -20,15 +21,6 @@ const asPhpJson = (data: unknown) =>
   JSON.stringify(data)
     .replaceAll('/', '\\/')
     .replace(/[^ -~]/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`);
-
-function serialise(data: any): string {
-  if (typeof data === 'string') return `s:${Buffer.byteLength(data)}:"${data}";`;
-  if (typeof data === 'number') return `i:${data};`;
-  const entries = Object.entries(data).map(
-    ([key, value]) => serialise(Array.isArray(data) ? Number(key) : key) + serialise(value),
-  );
-  return `a:${entries.length}:{${entries.join('')}}`;
-}
 
 const html = fc
   .array(

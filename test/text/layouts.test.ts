@@ -3,6 +3,7 @@ import { layoutChanges } from '../../renderer/diff/comparing/layout-changes.ts';
 import { editLayout, type LayoutEdit } from '../../server/text/layouts/edits.ts';
 import { allElements, outlineOf, readLayout } from '../../server/text/layouts/elements.ts';
 import { container, layoutWith, widget } from '../plugins/behaviours/elementor.ts';
+import { seededDice } from '../support/dice.ts';
 
 const LAYOUT = JSON.stringify(layoutWith('us'));
 const edited = (edits: LayoutEdit[], source = LAYOUT) => editLayout(source, edits, new Map());
@@ -72,10 +73,10 @@ describe('a layout', () => {
   });
 
   it('loses no element to any run of moves', () => {
-    let [seed, source] = [3, LAYOUT];
-    const any = <Item>(items: Item[]) => items[(seed = (seed * 48_271) % 2_147_483_647) % items.length]!;
+    const { pick } = seededDice(3);
+    let source = LAYOUT;
     for (let round = 0; round < 500; round++) {
-      const edit = { element: any(idsOf(source)), [any(['before', 'after', 'into'])]: any(idsOf(source)) };
+      const edit = { element: pick(idsOf(source)), [pick(['before', 'after', 'into'])]: pick(idsOf(source)) };
       try {
         source = edited([edit], source);
       } catch (error: any) {

@@ -5,17 +5,12 @@ import { spansBetween } from '../../server/text/merging/merge-markup.ts';
 import { merge } from '../../server/text/merging/merge.ts';
 import { applySpans } from '../../server/text/spans.ts';
 import { seededDice } from '../support/dice.ts';
+import { serialise } from './serialise.ts';
 
 const of = (base, ours, theirs, options = {}) => merge({ base, ours, theirs }, options);
 const choosing = (choice) => ({ choose: () => choice });
 const block = (text) => `<!-- wp:paragraph -->\n<p>${text}</p>\n<!-- /wp:paragraph -->`;
 const blocks = (...texts) => texts.map(block).join('\n\n');
-const php = (value) => {
-  if (typeof value === 'string') return `s:${Buffer.byteLength(value)}:"${value}";`;
-  if (typeof value === 'number') return `i:${value};`;
-  const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
-  return `a:${entries.length}:{${entries.map(([key, inner]) => php(key) + php(inner)).join('')}}`;
-};
 
 describe('changes to different paragraphs', () => {
   it.each([
@@ -92,17 +87,17 @@ describe('data', () => {
   it.each([
     ['JSON', (value) => JSON.stringify(value).replaceAll('/', '\\/')],
     ['indented JSON', (value) => JSON.stringify(value, null, 2)],
-    ['serialised data', php],
-    ['JSON in serialised data', (value) => php({ layout: JSON.stringify(value) })],
+    ['serialised data', serialise],
+    ['JSON in serialised data', (value) => serialise({ layout: JSON.stringify(value) })],
     ['a value', (value) => value],
   ])('merges by member and then by paragraph, as %s', (_name, spell) => {
     expect(of(spell(base), spell(ours), spell(theirs))).toMatchObject({ value: spell(merged), isApart: true });
   });
 
   it("shows a clashing text as it reads, and spells a person's own", () => {
-    const texts = ['a "b"', 'a "c"', 'a "d"'].map((text) => php({ text }));
+    const texts = ['a "b"', 'a "c"', 'a "d"'].map((text) => serialise({ text }));
     expect(of(...texts).passages).toMatchObject([{ kind: 'text', base: 'a "b"', ours: 'a "c"', theirs: 'a "d"' }]);
-    expect(of(...texts, choosing({ text: 'שלי' })).value).toBe(php({ text: 'שלי' }));
+    expect(of(...texts, choosing({ text: 'שלי' })).value).toBe(serialise({ text: 'שלי' }));
   });
 
   it('clashes where one side removed what the other changed, or both gave one key, or it does not parse', () => {
@@ -159,7 +154,7 @@ describe('whatever both sides do', () => {
     ['blocks', (texts) => blocks(...texts), isWellFormed],
     ['lines', (texts) => texts.join('\n\n'), isWellFormed],
     ['JSON', (texts) => JSON.stringify(texts.map((text) => ({ text }))), (text) => parseJson(text) !== undefined],
-    ['serialised data', php, (text) => readDocument(text, 'document').format === 'serialised'],
+    ['serialised data', serialise, (text) => readDocument(text, 'document').format === 'serialised'],
   ])('%s stay valid under any choice, and no word is lost or brought back unchosen', (_name, spell, isValid) => {
     let settled = 0;
     for (let seed = 0; seed < 500; seed++) {

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFailed } from 'vitest';
+import { seedsIn } from '../support/dice.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
 import { runNewsroom } from './newsroom.ts';
 import { type Paper, standInPaper, wordPressPaper } from './papers.ts';
 
 /** For a longer search: MODEL_SEEDS=100-400. */
-const [first = 1, last = first] = (process.env.MODEL_SEEDS ?? '1-2').split('-').map(Number);
-const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+const seeds = seedsIn(process.env.MODEL_SEEDS ?? '1-2');
 
 for (const [name, start, rounds, skipped] of [
   ['the stand-in', standInPaper, 60, false],

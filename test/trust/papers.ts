@@ -2,7 +2,7 @@ import type { SeenRequest } from '../support/fault-proxy.ts';
 import { startTestStandIn } from '../support/stand-in.ts';
 import { startWordPress } from '../support/wordpress.ts';
 
-export type Part = 'title' | 'summary' | 'body';
+type Part = 'title' | 'summary' | 'body';
 
 /** A site for the newsroom, with a way round Paneldesk to its articles. */
 export interface Paper {

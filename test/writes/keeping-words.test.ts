@@ -1,13 +1,12 @@
 import { expect, it, onTestFailed } from 'vitest';
 import { Problem } from '../../server/common/problem.ts';
-import { seededDice } from '../support/dice.ts';
+import { seededDice, seedsIn } from '../support/dice.ts';
 import { useNewsroom } from './newsroom.ts';
 
 const room = useNewsroom();
 
 /** For a longer search: WORD_SEEDS=100-400. */
-const [first = 1, last = first] = (process.env.WORD_SEEDS ?? '1-12').split('-').map(Number);
-const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+const seeds = seedsIn(process.env.WORD_SEEDS ?? '1-12');
 const STEPS = 30;
 
 const wordsIn = (text: string) => new Set(text.match(/[a-z]+\d+x/g));

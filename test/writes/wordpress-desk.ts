@@ -21,12 +21,7 @@ export function useBlog() {
       await blog.desk.approve(write);
       return { write, id: (await blog.desk.changesOf(write))[0]!.result.id as number };
     },
-    async undo(...applied: { write: number }[]) {
-      const { writes } = blog.desk.core;
-      const { writeId } = await writes.undo({ writes: applied.map(({ write }) => write) }, 'app');
-      await writes.waitForSending([writeId]);
-      return blog.desk.changesOf(writeId);
-    },
+    undo: (...applied: { write: number }[]) => blog.desk.undo(...applied.map(({ write }) => write)),
   };
   beforeAll(async () => {
     [blog.wp, blog.desk] = await Promise.all([startWordPress(), startDesk()]);
