@@ -119,7 +119,7 @@ describe('connecting a client', () => {
     const { agentId } = await connect('claude-desktop');
     for (const theme of ['dark', 'light']) {
       writeFileSync(file, JSON.stringify({ theme }));
-      await expect.poll(() => readSettings(file).mcpServers, { timeout: 10_000 }).toHaveProperty('paneldesk-news');
+      await expect.poll(() => readSettings(file).mcpServers).toHaveProperty('paneldesk-news');
       expect(readSettings(file).theme).toBe(theme);
     }
     expect(await toolsThrough(readSettings(file).mcpServers['paneldesk-news'], user.env)).toContain('save_record');

@@ -38,7 +38,7 @@ for (const { name, skipped, start } of [...SUBJECTS, OLDEST_WORDPRESS]) {
       auto = await desk.addAgent(added, { mode: 'auto' });
       careful = await desk.addAgent(added);
       panel = site.panel;
-    }, 120_000);
+    });
     afterEach(() => proxy.reset());
     afterAll(async () => {
       await desk.close();
@@ -211,9 +211,7 @@ for (const { name, skipped, start } of [...SUBJECTS, OLDEST_WORDPRESS]) {
         await proxy.stop();
         const waiting = await approve(queued).finally(() => proxy.start());
         expect(waiting).toEqual(['approved']);
-        await expect
-          .poll(async () => (await desk.changesOf(queued.approval_id))[0]!.status, { timeout: 20_000 })
-          .toBe('applied');
+        await expect.poll(async () => (await desk.changesOf(queued.approval_id))[0]!.status).toBe('applied');
         expect((await site.stored(id))!.title).toBe('After the outage');
       });
 
@@ -221,9 +219,7 @@ for (const { name, skipped, start } of [...SUBJECTS, OLDEST_WORDPRESS]) {
         proxy.inject(faults.cutAfter(), { when: carrying('Unanswered'), times: 1 });
         const queued = await careful.call('save_record', { panel, fields: { ...site.required, title: 'Unanswered' } });
         await approve(queued);
-        await expect
-          .poll(async () => (await desk.changesOf(queued.approval_id))[0]!.status, { timeout: 20_000 })
-          .toBe('applied');
+        await expect.poll(async () => (await desk.changesOf(queued.approval_id))[0]!.status).toBe('applied');
         expect(await site.countTitled('Unanswered')).toBe(1);
       });
 

@@ -14,7 +14,7 @@ function stop(): void {
 for (const { name, skipped, start } of SUBJECTS) {
   describe.skipIf(skipped)(`the files of ${name}`, () => {
     let site: Subject, desk: Desk;
-    beforeAll(async () => void ([site, desk] = await Promise.all([start(), startDesk()])), 120_000);
+    beforeAll(async () => void ([site, desk] = await Promise.all([start(), startDesk()])));
     afterAll(() => desk.close().then(() => site.close()));
 
     it('are neither uploaded nor removed once the guard objects', async () => {

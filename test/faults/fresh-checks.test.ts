@@ -76,7 +76,6 @@ for (const { name, skipped, start } of SUBJECTS) {
           ['applied', 'Agent'],
         ]);
       },
-      60_000,
     );
   });
 }

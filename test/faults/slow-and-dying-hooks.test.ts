@@ -55,7 +55,7 @@ describe.skipIf(lacksWordPress)("WordPress with a plugin's hooks", () => {
     await rig.desk.approve(write);
     expect([await counts(write), batchSizes()]).toEqual([{ applied: 8 }, [2, 2, 1, 1, 1, 1]]);
     expect(rig.proxy.mostAtOnce).toBeLessThanOrEqual(2);
-  }, 60_000);
+  });
 
   it('plans calls that come at once on one read, and sends them in shared batches', async () => {
     const { ids, retitled } = await posts(12);
@@ -88,7 +88,7 @@ describe.skipIf(lacksWordPress)("WordPress with a plugin's hooks", () => {
     });
     expect(await retitled()).toBe(50);
     expect(batchSizes().length).toBeLessThan(25);
-  }, 60_000);
+  });
 
   it('reports an insert that was stored before the plugin died, and makes no second', async () => {
     onSave("wp_die('Not allowed', '', 403);");
@@ -111,23 +111,19 @@ describe.skipIf(lacksWordPress)("WordPress with a plugin's hooks", () => {
     switchOff();
     await rig.undo(write);
     expect(await retitled()).toBe(0);
-  }, 60_000);
+  });
 
   it.each([
     ['dies on one post', "wp_die('Not this one', '', 403);", 50],
     ['runs out of memory every few posts', "ini_set('memory_limit', '64M'); str_repeat('x', 1 << 28);", 7],
-  ])(
-    'saves each post once when a plugin %s',
-    async (_what, code, every) => {
-      await rig.desk.restart();
-      const { ids, retitle, retitled, saves } = await posts(50);
-      const write = await retitle();
-      onSave(`if (($id - ${ids[0]}) % ${every} == 6) { ${code} }`);
-      await rig.desk.approve(write);
-      expect([await counts(write), await retitled(), await saves()]).toEqual([{ applied: 50 }, 50, 50]);
-    },
-    60_000,
-  );
+  ])('saves each post once when a plugin %s', async (_what, code, every) => {
+    await rig.desk.restart();
+    const { ids, retitle, retitled, saves } = await posts(50);
+    const write = await retitle();
+    onSave(`if (($id - ${ids[0]}) % ${every} == 6) { ${code} }`);
+    await rig.desk.approve(write);
+    expect([await counts(write), await retitled(), await saves()]).toEqual([{ applied: 50 }, 50, 50]);
+  });
 
   it('calls a write failed where the plugin died before the save, and sends the rest of its batch', async () => {
     const { ids, retitle, retitled } = await posts(12);
@@ -177,12 +173,12 @@ describe.skipIf(lacksWordPress)("WordPress with a plugin's hooks", () => {
     await rig.desk.approve(write);
     await expect.poll(() => counts(write), { timeout: 40_000 }).toEqual({ uncertain: 130 });
     await rig.site.sql("UPDATE wp_posts SET post_title = CONCAT('New ', ID) WHERE ID IN (?)", [ids.slice(0, 22)]);
-    await expect.poll(() => counts(write), { timeout: 20_000 }).toEqual({ applied: 22, uncertain: 108 });
+    await expect.poll(() => counts(write)).toEqual({ applied: 22, uncertain: 108 });
     rig.proxy.reset();
     await rig.desk.api.approvals.settle.mutate({ write, verdict: 'not_applied' });
     expect(await counts(write)).toEqual({ applied: 22, rejected: 108 });
     expect(rig.proxy.requests.length).toBeLessThan(10);
-  }, 90_000);
+  });
 
   it.each(['undo', 'the Restore button'])(
     "brings a post's approved comments back by %s, after the login was saved again",

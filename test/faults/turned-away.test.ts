@@ -31,20 +31,16 @@ for (const { name, skipped, start } of SUBJECTS) {
     it.each([
       ['everything', () => true],
       ['writes', isWrite],
-    ])(
-      'only delays approved writes by a ban on %s, and gets few requests meanwhile',
-      async (what, when) => {
-        const { writes, statuses } = await queueTitles((index) => `After a ban on ${what} ${index}`);
-        rig.proxy.inject(faults.firewall(), { when });
-        for (const write of writes) await rig.desk.api.approvals.approve.mutate({ writes: [write], wait: false });
-        await expect.poll(() => rig.desk.core.writes.obstacle(rig.auto.siteId)?.code).toBe('site_firewall');
-        await sleep(2000);
-        expect(rig.proxy.requests.filter(when).length).toBeLessThan(16);
-        rig.proxy.reset();
-        await expect.poll(statuses, PATIENTLY).toEqual(all('applied'));
-      },
-      60_000,
-    );
+    ])('only delays approved writes by a ban on %s, and gets few requests meanwhile', async (what, when) => {
+      const { writes, statuses } = await queueTitles((index) => `After a ban on ${what} ${index}`);
+      rig.proxy.inject(faults.firewall(), { when });
+      for (const write of writes) await rig.desk.api.approvals.approve.mutate({ writes: [write], wait: false });
+      await expect.poll(() => rig.desk.core.writes.obstacle(rig.auto.siteId)?.code).toBe('site_firewall');
+      await sleep(2000);
+      expect(rig.proxy.requests.filter(when).length).toBeLessThan(16);
+      rig.proxy.reset();
+      await expect.poll(statuses, PATIENTLY).toEqual(all('applied'));
+    });
 
     it('fails the one write that a firewall rule objects to, and sends the rest', async () => {
       const { writes, statuses } = await queueTitles((index) => (index === 0 ? 'Forbidden' : `Allowed ${index}`));
@@ -52,7 +48,7 @@ for (const { name, skipped, start } of SUBJECTS) {
       await rig.desk.approve(...writes);
       await expect.poll(statuses, PATIENTLY).toEqual(all('applied').with(0, 'failed'));
       expect((await rig.desk.changesOf(writes[0]!))[0]!.result.problem?.code).toBe('site_firewall');
-    }, 60_000);
+    });
 
     it("keeps an agent's call waiting through a short ban", async () => {
       const { panel, required } = rig.site;
@@ -81,7 +77,6 @@ for (const { name, skipped, start } of SUBJECTS) {
         await rig.desk.api.sites.add.mutate({ file: rig.file(), replacing: rig.auto.site });
         await expect.poll(statuses, PATIENTLY).toEqual(all('applied'));
       },
-      60_000,
     );
   });
 }

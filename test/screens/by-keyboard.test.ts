@@ -94,9 +94,7 @@ describe.skipIf(lacksChromium || lacksWordPress)(
       await tabTo(page, page.getByRole('link', { name: words.finish }));
       await look('approvals', page.locator('ins').first());
       await tabTo(page, button(page, words.approve));
-      await expect
-        .poll(async () => (await wp.rest('GET', '/wp/v2/posts/1?context=edit')).title.raw, { timeout: 20_000 })
-        .toBe(title);
+      await expect.poll(async () => (await wp.rest('GET', '/wp/v2/posts/1?context=edit')).title.raw).toBe(title);
       await look('approved', page.locator('main:not(:has(ins))'));
     });
   },

@@ -86,7 +86,7 @@ describe.skipIf(lacksChromium)('the AI apps screen, on the stand-in', () => {
       '"pending"',
     );
     await app.desk.api.sites.check.mutate({ site: 'news' });
-    await expect.poll(() => writes.map(statusOf), { timeout: 20_000 }).toEqual(['pending', 'applied']);
+    await expect.poll(() => writes.map(statusOf)).toEqual(['pending', 'applied']);
   });
 
   it('holds Read only at once, and keeps it, the end date and the playbook through off and on', async () => {

@@ -58,7 +58,7 @@ describe.skipIf(lacksChromium || lacksWordPress)("a WordPress site's true state"
     await app.desk.api.clients.connect.mutate({ site: 'blog', client: 'cursor' });
     await app.desk.restart();
     const page = await app.open(SMALL);
-    await expect.poll(() => app.desk.core.sites.named('blog').health.state, { timeout: 20_000 }).toBe('online');
+    await expect.poll(() => app.desk.core.sites.named('blog').health.state).toBe('online');
     await goTo(page, '/sites');
     const card = page.getByRole('article', { name: 'blog' });
     await wp.sql(`INSERT INTO wp_posts (post_title, post_date, post_date_gmt, post_modified, post_modified_gmt,
@@ -110,7 +110,7 @@ describe.skipIf(lacksChromium || lacksWordPress)("a WordPress site's true state"
     expect(await page.getByText('Logged in as').count()).toBe(0);
     await pasteLogin(page, (await newPassword()).password);
     await button(page, 'Save the changes').click();
-    await expect.poll(() => app.desk.statusOf(write), { timeout: 30_000 }).toBe('applied');
+    await expect.poll(() => app.desk.statusOf(write)).toBe('applied');
     await remedy.waitFor({ state: 'detached' });
   });
 
@@ -186,7 +186,7 @@ describe.skipIf(lacksChromium || lacksWordPress)("a WordPress site's true state"
     await page.goBack();
     expect(await input(page, 'WordPress user name').inputValue()).toBe('admin');
     await button(page, 'Start over').click();
-    await expect.poll(passwordIds, { timeout: 20_000 }).toEqual(kept);
+    await expect.poll(passwordIds).toEqual(kept);
 
     const approve = async (id: string) =>
       authorisationsOf(app.desk.core).answer(id, { user: 'admin', password: (await newPassword()).password });
@@ -194,12 +194,12 @@ describe.skipIf(lacksChromium || lacksWordPress)("a WordPress site's true state"
     const [late, unsaved] = [await begin(), await begin()];
     await app.desk.api.setup.abandon.mutate({ id: late });
     await approve(late);
-    await expect.poll(passwordIds, { timeout: 20_000 }).toEqual(kept);
+    await expect.poll(passwordIds).toEqual(kept);
     await approve(unsaved);
     expect(await passwordIds()).toHaveLength(kept.length + 1);
     await page.close();
     await app.desk.restart();
-    await expect.poll(passwordIds, { timeout: 20_000 }).toEqual(kept);
+    await expect.poll(passwordIds).toEqual(kept);
 
     const sites = await app.open({ route: '/sites' });
     await button(sites, 'More actions').click();

@@ -41,9 +41,7 @@ for (const { name, skipped, start } of SUBJECTS) {
       expect(status).toMatchObject({ status: 'approved', error: expect.stringContaining(`write ${first}`) });
 
       await land();
-      await expect
-        .poll(() => [first, second.approval_id].map(rig.statusOf), { timeout: 20_000 })
-        .toEqual(['applied', 'applied']);
+      await expect.poll(() => [first, second.approval_id].map(rig.statusOf)).toEqual(['applied', 'applied']);
       expect(await body()).toBe('<p>One more</p>\n<p>Two more</p>');
     });
 
