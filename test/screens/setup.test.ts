@@ -91,13 +91,17 @@ describe.skipIf(lacksChromium)('adding a site, on the stand-in', () => {
     const page = await app.open();
     // The stand-in again, under a spelling that is not taken for this machine.
     await typeAddress(page, site.url.replace('127.0.0.1', '[::ffff:127.0.0.1]'));
-    await fill(page, { Token: site.tokens.full });
+    const token = await site.addToken();
+    const uses = () => site.sql('SELECT last_used_at AS at FROM CRM_adminPanel_mcp_tokens WHERE token = ?', [token]);
+    await fill(page, { Token: token });
     await page.keyboard.press('Enter');
     await shows(page, 'Tick this, or change the address.');
     await inspect(page, app.desk, 'setup-plain-http');
+    expect(await uses()).toEqual([{ at: null }]);
     await page.getByRole('checkbox', { name: /without encryption/ }).check();
     await checkAndAdd(page);
     expect(app.desk.core.sites.list()[0]!.file.allowPlainHttp).toBe(true);
+    expect(await uses()).toEqual([{ at: expect.any(String) }]);
   });
 
   it.skipIf(lacksMariaDb || lacksSshd)('connects by panels through SSH, and explains a changed host key', async () => {
