@@ -53,7 +53,7 @@ export function Tile({ file, isSelected, siteKeepsAlt, handle, caption, include,
           aria-label={t('detailsOf', { name })}
           onClick={onOpen}
         >
-          <bdi>{name.split('/').at(-1)}</bdi>
+          <bdi className={classes.clipped}>{name.split('/').at(-1)}</bdi>
         </button>
         {status !== 'skipped' && (
           <button
