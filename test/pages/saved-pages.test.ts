@@ -1,32 +1,24 @@
 import { readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { CopyStore } from '../../server/pages/copies/copy-store.ts';
-import { reviewDesk } from '../screens/approvals-setup.ts';
+import { useStandInScreens } from '../screens/stand-in-screens.ts';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
-import { type FaultProxy, faults, startFaultProxy } from '../support/fault-proxy.ts';
+import { faults } from '../support/fault-proxy.ts';
 import { listenOnLoopback } from '../support/scratch.ts';
-import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
 import { choose, frameOf, openPageView, picture } from './likeness.ts';
 
 describe.skipIf(lacksChromium)('a saved page', () => {
-  let site: TestStandIn;
-  let proxy: FaultProxy;
-  beforeAll(async () => {
-    site = await startTestStandIn();
-    proxy = await startFaultProxy(site.url);
-  });
-  afterEach(() => proxy.reset());
-  afterAll(() => Promise.all([proxy?.stop(), site?.close()]));
-  const review = reviewDesk(() => ({ ...site.tokenFile(), url: proxy.url }));
+  const rig = useStandInScreens();
+  const { review } = rig;
   const isArticle = ({ url }: { url: string }) => url.startsWith('/articles/');
 
   async function article(body: string, skip = 0) {
     const id = Number(
-      (await site.sql('SELECT id FROM CRM_articles WHERE is_active = 1 AND image > 0 ORDER BY id'))[skip]!.id,
+      (await rig.site.sql('SELECT id FROM CRM_articles WHERE is_active = 1 AND image > 0 ORDER BY id'))[skip]!.id,
     );
-    await site.sql('UPDATE CRM_articles SET body = ? WHERE id = ?', [body, id]);
+    await rig.site.sql('UPDATE CRM_articles SET body = ? WHERE id = ?', [body, id]);
     return { panel: 'articles', id };
   }
   /** Queues the call, and waits for the copy that is saved unasked. */
@@ -45,7 +37,7 @@ describe.skipIf(lacksChromium)('a saved page', () => {
       field: 'body',
       edits: [{ find: 'number 45.', replace: 'number forty-five.' }],
     });
-    await proxy.stop();
+    await rig.proxy.stop();
     try {
       await review.desk.restart();
       const page = await review.open({ route: `/approvals/${write}` });
@@ -79,7 +71,7 @@ describe.skipIf(lacksChromium)('a saved page', () => {
       await hebrew.getByTitle('העמוד אחרי השינוי').waitFor();
       await screenshot(hebrew, 'page-hebrew');
     } finally {
-      await proxy.start();
+      await rig.proxy.start();
     }
   });
 
@@ -112,7 +104,7 @@ describe.skipIf(lacksChromium)('a saved page', () => {
       await review.desk.api.pages.refresh.mutate({ change });
       expect([(await view()).lacking, asked]).toEqual([0, ['/photo.png']]);
       // No page of the site names this host, so a change cannot bring a request to it before it is approved.
-      await site.sql('UPDATE CRM_articles SET body = ? WHERE body LIKE ?', ['<p>Plain.</p>', '%Old words%']);
+      await rig.site.sql('UPDATE CRM_articles SET body = ? WHERE body LIKE ?', ['<p>Plain.</p>', '%Old words%']);
       const brought = await saved('save_record', {
         ...(await article('<p>Plain.</p>', 1)),
         fields: { body: `<p>Plain.</p><img src="${at}/new.png">` },
@@ -134,7 +126,7 @@ describe.skipIf(lacksChromium)('a saved page', () => {
       unplaced: ['meta_description'],
     });
 
-    proxy.inject(faults.page(200, 'Coming soon'), { when: isArticle });
+    rig.proxy.inject(faults.page(200, 'Coming soon'), { when: isArticle });
     const none = await saved('save_record', {
       ...(await article('<p>Other words.</p>', 1)),
       fields: { body: '<p>More words.</p>' },
@@ -180,7 +172,7 @@ describe.skipIf(lacksChromium)('a saved page', () => {
 
   it('is looked at after approval, and History and the inbox tell of a cache', async () => {
     const record = await article('<p>The old timetable.</p>');
-    proxy.inject(faults.cache(), { when: isArticle });
+    rig.proxy.inject(faults.cache(), { when: isArticle });
     const { write } = await saved('save_record', { ...record, fields: { body: '<p>The new timetable.</p>' } });
     await review.desk.approve(write);
     const page = await review.open({ route: `/history/${write}` });
@@ -191,7 +183,7 @@ describe.skipIf(lacksChromium)('a saved page', () => {
     await page.getByRole('link', { name: 'Show in History' }).waitFor();
     expect(await accessibilityFaults(page)).toEqual([]);
     await screenshot(page, 'page-inbox');
-    proxy.reset();
+    rig.proxy.reset();
     await page.getByRole('button', { name: 'Look again' }).click();
     await page.getByText('No messages').waitFor();
     await goTo(page, `/history/${write}`);

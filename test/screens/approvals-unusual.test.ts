@@ -1,27 +1,20 @@
 import type { Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { accessibilityFaults, lacksChromium } from '../support/browser.ts';
-import { type FaultProxy, faults, startFaultProxy } from '../support/fault-proxy.ts';
-import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
-import { button, field, inDialog, reviewDesk } from './approvals-setup.ts';
+import { faults } from '../support/fault-proxy.ts';
+import { button, field, inDialog } from './approvals-setup.ts';
+import { useStandInScreens } from './stand-in-screens.ts';
 
 describe.skipIf(lacksChromium)('the less usual changes, on the stand-in', () => {
-  let site: TestStandIn;
-  let proxy: FaultProxy;
-  beforeAll(async () => {
-    site = await startTestStandIn();
-    proxy = await startFaultProxy(site.url);
-  });
-  afterEach(() => proxy.reset());
-  afterAll(() => proxy?.stop().finally(() => site.close()));
-  const review = reviewDesk(() => ({ ...site.tokenFile(), url: proxy.url }));
+  const rig = useStandInScreens();
+  const { review } = rig;
   const panel = 'articles';
   const note = (page: Page) => page.getByRole('note').first().textContent();
 
   it('says what the changes beyond the first page hold, and can leave those waiting', async () => {
     const records = Array.from({ length: 26 }, (_, index) => ({ id: 1 + index, value: `Title ${index}` }));
     const plain = await review.queue('set_field', { panel, field: 'title', records });
-    const { title, body } = (await site.row(panel, 30))!;
+    const { title, body } = (await rig.site.row(panel, 30))!;
     const added = '<script>track()</script><p hidden>Pills</p><a href="https://shop.example/">Shop</a>';
     const scripted = await review.queue('save_record', { panel, id: 30, fields: { body: `${body}${added}` } });
     const deletion = await review.queue('delete_record', { panel, id: 31 });
@@ -47,7 +40,7 @@ describe.skipIf(lacksChromium)('the less usual changes, on the stand-in', () => 
   });
 
   it('calls out a script that a site-wide replacement adds', async () => {
-    await site.sql("UPDATE CRM_articles SET title = 'Zebra crossing' WHERE id = 32");
+    await rig.site.sql("UPDATE CRM_articles SET title = 'Zebra crossing' WHERE id = 32");
     await review.queue('replace_text', { find: 'Zebra', replace: 'Zebra<script>track()</script>', panels: [panel] });
     const page = await review.open();
     expect(await field(page, 'Title').getByRole('list').textContent()).toContain('Script added');
@@ -62,12 +55,12 @@ describe.skipIf(lacksChromium)('the less usual changes, on the stand-in', () => 
     expect(await accessibilityFaults(page)).toEqual([]);
     await button(page, 'Approve').click();
     await expect
-      .poll(() => site.sql("SELECT value FROM CRM_settings WHERE name = 'ticker'"))
+      .poll(() => rig.site.sql("SELECT value FROM CRM_settings WHERE name = 'ticker'"))
       .toEqual([{ value: 'Storm warning' }]);
   });
 
   it('shows a file that is to be deleted, with each record that uses it', async () => {
-    const users = await site.sql('SELECT title FROM CRM_articles WHERE image = 3');
+    const users = await rig.site.sql('SELECT title FROM CRM_articles WHERE image = 3');
     const writeId = await review.queue('delete_media', { storage_id: 3 });
     const page = await review.open();
     await page.getByText('Deletes this file from the media library').waitFor();
@@ -82,8 +75,8 @@ describe.skipIf(lacksChromium)('the less usual changes, on the stand-in', () => 
   });
 
   it('leaves a change that the site holds in its own queue to a person, and never offers to send it again', async () => {
-    const token = await site.addToken({ agent: { approvalMode: 'approve_writes' } });
-    const agent = await review.desk.addAgent(await review.desk.addSite(site.tokenFile(token, 'held')));
+    const token = await rig.site.addToken({ agent: { approvalMode: 'approve_writes' } });
+    const agent = await review.desk.addAgent(await review.desk.addSite(rig.site.tokenFile(token, 'held')));
     const { approval_id: writeId } = await agent.call('save_record', { panel, id: 33, fields: { title: 'Held' } });
     await review.desk.approve(writeId);
     const page = await review.open();
@@ -101,10 +94,10 @@ describe.skipIf(lacksChromium)('the less usual changes, on the stand-in', () => 
   it('asks for the id of a new record whose outcome was lost, and sends what builds on it', async () => {
     const made = await review.call('save_record', { panel: 'categories', fields: { title: 'Weather' } });
     const filing = await review.queue('save_record', { panel, id: 34, fields: { category_id: made.id } });
-    proxy.inject(faults.cutBefore(), { when: ({ body }) => body.includes('"save_record"'), times: 1 });
+    rig.proxy.inject(faults.cutBefore(), { when: ({ body }) => body.includes('"save_record"'), times: 1 });
     await review.desk.approve(made.approval_id);
     // Under another title, so that Paneldesk cannot find it by itself.
-    await site.sql("INSERT INTO CRM_categories (id, title) VALUES (77, 'Forecasts')");
+    await rig.site.sql("INSERT INTO CRM_categories (id, title) VALUES (77, 'Forecasts')");
     const page = await review.open();
     await button(page, 'It is on the site').click();
     await page.getByLabel('Its number (ID) on the site').fill('777');
@@ -116,6 +109,6 @@ describe.skipIf(lacksChromium)('the less usual changes, on the stand-in', () => 
     await inDialog(page, 'Mark as applied').click();
     await expect.poll(() => review.statusOf(made.approval_id)).toBe('applied');
     await review.desk.approve(filing);
-    expect((await site.row(panel, 34))!.category_id).toBe('77');
+    expect((await rig.site.row(panel, 34))!.category_id).toBe('77');
   });
 });

@@ -1,27 +1,21 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
-import { type FaultProxy, faults, startFaultProxy } from '../support/fault-proxy.ts';
+import { faults } from '../support/fault-proxy.ts';
 import { isWrite } from '../support/site-writes.ts';
-import { startTestStandIn, type TestStandIn } from '../support/stand-in.ts';
-import { button, inDialog, reviewDesk } from './approvals-setup.ts';
+import { button, inDialog } from './approvals-setup.ts';
+import { useStandInScreens } from './stand-in-screens.ts';
 
 describe.skipIf(lacksChromium)('a write with several changes in doubt', () => {
-  let site: TestStandIn;
-  let proxy: FaultProxy;
-  beforeAll(async () => {
-    site = await startTestStandIn();
-    proxy = await startFaultProxy(site.url);
-  });
-  afterAll(() => proxy.stop().then(() => site.close()));
-  const review = reviewDesk(() => ({ ...site.tokenFile(), url: proxy.url }));
+  const rig = useStandInScreens();
+  const { review } = rig;
 
   it('is settled at once, and the write that waited for it says why until then', async () => {
     const records = [1, 2, 3].map((id) => ({ id, value: `Found ${id}` }));
     const write = await review.queue('set_field', { panel: 'articles', field: 'title', records });
-    proxy.inject(faults.cutBefore(), { when: isWrite });
+    rig.proxy.inject(faults.cutBefore(), { when: isWrite });
     await review.desk.approve(write);
     await expect.poll(() => review.statusOf(write)).toBe('uncertain');
-    proxy.reset();
+    rig.proxy.reset();
     const other = await review.desk.addAgent('news');
     const waiting = (await other.call('save_record', { panel: 'articles', id: 1, fields: { summary: 'Later' } }))
       .approval_id;
@@ -38,6 +32,6 @@ describe.skipIf(lacksChromium)('a write with several changes in doubt', () => {
     await button(page, 'Send them all again').click();
     await inDialog(page, 'Send them all again').click();
     await expect.poll(() => [write, waiting].map(review.statusOf)).toEqual(['applied', 'applied']);
-    expect(await site.row('articles', 1)).toMatchObject({ title: 'Found 1', summary: 'Later' });
+    expect(await rig.site.row('articles', 1)).toMatchObject({ title: 'Found 1', summary: 'Later' });
   });
 });

@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { readDocument, spansOfEdits, writeParts } from '../../server/text/documents/document.ts';
 import { referencesOf } from '../../server/text/documents/references.ts';
 import { findProgram, lacks } from '../support/programs.ts';
+import { FRAGMENTS } from './fragments.ts';
 import { serialise } from './serialise.ts';
 
 const read = (value: any) => readDocument(value, 'document');
@@ -127,34 +128,8 @@ describe('a document', () => {
   });
 
   it('is read from any text, with each part inside it', async () => {
-    const pieces = [
-      'a:1:{',
-      's:1:"',
-      'x',
-      '";',
-      '}',
-      '{"',
-      '":',
-      '"',
-      '<a ',
-      '<p>',
-      '</',
-      'alt=',
-      '>',
-      '<!',
-      '<?',
-      '<!-- wp:a ',
-      '-->',
-      '[s ',
-      ']',
-      '&',
-      '\\',
-      '\n\n',
-      '<script>',
-      '\ud83d',
-    ];
     await fc.assert(
-      fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 16, size: 'max' }), (text) => {
+      fc.property(fc.string({ unit: fc.constantFrom(...FRAGMENTS), maxLength: 16, size: 'max' }), (text) => {
         for (const { passage } of read(text).parts) {
           const edges = [0, passage.stored.start, passage.stored.end, text.length];
           expect(edges).toEqual(edges.toSorted((a, b) => a - b));

@@ -7,6 +7,7 @@ import { replaceIn } from '../../server/text/replacing/replace.ts';
 import { Replacement } from '../../server/text/replacing/replacement.ts';
 import { applySpans } from '../../server/text/spans.ts';
 import { findProgram, lacks } from '../support/programs.ts';
+import { FRAGMENTS } from './fragments.ts';
 
 function replaced(value: any, find: string, replace: string, role: any = 'document') {
   const document = readDocument(value, role);
@@ -183,28 +184,8 @@ describe('replacing a text', () => {
   });
 
   it('gives spans in order for any input, and never throws', async () => {
-    const pieces = [
-      'a:1:{',
-      's:1:"',
-      'x',
-      '";',
-      '}',
-      '{"',
-      '":',
-      '"',
-      '<a ',
-      'alt=',
-      '>',
-      '<!-- wp:a ',
-      '-->',
-      '[s ',
-      ']',
-      '&',
-      '\\',
-      'ש',
-    ];
     await fc.assert(
-      fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 14 }), (text) => {
+      fc.property(fc.string({ unit: fc.constantFrom(...FRAGMENTS), maxLength: 14 }), (text) => {
         const { spans } = replaceIn(readDocument(text, 'document'), new Replacement('x', 'y'))!;
         const edges = spans.flatMap(({ start, end }) => [start, end]);
         expect(edges).toEqual(edges.toSorted((a, b) => a - b));
