@@ -6,16 +6,10 @@ export interface Settings {
   dropsAuthorization: boolean;
   /** When off, tokens without an agent get 403. */
   mcpProduct: boolean;
-  /** When off, the `seo_*` tools are gone. */
-  hostedSeo: boolean;
-  /** How long the first `tools/list` after a start takes. */
-  coldToolsListMs: number;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
   resultText: 'data',
   dropsAuthorization: false,
   mcpProduct: true,
-  hostedSeo: true,
-  coldToolsListMs: 0,
 };

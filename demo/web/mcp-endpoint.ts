@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Request, RequestHandler, Response } from 'express';
 import { findAdmin } from '../accounts.ts';
 import { callTool, TOOLS } from '../mcp/dispatch.ts';
@@ -18,12 +17,10 @@ function fail(response: Response, status: number, code: number, message: string,
 }
 
 /** An empty or invalid list allows everything. */
-function allowedTools(site: Site, json: string): Tool[] {
+function allowedTools(json: string): Tool[] {
   const list = decodeJson(json);
   const names = Array.isArray(list) ? list.map((entry) => text(entry).replace(/^[^:]*:/, '')) : [];
-  return TOOLS.filter(
-    ({ name }) => (names.length === 0 || names.includes(name)) && (site.settings.hostedSeo || !name.startsWith('seo_')),
-  );
+  return TOOLS.filter(({ name }) => names.length === 0 || names.includes(name));
 }
 
 async function authenticate(site: Site, request: Request): Promise<{ caller: Caller; tools: Tool[] } | undefined> {
@@ -51,7 +48,7 @@ async function authenticate(site: Site, request: Request): Promise<{ caller: Cal
       runId: row.run_id ?? null,
       needsApproval,
     },
-    tools: allowedTools(site, text(row.allowed_tools)),
+    tools: allowedTools(text(row.allowed_tools)),
   };
 }
 
@@ -75,8 +72,6 @@ async function toolResult(caller: Caller, tool: Tool, input: Values, ip: string 
 }
 
 export function mcpEndpoint(site: Site): RequestHandler {
-  let warmGateway: Promise<void> | undefined;
-
   return async (request, response) => {
     if (request.method === 'OPTIONS') return void response.set(CORS).end();
     if (request.method === 'DELETE') return void response.end();
@@ -104,7 +99,6 @@ export function mcpEndpoint(site: Site): RequestHandler {
       case 'ping':
         return answer({});
       case 'tools/list':
-        await (warmGateway ??= sleep(site.settings.coldToolsListMs, undefined, { ref: false }));
         return answer({ tools: tools.map(describeTool) });
       case 'tools/call': {
         const params = isObject(message.params) ? message.params : {};

@@ -6,7 +6,9 @@ function beat() {
   [longest, last] = [Math.max(longest, now - last), now];
 }
 
-setInterval(beat, 2).unref();
+const beating = setInterval(beat, 2).unref();
+// With this beating, the server is never idle.
+process.on('SIGWINCH', () => clearInterval(beating));
 process.on('SIGUSR2', () => {
   beat();
   console.error(`stall ${longest}`);

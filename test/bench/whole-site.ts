@@ -67,6 +67,7 @@ export async function wholeSite(bench: Bench) {
     report.figure({ work, unit: 'ms', values: [await milliseconds(job)], limit });
 
   async function idleMemory(work: string, { pid }: Paneldesk) {
+    process.kill(pid, 'SIGWINCH');
     await sleep(IDLE_MS);
     report.figure({ work, unit: 'MiB', values: [mebibytesOf(pid)], limit: 120 });
   }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type SeenRequest, startFaultProxy } from '../support/fault-proxy.ts';
 import { startTestStandIn } from '../support/stand-in.ts';
@@ -43,10 +43,6 @@ export async function wordPressSite(options?: WordPressOptions) {
     sql: (statement: string) => site.sql(statement),
     addPlugin: (source: string) => site.addPlugin(source),
     upload: site.upload,
-    storedFiles: () =>
-      existsSync(folder)
-        ? readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
-        : [],
     /** Adds items whose files are not there. */
     pad: (count: number) =>
       site.sql(

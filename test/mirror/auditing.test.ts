@@ -98,7 +98,10 @@ describe.skipIf(lacksWordPress)('auditing WordPress', () => {
     expect(await audit('missing_seo')).toEqual({ not_checked: expect.stringMatching(/such a field/) });
     const limited = await blog.desk.addAgent('blog', { allowedTools: ['audit_site', 'list_rows'] });
     const { checks } = await limited.call('audit_site');
-    expect(checks).toMatchObject({ duplicate_titles: { count: 2 }, missing_excerpt: { not_checked: expect.stringMatching(/get_record/) } });
+    expect(checks).toMatchObject({
+      duplicate_titles: { count: 2 },
+      missing_excerpt: { not_checked: expect.stringMatching(/get_record/) },
+    });
     expect(await limited.fail('audit_site', { checks: ['typos'] })).toMatchObject({
       error: expect.stringMatching(/broken_links/),
     });

@@ -79,12 +79,7 @@ export function useSiteAs(login: Login, siteFile: () => SiteFile, prepare?: (res
       const changes = await site.desk.changesOf(write);
       return { write, changes, id: changes[0]!.result?.id as number };
     },
-    async undo(...applied: { write: number }[]) {
-      const { writes } = site.desk.core;
-      const { writeId } = await writes.undo({ writes: applied.map(({ write }) => write) }, 'app');
-      await writes.waitForSending([writeId]);
-      return site.desk.changesOf(writeId);
-    },
+    undo: (...applied: { write: number }[]) => site.desk.undo(...applied.map(({ write }) => write)),
   };
   beforeAll(async () => {
     await prepare?.(rest);

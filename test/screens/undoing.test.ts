@@ -140,7 +140,10 @@ describe.skipIf(lacksChromium || lacksWordPress)('undoing from the history, on W
     } finally {
       await site.wp.start();
     }
-    await review.call('list_rows', { panel: 'posts' });
+    // A call that reaches the site wakes the sender, and one that is answered from the mirror may not.
+    await expect
+      .poll(() => review.call('list_rows', { panel: 'posts' }).then(() => told(writeId)))
+      .not.toMatchObject({ undo: 'waiting' });
     await row(page, 'Not undone').waitFor();
     removePlugin();
     expect(await told(writeId)).toMatchObject({ undo: 'not_undone' });
