@@ -1,11 +1,10 @@
-import { performance } from 'node:perf_hooks';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { SECOND } from '../common/time.ts';
 
 const LOOK_EVERY = 10 * SECOND;
-/** The share of that time in which a process that counts as idle may have been at work. */
-const IDLE_SHARE = 0.005;
+/** A process that has worked for less of that time is idle. */
+const IDLE_WORK_MS = 50;
 const WORTH_COLLECTING = 8 * 2 ** 20;
 
 /**
@@ -14,15 +13,15 @@ const WORTH_COLLECTING = 8 * 2 ** 20;
  * load more slowly afterwards, since its cache of them fits only its own flags.
  */
 export function keepMemorySmall(): void {
-  setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=100 --expose-gc');
+  setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=30 --expose-gc');
   // The HTTP client's parser is WebAssembly. Optimising it takes some 15 MiB for good, to save microseconds a request.
   setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
   const heapSize = (): number => getHeapStatistics().total_physical_size;
-  let [collectedTo, lastLook] = [0, performance.eventLoopUtilization()];
+  let [collectedTo, lastLook] = [0, process.cpuUsage()];
   setInterval(() => {
-    const isIdle = performance.eventLoopUtilization(lastLook).utilization < IDLE_SHARE;
-    lastLook = performance.eventLoopUtilization();
-    if (!isIdle || heapSize() - collectedTo < WORTH_COLLECTING) return;
+    const { user, system } = process.cpuUsage(lastLook);
+    lastLook = process.cpuUsage();
+    if ((user + system) / 1000 > IDLE_WORK_MS || heapSize() - collectedTo < WORTH_COLLECTING) return;
     runInNewContext("globalThis.gc?.({ type: 'major', flavor: 'last-resort' })");
     collectedTo = heapSize();
   }, LOOK_EVERY).unref();
