@@ -14,8 +14,8 @@ const WORTH_COLLECTING = 8 * 2 ** 20;
  */
 export function keepMemorySmall(): void {
   setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=30 --expose-gc');
-  // The HTTP client's parser is WebAssembly. Optimising it takes some 15 MiB for good, to save microseconds a request.
-  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
+  // The last stage of optimising our code, and the HTTP client's WebAssembly, takes some 20 MiB for good to save a few percent.
+  setFlagsFromString('--no-turbofan --no-wasm-dynamic-tiering --no-wasm-tier-up');
   const heapSize = (): number => getHeapStatistics().total_physical_size;
   let [collectedTo, lastLook] = [0, process.cpuUsage()];
   setInterval(() => {

@@ -3,6 +3,12 @@ import type Database from 'better-sqlite3';
 /** A test against a list of any length, which is given as one JSON value. */
 export const AMONG = 'IN (SELECT value FROM json_each(?))';
 
+/**
+ * SQLite may peek at a value that is compared or limited by, and then plans the statement anew at each run, which can
+ * take ten times as long as running it. A plus sign changes no value, and keeps it from peeking.
+ */
+const plannedOnce = (sql: string): string => sql.replaceAll(/(?<== |LIMIT )[?@]/g, '+$&');
+
 /** A SQLite database whose statements are prepared once, by their text. */
 export class Statements {
   readonly database: Database.Database;
@@ -41,9 +47,7 @@ export class Statements {
   }
 
   #prepared(sql: string): Database.Statement {
-    return (
-      this.#statements.get(sql) ??
-      (this.#statements.set(sql, this.database.prepare(sql)).get(sql) as Database.Statement)
-    );
+    if (!this.#statements.has(sql)) this.#statements.set(sql, this.database.prepare(plannedOnce(sql)));
+    return this.#statements.get(sql)!;
   }
 }

@@ -29,8 +29,8 @@ async function knownPaths({ records, listings }: Mirror): Promise<Set<string>> {
     const { published } = schema.pageFields ?? {};
     if (!published) continue;
     const pathOf = new Map(headings.get(address.panel)?.map(({ id, path }) => [id, path]));
-    for await (const { ids, kept } of records.briefs.of(address.panel, { kept: [published.field] }))
-      for (const [at, id] of ids.entries()) if (kept[0]![at] === published.value) paths.add(pathOf.get(id) ?? '');
+    for await (const { ids, columns } of records.briefs.of(address.panel, [[published.field, 'kept']]))
+      for (const [at, id] of ids.entries()) if (columns[0]![at] === published.value) paths.add(pathOf.get(id) ?? '');
   }
   for await (const { url } of listings.files()) if (url) paths.add(originalPath(placeOf(url)?.path ?? ''));
   return paths;

@@ -2,33 +2,29 @@ import { breather } from '../../common/pacing/breather.ts';
 import type { Panel, RecordId } from '../../sites/contract/panel.ts';
 import { foldLoosely } from '../../common/loose-fold.ts';
 import type { Mirror } from '../mirror.ts';
-import type { Measure } from '../records/briefs.ts';
 import { type CheckResult, type Finding, notMade } from './findings.ts';
 
 type Purpose = 'picture' | 'excerpt' | 'seoDescription';
 
 const nameOf = ({ address }: Panel): string => address.panel;
 
-function isMissing([length, , blank]: Measure, purpose: Purpose): boolean {
-  return purpose === 'picture' ? blank === 1 : length === 0;
-}
-
 export async function missingField({ records, listings }: Mirror, purpose: Purpose): Promise<CheckResult> {
   const panels = records.panels().filter(({ schema }) => schema.pageFields?.[purpose]);
   if (panels.length === 0) return notMade('no_such_field');
   const headings = Map.groupBy(await listings.headings(), ({ panel }) => panel);
   const findings: Finding[] = [];
+  const [part, whenMissing] = purpose === 'picture' ? (['blank', 1] as const) : (['length', 0] as const);
   let unchecked = 0;
   for (const { address, schema } of panels) {
     const [panel, field] = [address.panel, schema.pageFields![purpose]!];
     const titles = new Map<RecordId, string>(headings.get(panel)?.map(({ id, title }) => [id, title]));
     // A table's cell is blank for a picture too, so only a stored value proves anything.
     let isStored: boolean | undefined;
-    for await (const { ids, trashed, measures } of records.briefs.of(panel, { measures: [field] })) {
+    for await (const { ids, trashed, columns } of records.briefs.of(panel, [[field, part]])) {
       for (const [at, id] of ids.entries()) {
-        const measure = measures[0]![at];
-        if (trashed[at] || (measure && !isMissing(measure, purpose))) continue;
-        if (measure && (isStored ??= field in (records.get(panel, id)?.record.values ?? {})))
+        const measure = columns[0]![at];
+        if (trashed[at] || (measure !== null && measure !== whenMissing)) continue;
+        if (measure !== null && (isStored ??= field in (records.get(panel, id)?.record.values ?? {})))
           findings.push({ panel, id, title: titles.get(id) ?? '', field });
         else unchecked++;
       }

@@ -10,9 +10,12 @@ export const KEPT_WHOLE = 300;
 const ROWS_AT_ONCE = 4000;
 
 /** `length` counts the characters that a reader sees, or a list's items; `size` those of the value's JSON. */
-export type Measure = [length: number, size: number, blank: 0 | 1];
+const MEASURES = ['length', 'size', 'blank'] as const;
 
-export type FieldBrief = { measure: Measure; kept: Json };
+export type FieldBrief = { measures: [length: number, size: number, blank: 0 | 1]; kept: Json };
+
+/** A measure is far cheaper to read than what is `kept` of the value. */
+export type BriefColumn = [field: string, part: (typeof MEASURES)[number] | 'kept'];
 
 /** Some records of a panel, column by column. */
 export type BriefRun = {
@@ -20,9 +23,8 @@ export type BriefRun = {
   trashed: (0 | 1)[];
   /** Of the JSON of each one's table cells. */
   cellsSizes: number[];
-  /** A column for each field that was asked for. Null where a record has no such value. */
-  measures: (Measure | null)[][];
-  kept: Json[][];
+  /** Those that were asked for. Null where a record has no such field. */
+  columns: Json[][];
 };
 
 /** No picture and no parent are both stored as 0. */
@@ -34,7 +36,7 @@ function isBlank(value: Json, role: Field['role']): boolean {
 export function briefOf(value: Json, length: number, role: Field['role']): FieldBrief {
   const size = JSON.stringify(value).length;
   const start = typeof value === 'string' ? value.slice(0, KEPT_WHOLE / 3).toWellFormed() : null;
-  return { measure: [length, size, isBlank(value, role) ? 1 : 0], kept: size <= KEPT_WHOLE ? value : start };
+  return { measures: [length, size, isBlank(value, role) ? 1 : 0], kept: size <= KEPT_WHOLE ? value : start };
 }
 
 /** A few bytes on each field of each record, so that a panel can be filtered and sorted without reading its articles. */
@@ -47,38 +49,27 @@ export class Briefs {
     this.#sources = sources;
   }
 
-  /** Highest id first, giving way between runs. The index must be up to date. Measures are far cheaper than values. */
-  async *of(
-    panel: string,
-    { measures = [], kept = [] }: Partial<Record<'measures' | 'kept', string[]>>,
-  ): AsyncGenerator<BriefRun> {
+  /** Highest id first, giving way between runs. The index must be up to date. */
+  async *of(panel: string, wanted: BriefColumn[]): AsyncGenerator<BriefRun> {
     const breathe = breather();
-    const paths = [...measures, ...kept].map((name) => `$.${JSON.stringify(name)}`);
-    const columns = [
-      'id',
-      'trashed',
-      'cells_size',
-      ...measures.map(() => 'fields -> ?'),
-      ...kept.map(() => 'kept -> ?'),
-    ];
+    const paths = wanted.map(
+      ([field, part]) => `$.${JSON.stringify(field)}${part === 'kept' ? '' : `[${MEASURES.indexOf(part)}]`}`,
+    );
+    const values = wanted.map(([, part]) => (part === 'kept' ? 'kept -> ?' : 'fields ->> ?'));
     // One text a column is far cheaper to bring over than a row a record.
-    const sql = `SELECT ${columns.map((column, at) => `json_group_array(${column}) AS "${at}"`).join()}
-      FROM (SELECT * FROM measures ${kept.length > 0 ? 'CROSS JOIN briefs USING (key)' : ''}
-        WHERE source = ? AND id < ? ORDER BY id DESC LIMIT ${ROWS_AT_ONCE})`;
+    const lists = ['id', 'trashed', 'cells_size', ...values].map(
+      (value, at) => `json_group_array(${value}) AS "${at}"`,
+    );
+    const tables = wanted.some(([, part]) => part === 'kept') ? 'measures CROSS JOIN briefs USING (key)' : 'measures';
+    const sql = `SELECT ${lists.join()} FROM (SELECT * FROM ${tables} WHERE source = ? AND id < ? ORDER BY id DESC LIMIT ${ROWS_AT_ONCE})`;
     // SQLite sorts bytes after every number and text.
     let below: RecordId | Buffer = Buffer.alloc(1);
     for (; ; await breathe()) {
-      const texts: string[] = Object.values(
-        this.#file.get<string[]>(sql, ...paths, this.#sources.find(panel)?.id, below)!,
+      const texts: Record<string, string> = this.#file.get(sql, ...paths, this.#sources.find(panel)?.id, below)!;
+      const [ids = [], trashed = [], cellsSizes = [], ...columns] = Object.values(texts).map((text) =>
+        this.#file.parse<never[]>(text),
       );
-      const [ids = [], trashed = [], cellsSizes = [], ...fields] = texts.map((text) => this.#file.parse<never[]>(text));
-      yield {
-        ids,
-        trashed,
-        cellsSizes,
-        measures: fields.slice(0, measures.length),
-        kept: fields.slice(measures.length),
-      };
+      yield { ids, trashed, cellsSizes, columns };
       if (ids.length < ROWS_AT_ONCE) return;
       below = ids.at(-1)!;
     }

@@ -96,7 +96,7 @@ export class RecordIndex {
     const inTrash = Number(trashed === true);
     this.#file.run('INSERT INTO headings VALUES (?, ?, ?, ?)', key, title, inTrash, path ?? null);
     const sql = 'REPLACE INTO measures VALUES (?, ?, ?, ?, ?, jsonb(?))';
-    this.#file.run(sql, source, id, key, inTrash, cellsSize, jsonOf('measure'));
+    this.#file.run(sql, source, id, key, inTrash, cellsSize, jsonOf('measures'));
     this.#file.run('INSERT INTO briefs VALUES (?, jsonb(?))', key, jsonOf('kept'));
     for (const { field, kind, target, detail } of references) {
       this.#file.run('INSERT OR IGNORE INTO refs VALUES (?, ?, ?, ?, ?)', key, field, kind, target, detail);

@@ -117,8 +117,7 @@ export class References {
   }
 
   #mentions(target: string, ...kinds: Reference['kind'][]): Mention[] {
-    // Given bare values, SQLite would plan this anew at each run, which takes ten times as long as the look-up.
-    const sql = `${MENTIONS} AND target = +? AND kind = +? ORDER BY entries.id DESC`;
+    const sql = `${MENTIONS} AND target = ? AND kind = ? ORDER BY entries.id DESC`;
     return kinds.flatMap((kind) => this.#file.all<Mention>(sql, target, kind));
   }
 }

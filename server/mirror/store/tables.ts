@@ -36,7 +36,7 @@ CREATE TABLE unindexed (key INTEGER PRIMARY KEY);
 CREATE TABLE headings (key INTEGER PRIMARY KEY, title TEXT NOT NULL, trashed INTEGER NOT NULL, path TEXT);
 CREATE INDEX headings_by_path ON headings (path);
 
--- What a panel is filtered and sorted by: each field's measure, narrow and in the panel's order, and its short value.
+-- What a panel is filtered and sorted by: each field's measures, narrow and in the panel's order, and its short value.
 CREATE TABLE measures (
   source INTEGER NOT NULL,
   id ANY NOT NULL,

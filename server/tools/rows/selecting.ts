@@ -1,5 +1,5 @@
 import { asText, type Json } from '../../common/json.ts';
-import { type BriefRun, KEPT_WHOLE, type Measure } from '../../mirror/records/briefs.ts';
+import { type BriefColumn, type BriefRun, KEPT_WHOLE } from '../../mirror/records/briefs.ts';
 import type { Records } from '../../mirror/records/records.ts';
 import type { Field, Panel, RecordId } from '../../sites/contract/panel.ts';
 import { fieldsOf } from '../../sites/contract/values.ts';
@@ -21,10 +21,12 @@ export interface Selection {
 /** `size` is about what its row will take of an answer. */
 export type Selected = { id: RecordId; size: number };
 
-type Test = (run: BriefRun, at: number) => boolean;
+/** Reads or tests the record at one place of a run. */
+type OfRow<Result> = (run: BriefRun, at: number) => Result;
 
-const ABSENT: Measure = [0, 4, 1];
-const OF_AN_ID: Measure = [0, 0, 0];
+/** The measures of a field that a record lacks, and of an id. */
+const ABSENT = { length: 0, size: 4, blank: 1 };
+const OF_AN_ID = 0;
 
 /** Also the id, and columns that no form has. */
 export function comparableFields({ schema }: Panel): Map<string, Field> {
@@ -45,6 +47,10 @@ async function idsWithText(records: Records, panel: string, text: string, field?
   return ids;
 }
 
+function testing<Value>(read: OfRow<Value>, fits: (value: Value) => boolean): OfRow<boolean> {
+  return (run, at) => fits(read(run, at));
+}
+
 function sortKey({ type }: Field, value: Json): string | number {
   if (type === 'date') return Date.parse(asText(value).replace(' ', 'T')) || 0;
   return type === 'number' || typeof value !== 'string' ? Number(value) || 0 : value.toLowerCase();
@@ -54,51 +60,60 @@ function sortKey({ type }: Field, value: Json): string | number {
 export async function select(records: Records, panel: Panel, selection: Selection): Promise<Selected[]> {
   const { where, words, orderBy, descending, shown } = selection;
   const [name, fields] = [panel.address.panel, comparableFields(panel)];
-  const conditions = where.flat();
-  const compared = conditions.filter(([field, condition]) => valueTest(fields.get(field)!, condition));
-  const stored = (names: string[]): string[] => [...new Set(names)].filter((field) => field !== 'id');
-  const measures = stored([...conditions.map(([field]) => field), ...(shown ?? [])]);
-  const kept = stored([orderBy, ...compared.map(([field]) => field)]);
+  const wanted: BriefColumn[] = [];
 
-  function measurer(field: string): (run: BriefRun, at: number) => Measure {
-    const column = measures.indexOf(field);
-    return field === 'id' ? () => OF_AN_ID : (run, at) => run.measures[column]![at] ?? ABSENT;
+  function columnOf(...asked: BriefColumn): OfRow<Json> {
+    const known = wanted.findIndex(([field, part]) => field === asked[0] && part === asked[1]);
+    const column = known < 0 ? wanted.push(asked) - 1 : known;
+    return (run, at) => run.columns[column]![at]!;
   }
 
-  function reader(field: string): (run: BriefRun, at: number) => Json {
-    const column = kept.indexOf(field);
-    return field === 'id' ? (run, at) => run.ids[at]! : (run, at) => run.kept[column]![at]!;
+  const keptOf = (field: string): OfRow<Json> => (field === 'id' ? (run, at) => run.ids[at]! : columnOf(field, 'kept'));
+
+  function measureOf(field: string, part: keyof typeof ABSENT): OfRow<number> {
+    if (field === 'id') return () => OF_AN_ID;
+    const read = columnOf(field, part);
+    return (run, at) => (read(run, at) as number | null) ?? ABSENT[part];
   }
 
-  async function testOf([field, condition]: [string, Condition]): Promise<Test> {
-    const { empty, contains, longer_than: above = -1, shorter_than: below = Infinity } = condition;
-    const [measureOf, keptOf, fitsValue] = [measurer(field), reader(field), valueTest(fields.get(field)!, condition)];
-    const holders = contains === undefined ? undefined : await idsWithText(records, name, contains, field);
-    return (run, at) => {
-      const id = run.ids[at]!;
-      const [length, size, blank] = measureOf(run, at);
-      if (length <= above || length >= below || holders?.has(id) === false) return false;
-      if (empty !== undefined && empty !== (blank === 1)) return false;
-      return (
-        fitsValue?.(size <= KEPT_WHOLE ? keptOf(run, at) : (records.get(name, id)?.record.values[field] ?? null)) ??
-        true
-      );
-    };
+  function wholeValueOf(field: string): OfRow<Json> {
+    const [size, kept] = [measureOf(field, 'size'), keptOf(field)];
+    return (run, at) =>
+      size(run, at) <= KEPT_WHOLE ? kept(run, at) : (records.get(name, run.ids[at]!)?.record.values[field] ?? null);
+  }
+
+  async function holding(text: string, field?: string): Promise<OfRow<boolean>> {
+    const ids = await idsWithText(records, name, text, field);
+    return (run, at) => ids.has(run.ids[at]!);
+  }
+
+  async function testsOf([field, condition]: [string, Condition]): Promise<OfRow<boolean>[]> {
+    const { empty, contains, longer_than: above, shorter_than: below } = condition;
+    const fits = valueTest(fields.get(field)!, condition);
+    return [
+      empty !== undefined && testing(measureOf(field, 'blank'), (blank) => empty === (blank === 1)),
+      above !== undefined && testing(measureOf(field, 'length'), (length) => length > above),
+      below !== undefined && testing(measureOf(field, 'length'), (length) => length < below),
+      contains !== undefined && (await holding(contains, field)),
+      fits !== undefined && testing(wholeValueOf(field), fits),
+    ].filter((test) => test !== false);
   }
 
   await records.index.update();
-  const alternatives = await Promise.all(where.map((tests) => Promise.all(tests.map(testOf))));
-  const withWords = await Promise.all(words.map((word) => idsWithText(records, name, word)));
-  const asksForState = conditions.some(([field, condition]) => condition.in && fields.get(field)?.publishes);
-  const [orderField, orderOf, shownMeasures] = [fields.get(orderBy)!, reader(orderBy), shown?.map(measurer)];
+  const alternatives = await Promise.all(where.map(async (all) => (await Promise.all(all.map(testsOf))).flat()));
+  const withWords = await Promise.all(words.map((word) => holding(word)));
+  const asksForState = where.flat().some(([field, condition]) => condition.in && fields.get(field)?.publishes);
+  const [orderField, orderOf] = [fields.get(orderBy)!, keptOf(orderBy)];
+  const sizes = shown?.map((field) => measureOf(field, 'size'));
   const namesSize = shown?.reduce((sum, field) => sum + field.length + 4, 0) ?? 0;
   const found: (Selected & { key: string | number })[] = [];
-  for await (const run of records.briefs.of(name, { measures, kept })) {
+  for await (const run of records.briefs.of(name, wanted)) {
     run.ids.forEach((id, at) => {
-      if ((run.trashed[at] && !asksForState) || !withWords.every((ids) => ids.has(id))) return;
-      if (alternatives.length > 0 && !alternatives.some((tests) => tests.every((test) => test(run, at)))) return;
-      const size = shownMeasures?.reduce((sum, measureOf) => sum + measureOf(run, at)[1], namesSize);
-      found.push({ id, size: size ?? run.cellsSizes[at]!, key: sortKey(orderField, orderOf(run, at) ?? '') });
+      const passes = (test: OfRow<boolean>): boolean => test(run, at);
+      if ((run.trashed[at] && !asksForState) || !withWords.every(passes)) return;
+      if (alternatives.length > 0 && !alternatives.some((tests) => tests.every(passes))) return;
+      const size = sizes?.reduce((sum, sizeOf) => sum + sizeOf(run, at), namesSize) ?? run.cellsSizes[at]!;
+      found.push({ id, size, key: sortKey(orderField, orderOf(run, at) ?? '') });
     });
   }
   // They came by id, and sorting is stable.

@@ -7,7 +7,7 @@ import { type List, readList, walkList } from '../rest/paging.ts';
 import { MAX_PER_PAGE, type Query, type RestApi } from '../rest/rest-api.ts';
 import { readByDate } from './date-windows.ts';
 
-const LATEST = 25;
+const LATEST = 10;
 /** WordPress dates a save before it has stored the terms and custom fields. */
 const SAVE_TIME = 5 * SECOND;
 const NEWEST_FIRST = { orderby: 'id', order: 'desc' };
