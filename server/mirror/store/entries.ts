@@ -1,8 +1,11 @@
 import { hash } from 'node:crypto';
-import type { IdRange } from '../../sites/contract/feed.ts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { IdRange, Tally } from '../../sites/contract/feed.ts';
 import type { RecordId } from '../../sites/contract/panel.ts';
 import { readingTime } from '../../sites/registry/record-copies.ts';
 import type { MirrorFile } from './mirror-file.ts';
+
+const TALLIED_AT_ONCE = 20_000;
 
 export type Identified = { id: RecordId };
 
@@ -65,10 +68,14 @@ export class Entries<Item extends Identified> {
     this.#write(id, 'broken', askedAt, this.#entry(id)?.digest ?? null, null);
   }
 
-  tally({ from, to }: IdRange): { count: number; sum: number } {
-    const sql = `SELECT count(*) AS count, coalesce(sum(stamp), 0) AS sum FROM entries INDEXED BY entries_present
-      WHERE source = ? AND state <> 'gone' AND id >= ? AND id < ?`;
-    return this.#file.get(sql, this.#source, from, to)!;
+  /** It gives way to other work as it goes. */
+  async tally({ from, to }: IdRange): Promise<Tally> {
+    const sql = `SELECT count(*) AS count, total(stamp) AS sum, max(id) AS last FROM (SELECT id, stamp FROM entries INDEXED BY entries_present
+      WHERE source = ? AND state <> 'gone' AND id >= ? AND id < ? ORDER BY id LIMIT ${TALLIED_AT_ONCE})`;
+    const run = this.#file.get<Tally & { last: number }>(sql, this.#source, from, to)!;
+    await nextTurn();
+    const rest = run.count === TALLIED_AT_ONCE ? await this.tally({ from: run.last + 1, to }) : { count: 0, sum: 0 };
+    return { count: run.count + rest.count, sum: run.sum + rest.sum };
   }
 
   stamps({ from, to }: IdRange): Map<number, number | null> {

@@ -151,6 +151,7 @@ export class SourceSync<Item extends Identified = Identified> {
   #copy(askedAt: number, seen = new Set<RecordId>()): Copy<Item> {
     return {
       isWhole: this.isWhole,
+      count: () => this.entries.count,
       tally: (range) => this.entries.tally(range),
       stamps: (range) => this.entries.stamps(range),
       keep: (items, stamps) => {

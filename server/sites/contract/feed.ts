@@ -4,6 +4,9 @@ import type { RecordId } from './panel.ts';
 /** The numeric ids from `from` up to, but not including, `to`. */
 export type IdRange = { from: number; to: number };
 
+/** How many ids are known in a range, and the sum of their stamps. */
+export type Tally = { count: number; sum: number };
+
 /** Checksums by id, where the site can reckon them without sending the records. */
 export type Stamps = Map<number, number>;
 
@@ -11,9 +14,10 @@ export type Stamps = Map<number, number>;
 export interface Copy<Item> {
   /** Everything has been read once. Until then, there is no use in comparing. */
   readonly isWhole: boolean;
-  /** How many ids it knows in the range, and the sum of their stamps. */
-  tally(range: IdRange): { count: number; sum: number };
-  /** Those ids, each with its stamp if it has one. */
+  /** How many ids it knows. */
+  count(): number;
+  tally(range: IdRange): Promise<Tally>;
+  /** The ids that it knows in the range, each with its stamp if it has one. */
   stamps(range: IdRange): Map<number, number | null>;
   /** An id that has a stamp but no item exists, and is not ours to see. */
   keep(items: Item[], stamps?: Stamps): Promise<void>;

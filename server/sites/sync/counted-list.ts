@@ -14,7 +14,7 @@ export interface CountedList<Item> {
 
 type Cursor = { page: number; total: number };
 
-export const ALL_IDS: IdRange = { from: 0, to: Infinity };
+const ALL_IDS: IdRange = { from: 0, to: Infinity };
 
 /** Answers where to go on, if anywhere, and the list's count. */
 export async function readCountedPage<Item>(
@@ -56,7 +56,7 @@ export async function reconcileCounts<Item>(list: CountedList<Item>, copy: Copy<
   /** The pages `from` to `to` hold the ids of the range. */
   async function narrow(from: number, to: number, range: IdRange, known?: RecordId[]): Promise<void> {
     if (from > to) return compare([], range);
-    if (!known && copy.tally(range).count === rowsOn(from, to)) return;
+    if (!known && (await copy.tally(range)).count === rowsOn(from, to)) return;
     const page = known ? from : Math.floor((from + to) / 2);
     const ids = (known ?? (await list.ids(page)).rows) as number[];
     withheld += Math.max(0, rowsOn(page, page) - ids.length);
@@ -91,5 +91,5 @@ export async function agreeOnCount<Item>(
   { total, seen, withheld }: { total: number; seen: number; withheld: number },
 ): Promise<number> {
   if (seen >= total) return 0;
-  return !copy.isWhole || copy.tally(ALL_IDS).count + withheld === total ? withheld : reconcileCounts(list, copy);
+  return !copy.isWhole || copy.count() + withheld === total ? withheld : reconcileCounts(list, copy);
 }

@@ -81,7 +81,7 @@ export function checksumFeed<Item>(sql: SiteSql, source: SummedTable<Item>): Fee
       );
       for (let at = copy.isWhole ? Math.max(0, buckets.length - 1) : -1; at >= 0; at--) {
         const range = { from: at && Number(buckets[at]!.lowest), to: Number(buckets[at + 1]?.lowest ?? Infinity) };
-        const { count, sum } = copy.tally(range);
+        const { count, sum } = await copy.tally(range);
         if (count !== Number(buckets[at]?.n ?? 0) || sum !== Number(buckets[at]?.s ?? 0)) await mend(copy, range);
       }
       return { total: buckets.reduce((total, { n }) => total + Number(n), 0), unseen: source.unseen, outline: 'table' };

@@ -78,7 +78,7 @@ export function listFeed<Item>(api: RestApi, source: ListSource<Item>): Feed<Ite
   return {
     async readPage(copy, cursor) {
       if (!isDated) return (await readCountedPage(counted, copy, cursor)).next;
-      return readByDate((dates) => countedList(api, { ...source, query: { ...query, ...dates } }), copy, cursor);
+      return readByDate((narrowed) => countedList(api, { ...source, query: narrowed }), query, copy, cursor);
     },
 
     async catchUp(copy, earlier) {
