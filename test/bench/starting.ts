@@ -8,7 +8,7 @@ import { type Command, httpClient, type McpClient, mebibytesOf, stdioClient } fr
 
 const CALLS = 2000;
 const SETTINGS = ['tuned', 'defaults'] as const;
-const IDLE_MS = 5000;
+const IDLE_MS = 22_000;
 
 /** A call that Paneldesk answers from its cache. */
 export const cachedCall = (client: McpClient) => () =>

@@ -11,7 +11,7 @@ import { httpClient, mebibytesOf } from './wire.ts';
 
 const POSTS = 20_000;
 const ROUND_TRIP_MS = 300;
-const IDLE_MS = 35_000;
+const IDLE_MS = 22_000;
 const LACKING = {
   panel: 'posts',
   where: [{ excerpt: { empty: true } }, { featured_media: { empty: true } }],
@@ -68,7 +68,8 @@ export async function wholeSite(bench: Bench) {
 
   async function idleMemory(work: string, { pid }: Paneldesk) {
     process.kill(pid, 'SIGWINCH');
-    await sleep(IDLE_MS);
+    // Queued changes have their pages fetched first.
+    for (let asked = -1; asked < site.proxy.requests.length; await sleep(IDLE_MS)) asked = site.proxy.requests.length;
     report.figure({ work, unit: 'MiB', values: [mebibytesOf(pid)], limit: 120 });
   }
 
