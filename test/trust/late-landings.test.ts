@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { SUBJECTS } from '../contract/subjects.ts';
 import { useProxiedDesk } from '../faults/proxied-desk.ts';
 import { faults } from '../support/fault-proxy.ts';
@@ -32,6 +32,10 @@ for (const { name, skipped, start } of SUBJECTS) {
       const first = (await rig.careful.call('edit_text', edit('One'))).approval_id;
       const land = delayAtHost();
       await rig.desk.approve(first);
+      // With the clock all but still, what was read to plan the second stays young enough to pass for its check.
+      const [now, from] = [performance.now.bind(performance), performance.now()];
+      const clock = vi.spyOn(performance, 'now').mockImplementation(() => from + (now() - from) / 1000);
+      onTestFinished(() => clock.mockRestore());
       const second = await rig.auto.call('edit_text', edit('Two'));
       expect(second).toMatchObject({
         in_progress: true,

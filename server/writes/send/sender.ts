@@ -38,6 +38,7 @@ export class Sender {
     this.#onProgress = onProgress;
     this.#throttle = new Throttle(parts, siteId);
     this.#held = new HeldChanges(parts, siteId);
+    this.#noteDoubt();
   }
 
   /** Tries now, also where the last try found the site down. A site that has turned us away is left alone. */
@@ -91,9 +92,14 @@ export class Sender {
     if (!this.pause?.isTurnedAway || this.#throttle.suspects.isOneChangeBlocked) this.pause = undefined;
   }
 
+  #noteDoubt(): void {
+    this.#throttle.planningReads.noteDoubt(this.#parts.writes.queue.idsInDoubt(this.#siteId).length > 0);
+  }
+
   #pump(): void {
     if (this.#stopping.signal.aborted) return;
     try {
+      this.#noteDoubt();
       const hasNewWaiter = this.#held.update();
       if (this.pause) return;
       for (const batch of this.#throttle.next([...this.#batches])) this.#send(batch);

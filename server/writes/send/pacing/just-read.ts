@@ -13,6 +13,7 @@ type Offered = FreshRecord & Pick<Offer, 'since'>;
 export class PlanningReads {
   readonly #offered = new Map<string, Offered>();
   #lastSendEnded = 0;
+  #wasInDoubt = false;
 
   offer({ records, since }: Offer): void {
     for (const [key, read] of this.#offered) if (!this.#isFresh(read)) this.#offered.delete(key);
@@ -23,6 +24,12 @@ export class PlanningReads {
   noteSendEnded(): void {
     this.#lastSendEnded = performance.now();
     this.#offered.clear();
+  }
+
+  /** A write in doubt may land at any moment, so it counts as being sent until it is first seen to be settled. */
+  noteDoubt(isInDoubt: boolean): void {
+    if (isInDoubt || this.#wasInDoubt) this.noteSendEnded();
+    this.#wasInDoubt = isInDoubt;
   }
 
   readonly take: JustRead = (key) => {
