@@ -6,7 +6,7 @@ import { codeOf, Problem } from '../../common/problem.ts';
 import { Statements } from '../../store/statements.ts';
 import { TABLES } from './tables.ts';
 
-const ENDINGS = ['', '-wal'];
+const ENDINGS = ['', '-wal', '-shm'];
 const CACHE_KIB = 2000;
 
 /** Ends whatever was working on a file that has been closed or thrown away. */
@@ -28,8 +28,6 @@ function openFor(path: string, owner: string): Database.Database | undefined {
   writeFileSync(path, '', { flag: 'a', mode: 0o600 });
   const database = new Database(path);
   try {
-    // One process owns the folder, and taking a lock for each statement would cost more than most of them do.
-    database.exec('PRAGMA locking_mode = EXCLUSIVE');
     // Waiting for the disk would stall calls, and nothing here is the only copy.
     database.exec(`PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; PRAGMA cache_size = -${CACHE_KIB}`);
     const made = hash('sha256', TABLES + owner);
