@@ -148,9 +148,13 @@ export class OwnerLink {
   }
 }
 
+/** By events, since iterating would be a good part of all that the bridge adds to a call. */
 export function readBody(reply: IncomingMessage): Promise<Buffer> {
-  return reply.toArray().then(
-    (chunks: Buffer[]) => Buffer.concat(chunks),
-    () => Promise.reject(connectionLost()),
-  );
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    reply
+      .on('data', (chunk: Buffer) => chunks.push(chunk))
+      .on('end', () => resolve(Buffer.concat(chunks)))
+      .on('close', () => reply.readableEnded || reject(connectionLost()));
+  });
 }
