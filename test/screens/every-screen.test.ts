@@ -47,7 +47,7 @@ describe.skipIf(lacksChromium)('all the screens', () => {
       settings: ['/settings', 'form'],
       library: ['/library', 'li:nth-child(12) img'],
       sites: ['/sites', 'article'],
-      clients: ['/clients', 'output'],
+      clients: ['/clients', ':is(a[target=_blank], li output)'],
       'sites-access': ['/sites/1/access', 'input[type=search]'],
       setup: ['/setup', 'input[inputmode=url]'],
       'sites-edit': ['/sites/1/edit', 'input[type=password]'],

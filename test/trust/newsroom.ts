@@ -121,6 +121,8 @@ export async function runNewsroom(site: Paper, seed: number, rounds: number) {
       const change = pick(having('stale').filter(({ decision }) => decision?.door !== 'auto'));
       if (!change) return;
       const { plan, fingerprint } = await core.writes.review.previewOnPresent(change.id);
+      // An undo may be applied within the trash, where the witness does not look.
+      if (plan.inTrash && !change.plan.inTrash) return;
       await core.writes.review.applyOnPresent(change.id, fingerprint, 'app');
       model.approved(change.id, plan, true);
     },
