@@ -25,6 +25,8 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('as an %s', (login) => {
       for (const locale of ['en_US', 'he_IL'])
         if (!present.includes(locale)) await site.rest('POST', '/pll/v1/languages', { locale });
       await site.rest('POST', '/pll/v1/settings', { default_lang: 'en' });
+      // Polylang joins the REST index only with its first language, and a check reads that anew.
+      await site.desk.core.sites.recheck(site.desk.core.sites.named('site'));
     });
     languageBehaviours(site, login);
   });

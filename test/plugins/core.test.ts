@@ -12,5 +12,5 @@ const PLUGINS = [
 ];
 
 describe.skipIf(lacksPluginSite).each(LOGINS)("WordPress's own parts among plugins, as an %s", (login) => {
-  coreBehaviours(usePluginSite(login, PLUGINS, ['seo-by-rank-math', 'polylang']), login);
+  coreBehaviours(usePluginSite(login, PLUGINS), login);
 });

@@ -37,13 +37,18 @@ async function request({ url, user, password }: SiteFile, method: string, route:
 
 type Rest = (method: string, route: string, body?: unknown) => Promise<any>;
 
-async function switchPlugins(rest: Rest, slugs: string[], status: 'active' | 'inactive') {
+/** The others go off, so that no test depends on what the one before it left on. */
+async function activateOnly(rest: Rest, slugs: string[]) {
   const installed: { plugin: string; status: string }[] = await rest('GET', '/wp/v2/plugins');
-  for (const slug of slugs) {
+  const wanted = slugs.map((slug) => {
     const found = installed.find(({ plugin }) => plugin.startsWith(`${slug}/`));
-    if (!found && status === 'active') throw new Error(`The site lacks the plugin ${slug}.`);
-    if (found && found.status !== status) await rest('POST', `/wp/v2/plugins/${found.plugin}`, { status });
-  }
+    if (!found) throw new Error(`The site lacks the plugin ${slug}.`);
+    return found;
+  });
+  for (const { plugin, status } of installed.filter((other) => !wanted.includes(other)))
+    if (status === 'active') await rest('POST', `/wp/v2/plugins/${plugin}`, { status: 'inactive' });
+  for (const { plugin, status } of wanted)
+    if (status !== 'active') await rest('POST', `/wp/v2/plugins/${plugin}`, { status: 'active' });
 }
 
 async function newEditor(rest: Rest) {
@@ -95,10 +100,14 @@ export function useSiteAs(login: Login, siteFile: () => SiteFile, prepare?: (res
 
 export type TestSite = ReturnType<typeof useSiteAs>;
 
-/** On the site with the real plugins: those of these slugs are switched on, and those of `off` are switched off. */
-export function usePluginSite(login: Login, plugins: string[], off: string[] = []) {
+/** On the site with the real plugins, where only those of these slugs are switched on. */
+export function usePluginSite(login: Login, plugins: string[]) {
   return useSiteAs(login, readSiteFile, async (rest) => {
-    await switchPlugins(rest, off, 'inactive');
-    await switchPlugins(rest, plugins, 'active');
+    await activateOnly(rest, plugins);
+    // Its pages would name Google's fonts, and tests stay on this machine.
+    if (plugins.includes('elementor'))
+      await rest('POST', '/elementor/v1/settings/elementor_google_font', { value: '0' });
+    // It can save its page's template only for someone who is logged in. Until then visitors see no dates.
+    if (plugins.includes('the-events-calendar')) await rest('GET', '/wp/v2/templates');
   });
 }

@@ -20,7 +20,6 @@ const container = (settings: object, ...elements: object[]) => ({
   isInner: false,
 });
 
-// The site's Elementor must have Google Fonts switched off, since tests stay on this machine.
 describe.skipIf(lacksPluginSite || lacksChromium)('the Page view beside a page that Elementor builds', () => {
   const site = usePluginSite('administrator', ['elementor']);
   let browser: TestBrowser;
@@ -130,7 +129,7 @@ describe.skipIf(lacksPluginSite)('Cache Enabler', () => {
 });
 
 describe.skipIf(lacksPluginSite)('a page that moves, on a site with Redirection', () => {
-  const site = usePluginSite('administrator', ['redirection'], ['cache-enabler']);
+  const site = usePluginSite('administrator', ['redirection']);
   beforeAll(async () => {
     for (let step = 0; step < 10 && (await site.rest('POST', '/redirection/v1/plugin/data', {})).inProgress; step++);
     await site.agent.call('panel_schema', { panel: 'redirects', refresh: true });
