@@ -46,7 +46,12 @@ describe.skipIf(lacksPluginSite || lacksChromium)('the Page view beside a page t
   }
   async function compare(name: string, id: number | undefined, fields: object) {
     const write = (await site.agent.call('save_record', { panel: 'posts', id, fields })).approval_id;
-    const address = async () => (await site.desk.changesOf(write))[0]!.result.link!;
+    async function address() {
+      const link = (await site.desk.changesOf(write))[0]!.result.link!;
+      // The first visits after a write each rewrite Elementor's style sheets in place, so a browser may find one empty.
+      await site.visit(link);
+      return link;
+    }
     return compareWithSite(site.desk, browser, { name, writes: [write], address, downToChange: !id });
   }
 
