@@ -1,4 +1,4 @@
-import { beforeAll, describe } from 'vitest';
+import { describe } from 'vitest';
 import { acfBehaviours } from './behaviours/acf.ts';
 import { closedPluginBehaviours } from './behaviours/closed-plugin.ts';
 import { eventBehaviours } from './behaviours/events.ts';
@@ -19,24 +19,11 @@ describe.skipIf(lacksPluginSite).each(LOGINS)('as an %s', (login) => {
   });
 
   describe('Polylang', () => {
-    const site = usePluginSite(login, ['polylang']);
-    beforeAll(async () => {
-      const present = (await site.rest('GET', '/pll/v1/languages')).map(({ locale }: { locale: string }) => locale);
-      for (const locale of ['en_US', 'he_IL'])
-        if (!present.includes(locale)) await site.rest('POST', '/pll/v1/languages', { locale });
-      await site.rest('POST', '/pll/v1/settings', { default_lang: 'en' });
-      // Polylang joins the REST index only with its first language, and a check reads that anew.
-      await site.desk.core.sites.recheck(site.desk.core.sites.named('site'));
-    });
-    languageBehaviours(site, login);
+    languageBehaviours(usePluginSite(login, ['polylang']), login);
   });
 
   describe('Redirection', () => {
     const site = usePluginSite(login, ['redirection']);
-    beforeAll(async () => {
-      // What its setup wizard does.
-      for (let step = 0; step < 10 && (await site.rest('POST', '/redirection/v1/plugin/data', {})).inProgress; step++);
-    });
     if (login === 'administrator') redirectBehaviours(site);
     else closedPluginBehaviours(site, 'Redirection');
   });

@@ -100,14 +100,29 @@ export function useSiteAs(login: Login, siteFile: () => SiteFile, prepare?: (res
 
 export type TestSite = ReturnType<typeof useSiteAs>;
 
+/** What a plugin needs once it is on, by slug. Paneldesk connects afterwards, so it finds the plugin ready. */
+const SETUP: Record<string, (rest: Rest) => Promise<unknown>> = {
+  // Its pages would name Google's fonts, and tests stay on this machine.
+  elementor: (rest) => rest('POST', '/elementor/v1/settings/elementor_google_font', { value: '0' }),
+  // It can save its page's template only for someone who is logged in. Until then visitors see no dates.
+  'the-events-calendar': (rest) => rest('GET', '/wp/v2/templates'),
+  // It joins the REST index only with its first language.
+  async polylang(rest) {
+    const present = (await rest('GET', '/pll/v1/languages')).map(({ locale }: { locale: string }) => locale);
+    for (const locale of ['en_US', 'he_IL'])
+      if (!present.includes(locale)) await rest('POST', '/pll/v1/languages', { locale });
+    await rest('POST', '/pll/v1/settings', { default_lang: 'en' });
+  },
+  // What its setup wizard does.
+  async redirection(rest) {
+    for (let step = 0; step < 10 && (await rest('POST', '/redirection/v1/plugin/data', {})).inProgress; step++);
+  },
+};
+
 /** On the site with the real plugins, where only those of these slugs are switched on. */
 export function usePluginSite(login: Login, plugins: string[]) {
   return useSiteAs(login, readSiteFile, async (rest) => {
     await activateOnly(rest, plugins);
-    // Its pages would name Google's fonts, and tests stay on this machine.
-    if (plugins.includes('elementor'))
-      await rest('POST', '/elementor/v1/settings/elementor_google_font', { value: '0' });
-    // It can save its page's template only for someone who is logged in. Until then visitors see no dates.
-    if (plugins.includes('the-events-calendar')) await rest('GET', '/wp/v2/templates');
+    for (const slug of plugins) await SETUP[slug]?.(rest);
   });
 }

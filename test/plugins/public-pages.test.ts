@@ -48,7 +48,7 @@ describe.skipIf(lacksPluginSite || lacksChromium)('the Page view beside a page t
     const write = (await site.agent.call('save_record', { panel: 'posts', id, fields })).approval_id;
     async function address() {
       const link = (await site.desk.changesOf(write))[0]!.result.link!;
-      // The first visits after a write each rewrite Elementor's style sheets in place, so a browser may find one empty.
+      // Just after Elementor's cache is cleared, a load of the page can lack its global style sheet.
       await site.visit(link);
       return link;
     }
@@ -135,10 +135,6 @@ describe.skipIf(lacksPluginSite)('Cache Enabler', () => {
 
 describe.skipIf(lacksPluginSite)('a page that moves, on a site with Redirection', () => {
   const site = usePluginSite('administrator', ['redirection']);
-  beforeAll(async () => {
-    for (let step = 0; step < 10 && (await site.rest('POST', '/redirection/v1/plugin/data', {})).inProgress; step++);
-    await site.agent.call('panel_schema', { panel: 'redirects', refresh: true });
-  });
   const add = (slug: string, parent = 0) =>
     site.rest('POST', '/wp/v2/pages', { title: slug, slug, parent, status: 'publish' });
   const endOf = async (link: string) =>
