@@ -1,11 +1,9 @@
-import { Alert, Anchor, Button, Text } from '@mantine/core';
+import { Alert, Anchor, Button } from '@mantine/core';
 import IconCloudOff from '@tabler/icons-react/icons/IconCloudOff';
 import IconPencil from '@tabler/icons-react/icons/IconPencil';
 import { type ReactNode, useState } from 'react';
-import type { Json } from '../../server/common/json.ts';
 import type { Change } from '../../server/writes/model/change.ts';
 import { matchesOf } from '../../server/writes/model/matches.ts';
-import { mergeField } from '../../server/writes/model/merge-field.ts';
 import { Cautions } from '../changes/cautions.tsx';
 import { PlannedFields } from '../changes/planned-fields.tsx';
 import { shownField } from '../changes/shown-field.ts';
@@ -13,8 +11,8 @@ import { Confirm } from '../components/confirm.tsx';
 import { notifyDone } from '../components/notify.tsx';
 import { useShortcuts } from '../components/shortcuts.ts';
 import type { MatchChoice } from '../diff/matches.tsx';
-import { EditDialog } from '../editor/edit-dialog.tsx';
 import { canEdit } from '../editor/value-editor.tsx';
+import { CorrectionDialog } from './correction-dialog.tsx';
 import type { Corrections } from './corrections.ts';
 import { useApprovalStrings } from './strings.ts';
 
@@ -29,19 +27,11 @@ interface PendingChangeProps {
 export function PendingChange({ change, byMatch, isAlone, corrections }: PendingChangeProps): ReactNode {
   const t = useApprovalStrings();
   const { plan } = change;
-  const [editing, setEditing] = useState<{ name: string; initial: Json }>();
+  const [editing, edit] = useState<string>();
   const [isDropping, setDropping] = useState(false);
-  const edit = (name: string | undefined): void =>
-    setEditing(name ? { name, initial: plan.after[name] ?? null } : undefined);
   const written = 'fields' in plan.operation && !plan.unread && !byMatch ? Object.keys(plan.operation.fields) : [];
   const correctable = written.filter((name) => canEdit(shownField(plan, name), plan.after[name]));
   useShortcuts({ e: isAlone && (() => edit(correctable[0])) });
-
-  function save({ name, initial }: { name: string; initial: Json }, typed: Json): void {
-    // The change may have been rebased while the editor was open.
-    const merged = mergeField(plan.shown[name], { base: initial, ours: typed, theirs: plan.after[name] ?? null });
-    corrections.save(change, { fields: { [name]: merged.isResolved ? merged.value : typed } }, () => edit(undefined));
-  }
 
   const matches = Object.keys(byMatch ? (plan.spans ?? {}) : {}).map((name) => ({ name, ...matchesOf(plan, name) }));
   const matchCount = matches.reduce((count, { all }) => count + all.length, 0);
@@ -108,20 +98,7 @@ export function PendingChange({ change, byMatch, isAlone, corrections }: Pending
         </Confirm>
       )}
       {editing && (
-        <EditDialog
-          field={shownField(plan, editing.name)}
-          title={t('correctField', { label: shownField(plan, editing.name).label })}
-          base={plan.before[editing.name]}
-          initial={editing.initial}
-          choices={{ change: change.id, name: editing.name }}
-          saving={corrections.isSaving}
-          onClose={() => edit(undefined)}
-          onSave={(value) => save(editing, value)}
-        >
-          <Text size="xs" c="dimmed">
-            {t('correctHint')}
-          </Text>
-        </EditDialog>
+        <CorrectionDialog change={change} name={editing} corrections={corrections} onClose={() => edit(undefined)} />
       )}
     </>
   );

@@ -8,6 +8,7 @@ import { useChangeStrings } from '../changes/strings.ts';
 import { WriteHeading } from '../changes/write-heading.tsx';
 import { useShortcuts } from '../components/shortcuts.ts';
 import { Detail } from '../components/layout/two-panes.tsx';
+import { useUnsavedEdits } from '../editor/unsaved-edits.ts';
 import { ChangeCard } from './change-card.tsx';
 import { BlockedNotice } from './conflicts/blocked-notice.tsx';
 import { type Shown, useCorrections } from './corrections.ts';
@@ -16,6 +17,7 @@ import { useLeftOut } from './deciding/left-out.ts';
 import { decidedOf, type PrepareDecision } from './deciding/outcome.tsx';
 import { cardsOf, type Queue, writeIdsOf } from './queue/queue.ts';
 import { SettleAll } from './uncertain/settle-all.tsx';
+import { UnsavedCorrection } from './unsaved-correction.tsx';
 import { useApprovalStrings } from './strings.ts';
 import { ChangeTable, suitsTable } from './table/change-table.tsx';
 
@@ -97,6 +99,7 @@ function Reviewing(props: ReviewPaneProps & { review: Review; more: ReactNode })
   const hasChanged =
     !corrections.isSaving && !keysOf(review.index.filter(({ status }) => status === 'pending')).isSubsetOf(seen);
   const notes = useMemo(() => new Map(review.index.map((entry) => [entry.id, entry])), [review]);
+  const unsaved = useUnsavedEdits().filter(({ change, passage }) => passage === null && notes.has(change));
   const blockers = new Set(review.index.flatMap(({ open, blockedBy }) => (open && blockedBy) || []));
   const writes = useMemo(() => new Map(review.writes.map((write) => [write.id, write])), [review]);
   const isAlone = review.index.length === 1;
@@ -131,11 +134,14 @@ function Reviewing(props: ReviewPaneProps & { review: Review; more: ReactNode })
       footer={
         <>
           {hasChanged && changedNotice}
+          {unsaved.slice(0, 1).map((place) => (
+            <UnsavedCorrection key={`${place.change} ${place.name}`} place={place} corrections={corrections} />
+          ))}
           <DecisionBar
             review={review}
             leftOut={leftOut}
             shown={isTable ? shownInTable : new Set(review.changes.map(({ id }) => id))}
-            isHeld={hasChanged || corrections.isSaving}
+            isHeld={hasChanged || corrections.isSaving || unsaved.length > 0}
             isNew={isNew}
             prepare={prepare}
           />

@@ -1,6 +1,6 @@
 import { type ComboboxItem, MultiSelect, Select } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Json } from '../../server/common/json.ts';
 import type { ShownField } from '../../server/writes/model/change.ts';
@@ -20,7 +20,7 @@ export interface ChoiceSource {
 interface ChoiceEditorProps {
   field: ShownField;
   initial: Json;
-  choices?: ChoiceSource;
+  choices: ChoiceSource;
   onChange: (value: Json) => void;
 }
 
@@ -38,9 +38,7 @@ export function ChoiceEditor({ field, initial, choices, onChange }: ChoiceEditor
   const [chosen, setChosen] = useState(() => asList(initial).map((id) => choiceOf(id, field.names?.[asText(id)])));
   const [typed, setTyped] = useState('');
   const [text] = useDebouncedValue(!isMultiple && typed === chosen[0]?.label ? '' : typed, TYPING_PAUSE_MS);
-  const found = useQuery(
-    api.choices.queryOptions(choices ? { ...choices, text } : skipToken, { placeholderData: keepPreviousData }),
-  );
+  const found = useQuery(api.choices.queryOptions({ ...choices, text }, { placeholderData: keepPreviousData }));
   const offered = (found.data ?? Object.entries(field.names ?? {}).map(([value, label]) => ({ value, label }))).map(
     ({ value, label }) => choiceOf(value, field.type === 'select' ? labelled(label) : label),
   );

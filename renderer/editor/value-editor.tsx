@@ -24,7 +24,7 @@ export interface ValueEditorProps {
   initial: Json;
   /** The value before the change. A long text opens where the two first differ. */
   base?: Json;
-  choices?: ChoiceSource;
+  choices: ChoiceSource;
   onChange: (value: Json) => void;
 }
 

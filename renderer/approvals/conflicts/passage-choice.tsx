@@ -7,6 +7,8 @@ import type { Change, ShownField } from '../../../server/writes/model/change.ts'
 import { shownField } from '../../changes/shown-field.ts';
 import { FieldDiff } from '../../diff/field-diff.tsx';
 import { EditDialog } from '../../editor/edit-dialog.tsx';
+import { useUnsavedEdit } from '../../editor/unsaved-edits.ts';
+import { UnsavedNotice } from '../../editor/unsaved-notice.tsx';
 import { canEdit } from '../../editor/value-editor.tsx';
 import classes from '../approvals.module.css';
 import { useConflictStrings } from './strings.ts';
@@ -37,6 +39,8 @@ export function PassageChoice({ change, name, passage, place, isSaving, onChoose
   const t = useConflictStrings();
   const [isWriting, setWriting] = useState(false);
   const { choice, kind } = passage;
+  const editPlace = { change: change.id, name, passage: passage.id };
+  const unsaved = useUnsavedEdit(editPlace);
   const field = fieldOf(shownField(change.plan, name), passage);
   const result = typeof choice === 'string' ? passage[choice] : choice?.text;
   const draft = valueOf(passage, result ?? passage.ours);
@@ -82,6 +86,7 @@ export function PassageChoice({ change, name, passage, place, isSaving, onChoose
           canEdit(field, draft) &&
           option(t('writeOwn'), typeof choice === 'object', () => setWriting(true))}
       </Group>
+      {unsaved && <UnsavedNotice onContinue={() => setWriting(true)} />}
       {result !== undefined && draw(t('result'), passage.theirs, result)}
       {isWriting && (
         <EditDialog
@@ -89,10 +94,10 @@ export function PassageChoice({ change, name, passage, place, isSaving, onChoose
           field={field}
           base={valueOf(passage, passage.theirs)}
           initial={draft}
-          choices={{ change: change.id, name }}
+          place={editPlace}
           saving={isSaving}
-          onSave={(value) =>
-            onChoose({ text: kind === 'text' ? asText(value) : JSON.stringify(value) }, () => setWriting(false))
+          onSave={({ typed }) =>
+            onChoose({ text: kind === 'text' ? asText(typed) : JSON.stringify(typed) }, () => setWriting(false))
           }
           onClose={() => setWriting(false)}
         />

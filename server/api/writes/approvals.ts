@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Json } from '../../common/json.ts';
 import type { ProblemData } from '../../common/problem.ts';
 import type { Core } from '../../core.ts';
 import { jsonObject } from '../../tools/inputs.ts';
@@ -44,6 +45,9 @@ const correction = z.object({
   skipSpans: z.record(z.string(), z.array(z.int())).optional(),
 });
 
+const fieldName = z.string().max(200);
+const passageId = z.string().max(100);
+const value = z.custom<Json>((given) => given !== undefined);
 const side = z.enum(['ours', 'theirs']);
 
 /** `keep` settles every passage that clashes and has no choice yet: `ours` is the change's, `theirs` the site's. */
@@ -93,6 +97,17 @@ export const approvalsRouter = router({
     .input(z.object({ changes: z.array(id), isLeftOut: z.boolean() }))
     .mutation(({ ctx: { core }, input }) => core.writes.review.leaveOut(input.changes, input.isLeftOut)),
 
+  keepTyping: procedure
+    .input(
+      z.object({
+        change: id,
+        name: fieldName,
+        passage: passageId.nullable(),
+        typing: z.object({ initial: value, typed: value }).nullable(),
+      }),
+    )
+    .mutation(({ ctx: { core }, input: { typing, ...place } }) => core.writes.review.keepTyping(place, typing)),
+
   /** Without a correction, the change goes back to what the agent asked for. Answers the fingerprints that it may have moved. */
   saveCorrection: procedure
     .input(z.object({ change: id, fingerprint: z.string().optional(), correction: correction.optional() }))
@@ -105,8 +120,8 @@ export const approvalsRouter = router({
     .input(
       z.object({
         change: id,
-        field: z.string().max(200),
-        passage: z.string().max(100),
+        field: fieldName,
+        passage: passageId,
         choice: z.union([side, z.literal('combined'), z.object({ text: z.string() })]),
       }),
     )

@@ -25,6 +25,8 @@ export const reviewRouter = router({
     .input(z.object({ change: id }))
     .query(({ ctx: { core }, input }) => openChange(core.writes.stored, input.change)),
 
+  unsavedEdits: procedure.query(({ ctx: { core } }) => core.writes.stored.unsavedEdits.ofOpenChanges()),
+
   plans: procedure
     .input(z.object({ changes: z.array(id) }))
     .query(({ ctx: { core }, input }) =>

@@ -4,16 +4,14 @@ import type { Range } from '../documents/passage.ts';
 import { looksSerialised } from '../documents/serialised.ts';
 import { DataMerge, parseData } from './merge-data.ts';
 import { mergeMarkup } from './merge-markup.ts';
-import { type Choice, type Passage, Passages } from './passages.ts';
+import { type Choosing, type Passage, Passages } from './passages.ts';
 import { mapVersions, type Versions } from './regions.ts';
 
 /** How a value comes apart: into paragraphs or members, as a list whose order means nothing, or not at all. */
 export type Shape = 'parts' | 'set' | 'whole';
 
-export interface MergeOptions {
+export interface MergeOptions extends Choosing {
   shape?: Shape;
-  /** What a person chose for a passage, by its id. */
-  choose?: (id: string) => Choice | undefined;
   /** Stretches of a base text, in order, whose paragraphs our side relies on though it may not change them. */
   relied?: Range[];
 }
@@ -75,7 +73,7 @@ function mergeChanged(values: Versions<Json>, passages: Passages, { shape = 'par
 
 /** The three-way merge: by paragraph, or by member of data, and then by word. */
 export function merge(values: Versions<Json>, options: MergeOptions = {}): Merged {
-  const passages = new Passages(options.choose);
+  const passages = new Passages(options);
   const isBase = (value: Json): boolean =>
     value === values.base || (typeof value === 'object' && canonicalJson(value) === canonicalJson(values.base));
   const isOursAlone = isBase(values.theirs);

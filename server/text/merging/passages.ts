@@ -15,6 +15,13 @@ export interface Passage extends Versions<string> {
   choice?: Choice;
 }
 
+export interface Choosing {
+  /** What a person chose for a passage, by its id. */
+  choose?: (id: string) => Choice | undefined;
+  /** For the passages that clash and have no choice. */
+  keep?: 'ours' | 'theirs';
+}
+
 /** Two FNV-1a lanes: a name, and no defence. */
 function digest(text: string): string {
   let [low, high] = [0x811c9dc5, 0x1505];
@@ -30,11 +37,11 @@ export class Passages {
   readonly all: Passage[] = [];
   /** False once both sides are found to have touched one paragraph, though they may agree on it. */
   areApart = true;
-  readonly #choose: (id: string) => Choice | undefined;
+  readonly #choosing: Choosing;
   readonly #twins = new Map<string, number>();
 
-  constructor(choose: (id: string) => Choice | undefined = () => undefined) {
-    this.#choose = choose;
+  constructor(choosing: Choosing) {
+    this.#choosing = choosing;
   }
 
   /** Answers the text to put in its place. A person's own text counts only if it `fits` there. */
@@ -47,9 +54,10 @@ export class Passages {
     const name = digest(JSON.stringify([found.base, found.ours, found.theirs]));
     this.#twins.set(name, (this.#twins.get(name) ?? 0) + 1);
     const id = `${name}.${this.#twins.get(name)}`;
-    const choice = this.#choose(id) ?? 'combined';
+    const { choose, keep } = this.#choosing;
+    const choice = choose?.(id) ?? 'combined';
     const text = typeof choice === 'string' ? found[choice] : fits(choice.text) ? choice.text : undefined;
-    this.all.push({ ...found, id, choice: text === undefined ? undefined : choice });
-    return text ?? found.theirs;
+    this.all.push({ ...found, id, choice: text === undefined ? keep : choice });
+    return text ?? found[keep ?? 'theirs'];
   }
 }

@@ -3,7 +3,7 @@ import { Problem } from '../../common/problem.ts';
 import type { Fields, SiteRecord } from '../../sites/contract/panel.ts';
 import { isEmpty, sameValue } from '../../sites/contract/values.ts';
 import type { Merged } from '../../text/merging/merge.ts';
-import type { Choice, Passage } from '../../text/merging/passages.ts';
+import type { Choosing, Passage } from '../../text/merging/passages.ts';
 import type { WriteContext } from '../context.ts';
 import { type Change, OUTSTANDING, type PlannedChange, type ShownField } from '../model/change.ts';
 import { editedList, mergeField, shapeOf, spansOf } from '../model/merge-field.ts';
@@ -17,13 +17,11 @@ import type { Choices } from '../store/review/review-changes.ts';
 import { withFinalIds } from '../transitions.ts';
 import { correctedFields } from './corrections.ts';
 
-export interface Resolution {
+export interface Resolution extends Pick<Choosing, 'keep'> {
   /** A person's own values for whole fields. */
   fields?: JsonObject;
   /** In place of those that are stored. */
   choices?: Choices;
-  /** For the passages that clash and have no choice. */
-  keep?: 'ours' | 'theirs';
 }
 
 export interface OnPresent {
@@ -47,7 +45,7 @@ function mergedOn(
   { shown, before, lossyBefore, after, unset }: PlannedChange,
   name: string,
   record: SiteRecord,
-  choose: (id: string) => Choice | undefined,
+  choosing: Choosing,
 ): Merged | undefined {
   const [field, ours] = [shown[name], after[name] ?? null];
   if (field?.type === 'gallery' || (unset?.includes(name) && record.unset?.includes(name))) return undefined;
@@ -56,10 +54,10 @@ function mergedOn(
     const [base, cell] = [lossyBefore[name], record.cells[name]];
     if (base === undefined || cell === undefined || sameValue(base, cell)) return undefined;
     // A cell is never written back, so it is taken whole or not at all.
-    return mergeField({ label: name, type: 'select' }, { base, ours, theirs: cell }, { choose });
+    return mergeField({ label: name, type: 'select' }, { base, ours, theirs: cell }, choosing);
   }
   const isSitesOwn = !(name in before) && (isEmpty(theirs) || shapeOf(field) !== 'parts');
-  return isSitesOwn ? undefined : mergeField(field, { base: before[name] ?? null, ours, theirs }, { choose });
+  return isSitesOwn ? undefined : mergeField(field, { base: before[name] ?? null, ours, theirs }, choosing);
 }
 
 function mergedFields(
@@ -72,11 +70,7 @@ function mergedFields(
   for (const name of Object.keys(asked)) {
     const [listEdit, chosen] = [plan.listEdits?.[name], new Map(Object.entries(choices[name] ?? {}))];
     if (listEdit) fields[name] = editedList(record.values[name], listEdit);
-    let merged = listEdit ? undefined : mergedOn(plan, name, record, (id) => chosen.get(id));
-    if (keep && merged && !merged.isResolved) {
-      for (const { id, choice } of merged.passages) chosen.set(id, choice ?? keep);
-      merged = mergedOn(plan, name, record, (id) => chosen.get(id));
-    }
+    const merged = listEdit ? undefined : mergedOn(plan, name, record, { choose: (id) => chosen.get(id), keep });
     if (!merged) continue;
     if (merged.passages.length > 0) passages[name] = merged.passages;
     if (!(name in record.values) && merged.value === (record.cells[name] as Json)) delete fields[name];

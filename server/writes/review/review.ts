@@ -18,6 +18,7 @@ import { companionsFollowing } from '../plan/companions/plan-companions.ts';
 import { dependenciesOf } from '../plan/dependencies.ts';
 import { fieldsAtRisk } from '../send/check.ts';
 import type { Choices } from '../store/review/review-changes.ts';
+import type { EditPlace, Typing } from '../store/review/unsaved-edits.ts';
 import { fingerprintOf } from '../store/write-store.ts';
 import { abandon, enforcePowers, withFinalIds } from '../transitions.ts';
 import { isUndone } from '../undo/undo.ts';
@@ -137,6 +138,14 @@ export class Review {
     events.changed('writes');
   }
 
+  /** Keeps what stands in an open editor, until it is saved as a correction or a choice. Null discards it. */
+  keepTyping(place: EditPlace, typing: Typing | null): void {
+    const { writes, events } = this.#parts;
+    if (typing) return writes.unsavedEdits.keep(place, typing);
+    writes.unsavedEdits.drop(place);
+    events.changed('writes');
+  }
+
   /**
    * Stores a reviewer's own values in a change that goes on waiting; without a `correction`, takes them out again.
    * Answers it, its companions and the later changes to its record, as they are now.
@@ -155,6 +164,8 @@ export class Review {
     }
     this.#decide({ changes: [{ id: changeId }] }, CORRECTING, (change) => {
       requireShown(change.fingerprint, original.fingerprint);
+      for (const name of Object.keys(correction?.fields ?? {}))
+        writes.unsavedEdits.drop({ change: changeId, name, passage: null });
       if (!plan || fingerprintOf(plan) === change.fingerprint) return;
       const isAsAsked = !correction || (plan.uncorrected && fingerprintOf(plan.uncorrected) === fingerprintOf(plan));
       writes.replacePlan(change, isAsAsked ? { ...plan, uncorrected: undefined } : plan, { corrected: !isAsAsked });
@@ -206,7 +217,10 @@ export class Review {
           'That text would leave a tag or a block open, or cannot stand in this value. Write it again.',
         );
     }
-    store.durably(() => writes.reviews.setChoices(changeId, withIt()));
+    store.durably(() => {
+      writes.reviews.setChoices(changeId, withIt());
+      if (typeof choice !== 'string') writes.unsavedEdits.drop({ change: changeId, name: field, passage: passageId });
+    });
     events.changed('writes');
   }
 

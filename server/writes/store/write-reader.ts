@@ -7,6 +7,7 @@ import { selectChanges } from './change-rows.ts';
 import { unpacker } from './long-texts.ts';
 import { SendingQueue } from './sending-queue.ts';
 import { ReviewChanges } from './review/review-changes.ts';
+import { UnsavedEdits } from './review/unsaved-edits.ts';
 import { WriteCounts } from './write-counts.ts';
 
 const CHANGES_A_TURN = 100;
@@ -23,12 +24,14 @@ export class WriteReader {
   readonly store: Store;
   readonly queue: SendingQueue;
   readonly counts: WriteCounts;
+  readonly unsavedEdits: UnsavedEdits;
   readonly reviews: ReviewChanges = new ReviewChanges(this);
 
   constructor(store: Store) {
     this.store = store;
     this.queue = new SendingQueue(store);
     this.counts = new WriteCounts(store);
+    this.unsavedEdits = new UnsavedEdits(store);
   }
 
   write(id: number): Write {

@@ -3,6 +3,15 @@ export const reviewUpgrade = `
 ALTER TABLE changes ADD COLUMN left_out INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE changes ADD COLUMN choices TEXT;
 
+-- What they have typed into a field, or into a passage of a conflict, and not yet saved.
+CREATE TABLE unsaved_edits (
+  change_id INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+  name TEXT NOT NULL,
+  passage TEXT NOT NULL,
+  typing TEXT NOT NULL,
+  PRIMARY KEY (change_id, name, passage)
+);
+
 -- The long texts of plans and results, in compressed pieces that they share.
 CREATE TABLE text_pieces (id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, body BLOB NOT NULL);
 CREATE TABLE change_pieces (

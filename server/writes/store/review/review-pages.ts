@@ -10,6 +10,7 @@ interface Notes {
   open: number;
   unread: number;
   isLeftOut: number;
+  /** The reviewer has chosen for a passage of its conflict, or begun to write one. */
   hasChoices: number;
   /** The site did not store it as asked. */
   deviates: number;
@@ -41,7 +42,8 @@ export function openWrites(stored: WriteReader, writeIds: number[], limit: numbe
   // What still needs a person comes first, or a conflict could lie beyond the first page of a large write.
   const index = stored.store.all<OpenedWrites['index'][number]>(
     `SELECT id, write_id AS writeId, status, fingerprint, open, unread, left_out AS isLeftOut, deviates,
-       choices IS NOT NULL AS hasChoices, ${BLOCKER} AS blockedBy FROM changes c WHERE write_id ${AMONG}
+       choices IS NOT NULL OR id IN (SELECT change_id FROM unsaved_edits WHERE passage <> '') AS hasChoices,
+       ${BLOCKER} AS blockedBy FROM changes c WHERE write_id ${AMONG}
      ORDER BY NOT (${IS_TROUBLED} AND open), id`,
     ids,
   );
