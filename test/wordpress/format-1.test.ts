@@ -70,3 +70,33 @@ it('plans offline on a WordPress schema of format 1, a waiting write that had pa
   });
   await site.close();
 });
+
+it("empties a user's address in what format 1 read of their comment, and keeps a visitor's", () => {
+  const home = scratchFolder('format-1');
+  const database = new Database(':memory:');
+  onTestFinished(home.remove);
+  migrate(database, home.path, MIGRATIONS.slice(0, 1));
+  database.exec(`
+    INSERT INTO sites (id, name, kind, url, sealed_file, created_at) VALUES (1, 'blog', 'wordpress', '', '', 0);
+    INSERT INTO writes (id, site_id, tool, title, status, size, created_at, updated_at, needs_tools)
+      VALUES (1, 1, 'form_action', '', 'pending', 2, 0, 0, '[]');`);
+  for (const author of [0, 1]) {
+    const [id, values] = [author + 1, { author, author_email: 'dana@example.invalid' }];
+    database.exec(`
+      INSERT INTO changes (id, write_id, position, site_id, kind, record_key, status, unread, fingerprint, updated_at)
+        VALUES (${id}, 1, ${id}, 1, 'action', 'comments#${id}', 'pending', 0, '', 0);
+      INSERT INTO change_plans VALUES (${id}, '${JSON.stringify({ before: values })}');
+      INSERT INTO change_results (change_id, result, intent)
+        VALUES (${id}, '${JSON.stringify({ after: values })}', '${JSON.stringify({ record: { values } })}');
+      INSERT INTO record_copies (site_id, record_key, read_at, record) VALUES (1, 'comments#${id}', 0, '${JSON.stringify({ values })}');`);
+  }
+  migrate(database, home.path);
+
+  for (const source of [
+    "plan ->> '$.before.author_email' FROM change_plans",
+    "result ->> '$.after.author_email' FROM change_results",
+    "intent ->> '$.record.values.author_email' FROM change_results",
+    "item ->> '$.values.author_email' FROM handover",
+  ])
+    expect(database.prepare(`SELECT ${source}`).pluck().all()).toEqual(['dana@example.invalid', '']);
+});

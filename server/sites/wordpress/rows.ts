@@ -3,7 +3,7 @@ import { Problem } from '../../common/problem.ts';
 import { unknownName } from '../../common/input/suggest.ts';
 import type { Panel, RowPage, RowQuery, SiteRecord } from '../contract/panel.ts';
 import { splitTime } from '../contract/typed-time.ts';
-import { adaptersOf, recordsList } from './adapters/index.ts';
+import { adaptersOf, ownerOf, recordsList } from './adapters/index.ts';
 import { listQuery, recordsOf, toRecord } from './records.ts';
 import { sliceByDate } from './rest/date-order.ts';
 import { type List, type Tally, readList, walkList } from './rest/paging.ts';
@@ -83,8 +83,8 @@ async function askSite(api: RestApi, panel: Panel, query: RowQuery): Promise<Fou
   return { records, total: counted, isShort };
 }
 
-/** Reads the whole list, and searches and pages it here. */
-async function sift(api: RestApi, panel: Panel, query: RowQuery): Promise<Found> {
+/** Reads the whole list, or what the site finds for `search`, and searches and pages it here. */
+async function sift(api: RestApi, panel: Panel, query: RowQuery, search?: string): Promise<Found> {
   const shape = shapeOf(panel);
   const list = recordsList(shape);
   const isWhole = list.paging === 'none';
@@ -99,7 +99,7 @@ async function sift(api: RestApi, panel: Panel, query: RowQuery): Promise<Found>
     );
   };
   const fields = words.length > 0 || isWhole ? shape.readFields : shape.cells;
-  const asked = isWhole ? listQuery(shape, fields) : filtersQuery(panel, query, fields);
+  const asked: Query = isWhole ? listQuery(shape, fields) : { ...filtersQuery(panel, query, fields), search };
   // Only ids give an order that holds from request to request.
   if (asked.orderby === 'date' || asked.orderby === 'relevance') asked.orderby = 'id';
   const parts: [number, SiteRecord[]][] = [];
@@ -139,11 +139,17 @@ function refuseUnusable(panel: Panel, { filters, orderBy, orderDirection }: RowQ
     throw unknownName('column', orderBy, orders, ` by which "${panelName}" orders`);
 }
 
+async function findRows(api: RestApi, panel: Panel, query: RowQuery): Promise<Found> {
+  const shape = shapeOf(panel);
+  if (listOf(shape).paging === 'none') return sift(api, panel, query);
+  if (query.search && ownerOf(shape).searchesSecrets) return sift(api, panel, query, query.search);
+  return (await askSite(api, panel, query)) ?? sift(api, panel, query);
+}
+
 export async function listRows(api: RestApi, panel: Panel, query: RowQuery): Promise<RowPage> {
   const shape = shapeOf(panel);
   refuseUnusable(panel, query);
-  const fromSite = listOf(shape).paging === 'none' ? undefined : await askSite(api, panel, query);
-  const { records, total, isShort } = fromSite ?? (await sift(api, panel, query));
+  const { records, total, isShort } = await findRows(api, panel, query);
   const pages = Math.ceil(total / ROWS_PER_PAGE);
   return {
     tableId: shape.name,

@@ -98,6 +98,8 @@ export interface PanelAdapter extends Adapter {
   actions?: StatusAction[];
   /** REST properties that are secret, personal, or a second spelling of another. */
   omitted?: string[];
+  /** The site's search also matches what is never shown, which it would give away letter by letter. */
+  searchesSecrets?: true;
   /** REST properties that cannot be written, but are worth showing. */
   shownOnly?: string[];
   /** What the REST schema does not say about its fields. */
