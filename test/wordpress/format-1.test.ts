@@ -34,13 +34,20 @@ const schema = {
 };
 const operation = { kind: 'update', address, id: 7, fields: { date: '2099-01-01T09:00:00' } };
 
-it('plans offline on a WordPress schema of format 1, a waiting write that had params among it', async () => {
+function formatOneWithSite() {
   const home = scratchFolder('format-1');
   const database = new Database(':memory:');
   onTestFinished(home.remove);
   migrate(database, home.path, MIGRATIONS.slice(0, 1));
+  database.exec(
+    `INSERT INTO sites (id, name, kind, url, sealed_file, created_at) VALUES (1, 'blog', 'wordpress', '', '', 0)`,
+  );
+  return { home, database };
+}
+
+it('plans offline on a WordPress schema of format 1, a waiting write that had params among it', async () => {
+  const { home, database } = formatOneWithSite();
   database.exec(`
-    INSERT INTO sites (id, name, kind, url, sealed_file, created_at) VALUES (1, 'blog', 'wordpress', '', '', 0);
     INSERT INTO schemas VALUES (1, 'panels', '[{"name":"posts"}]', 1), (1, '${JSON.stringify(address)}', '${JSON.stringify(schema)}', 1);
     INSERT INTO writes (id, site_id, tool, title, status, size, created_at, updated_at, needs_tools)
       VALUES (1, 1, 'save_record', '', 'pending', 1, 0, 0, '[]');
@@ -72,12 +79,8 @@ it('plans offline on a WordPress schema of format 1, a waiting write that had pa
 });
 
 it("empties a user's address in what format 1 read of their comment, and keeps a visitor's", () => {
-  const home = scratchFolder('format-1');
-  const database = new Database(':memory:');
-  onTestFinished(home.remove);
-  migrate(database, home.path, MIGRATIONS.slice(0, 1));
+  const { home, database } = formatOneWithSite();
   database.exec(`
-    INSERT INTO sites (id, name, kind, url, sealed_file, created_at) VALUES (1, 'blog', 'wordpress', '', '', 0);
     INSERT INTO writes (id, site_id, tool, title, status, size, created_at, updated_at, needs_tools)
       VALUES (1, 1, 'form_action', '', 'pending', 2, 0, 0, '[]');`);
   for (const author of [0, 1]) {
