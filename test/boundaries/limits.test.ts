@@ -182,8 +182,10 @@ describe('a replacement', () => {
 
 test("a site's reply is cut off at its limit, however small it travels", async () => {
   const body = gzipSync(Buffer.alloc(4 * MAX_REPLY_BYTES, ' '), { level: 1 });
-  proxy.inject(() => ({ status: 200, headers: { 'content-encoding': 'gzip' }, body }));
-  expect((await agent.fail('list_rows', { panel: 'articles' })).code).toBe('reply_too_large');
+  // Only this call's, since a later test may share a request of the background sync.
+  const when = (seen) => seen.body.includes('oversized');
+  proxy.inject(() => ({ status: 200, headers: { 'content-encoding': 'gzip' }, body }), { when });
+  expect((await agent.fail('list_rows', { panel: 'articles', q: 'oversized' })).code).toBe('reply_too_large');
 });
 
 describe('a file', () => {
@@ -210,7 +212,9 @@ describe('a file', () => {
       fileOf('plain.jpg', await photo(2)),
     ];
     const { id } = await desk.api.imports.create.mutate({ siteId: agent.siteId, paths });
-    await expect.poll(async () => (await desk.api.imports.get.query({ id })).counts.unexamined).toBe(0);
+    await expect
+      .poll(() => desk.api.imports.get.query({ id }).then(({ problem, counts }) => problem ?? counts.unexamined))
+      .toBe(0);
     const { files } = await desk.api.imports.files.query({ id });
     expect(Object.fromEntries(files.map(({ name, problem }) => [name, problem?.code]))).toEqual({
       'big.jpg': 'file_too_large',
