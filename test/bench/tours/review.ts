@@ -13,6 +13,9 @@ async function tourDecisions(stage: Stage) {
   await mutate('approvals.reject', { ...second, reason: 'Too vague' });
   await mutate('approvals.reopen', second);
   await mutate('approvals.leaveOut', { changes: [second.change], isLeftOut: true });
+  const typing = { initial: 'Asked', typed: 'Corrected' };
+  await mutate('approvals.keepTyping', { change: second.change, name: 'title', passage: null, typing });
+  await query('review.unsavedEdits');
   await mutate('approvals.saveCorrection', { ...second, correction: { fields: { title: 'Corrected' } } });
   await mutate('approvals.correct', { ...third, fields: { title: 'Corrected' } });
 
