@@ -2,9 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
 import { button, field, inDialog, openTitle } from './approvals-setup.ts';
-import { paragraph, useWordPressScreens } from './wordpress-screens.ts';
-
-const blocks = (...texts) => texts.map(paragraph).join('\n\n');
+import { blocks, useWordPressScreens } from './wordpress-screens.ts';
 
 describe.skipIf(lacksChromium || lacksWordPress)('conflicts and corrections, on WordPress', () => {
   const site = useWordPressScreens();

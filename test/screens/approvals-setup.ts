@@ -29,3 +29,8 @@ export const inDialog = (page: Page, name: string) =>
   page.getByRole('dialog').getByRole('button', { name, exact: true });
 export const field = (page: Page, name: string) => page.getByRole('group', { name, exact: true });
 export const openTitle = (page: Page) => page.getByRole('heading', { level: 2 }).first().textContent();
+
+export async function openEditor(page: Page, by: string) {
+  await button(page, by).click();
+  await page.getByRole('dialog').locator('[data-autofocus]:focus').waitFor();
+}

@@ -2,7 +2,7 @@ import type { Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
-import { button, inDialog } from './approvals-setup.ts';
+import { button, inDialog, openEditor } from './approvals-setup.ts';
 import { paragraph, useWordPressScreens } from './wordpress-screens.ts';
 
 describe.skipIf(lacksChromium || lacksWordPress)('correcting without meeting a tag', () => {
@@ -11,8 +11,7 @@ describe.skipIf(lacksChromium || lacksWordPress)('correcting without meeting a t
 
   async function correct(label: string) {
     const page = await review.open();
-    await button(page, `Correct ${label}`).click();
-    await page.getByRole('dialog').locator('[data-autofocus]:focus').waitFor();
+    await openEditor(page, `Correct ${label}`);
     return page;
   }
   async function approve(page: Page, writeId: number) {
@@ -96,8 +95,7 @@ describe.skipIf(lacksChromium || lacksWordPress)('correcting without meeting a t
     await inDialog(page, 'Save').click();
     await page.getByRole('dialog').waitFor({ state: 'detached' });
 
-    await button(page, 'Correct Content').click();
-    await page.getByRole('dialog').locator('[data-autofocus]:focus').waitFor();
+    await openEditor(page, 'Correct Content');
     await paste('.\nThanks', '<p class="MsoNormal">.</p><p>Thanks<script>x()</script></p>');
     await page
       .getByRole('textbox')

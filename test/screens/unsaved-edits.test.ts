@@ -2,10 +2,8 @@ import type { Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
-import { button, inDialog } from './approvals-setup.ts';
-import { paragraph, useWordPressScreens } from './wordpress-screens.ts';
-
-const blocks = (...texts) => texts.map(paragraph).join('\n\n');
+import { button, inDialog, openEditor } from './approvals-setup.ts';
+import { blocks, useWordPressScreens } from './wordpress-screens.ts';
 
 describe.skipIf(lacksChromium || lacksWordPress)('words that were typed and not saved', () => {
   const site = useWordPressScreens();
@@ -16,10 +14,6 @@ describe.skipIf(lacksChromium || lacksWordPress)('words that were typed and not 
   const edit = (id: number, find: string, replace: string) =>
     review.queue('edit_text', { panel: 'posts', id, field: 'content', edits: [{ find, replace }] });
 
-  async function openEditor(page: Page, by: string) {
-    await button(page, by).click();
-    await page.getByRole('dialog').locator('[data-autofocus]:focus').waitFor();
-  }
   async function type(page: Page, words: string) {
     await page.keyboard.type(words);
     await expect.poll(async () => JSON.stringify(await unsaved())).toContain(words);
