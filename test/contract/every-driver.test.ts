@@ -1,10 +1,9 @@
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { paragraph } from '../support/blocks.ts';
 import { type Desk, startDesk, type TestAgent } from '../support/desk.ts';
 import { faults, type FaultProxy, type SeenRequest, startFaultProxy } from '../support/fault-proxy.ts';
 import { OLDEST_WORDPRESS, type Subject, SUBJECTS } from './subjects.ts';
 
-/** WordPress would turn other text into blocks. */
-const paragraph = (words: string) => `<!-- wp:paragraph -->\n<p>${words}</p>\n<!-- /wp:paragraph -->`;
 const BODY = Array.from({ length: 80 }, (_, at) =>
   paragraph(`פסקה ${at}: צה"ל &amp; 😀 \\ <b>text</b>, 100% + more.`),
 ).join('\n\n');

@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { reviewDesk } from '../screens/approvals-setup.ts';
-import { paragraph } from '../screens/wordpress-screens.ts';
+import { blocks } from '../support/blocks.ts';
 import { lacksChromium } from '../support/browser.ts';
 import { lacksWordPress, startWordPress, type WordPress } from '../support/wordpress.ts';
 import { ALIKE, compareWithSite, picture } from './likeness.ts';
@@ -29,7 +29,7 @@ describe.skipIf(lacksWordPress || lacksChromium)('the Page view beside the real 
   const OPENING = `The harbour's gate opens at <strong>nine</strong> -- "sharp", they say...`;
 
   const THEMES = {
-    block: { text: (...parts: string[]) => parts.map(paragraph).join('\n\n'), image, use: () => () => {} },
+    block: { text: blocks, image, use: () => () => {} },
     classic: {
       text: (...parts: string[]) => parts.join('\n\n'),
       image: ({ id, source_url }: any) =>

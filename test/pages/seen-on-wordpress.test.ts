@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { paragraph } from '../screens/wordpress-screens.ts';
+import { paragraph } from '../support/blocks.ts';
 import { type Desk, startDesk, type TestAgent } from '../support/desk.ts';
 import { type FaultProxy, faults, type SeenRequest, startFaultProxy } from '../support/fault-proxy.ts';
 import { lacksWordPress, startWordPress, type WordPress } from '../support/wordpress.ts';

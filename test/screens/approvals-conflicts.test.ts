@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import { blocks } from '../support/blocks.ts';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
 import { button, field, inDialog, openTitle } from './approvals-setup.ts';
-import { blocks, useWordPressScreens } from './wordpress-screens.ts';
+import { useWordPressScreens } from './wordpress-screens.ts';
 
 describe.skipIf(lacksChromium || lacksWordPress)('conflicts and corrections, on WordPress', () => {
   const site = useWordPressScreens();

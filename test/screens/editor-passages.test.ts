@@ -6,8 +6,7 @@ import { addressFrom, linked, linkPlace, toggling } from '../../renderer/editor/
 import { pasted } from '../../renderer/editor/passages/typing.ts';
 import { startingState } from '../../renderer/editor/passages/view.ts';
 import { writeManuscript } from '../../renderer/editor/passages/write-manuscript.ts';
-
-const block = (words: string) => `<!-- wp:paragraph -->\n<p>${words}</p>\n<!-- /wp:paragraph -->`;
+import { paragraph } from '../support/blocks.ts';
 
 /** Opens a text with the selection between its two ¦ marks, or the caret at its one. */
 function opened(marked: string) {
@@ -80,7 +79,7 @@ describe('a text under correction', () => {
   });
 
   it.each([
-    ['blocks', block('One¦'), `${block('One')}\n\n${block('Two')}`],
+    ['blocks', paragraph('One¦'), `${paragraph('One')}\n\n${paragraph('Two')}`],
     ['Classic', 'Zero\r\n\r\nOne¦', 'Zero\r\n\r\nOne\r\n\r\nTwo'],
     ['bare text of any site', 'One¦', 'One\n\n<p>Two</p>'],
     ['HTML', '<p class="lead">One¦</p>', '<p class="lead">One</p>\n<p class="lead">Two</p>'],
@@ -95,7 +94,7 @@ describe('a text under correction', () => {
   it('types into a block of its own where the blocks hold no words', () => {
     const text = readManuscript('<!-- wp:latest-posts /-->', true);
     const { doc } = startingState(text, 'paragraphs').tr.insertText('One');
-    expect(writeManuscript(text, doc)).toBe(`<!-- wp:latest-posts /-->\n\n${block('One')}`);
+    expect(writeManuscript(text, doc)).toBe(`<!-- wp:latest-posts /-->\n\n${paragraph('One')}`);
   });
 
   it('keeps typed text as text, also after a bare < or &', () => {
@@ -107,8 +106,8 @@ describe('a text under correction', () => {
   });
 
   it('takes a deleted paragraph’s own tags with it, and no other markup', () => {
-    expect(typed([block('One¦'), block('Two¦'), block('Three')].join('\n\n'), '')).toBe(
-      `${block('One')}\n\n${block('Three')}`,
+    expect(typed([paragraph('One¦'), paragraph('Two¦'), paragraph('Three')].join('\n\n'), '')).toBe(
+      `${paragraph('One')}\n\n${paragraph('Three')}`,
     );
     expect(typed('<p>A ¦<b>bold¦ word</b></p>', '')).toBe('<p>A <b> word</b></p>');
     expect(typed('<div>On¦e <img src="a.jpg"> [gallery]</div><hr><div>T¦wo</div>', '')).toBe(

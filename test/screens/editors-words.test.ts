@@ -1,10 +1,11 @@
 import type { Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
+import { paragraph } from '../support/blocks.ts';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
 import { photo } from '../support/photos.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
 import { button, field, inDialog } from './approvals-setup.ts';
-import { paragraph, useWordPressScreens } from './wordpress-screens.ts';
+import { useWordPressScreens } from './wordpress-screens.ts';
 
 /** Keys, ids, markup, entities, Markdown, JSON, and advice to the agent. */
 const JARGON = /[a-z]_[a-z]|File \d|wp:|<\/?[a-z]+>|&#?\w+;|\*\*|\{"|Empty|extra\.|Read the record again/;

@@ -2,12 +2,13 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
+import { paragraph } from '../support/blocks.ts';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
 import { photo, writeFiles } from '../support/photos.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
 import { button, inDialog, openTitle } from './approvals-setup.ts';
-import { paragraph, useWordPressScreens } from './wordpress-screens.ts';
+import { useWordPressScreens } from './wordpress-screens.ts';
 
 describe.skipIf(lacksChromium || lacksWordPress)('undoing from the history, on WordPress', () => {
   const site = useWordPressScreens();

@@ -1,9 +1,10 @@
 import type { Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
+import { blocks } from '../support/blocks.ts';
 import { accessibilityFaults, lacksChromium, screenshot } from '../support/browser.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
 import { button, inDialog, openEditor } from './approvals-setup.ts';
-import { blocks, useWordPressScreens } from './wordpress-screens.ts';
+import { useWordPressScreens } from './wordpress-screens.ts';
 
 describe.skipIf(lacksChromium || lacksWordPress)('words that were typed and not saved', () => {
   const site = useWordPressScreens();

@@ -1,10 +1,11 @@
 import type { Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import { FIRST_SEEDED, seedPosts, syncWhole } from '../mirror/subjects.ts';
+import { paragraph } from '../support/blocks.ts';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
 import { lacksWordPress } from '../support/wordpress.ts';
 import { button, inDialog } from './approvals-setup.ts';
-import { paragraph, useWordPressScreens } from './wordpress-screens.ts';
+import { useWordPressScreens } from './wordpress-screens.ts';
 
 const POSTS = 120;
 const SMALL = { width: 900, height: 560 };

@@ -3,9 +3,6 @@ import { type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
 import { startWordPress, type WordPress } from '../support/wordpress.ts';
 import { reviewDesk } from './approvals-setup.ts';
 
-export const paragraph = (words: string) => `<!-- wp:paragraph -->\n<p>${words}</p>\n<!-- /wp:paragraph -->`;
-export const blocks = (...texts) => texts.map(paragraph).join('\n\n');
-
 /** One WordPress for the file, with a fresh desk for each test. */
 export function useWordPressScreens() {
   let wp: WordPress;

@@ -4,13 +4,12 @@ import { readDocument } from '../../server/text/documents/document.ts';
 import { spansBetween } from '../../server/text/merging/merge-markup.ts';
 import { merge } from '../../server/text/merging/merge.ts';
 import { applySpans } from '../../server/text/spans.ts';
+import { blocks, paragraph } from '../support/blocks.ts';
 import { seededDice } from '../support/dice.ts';
 import { serialise } from './serialise.ts';
 
 const of = (base, ours, theirs, options = {}) => merge({ base, ours, theirs }, options);
 const choosing = (choice) => ({ choose: () => choice });
-const block = (text) => `<!-- wp:paragraph -->\n<p>${text}</p>\n<!-- /wp:paragraph -->`;
-const blocks = (...texts) => texts.map(block).join('\n\n');
 
 describe('changes to different paragraphs', () => {
   it.each([
@@ -56,7 +55,7 @@ describe('changes to one paragraph', () => {
     ];
     const { passages, isResolved, value } = of(...texts);
     expect([passages.length, isResolved, value]).toEqual([2, false, texts[2]]);
-    const choices = { [passages[0].id]: 'ours', [passages[1].id]: { text: block('Write to us.') } };
+    const choices = { [passages[0].id]: 'ours', [passages[1].id]: { text: paragraph('Write to us.') } };
     expect(of(...texts, { choose: (id) => choices[id] })).toMatchObject({
       value: blocks('Opens at 10 daily, rain or shine.', 'Same.', 'Write to us.'),
       isResolved: true,
@@ -176,7 +175,7 @@ describe('whatever both sides do', () => {
   });
 
   it('a text of megabytes merges, and endless cells that are alike clash rather than cost more', () => {
-    const long = Array.from({ length: 40_000 }, (_, at) => block(`Paragraph ${at} of a long report.`)).join('\n\n');
+    const long = Array.from({ length: 40_000 }, (_, at) => paragraph(`Paragraph ${at} of a long report.`)).join('\n\n');
     const [ours, theirs] = [long.replaceAll('5 of a long', '5 of a short'), long.replace(' 777 ', ' seven ')];
     expect(of(long, ours, theirs).value === ours.replace(' 777 ', ' seven ')).toBe(true);
 
