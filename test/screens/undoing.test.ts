@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { paragraph } from '../support/blocks.ts';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
 import { photo, writeFiles } from '../support/photos.ts';
@@ -126,11 +126,12 @@ describe.skipIf(lacksChromium || lacksWordPress)('undoing from the history, on W
 
   it('says that an undo waits while the site is down, and that it removed nothing if the site ignores it', async () => {
     const id = await addPost('Ferry times', 'Text.', { status: 'draft' });
+    await site.wp.backdateDraft(id);
     const writeId = await applied(review.queue('form_action', { panel: 'posts', id, action: 'Publish' }));
     const page = await review.open({ route: '/history' });
     await row(page, /^Published Ferry times/).waitFor();
-    const removePlugin = site.wp.addPlugin(
-      `add_filter('wp_insert_post_data', fn($post) => ['post_status' => 'publish'] + $post);`,
+    onTestFinished(
+      site.wp.addPlugin(`add_filter('wp_insert_post_data', fn($post) => ['post_status' => 'publish'] + $post);`),
     );
     await site.wp.stop();
     try {
@@ -146,7 +147,6 @@ describe.skipIf(lacksChromium || lacksWordPress)('undoing from the history, on W
       .poll(() => review.call('list_rows', { panel: 'posts' }).then(() => told(writeId)))
       .not.toMatchObject({ undo: 'waiting' });
     await row(page, 'Not undone').waitFor();
-    removePlugin();
     expect(await told(writeId)).toMatchObject({ undo: 'not_undone' });
     expect(await publicPage(id)).toContain('Ferry times</h1>');
   });

@@ -161,6 +161,13 @@ export async function startWordPress(options: WordPressOptions = {}) {
     async sql(statement: string, values: unknown[] = []): Promise<any> {
       return (await mariadb.query(`USE ${database.name}; ${statement}`, values))[1];
     },
+    /** Makes an undated draft an old one. Its next save then moves its date, and no second of the clock is special. */
+    async backdateDraft(id: number, savedAt = '2020-01-02 03:04:05') {
+      await mariadb.query(
+        `UPDATE ${database.name}.wp_posts SET post_date = ?, post_modified = post_date WHERE ID = ?`,
+        [savedAt, id],
+      );
+    },
     /** Runs PHP code on every request, as a plugin would, until the returned function is called. */
     addPlugin(source: string) {
       const file = join(content, 'mu-plugins', `${createHash('sha256').update(source).digest('hex')}.php`);

@@ -45,9 +45,6 @@ describe.skipIf(lacksWordPress)("a newsroom's day on WordPress", () => {
   });
 
   describe('dates', () => {
-    const SAVED = '2020-05-01 10:00:07';
-    const savedAt = ({ id }: { id: number }, time: string) =>
-      blog.wp.sql('UPDATE wp_posts SET post_date = ?, post_modified = ? WHERE ID = ?', [time, time, id]);
     const schedule = { status: 'future', date: '2099-01-01 09:00' };
 
     it.each([
@@ -56,7 +53,7 @@ describe.skipIf(lacksWordPress)("a newsroom's day on WordPress", () => {
       ['delete_record', {}],
     ])('does not backdate an undated draft that is published after an undone %s', async (tool, input) => {
       const post = await blog.make('posts');
-      await savedAt(post, SAVED);
+      await blog.wp.backdateDraft(post.id);
       const [undone] = await blog.undo(await blog.apply(tool, { ...post, ...input }));
       expect([undone!.status, undone!.result.discrepancies]).toEqual(['applied', undefined]);
       const published = await blog.wp.rest('POST', `/wp/v2/posts/${post.id}`, { status: 'publish' });
@@ -65,9 +62,9 @@ describe.skipIf(lacksWordPress)("a newsroom's day on WordPress", () => {
 
     it('publishes an undated draft whose date merely moved along', async () => {
       const post = await blog.make('posts');
-      await savedAt(post, SAVED);
+      await blog.wp.backdateDraft(post.id);
       const publishing = await blog.queued.call('form_action', { ...post, action: 'Publish' });
-      await savedAt(post, '2020-05-02 10:00:07');
+      await blog.wp.backdateDraft(post.id, '2020-05-02 10:00:07');
       expect(await statusesOf(publishing)).toEqual(['applied']);
     });
 

@@ -128,6 +128,8 @@ export interface ChangeResult {
   after?: Fields;
   /** The table's cells afterwards, for fields with no exact reading. */
   lossyAfter?: Fields;
+  /** Fields that it handed back to the site to fill in. */
+  unset?: string[];
   link?: string;
   trashed?: boolean;
   discrepancies?: Discrepancy[];

@@ -74,6 +74,7 @@ export function verify(
       after.cells,
       names.filter((name) => !(name in after.values)),
     ),
+    unset: after.unset?.filter((name) => !record?.unset?.includes(name)),
     link: after.link,
     trashed: after.trashed,
     discrepancies: discrepancies.length > 0 ? discrepancies : undefined,

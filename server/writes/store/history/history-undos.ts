@@ -14,7 +14,7 @@ export interface Relative {
   status: Status;
   open: number;
   order: number | null;
-  /** None of it happened. */
+  /** None of it happened, whatever else the site changed on saving. */
   isIgnored: number;
   /** Some of it did not happen as planned, or cannot be taken back. */
   isPartial: number;
@@ -23,6 +23,16 @@ export interface Relative {
 /** A person kept some of what was there, or the site did. */
 const FELL_SHORT = `(c.corrected OR c.deviates AND EXISTS (
   SELECT 1 FROM json_each(r.result, '$.discrepancies') WHERE value ->> 'kind' = 'ignored'))`;
+
+/** A field that it wrote has changed. One that the site fills in, such as a date, counts only if it is as asked. */
+const TOOK_EFFECT = `EXISTS (
+  SELECT 1 FROM change_plans p CROSS JOIN json_each(p.plan, '$.after') asked
+    JOIN json_each(r.result, '$.after') stored USING (key)
+    LEFT JOIN json_each(r.result, '$.before') was USING (key)
+    LEFT JOIN json_each(p.plan, '$.shown') field USING (key)
+  WHERE p.change_id = c.id AND stored.value IS NOT was.value
+    AND (field.value ->> 'siteManaged' IS NOT 1 OR stored.value IS asked.value
+      OR asked.key IN (SELECT value FROM json_each(r.result, '$.unset'))))`;
 
 function relatives(store: Store, condition: string, id: number): Relative[] {
   return store.all<Relative>(
@@ -35,7 +45,7 @@ function relatives(store: Store, condition: string, id: number): Relative[] {
          SELECT start, id, max(depth) FROM up GROUP BY start
          UNION ALL SELECT start, c.id, depth + 1 FROM family CROSS JOIN changes c ON c.undoes = family.id)
      SELECT start AS "of", c.id, depth % 2 AS opposes, status, open, r.result ->> 'order' AS "order",
-       ${FELL_SHORT} AND r.result -> 'before' = r.result -> 'after' AS isIgnored,
+       CASE WHEN c.kind = 'update' AND ${FELL_SHORT} THEN NOT ${TOOK_EFFECT} ELSE 0 END AS isIgnored,
        CASE WHEN c.undoes IS NOT NULL THEN ${FELL_SHORT} ELSE c.kind = 'update' AND EXISTS (
          SELECT 1 FROM change_plans p, json_each(p.plan, '$.cautions')
          WHERE p.change_id = c.id AND value ->> 'code' = 'partly_undoable') END AS isPartial
