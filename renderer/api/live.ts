@@ -1,3 +1,4 @@
+import type { QueryFilters } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { Topic } from '../../server/common/events.ts';
 import { problemOf } from '../i18n/problem-text.ts';
@@ -26,9 +27,20 @@ const DATED_BY: Record<Topic, string[]> = {
   media: ['library.search', 'library.count', 'library.coverage'],
 };
 
+/** Ends with answers that were asked for after this call. */
+export async function reloadQueries(filters: QueryFilters): Promise<void> {
+  // Invalidating does not restart a first load, whose answer may be from before the change.
+  const firstLoads = queryClient
+    .getQueryCache()
+    .findAll({ ...filters, fetchStatus: 'fetching' })
+    .filter(({ state }) => state.data === undefined);
+  await queryClient.invalidateQueries(filters);
+  await queryClient.invalidateQueries({ predicate: (query) => firstLoads.includes(query) }, { cancelRefetch: false });
+}
+
 export function reload(topics: Topic[]): Promise<void> {
   const routers = new Set(topics.flatMap((topic) => DATED_BY[topic]));
-  return queryClient.invalidateQueries({
+  return reloadQueries({
     predicate: ({ queryKey: [path] }) => Array.isArray(path) && (routers.has(path[0]) || routers.has(path.join('.'))),
   });
 }

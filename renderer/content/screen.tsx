@@ -5,7 +5,8 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { CHECKS } from '../../server/mirror/audit/findings.ts';
-import { api, client, type Outputs, queryClient } from '../api/client.ts';
+import { api, client, type Outputs } from '../api/client.ts';
+import { reloadQueries } from '../api/live.ts';
 import { Page } from '../components/layout/page.tsx';
 import { SearchField } from '../components/lists/search-field.tsx';
 import { type ChosenSite, NoSite, useSiteChoice } from '../components/site-choice.tsx';
@@ -46,9 +47,7 @@ function SiteContent({ site }: { site: ChosenSite }): ReactNode {
     queryKey: ['content refresh', siteId, notBefore, site.online],
     async queryFn({ signal }) {
       const answer = await client.content.refresh.query({ siteId, notBefore }, { signal });
-      // A first reading that is still under way would otherwise be taken for the new one.
-      await queryClient.cancelQueries(api.content.pathFilter());
-      await queryClient.invalidateQueries(api.content.pathFilter());
+      await reloadQueries(api.content.pathFilter());
       return answer;
     },
     refetchInterval: ({ state }) => REFRESH_MS[state.data?.isUnfinished ? 'unfinished' : 'finished'],

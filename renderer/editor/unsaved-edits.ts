@@ -1,7 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
 import type { EditPlace, Typing, UnsavedEdit } from '../../server/writes/store/review/unsaved-edits.ts';
-import { api, client, queryClient } from '../api/client.ts';
+import { api, client } from '../api/client.ts';
+import { reloadQueries } from '../api/live.ts';
 
 export function useUnsavedEdits(): UnsavedEdit[] {
   return useQuery(api.review.unsavedEdits.queryOptions()).data ?? [];
@@ -22,10 +23,7 @@ interface KeptTyping {
 export function useKeptTyping(place: EditPlace): KeptTyping {
   const sending = useRef(Promise.resolve());
   const newest = useRef(0);
-  useEffect(
-    () => () => void sending.current.then(() => queryClient.invalidateQueries(api.review.unsavedEdits.queryFilter())),
-    [],
-  );
+  useEffect(() => () => void sending.current.then(() => reloadQueries(api.review.unsavedEdits.queryFilter())), []);
   return {
     keep(typing) {
       const turn = ++newest.current;

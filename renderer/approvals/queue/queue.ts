@@ -1,5 +1,5 @@
 import { api, type Outputs, queryClient } from '../../api/client.ts';
-import { reload } from '../../api/live.ts';
+import { reload, reloadQueries } from '../../api/live.ts';
 
 export type Queue = Outputs['review']['queue'];
 export type Group = Queue['groups'][number];
@@ -24,7 +24,7 @@ export function cardsOf(queue: Queue): Card[] {
 /** As the server has it now, whatever the screen holds. */
 export async function loadQueue(): Promise<Queue | undefined> {
   const queryKey = api.review.queue.queryKey();
-  await queryClient.invalidateQueries({ queryKey });
+  await reloadQueries({ queryKey });
   return queryClient.getQueryData(queryKey);
 }
 
