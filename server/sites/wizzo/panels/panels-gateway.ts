@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../../../common/json.ts';
-import { asUnavailable, Problem } from '../../../common/problem.ts';
+import { asUnavailable, isRefusal, Problem } from '../../../common/problem.ts';
 import type { Outcome } from '../../contract/operation.ts';
 import type {
   Fields,
@@ -27,6 +27,9 @@ import { OwnRows, type OwnRowsSettings } from './own-rows.ts';
 import { PanelForms } from './panel-forms.ts';
 import { PanelHttp } from './panel-http.ts';
 import { actOnTable, discoverTable, listRows } from './panel-tables.ts';
+
+/** Fewer may be only those panels' own faults. */
+const CRASHES_OF_A_BROKEN_SITE = 3;
 
 export interface PanelsSettings extends OwnRowsSettings {
   http: SiteHttp;
@@ -66,11 +69,16 @@ export class PanelsGateway implements Gateway {
 
   async ping(): Promise<void> {
     const names = (await listPanels(this.sql)).map(({ name }) => name);
+    const crashes: Problem[] = [];
     for (const panel of new Set([this.#openPanel ?? [], names].flat())) {
-      if (!(await ifOffered(discoverTable(this.#http, { panel })))) continue;
+      const table = await ifOffered(discoverTable(this.#http, { panel })).catch((error: unknown) => {
+        if (!isRefusal(error) || crashes.push(error) === CRASHES_OF_A_BROKEN_SITE) throw error;
+      });
+      if (!table) continue;
       this.#openPanel = panel;
       return this.#ghosts.removeLeftovers();
     }
+    if (crashes[0]) throw crashes[0];
     const detail = `no panel under ${this.#admin.path} opened. Check that path, the admin's permissions, and that the database is this site's`;
     throw asUnavailable(wrongGuess('session_login', detail));
   }
