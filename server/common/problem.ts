@@ -37,6 +37,11 @@ export function isRefusal(error: unknown): error is Problem {
   return error instanceof Problem && !(error instanceof SiteUnavailable);
 }
 
+/** The site's own code failed, which may pass, and says nothing of what the site offers. */
+export function isCrash({ code }: Problem): boolean {
+  return code === 'site_error' || code === 'site_broke_off';
+}
+
 /** For `catch`, where the work can do without an answer that the site refuses. An outage is still thrown. */
 export function unlessRefused(error: unknown): undefined {
   if (isRefusal(error)) return undefined;

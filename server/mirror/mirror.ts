@@ -137,7 +137,7 @@ export class Mirror {
   }
 
   async #syncWhole({ reread, ...scope }: Question): Promise<void> {
-    if (this.connection.health.state === 'offline') await this.connection.use((site) => site.ping());
+    if (this.connection.health.state === 'offline') await this.connection.requireUp();
     const syncs = await this.#askForChanges(await this.syncs.learn(scope, reread));
     if (reread) for (const sync of syncs) sync.reread();
     await Promise.all(syncs.map((sync) => this.fill(sync)));
@@ -166,7 +166,7 @@ export class Mirror {
     const wait =
       this.#probing || Math.abs(Date.now() - checkedAt) < DOWN_FOR ? PROBE_WAIT.down : PROBE_WAIT.perhapsBack;
     this.#probing ??= this.connection
-      .use((site) => site.ping())
+      .requireUp()
       .then(
         () => true,
         () => false,

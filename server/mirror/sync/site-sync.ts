@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
-import { isRefusal, type Problem } from '../../common/problem.ts';
+import { isCrash, isRefusal, type Problem } from '../../common/problem.ts';
 import type { Panel, PanelSchema, RecordId, SiteRecord } from '../../sites/contract/panel.ts';
+import type { Site } from '../../sites/contract/site.ts';
 import { fieldsOf } from '../../sites/contract/values.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import type { Files } from '../files/files.ts';
@@ -84,18 +85,32 @@ export class SiteSync {
   }
 
   get files(): SourceSync {
-    const { connection, file, sources, files, onFiles } = this.#parts;
+    const { file, sources, files, onFiles } = this.#parts;
     return (this.#files ??= new SourceSync(file, sources, sources.named(FILES), files.entries, {
-      ask: (question) => connection.use((site) => question(site.media.feed)),
-      read: (ids) => connection.use((site) => site.media.read(ids)),
+      ask: (question) => this.#ask((site) => question(site.media.feed)),
+      read: (ids) => this.#ask((site) => site.media.read(ids)),
       relearn: async () => undefined,
       stored: async () => onFiles(),
     }) as SourceSync);
   }
 
+  /** A crash is held against a panel or a record only while the rest of the site works. */
+  async #tellingOutages<Result>(asking: Promise<Result>): Promise<Result> {
+    try {
+      return await asking;
+    } catch (error) {
+      if (isRefusal(error) && isCrash(error)) await this.#parts.connection.requireUp();
+      throw error;
+    }
+  }
+
+  #ask<Result>(read: (site: Site) => Promise<Result>): Promise<Result> {
+    return this.#tellingOutages(this.#parts.connection.use(read));
+  }
+
   async #describe(name: string, refresh: boolean): Promise<void> {
     const { connection, sources } = this.#parts;
-    const opened = await connection.open({ panel: name }, { refresh }).catch((error: unknown) => {
+    const opened = await this.#tellingOutages(connection.open({ panel: name }, { refresh })).catch((error: unknown) => {
       if (isRefusal(error)) return error as Problem;
       throw error;
     });
@@ -115,11 +130,11 @@ export class SiteSync {
   #ofPanel(name: string): SourceSync<SiteRecord> {
     const known = this.#panels.get(name);
     if (known) return known;
-    const { connection, file, sources, records, onRecords } = this.#parts;
+    const { file, sources, records, onRecords } = this.#parts;
     const source = sources.named(name);
     const sync = new SourceSync(file, sources, source, records.entriesOf(source), {
-      ask: (question) => connection.use((site) => question(site.feed(source.state.panel!))),
-      read: (ids) => connection.use((site) => site.readRecords(source.state.panel!, ids)),
+      ask: (question) => this.#ask((site) => question(site.feed(source.state.panel!))),
+      read: (ids) => this.#ask((site) => site.readRecords(source.state.panel!, ids)),
       relearn: () => this.#describe(name, true),
       async stored(ids) {
         onRecords(name, ids);

@@ -134,6 +134,15 @@ export class Connection {
     }
   }
 
+  /** A site that fails even this, as WordPress does with its database down, is out of use whatever its error says. */
+  requireUp(): Promise<void> {
+    return this.use((site) =>
+      site.ping().catch((error: unknown) => {
+        throw error instanceof Problem ? asUnavailable(error) : error;
+      }),
+    );
+  }
+
   noteHealth(failure?: Problem): void {
     this.#login.note(failure);
     const before = this.health;

@@ -1,12 +1,11 @@
 import { asText, isObject, type Json, type JsonObject } from '../../common/json.ts';
-import { isRefusal, Problem, toProblem } from '../../common/problem.ts';
+import { isCrash, isRefusal, Problem, toProblem } from '../../common/problem.ts';
 import type { Outcome } from '../contract/operation.ts';
 import { type Failure, notRun } from '../http/failures.ts';
 import { KEYS, wrongGuess } from './guesses.ts';
 import { first, firstText, isOn, toId } from './shapes.ts';
 
 const MAX_REASON_LENGTH = 500;
-const PASSING_FAULTS = new Set(['site_broke_off', 'site_error']);
 
 /** A reviewer sees only the message, so the form's own words on each field belong in it. */
 function withFaults(reason: string, errors: Json | undefined): string {
@@ -62,7 +61,7 @@ export async function ifOffered<Value>(attempt: Promise<Value>): Promise<Value |
   try {
     return await attempt;
   } catch (error) {
-    if (isRefusal(error) && !PASSING_FAULTS.has(error.code)) return undefined;
+    if (isRefusal(error) && !isCrash(error)) return undefined;
     throw error;
   }
 }

@@ -48,8 +48,10 @@ export async function listingOf(call: ToolCall, panel: Panel, query: MirrorQuery
     const listing = !isSubPage && namesOnlyFields(panel, query) ? await mirroredRows(call, panel, query) : undefined;
     return listing?.coverage.isWhole ? listing : undefined;
   }
-  const isHeld = (): boolean =>
-    call.services.mirrors.of(connection.id).coverage({ panels: [panel.address.panel] }).isWhole;
+  function isHeld(): boolean {
+    const [part] = call.services.mirrors.of(connection.id).coverage({ panels: [panel.address.panel] }).parts;
+    return part !== undefined && part.isWhole && !part.problem;
+  }
   // Scripts written for a CMS with its own list expect its pages.
   const isUnsteady = !panel.schema.native && !STEADY_ORDERS.includes(query.orderBy);
   const copied = isUnsteady || (connection.health.state === 'offline' && isHeld()) ? await standIn() : undefined;

@@ -1,4 +1,4 @@
-import { asUnavailable, Problem, SiteUnavailable, toProblem } from '../../common/problem.ts';
+import { SiteUnavailable, toProblem } from '../../common/problem.ts';
 import type { Connection } from '../../sites/registry/connection.ts';
 import type { WriteContext } from '../context.ts';
 import type { Change } from '../model/change.ts';
@@ -8,15 +8,6 @@ import { reconcile } from './doubt/reconcile.ts';
 import { markUncertain } from './outcomes.ts';
 import { sendRecordChanges } from './send-records.ts';
 import { sendSingleChanges } from './send-single.ts';
-
-/** A site that fails even this, as WordPress does with its database down, is out of use whatever its error says. */
-export async function requireUp(connection: Connection): Promise<void> {
-  await connection.use((site) =>
-    site.ping().catch((error: unknown) => {
-      throw error instanceof Problem ? asUnavailable(error) : error;
-    }),
-  );
-}
 
 /** The site has ended these with an error, so what it holds now is their outcome. */
 async function lookForErrored(parts: WriteContext, connection: Connection, { outcomes }: Attempt): Promise<void> {
@@ -55,7 +46,7 @@ async function handleFailure(
   if (problem !== error) log.fault('sending', error);
   const unsent = (): Change[] => changes.filter((change) => writes.queue.isStillApproved(change));
   if (unsent().length === 0) return;
-  await requireUp(connection);
+  await connection.requireUp();
   store.durably(() => unsent().forEach((change) => abandon(parts, change, 'failed', { problem: problem.toJSON() })));
 }
 

@@ -11,7 +11,7 @@ import type { Batch } from './pacing/batching.ts';
 import type { Offer } from './pacing/just-read.ts';
 import { isTurnedAway, lookAgainAfter, type Pause, pauseFor } from './pacing/pause.ts';
 import { Throttle } from './pacing/throttle.ts';
-import { requireUp, sendBatch } from './send-batch.ts';
+import { sendBatch } from './send-batch.ts';
 
 /** Sends one site's approved changes in the order of their approval, and waits out its outages. */
 export class Sender {
@@ -143,7 +143,7 @@ export class Sender {
       try {
         const [connection, { pause }, { signal }] = [this.#connection(), this, this.#stopping];
         this.markUnrecorded(pause?.problem.message ?? '');
-        if (pause || connection.health.state === 'offline') await requireUp(connection);
+        if (pause || connection.health.state === 'offline') await connection.requireUp();
         await reconcile(this.#parts, connection, this.#parts.writes.queue.idsInDoubt(this.#siteId), signal);
         if (signal.aborted) return;
         await readUnreadChanges(this.#parts, connection);
