@@ -72,7 +72,9 @@ export class PanelsGateway implements Gateway {
     const crashes: Problem[] = [];
     for (const panel of new Set([this.#openPanel ?? [], names].flat())) {
       const table = await ifOffered(discoverTable(this.#http, { panel })).catch((error: unknown) => {
-        if (!isRefusal(error) || crashes.push(error) === CRASHES_OF_A_BROKEN_SITE) throw error;
+        if (!isRefusal(error)) throw error;
+        crashes.push(error);
+        if (crashes.length === CRASHES_OF_A_BROKEN_SITE) throw error;
       });
       if (!table) continue;
       this.#openPanel = panel;

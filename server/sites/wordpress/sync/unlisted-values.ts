@@ -1,6 +1,6 @@
 import { batches } from '../../../common/pacing/batches.ts';
 import { asList, asObject, asText, type JsonObject } from '../../../common/json.ts';
-import { isRefusal } from '../../../common/problem.ts';
+import { isCrash, isRefusal } from '../../../common/problem.ts';
 import type { MediaItem, UnlistedValue } from '../../contract/media-store.ts';
 import { newestRevision } from '../adapters/posts/autosaves.ts';
 import { readList } from '../rest/paging.ts';
@@ -21,7 +21,7 @@ const linkOf = ({ row }: Post, name: string): JsonObject | undefined =>
   asList(asObject(row._links)[name]).map(asObject)[0];
 
 function noneIfClosed(error: unknown): { items: JsonObject[] } {
-  if (isRefusal(error) && error.code !== 'site_error') return { items: [] };
+  if (isRefusal(error) && !isCrash(error)) return { items: [] };
   throw error;
 }
 
