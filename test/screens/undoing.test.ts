@@ -2,7 +2,7 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { paragraph } from '../support/blocks.ts';
+import { blocks, paragraph } from '../support/blocks.ts';
 import { accessibilityFaults, goTo, lacksChromium, screenshot } from '../support/browser.ts';
 import { photo, writeFiles } from '../support/photos.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -169,19 +169,18 @@ describe.skipIf(lacksChromium || lacksWordPress)('undoing from the history, on W
   });
 
   it('takes back a whole saved body around a colleague’s later paragraph and category', async () => {
-    const body = (first: string, second: string) => `${paragraph(first)}\n\n${paragraph(second)}`;
     const [mine, theirs] = [
       await site.wp.rest('POST', '/wp/v2/categories', { name: 'Mine' }),
       await site.wp.rest('POST', '/wp/v2/categories', { name: 'Theirs' }),
     ];
-    const id = await addPost('Two hands', body('One.', 'Two.'), { categories: [1] });
-    const writeId = await applied(save(id, { content: body('One by the agent.', 'Two.'), categories: [1, mine.id] }));
+    const id = await addPost('Two hands', blocks('One.', 'Two.'), { categories: [1] });
+    const writeId = await applied(save(id, { content: blocks('One by the agent.', 'Two.'), categories: [1, mine.id] }));
     await site.wp.rest('POST', `/wp/v2/posts/${id}`, {
-      content: body('One by the agent.', 'Two by Dana.'),
+      content: blocks('One by the agent.', 'Two by Dana.'),
       categories: [1, mine.id, theirs.id],
     });
     await undo(await review.open(), writeId);
-    expect((await stored(id)).content).toBe(body('One.', 'Two by Dana.'));
+    expect((await stored(id)).content).toBe(blocks('One.', 'Two by Dana.'));
     expect(new Set((await site.wp.rest('GET', `/wp/v2/posts/${id}`)).categories)).toEqual(new Set([1, theirs.id]));
   });
 

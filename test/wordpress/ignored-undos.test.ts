@@ -18,7 +18,7 @@ describe.skipIf(lacksWordPress)('an undo that WordPress does not store as asked'
   }
 
   it.each([
-    ['date', "'post_date' => '2020-01-02 03:04:05', 'post_date_gmt' => '2020-01-02 01:04:05'"],
+    ['date', "'post_date' => '2022-02-03 04:05:06', 'post_date_gmt' => '2022-02-03 02:05:06'"],
     ['slug', "'post_name' => 'another'"],
   ])('took nothing back if the article stays published, though the site gave it a new %s', async (_field, columns) => {
     const draft = await oldDraft();
